@@ -1,0 +1,22 @@
+// Copies the grammars and stubs that Pleat reads at run time from their packages into dist/assets.
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+
+const GRAMMARS = ["python", "go", "typescript", "tsx", "rust", "java", "c-sharp", "cpp", "ruby", "php"];
+
+/** Each entry is a source, its place under dist/assets, and optionally a test for what to copy. */
+const ASSETS = [
+  ["node_modules/web-tree-sitter/web-tree-sitter.wasm", "web-tree-sitter.wasm"],
+  ...GRAMMARS.map((name) => [
+    `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`,
+    `grammars/${name}.wasm`,
+  ]),
+];
+
+/** Returns the sources, whose licences must ship too. */
+export function copyAssets() {
+  for (const [source, target, filter] of ASSETS) {
+    cpSync(source, join("dist/assets", target), { recursive: true, dereference: true, filter });
+  }
+  return ASSETS.map(([source]) => source);
+}

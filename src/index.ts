@@ -1,0 +1,1 @@
+export { PleatError } from "./base/errors.ts";

@@ -1,0 +1,77 @@
+import type { FileFacts, Outline } from "./facts.ts";
+
+/** All that the engine knows of a language. This object is light; parsers load on demand. */
+export interface Language {
+  /** Its name in `config.json`, and part of every symbol id. */
+  readonly id: string;
+  /** Languages of one family can refer to each other's symbols. */
+  readonly family: string;
+  readonly extensions: readonly string[];
+  readonly modules: ModuleRules;
+  isTestFile(path: string): boolean;
+  /** The encoding that a file declares for itself, given its first lines as Latin-1. */
+  declaredEncoding?(head: string): string | undefined;
+  loadExtractor(): Promise<Extractor>;
+}
+
+export interface Extractor {
+  /**
+   * Only the file's name may be read from `path`. Broken text gives facts with `syntaxErrors`;
+   * text past one of `LIMITS` throws `LIMIT_EXCEEDED`.
+   */
+  extract(text: string, path: string): FileFacts;
+  /** For a parser that gives up on broken text: finds the symbols that are still there. */
+  recover?(text: string, path: string, broken: FileFacts): Promise<FileFacts>;
+}
+
+/**
+ * How a language's files find each other. A *scope* is a set of files that share their top-level
+ * names, under an id of the rules' choosing. By default each file is a scope, and its path the id.
+ */
+export interface ModuleRules {
+  /** Whether module rules read this file, as they do `go.mod`. */
+  isManifest(path: string): boolean;
+  scopeOf?(path: string, outline: Outline): string;
+  /** Must learn about the project through `files` alone, and keep nothing between calls. */
+  resolve(specifier: string, fromPath: string, files: ProjectFiles): ModuleResolution;
+  /** The module that `name` means as a member of `scope`, where packages hold modules. */
+  submodule?(scope: string, name: string, files: ProjectFiles): string | undefined;
+  /** Whether a wildcard import of the module takes this name. By default it takes all. */
+  wildcardTakes?(name: string, outline: Outline): boolean;
+  /** The dotted name that users may put before a symbol: `pkg.core` for `src/pkg/core.py`. */
+  moduleName(path: string): string;
+  /** Which inherited member wins: the first in the order of the bases, or the least deeply embedded. */
+  readonly inheritance: "linearized" | "shallowest";
+  /** Whether a type implements an interface just by having its methods. */
+  readonly implementsImplicitly?: boolean;
+}
+
+export type ModuleResolution =
+  /** A scope may have no file of its own, as with a namespace package. */
+  | { readonly found: "project"; readonly scope: string }
+  /** Not the project's: a library, whether or not it is installed. */
+  | { readonly found: "external" }
+  /** It can only mean a file of the project, and there is none. */
+  | { readonly found: "missing" }
+  /** It exists but has no symbols, as with a stylesheet, or the rules cannot tell. */
+  | { readonly found: "opaque" };
+
+/**
+ * The project as module rules see it. Every question is recorded, so that a file is resolved again
+ * exactly when an answer that it relied on changes.
+ */
+export interface ProjectFiles {
+  /** The name of the root directory, which is a package's name when the root is that package. */
+  readonly rootName: string;
+  hasFile(path: string): boolean;
+  /** Whether any file lies below the directory. */
+  hasDirectory(path: string): boolean;
+  /** The paths of the files directly in a directory, sorted. */
+  filesIn(directory: string): readonly string[];
+  /** The paths of all files of this name, sorted. */
+  filesNamed(fileName: string): readonly string[];
+  /** The text of a file for which `isManifest` holds. */
+  manifest(path: string): string | undefined;
+  /** Keeps what `compute` derives from the project, and replays its questions for each later asker. */
+  remember<T>(key: string, compute: () => T): T;
+}

@@ -1,0 +1,27 @@
+import { extensionOf } from "../base/paths.ts";
+import type { FileFacts } from "./facts.ts";
+import { go } from "./go/index.ts";
+import { javascript, tsx, typescript } from "./javascript/index.ts";
+import type { Language } from "./language.ts";
+import { python } from "./python/index.ts";
+
+export const LANGUAGES: readonly Language[] = [python, typescript, tsx, javascript, go];
+
+const byExtension = new Map(
+  LANGUAGES.flatMap((language) => language.extensions.map((extension) => [extension, language] as const)),
+);
+
+export function languageOfPath(path: string): Language | undefined {
+  return byExtension.get(extensionOf(path));
+}
+
+export function languageById(id: string): Language | undefined {
+  return LANGUAGES.find((language) => language.id === id);
+}
+
+/** The facts of a text, with as many symbols as can be found where it is broken. */
+export async function extractFacts(language: Language, text: string, path: string): Promise<FileFacts> {
+  const extractor = await language.loadExtractor();
+  const facts = extractor.extract(text, path);
+  return facts.syntaxErrors.length > 0 && extractor.recover ? extractor.recover(text, path, facts) : facts;
+}

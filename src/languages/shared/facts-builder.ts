@@ -1,0 +1,127 @@
+import { type Span, lineStartAt, partitionPoint } from "../../base/positions.ts";
+import {
+  type FileFacts,
+  type ImportFact,
+  type ModuleFacts,
+  type ReferenceFact,
+  type SymbolFact,
+  type SyntaxProblem,
+  hasFlag,
+} from "../facts.ts";
+import { type Draft, type ReferenceDraft, type SymbolDraft, bindingsOf } from "./drafts.ts";
+import { TermLinker } from "./term-linker.ts";
+
+/** Collects what an extractor finds, in any order, and does the work that is the same in every language. */
+export class FactsBuilder {
+  readonly text: string;
+  readonly comments: Span[] = [];
+  readonly defaultValues: Span[] = [];
+  readonly syntaxErrors: SyntaxProblem[] = [];
+  readonly module: { -readonly [Field in keyof Omit<ModuleFacts, "value">]: ModuleFacts[Field] } & {
+    value?: Draft;
+  } = {};
+  readonly #symbols: SymbolDraft[] = [];
+  readonly #imports: ImportFact[] = [];
+  readonly #exports: { name: string; term: Draft }[] = [];
+  readonly #references: ReferenceDraft[] = [];
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  /** Add a parent before its children. A symbol without a `doc` gets the comments directly above it. */
+  addSymbol(symbol: SymbolDraft): SymbolDraft {
+    this.#symbols.push(symbol);
+    return symbol;
+  }
+
+  /** Returns the term for what the import binds. */
+  addImport(fact: ImportFact): Draft {
+    return { op: "import", index: this.#imports.push(fact) - 1 };
+  }
+
+  addExport(name: string, term: Draft): void {
+    this.#exports.push({ name, term });
+  }
+
+  /** A bare name that turns out to be local is dropped. */
+  addReference(reference: ReferenceDraft): void {
+    this.#references.push(reference);
+  }
+
+  build(): FileFacts {
+    const drafts = this.#symbols.toSorted((a, b) => a.start - b.start || b.end - a.end);
+    const comments = this.comments.toSorted((a, b) => a.start - b.start);
+    const linker = new TermLinker(drafts);
+    const indexes = new Map(drafts.map((draft, index) => [draft, index]));
+    const symbols = drafts.map((draft): SymbolFact => ({
+      name: draft.name,
+      kind: draft.kind,
+      flags: draft.flags,
+      start: draft.start,
+      end: draft.end,
+      parent: draft.parent ? (indexes.get(draft.parent) ?? -1) : -1,
+      owner: draft.owner,
+      nameStart: draft.nameStart,
+      header: draft.header,
+      headerPrefix: draft.headerPrefix,
+      body: draft.body,
+      doc: draft.doc ?? commentsAbove(this.text, comments, draft.start),
+      holds: draft.holds && linker.link(draft.holds),
+      returns: draft.returns && linker.link(draft.returns),
+      bases: draft.bases?.map((base) => linker.link(base)),
+      decorators: draft.decorators?.map((decorator) => linker.link(decorator)),
+      parameterLists: draft.parameterLists,
+    }));
+    return {
+      symbols,
+      imports: this.#imports,
+      exports: this.#exports.map(({ name, term }) => ({ name, term: linker.link(term) })),
+      syntaxErrors: this.syntaxErrors.toSorted((a, b) => a.start - b.start),
+      module: { ...this.module, value: this.module.value && linker.link(this.module.value) },
+      references: this.#linkReferences(symbols, linker),
+      comments,
+      defaultValues: this.defaultValues,
+    };
+  }
+
+  #linkReferences(symbols: readonly SymbolFact[], linker: TermLinker): ReferenceFact[] {
+    const references: ReferenceFact[] = [];
+    const open: number[] = [];
+    let next = 0;
+    for (const draft of this.#references.toSorted((a, b) => a.start - b.start)) {
+      if (draft.term.op === "name" && bindingsOf(draft.term).some((binding) => binding.isLocal)) continue;
+      for (let symbol = symbols[next]; symbol && symbol.start <= draft.start; symbol = symbols[++next]) {
+        if (!hasFlag(symbol, "implicit")) open.push(next);
+      }
+      while (open.length > 0 && (symbols[open.at(-1) ?? 0]?.end ?? 0) <= draft.start) open.pop();
+      references.push({
+        kind: draft.kind,
+        name: draft.name,
+        start: draft.start,
+        term: linker.link(draft.term),
+        within: open.at(-1) ?? -1,
+        arguments: draft.arguments,
+        shorthand: draft.shorthand,
+        tentative: draft.tentative,
+        guarded: draft.guarded,
+      });
+    }
+    return references;
+  }
+}
+
+/** The comments that stand on lines of their own, with no blank line between them and `start`. */
+function commentsAbove(text: string, comments: readonly Span[], start: number): Span | undefined {
+  const count = partitionPoint(comments, (comment) => comment.end <= start);
+  let top = start;
+  for (let index = count - 1, comment = comments[index]; comment; comment = comments[--index]) {
+    const isAdjacent = /^[ \t]*\r?\n?[ \t]*$/.test(text.slice(comment.end, top));
+    if (!isAdjacent || text.slice(lineStartAt(text, comment.start), comment.start).trim() !== "") break;
+    const isShebang = comment.start === 0 && text.startsWith("#!");
+    // A docstring belongs to what it is in.
+    if (isShebang || /^\w{0,2}["']/.test(text.slice(comment.start, comment.start + 3))) break;
+    top = comment.start;
+  }
+  return top === start ? undefined : { start: top, end: comments[count - 1]?.end ?? start };
+}

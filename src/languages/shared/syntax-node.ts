@@ -1,0 +1,58 @@
+import type { Span } from "../../base/positions.ts";
+
+/**
+ * A node of a tree-sitter tree, copied into JavaScript: walking it costs no call into WebAssembly,
+ * and nothing needs freeing. Comments are not among the children, so they never shift a position.
+ */
+export class SyntaxNode implements Span {
+  readonly type: string;
+  /** The field under which its parent holds it. */
+  readonly fieldName: string | undefined;
+  /** False for keywords and punctuation, whose `type` is their text. */
+  readonly isNamed: boolean;
+  readonly start: number;
+  readonly end: number;
+  readonly parent: SyntaxNode | undefined;
+  children: readonly SyntaxNode[] = NO_CHILDREN;
+
+  constructor(
+    type: string,
+    fieldName: string | undefined,
+    isNamed: boolean,
+    start: number,
+    end: number,
+    parent: SyntaxNode | undefined,
+  ) {
+    this.type = type;
+    this.fieldName = fieldName;
+    this.isNamed = isNamed;
+    this.start = start;
+    this.end = end;
+    this.parent = parent;
+  }
+
+  field(name: string): SyntaxNode | undefined {
+    for (const child of this.children) if (child.fieldName === name) return child;
+    return undefined;
+  }
+
+  fields(name: string): SyntaxNode[] {
+    return this.children.filter((child) => child.fieldName === name && child.isNamed);
+  }
+
+  childOfType(type: string): SyntaxNode | undefined {
+    for (const child of this.children) if (child.type === type) return child;
+    return undefined;
+  }
+
+  get namedChildren(): SyntaxNode[] {
+    return this.children.filter((child) => child.isNamed);
+  }
+
+  get firstNamedChild(): SyntaxNode | undefined {
+    for (const child of this.children) if (child.isNamed) return child;
+    return undefined;
+  }
+}
+
+const NO_CHILDREN: readonly SyntaxNode[] = [];

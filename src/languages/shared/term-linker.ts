@@ -1,0 +1,91 @@
+import { type Term, NOTHING, UNKNOWN } from "../terms.ts";
+import { type Binding, type Draft, type NameDraft, type SymbolDraft, bindingsOf } from "./drafts.ts";
+
+// Longer chains and wider unions than these are never resolved with certainty, and would only cost time.
+const MAX_DEPTH = 48;
+const MAX_UNION = 24;
+
+/** Turns drafts into terms: looks names up, and puts a local variable's value in the variable's place. */
+export class TermLinker {
+  readonly #symbolTerms = new Map<SymbolDraft, Term>();
+  readonly #globals = new Map<string, Term>();
+  readonly #linked = new Map<Draft | readonly Binding[], Term>();
+
+  constructor(symbols: readonly SymbolDraft[]) {
+    symbols.forEach((symbol, index) => this.#symbolTerms.set(symbol, { op: "symbol", index }));
+  }
+
+  link(draft: Draft, depth = 0): Term {
+    switch (draft.op) {
+      case "unknown":
+      case "nothing":
+      case "builtin":
+      case "import":
+      case "global":
+        return draft;
+      case "declared":
+        return this.#symbolTerms.get(draft.symbol) ?? UNKNOWN;
+      case "name":
+        return this.#linkName(draft, depth);
+      default:
+        return this.#once(draft, depth, () => this.#linkCompound(draft, depth + 1));
+    }
+  }
+
+  #once(key: Draft | readonly Binding[], depth: number, compute: () => Term): Term {
+    const known = this.#linked.get(key);
+    if (known) return known;
+    if (depth > MAX_DEPTH) return UNKNOWN;
+    // A variable that is assigned from itself, as in `node = node.next`, meets this placeholder.
+    this.#linked.set(key, UNKNOWN);
+    const term = compute();
+    this.#linked.set(key, term);
+    return term;
+  }
+
+  #linkName(draft: NameDraft, depth: number): Term {
+    const bindings = bindingsOf(draft);
+    if (bindings.length === 0) return this.#global(draft.name);
+    return this.#once(bindings, depth, () => {
+      const annotated = bindings.filter((binding) => binding.isAnnotated);
+      const relevant = annotated.length > 0 ? annotated : bindings;
+      return unionOf(relevant.map((binding) => this.link(binding.term, depth + 1)));
+    });
+  }
+
+  #global(name: string): Term {
+    let term = this.#globals.get(name);
+    if (!term) this.#globals.set(name, (term = { op: "global", name }));
+    return term;
+  }
+
+  #linkCompound(draft: Extract<Draft, { of: unknown } | { items: unknown }>, depth: number): Term {
+    if ("items" in draft) {
+      const items = draft.items.map((item) => this.link(item, depth));
+      return draft.op === "union" ? unionOf(items) : { op: draft.op, items };
+    }
+    const of = this.link(draft.of, depth);
+    switch (draft.op) {
+      case "member":
+        return { op: "member", of, name: draft.name };
+      case "collection":
+        return { op: "collection", of, key: draft.key && this.link(draft.key, depth), name: draft.name };
+      case "callable":
+      case "promise":
+        return { op: draft.op, of };
+      case "item":
+        return of.op === "unknown" ? UNKNOWN : { op: "item", of, index: draft.index };
+      default:
+        return of.op === "unknown" ? UNKNOWN : { op: draft.op, of };
+    }
+  }
+}
+
+function unionOf(terms: readonly Term[]): Term {
+  if (terms.length === 1) return terms[0] ?? UNKNOWN;
+  const items = new Set(terms.flatMap((term) => (term.op === "union" ? term.items : [term])));
+  items.delete(NOTHING);
+  if (items.size > MAX_UNION && [...items].some((item) => item.op !== "symbol")) return UNKNOWN;
+  const [only = NOTHING] = items;
+  return items.size <= 1 ? only : { op: "union", items: [...items] };
+}

@@ -1,0 +1,10 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    // Many tests start real processes, and CI machines can be slow.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});

@@ -1,16 +1,12 @@
 import type { Language } from "../language.ts";
-import { FactsBuilder } from "../shared/facts-builder.ts";
+import { goModules } from "./modules.ts";
+import { isTestFile } from "./names.ts";
 
 export const go: Language = {
   id: "go",
   family: "go",
   extensions: [".go"],
-  modules: {
-    isManifest: () => false,
-    resolve: () => ({ found: "opaque" }),
-    moduleName: (path) => path,
-    inheritance: "linearized",
-  },
-  isTestFile: () => false,
-  loadExtractor: () => Promise.resolve({ extract: (text) => new FactsBuilder(text).build() }),
+  modules: goModules,
+  isTestFile,
+  loadExtractor: async () => (await import("./extractor.ts")).loadExtractor(),
 };

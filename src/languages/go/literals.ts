@@ -1,0 +1,88 @@
+import { type Draft, member } from "../shared/drafts.ts";
+import type { SyntaxNode } from "../shared/syntax-node.ts";
+import { isExportedName } from "./names.ts";
+import { valueOfType } from "./types.ts";
+import { type Walk, elementOf, firstOf, iteratedOf } from "./walk.ts";
+
+// Types defined in terms of each other may go round in a circle in broken code.
+const MAX_DEFINITION_STEPS = 16;
+
+export function visitCompositeLiteral(walk: Walk, node: SyntaxNode): Draft {
+  const type = node.field("type");
+  const value = valueOfType(walk, type);
+  const body = node.field("body");
+  if (body) visitLiteralBody(walk, body, value, type);
+  return value;
+}
+
+function visitLiteralBody(walk: Walk, body: SyntaxNode, value: Draft, written: SyntaxNode | undefined): void {
+  const type = underlyingSyntax(walk, written);
+  const elementType = type?.field("element") ?? type?.field("value");
+  const hasFieldKeys = !elementType && body.children.every(mayBeField);
+  const element = elementOf(value);
+  for (const entry of body.children) {
+    if (entry.type === "literal_element") visitElement(walk, entry, element, elementType);
+    else if (entry.type === "keyed_element") {
+      const key = entry.field("key");
+      if (!hasFieldKeys) visitElement(walk, key, iteratedOf(value), type?.field("key"));
+      else if (key) visitFieldKey(walk, key, value, type);
+      visitElement(walk, entry.field("value"), element, elementType);
+    }
+  }
+}
+
+/** A struct's keys are bare names, and its values cannot leave out their types. */
+function mayBeField(entry: SyntaxNode): boolean {
+  if (entry.type !== "keyed_element") return true;
+  return (
+    entry.field("key")?.firstNamedChild?.type === "identifier" &&
+    entry.field("value")?.firstNamedChild?.type !== "literal_value"
+  );
+}
+
+function visitElement(
+  walk: Walk,
+  element: SyntaxNode | undefined,
+  value: Draft,
+  type: SyntaxNode | undefined,
+): void {
+  const inner = element?.firstNamedChild;
+  if (inner?.type === "literal_value") visitLiteralBody(walk, inner, value, type);
+  else walk.visit.expression(walk, inner);
+}
+
+/** Where another file defines the type, `T{a: 1}` may as well be a map with the key `a`. */
+function visitFieldKey(walk: Walk, key: SyntaxNode, value: Draft, type: SyntaxNode | undefined): void {
+  const name = walk.textOf(key);
+  if (type?.type === "struct_type" || walk.anonymousStructs.has(value)) walk.useMember(value, key, "write");
+  else if (type?.type === "qualified_type" && !isExportedName(name)) walk.useName(key, "read");
+  else {
+    const binding = walk.lookUp(name);
+    const field = member(value, name);
+    const reference = { kind: "write", name, start: key.start } as const;
+    if (binding?.isLocal) walk.facts.addReference({ ...reference, term: field, tentative: true });
+    else if (binding && !mayBeKey(binding.term)) walk.facts.addReference({ ...reference, term: field });
+    else {
+      const term = firstOf([field, binding?.term ?? { op: "global", name }]);
+      walk.facts.addReference({ ...reference, term });
+    }
+  }
+}
+
+function mayBeKey(term: Draft): boolean {
+  return term.op === "declared" && (term.symbol.kind === "constant" || term.symbol.kind === "variable");
+}
+
+/** Follows pointers, type arguments and this file's definitions as far as they go. */
+function underlyingSyntax(walk: Walk, written: SyntaxNode | undefined): SyntaxNode | undefined {
+  let type = written;
+  for (let step = 0; type && step < MAX_DEFINITION_STEPS; step++) {
+    if (type.type === "type_identifier") {
+      const term = walk.lookUp(walk.textOf(type))?.term;
+      type = term?.op === "declared" ? walk.typeDefinitions.get(term.symbol) : undefined;
+    } else if (["pointer_type", "parenthesized_type", "generic_type"].includes(type.type))
+      type = type.firstNamedChild;
+    else return type;
+  }
+  return undefined;
+}

@@ -1,16 +1,23 @@
 import type { Language } from "../language.ts";
-import { FactsBuilder } from "../shared/facts-builder.ts";
+import { pythonModules } from "./modules.ts";
+import { isTestFile } from "./test-files.ts";
 
 export const python: Language = {
   id: "python",
   family: "python",
   extensions: [".py", ".pyi"],
-  modules: {
-    isManifest: () => false,
-    resolve: () => ({ found: "opaque" }),
-    moduleName: (path) => path,
-    inheritance: "linearized",
-  },
-  isTestFile: () => false,
-  loadExtractor: () => Promise.resolve({ extract: (text) => new FactsBuilder(text).build() }),
+  modules: pythonModules,
+  isTestFile,
+  declaredEncoding,
+  loadExtractor: async () => (await import("./extractor.ts")).loadPythonExtractor(),
 };
+
+// The coding comment counts on the first line, or on the second where the first holds no code.
+const CODING_LINE = /^(?:[ \t\f]*(?:#[^\n]*)?\r?\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)/;
+
+function declaredEncoding(head: string): string | undefined {
+  const name = CODING_LINE.exec(head)?.[1]?.toLowerCase().replaceAll("_", "-");
+  // Python ignores what editors append to these two, as in `utf-8-unix`.
+  if (name && /^utf-8(?:-|$)/.test(name)) return "utf-8";
+  return name && /^(?:latin-1|iso-8859-1|iso-latin-1)(?:-|$)/.test(name) ? "latin1" : name;
+}

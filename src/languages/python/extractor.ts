@@ -1,0 +1,29 @@
+import type { FileFacts } from "../facts.ts";
+import type { Extractor } from "../language.ts";
+import { type Parse, loadGrammar } from "../shared/tree-sitter.ts";
+import { evaluateExpression } from "./expressions.ts";
+import { Frame } from "./frame.ts";
+import { bindLoadedSubmodules } from "./imports.ts";
+import { applyExportedNames } from "./listed-names.ts";
+import { SourceFile } from "./source-file.ts";
+import { walkBlock } from "./statements.ts";
+import { parsePython } from "./syntax/parse.ts";
+
+export async function loadPythonExtractor(): Promise<Extractor> {
+  const parse = await loadGrammar("python");
+  return { extract: (text, path) => extract(text, path, parse) };
+}
+
+function extract(text: string, path: string, parse: Parse): FileFacts {
+  const { root, comments, errors } = parsePython(text, parse);
+  const file = new SourceFile(text, path, parse);
+  for (const comment of comments) file.facts.comments.push(comment);
+  for (const error of errors) file.facts.syntaxErrors.push(error);
+  const module = new Frame("module", file, evaluateExpression);
+  file.takeDocstring(root);
+  walkBlock(root, module);
+  bindLoadedSubmodules(module);
+  applyExportedNames(module);
+  module.close();
+  return file.facts.build();
+}

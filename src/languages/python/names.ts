@@ -1,0 +1,62 @@
+import type { Span } from "../../base/positions.ts";
+import type { Draft } from "../shared/drafts.ts";
+import type { SyntaxNode } from "../shared/syntax-node.ts";
+import { UNKNOWN } from "../terms.ts";
+import type { Frame } from "./frame.ts";
+import type { Usage } from "./source-file.ts";
+
+// The interpreter binds these in every module, class body or method.
+const IMPLICIT_NAME =
+  /^__(?:name|file|doc|package|path|spec|loader|cached|builtins|annotations|debug|class|module|qualname)__$/;
+
+/** Records a use of a bare name, and returns what it holds there. */
+export function useName(identifier: Span, frame: Frame, usage: Usage): Draft {
+  const { file } = frame;
+  const name = file.textOf(identifier);
+  const known = frame.flow.valueOf(name);
+  const own = frame.variables.get(name);
+  if (known && own && frame.kind === "function" && own.definitions.length === 0 && !own.isShared)
+    return known;
+  if (name.startsWith("__") && IMPLICIT_NAME.test(name) && !frame.lookUp(name)) return UNKNOWN;
+  const loadedBy = file.loadedSubmodules.get(name);
+  if (loadedBy) file.usedSubmodules.set(name, loadedBy);
+  const term = frame.scope.use(name, identifier.start, usage.kind === "type" ? "type" : "value");
+  file.refer(name, identifier.start, term, usage);
+  return known && !frame.lookUp(name)?.isShared ? known : term;
+}
+
+/**
+ * The dotted name that an expression has outside this file: `typing.cast` for `t.cast` after
+ * `import typing as t`. A name that the file does not bind stands for itself.
+ */
+export function originOf(node: SyntaxNode | undefined, frame: Frame): string | undefined {
+  if (node?.type === "identifier") {
+    const name = frame.file.textOf(node);
+    const variable = frame.lookUp(name);
+    return variable ? variable.origin : name;
+  }
+  const attribute = node?.type === "attribute" ? node.field("attribute") : undefined;
+  const object = attribute && originOf(node?.field("object"), frame);
+  return attribute && object && `${object}.${frame.file.textOf(attribute)}`;
+}
+
+/** The last word of a dotted name, as it was called before any `import ... as`. */
+export function lastWordOf(node: SyntaxNode | undefined, frame: Frame): string {
+  const word = node?.type === "attribute" ? node.field("attribute") : node;
+  if (word?.type !== "identifier") return "";
+  const written = frame.file.textOf(word);
+  const origin = word === node ? frame.lookUp(written)?.origin : undefined;
+  return origin ? origin.slice(origin.lastIndexOf(".") + 1) : written;
+}
+
+/** Whether the expression is the `self` or `cls` of the class that is being walked. */
+export function isReceiver(node: SyntaxNode | undefined, frame: Frame): boolean {
+  const { ownerClass } = frame;
+  if (!ownerClass || node?.type !== "identifier") return false;
+  const value = frame.lookUp(frame.file.textOf(node))?.values[0];
+  return value === ownerClass.instance || value === ownerClass.itself;
+}
+
+export function isDunder(name: string): boolean {
+  return name.startsWith("__") && name.endsWith("__");
+}

@@ -1,0 +1,52 @@
+import type { Draft } from "../shared/drafts.ts";
+import { NOTHING, UNKNOWN } from "../terms.ts";
+
+export const STR: Draft = builtin("str");
+export const INT: Draft = builtin("int");
+export const BOOL: Draft = builtin("bool");
+
+export function builtin(name: string): Draft {
+  return { op: "builtin", name };
+}
+
+export function collection(name: string | undefined, of: Draft, key?: Draft): Draft {
+  return { op: "collection", of, key, name };
+}
+
+export function iterated(of: Draft): Draft {
+  return of === UNKNOWN ? UNKNOWN : { op: "iterated", of };
+}
+
+export function union(values: readonly Draft[]): Draft {
+  if (values.length === 1) return values[0] ?? UNKNOWN;
+  const items = new Set(values.flatMap((value) => (value.op === "union" ? value.items : [value])));
+  if (items.size > 1) items.delete(NOTHING);
+  const [only = UNKNOWN] = items;
+  return items.size <= 1 ? only : { op: "union", items: [...items] };
+}
+
+/** A value that has the members of `value` and perhaps more, as an instance of a subclass does. */
+export function atLeast(value: Draft): Draft {
+  return value === UNKNOWN || value === NOTHING ? UNKNOWN : { op: "first", items: [value, UNKNOWN] };
+}
+
+/** A lone `None` is a placeholder for what other code or a subclass supplies. */
+export function unlessPlaceholder(value: Draft): Draft {
+  return value === NOTHING ? UNKNOWN : value;
+}
+
+const MAX_VALUE_NODES = 64;
+
+/** Values are built from earlier values, so without a cap they could double with each statement. */
+export function capped(value: Draft): Draft {
+  return nodesLeft(value, MAX_VALUE_NODES) < 0 ? UNKNOWN : value;
+}
+
+function nodesLeft(value: Draft, allowance: number): number {
+  let left = allowance - 1;
+  if (left < 0) return left;
+  if (value.op === "collection" && value.key) left = nodesLeft(value.key, left);
+  if ("of" in value) return nodesLeft(value.of, left);
+  if ("items" in value) for (const item of value.items) if ((left = nodesLeft(item, left)) < 0) break;
+  return left;
+}

@@ -1,42 +1,20 @@
 import type { Language } from "../language.ts";
-import { FactsBuilder } from "../shared/facts-builder.ts";
+import { moduleRules } from "./modules/rules.ts";
 
-export const typescript: Language = {
-  id: "typescript",
-  family: "javascript",
-  extensions: [".ts", ".mts", ".cts"],
-  modules: {
-    isManifest: () => false,
-    resolve: () => ({ found: "opaque" }),
-    moduleName: (path) => path,
-    inheritance: "linearized",
-  },
-  isTestFile: () => false,
-  loadExtractor: () => Promise.resolve({ extract: (text) => new FactsBuilder(text).build() }),
-};
-export const tsx: Language = {
-  id: "tsx",
-  family: "javascript",
-  extensions: [".tsx"],
-  modules: {
-    isManifest: () => false,
-    resolve: () => ({ found: "opaque" }),
-    moduleName: (path) => path,
-    inheritance: "linearized",
-  },
-  isTestFile: () => false,
-  loadExtractor: () => Promise.resolve({ extract: (text) => new FactsBuilder(text).build() }),
-};
-export const javascript: Language = {
-  id: "javascript",
-  family: "javascript",
-  extensions: [".js", ".jsx", ".mjs", ".cjs"],
-  modules: {
-    isManifest: () => false,
-    resolve: () => ({ found: "opaque" }),
-    moduleName: (path) => path,
-    inheritance: "linearized",
-  },
-  isTestFile: () => false,
-  loadExtractor: () => Promise.resolve({ extract: (text) => new FactsBuilder(text).build() }),
-};
+const TEST_FILE =
+  /(?:^|\/)(?:__tests__|tests?|spec|e2e)\/|[._-](?:test|spec)(?:-d)?\.\w+$|(?:^|\/)test\.\w+$/;
+
+function dialect(id: string, extensions: readonly string[]): Language {
+  return {
+    id,
+    family: "javascript",
+    extensions,
+    modules: moduleRules,
+    isTestFile: (path) => TEST_FILE.test(path),
+    loadExtractor: async () => (await import("./extractor.ts")).extractor,
+  };
+}
+
+export const typescript = dialect("typescript", [".ts", ".mts", ".cts"]);
+export const tsx = dialect("tsx", [".tsx"]);
+export const javascript = dialect("javascript", [".js", ".jsx", ".mjs", ".cjs"]);

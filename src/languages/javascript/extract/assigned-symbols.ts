@@ -1,0 +1,171 @@
+// Statements that define a symbol by assigning to a property: exports, prototypes and static members.
+import type { AssignmentExpression, CallExpression, Expression, ExpressionStatement, Node } from "oxc-parser";
+import { SymbolFlag } from "../../facts.ts";
+import { type Draft, bindingsOf, declared, instance } from "../../shared/drafts.ts";
+import { UNKNOWN } from "../../terms.ts";
+import { addModuleImport, exportedValues, isExportsObject, isModuleExports } from "./commonjs.ts";
+import type { Context, Name } from "./context.ts";
+import { defineValue, walkExportedName, walkObject } from "./objects.ts";
+import {
+  dottedName,
+  isFunction,
+  objectLiteralIn,
+  requiredSpecifier,
+  stringValue,
+  withoutParentheses,
+} from "./syntax.ts";
+import { anyOf, atLeast } from "./values.ts";
+
+/** Returns false, having walked nothing, where the assignment defines no symbol. */
+export function defineByAssignment(
+  node: AssignmentExpression,
+  statement: ExpressionStatement,
+  context: Context,
+): boolean {
+  const { left, right } = node;
+  if (node.operator !== "=") return false;
+  if (left.type === "Identifier") {
+    // `exports = module.exports = value`
+    const isChain = right.type === "AssignmentExpression" && isModuleExports(right.left, context);
+    return isChain && isExportsObject(left, context) && defineByAssignment(right, statement, context);
+  }
+  if (left.type !== "MemberExpression" || left.computed) return false;
+  const { object, property } = left;
+  if (isModuleExports(left, context)) {
+    const isChain = right.type === "AssignmentExpression" && isExportsObject(right.left, context);
+    defineModuleValue(
+      isChain ? right.right : right,
+      { name: "module.exports", start: left.start },
+      statement,
+      context,
+    );
+    return true;
+  }
+  if (isExportsObject(object, context)) return defineExport(property, right, statement, context);
+  const literal = objectLiteralIn(right);
+  if (literal === right && definePrototypeMembers(left, literal, context)) return true;
+
+  const prototypeOwner = ownerOfPrototype(object);
+  const owner = prototypeOwner ?? (object.type === "Identifier" ? object : undefined);
+  if (!owner || property.name === "prototype" || property.name === "constructor") return false;
+  const isRoutine = isFunction(withoutParentheses(right));
+  if (prototypeOwner ? !isRoutine && !context.container : !takesStaticMember(owner, isRoutine, context))
+    return false;
+  const ownerTerm = context.file.expression(owner, context);
+  const self = atLeast(prototypeOwner ? instance(ownerTerm) : ownerTerm);
+  const flags = prototypeOwner ? 0 : SymbolFlag.static;
+  defineValue(
+    context,
+    { name: property, range: statement, flags, kind: "field", receiver: { self } },
+    right,
+  ).owner = owner.name;
+  return true;
+}
+
+/** Handles `Object.assign(Owner.prototype, {…})`, and the `__esModule` mark of compiled modules. */
+export function defineByCall(node: CallExpression, context: Context): boolean {
+  const [target, source] = node.arguments;
+  if (target?.type !== "MemberExpression" && target?.type !== "Identifier") return false;
+  if (stringValue(source) === "__esModule") return isExportsObject(target, context);
+  if (source?.type !== "ObjectExpression" || node.arguments.length !== 2) return false;
+  if (dottedName(node.callee) !== "Object.assign" || !definePrototypeMembers(target, source, context))
+    return false;
+  context.file.expression(node.callee, context, "call", { positional: 2 });
+  return true;
+}
+
+type Identifier = Extract<Expression, { type: "Identifier" }>;
+
+function ownerOfPrototype(node: Node): Identifier | undefined {
+  if (node.type !== "MemberExpression" || node.computed || node.property.name !== "prototype")
+    return undefined;
+  return node.object.type === "Identifier" ? node.object : undefined;
+}
+
+function definePrototypeMembers(
+  target: Node,
+  literal: Extract<Expression, { type: "ObjectExpression" }>,
+  context: Context,
+): boolean {
+  const owner = ownerOfPrototype(target);
+  if (!owner) return false;
+  const self = atLeast(instance(context.file.expression(owner, context)));
+  walkObject(literal, context, { self, owner: owner.name });
+  return true;
+}
+
+/** TypeScript lets only functions gain properties by assignment. */
+function takesStaticMember(owner: Name, isRoutine: boolean, context: Context): boolean {
+  const term = context.container && bindingsOf(context.scope.use(owner.name, owner.start, "value"))[0]?.term;
+  if (term?.op !== "declared") return false;
+  const { kind } = term.symbol;
+  return kind === "function" || (!context.file.isTyped && (kind === "class" || isRoutine));
+}
+
+function defineModuleValue(
+  node: Expression,
+  name: Name,
+  statement: ExpressionStatement,
+  context: Context,
+): void {
+  const { facts } = context.file;
+  const value = withoutParentheses(node);
+  const specifier = requiredSpecifier(value);
+  let term: Draft;
+  if (specifier !== undefined) {
+    term = addModuleImport(context, statement, specifier);
+  } else if (value.type === "Identifier") {
+    term = walkExportedName(name, value, context);
+  } else {
+    const id = value.type === "FunctionExpression" || value.type === "ClassExpression" ? value.id : null;
+    const onExport = (exported: string, exportedTerm: Draft): void =>
+      addExport(exported, exportedTerm, context);
+    const definition = {
+      name: id ?? name,
+      range: statement,
+      flags: SymbolFlag.exported,
+      kind: "variable",
+      onExport,
+    } as const;
+    const symbol = defineValue(context, definition, node);
+    const literal = objectLiteralIn(value);
+    // Every name of a plain literal is known, so importing another is a mistake.
+    const isClosed = literal?.properties.every(
+      (property) => property.type === "Property" && !property.computed,
+    );
+    if (isClosed) symbol.holds = { op: "builtin", name: "Object" };
+    term = declared(symbol);
+  }
+  facts.module.value = facts.module.value ? anyOf([facts.module.value, term]) : term;
+}
+
+function defineExport(
+  name: Name,
+  node: Expression,
+  statement: ExpressionStatement,
+  context: Context,
+): boolean {
+  const value = withoutParentheses(node);
+  // Compilers announce their exports with `exports.a = exports.b = void 0`.
+  if (
+    value.type === "AssignmentExpression" ||
+    (value.type === "UnaryExpression" && value.operator === "void")
+  )
+    return false;
+  if (value.type === "Identifier") {
+    addExport(
+      name.name,
+      value.name === "undefined" ? UNKNOWN : walkExportedName(name, value, context),
+      context,
+    );
+  } else {
+    const definition = { name, range: statement, flags: SymbolFlag.exported, kind: "variable" } as const;
+    addExport(name.name, declared(defineValue(context, definition, node)), context);
+  }
+  return true;
+}
+
+function addExport(name: string, term: Draft, context: Context): void {
+  exportedValues(context, name).push(term);
+  context.file.facts.addExport(name, term);
+}

@@ -1,0 +1,327 @@
+import type {
+  Argument,
+  AssignmentExpression,
+  BinaryExpression,
+  CallExpression,
+  Expression,
+  MemberExpression,
+  NewExpression,
+  Node,
+} from "oxc-parser";
+import type { Span } from "../../../base/positions.ts";
+import { type CallArguments, type ReferenceKind, SymbolFlag } from "../../facts.ts";
+import { type Draft, member } from "../../shared/drafts.ts";
+import { NOTHING, UNKNOWN } from "../../terms.ts";
+import { addModuleImport, exportedValues, isExportsObject, noteExportsEscape } from "./commonjs.ts";
+import { type Context, addReference } from "./context.ts";
+import { walkFunction } from "./functions.ts";
+import { documentedType } from "./jsdoc.ts";
+import { walkJsx } from "./jsx.ts";
+import { assuming, noteCondition, noteExistenceTest, noteTypeTest, subjectOf } from "./narrowing.ts";
+import { walkObject } from "./objects.ts";
+import { assignTo } from "./patterns.ts";
+import { isFunction, requiredSpecifier, stringValue } from "./syntax.ts";
+import { walkType, walkTypeArguments } from "./types.ts";
+import { BIGINT, BOOLEAN, NUMBER, REGEXP, STRING, anyOf, arrayOf, builtinGeneric } from "./values.ts";
+
+/** Records the references in an expression and returns its term. `kind` and `passed` describe its last name. */
+export function walkExpression(
+  node: Expression,
+  context: Context,
+  kind: ReferenceKind = "read",
+  passed?: CallArguments,
+): Draft {
+  switch (node.type) {
+    case "Identifier":
+      return walkName(node.name, node.start, context, kind, passed);
+    case "MemberExpression":
+      return walkMember(node, context, kind, passed);
+    case "CallExpression":
+    case "NewExpression":
+      return walkCall(node, context, kind === "throw" ? kind : "call");
+    case "Literal":
+      return literalValue(node);
+    case "ThisExpression":
+      return context.receiver.self;
+    case "Super":
+      return context.receiver.base ?? UNKNOWN;
+    case "ArrowFunctionExpression":
+    case "FunctionExpression":
+      return walkFunction(node, context);
+    case "ClassExpression":
+      return context.file.class(node, context, undefined);
+    case "ObjectExpression":
+      return walkObject(node, context);
+    case "ArrayExpression": {
+      const items = new Set<Draft>();
+      for (const element of node.elements) if (element) items.add(walkArgument(element, context));
+      return arrayOf(items.size === 0 || items.size > 8 ? UNKNOWN : anyOf([...items]));
+    }
+    case "BinaryExpression":
+      return walkBinary(node, context);
+    case "LogicalExpression": {
+      noteCondition(node.left, context);
+      const left = walkExpression(node.left, context);
+      if (node.operator !== "&&") return anyOf([left, walkExpression(node.right, context)]);
+      return walkExpression(node.right, assuming(node.left, context));
+    }
+    case "ConditionalExpression":
+      noteCondition(node.test, context);
+      walkExpression(node.test, context);
+      return anyOf([
+        walkExpression(node.consequent, assuming(node.test, context)),
+        walkExpression(node.alternate, context),
+      ]);
+    case "AssignmentExpression":
+      return walkAssignment(node, context);
+    case "UnaryExpression":
+      if (node.operator === "typeof") {
+        if (!context.file.isTyped || node.argument.type === "Identifier")
+          noteExistenceTest(node.argument, context);
+        noteTypeTest(node.argument, context);
+      } else if (node.operator === "!") noteCondition(node.argument, context);
+      walkExpression(node.argument, context);
+      if (node.operator === "void") return NOTHING;
+      return node.operator === "typeof"
+        ? STRING
+        : node.operator === "!" || node.operator === "delete"
+          ? BOOLEAN
+          : NUMBER;
+    case "UpdateExpression":
+      walkExpression(node.argument, context, "write");
+      return NUMBER;
+    case "ParenthesizedExpression": {
+      const value = walkExpression(node.expression, context, kind, passed);
+      return documentedType(context, node.start) ?? value;
+    }
+    case "ChainExpression":
+    case "TSNonNullExpression":
+      return walkExpression(node.expression, context, kind, passed);
+    case "TSInstantiationExpression":
+      walkTypeArguments(node.typeArguments, context);
+      return walkExpression(node.expression, context, kind, passed);
+    case "TSAsExpression":
+    case "TSTypeAssertion":
+    case "TSSatisfiesExpression": {
+      const keepsType = node.type === "TSSatisfiesExpression" || isConstAssertion(node.typeAnnotation);
+      const value = walkExpression(node.expression, context, kind, keepsType ? passed : undefined);
+      const type = walkType(node.typeAnnotation, context);
+      return keepsType ? value : type;
+    }
+    case "AwaitExpression":
+      return { op: "awaited", of: walkExpression(node.argument, context) };
+    case "YieldExpression":
+      if (node.argument) walkExpression(node.argument, context);
+      return UNKNOWN;
+    case "TemplateLiteral":
+      for (const part of node.expressions) walkExpression(part, context);
+      return STRING;
+    case "TaggedTemplateExpression": {
+      const tag = walkExpression(node.tag, context, "call", {
+        positional: node.quasi.expressions.length + 1,
+      });
+      walkTypeArguments(node.typeArguments, context);
+      walkExpression(node.quasi, context);
+      return { op: "call", of: tag };
+    }
+    case "SequenceExpression":
+      // Compilers write a plain call of an imported function as `(0, module.f)()`.
+      for (const item of node.expressions.slice(0, -1)) walkExpression(item, context);
+      return walkExpression(node.expressions.at(-1) as Expression, context, kind, passed);
+    case "ImportExpression": {
+      const specifier = stringValue(node.source);
+      walkExpression(node.source, context);
+      if (node.options) walkExpression(node.options, context);
+      return {
+        op: "promise",
+        of: specifier === undefined ? UNKNOWN : addModuleImport(context, node, specifier),
+      };
+    }
+    case "JSXElement":
+    case "JSXFragment":
+      walkJsx(node, context);
+      return UNKNOWN;
+    default:
+      return UNKNOWN;
+  }
+}
+
+function isConstAssertion(type: Node): boolean {
+  return (
+    type.type === "TSTypeReference" && type.typeName.type === "Identifier" && type.typeName.name === "const"
+  );
+}
+
+function literalValue(node: Extract<Expression, { type: "Literal" }>): Draft {
+  if (typeof node.value === "string") return STRING;
+  if (typeof node.value === "number") return NUMBER;
+  if (typeof node.value === "boolean") return BOOLEAN;
+  return "regex" in node ? REGEXP : "bigint" in node ? BIGINT : NOTHING;
+}
+
+function walkName(
+  name: string,
+  start: number,
+  context: Context,
+  kind: ReferenceKind,
+  passed: CallArguments | undefined,
+): Draft {
+  if (name === "undefined") return NOTHING;
+  if (name === "arguments" && context.routine) {
+    (context.routine.outer ?? context.routine).readsArguments = true;
+    return UNKNOWN;
+  }
+  if (name === "exports" || name === "module") noteExportsEscape(context);
+  const use = context.scope.use(name, start, "value");
+  const isGuarded = context.tested.size > 0 && context.tested.has(name);
+  addReference(context, kind, name, start, use, passed, isGuarded || undefined);
+  return use;
+}
+
+function walkMember(
+  node: MemberExpression,
+  context: Context,
+  kind: ReferenceKind,
+  passed: CallArguments | undefined,
+): Draft {
+  const { file, tested } = context;
+  if (node.computed) {
+    const of = walkExpression(node.object, context);
+    walkExpression(node.property, context);
+    const key = stringValue(node.property);
+    if (key !== undefined) {
+      // Brackets are how code reaches a member that the type does not admit to.
+      const term = member(of, key);
+      addReference(context, kind, key, node.property.start + 1, term, passed, true);
+      return term;
+    }
+    if (kind === "write" && node.object.type === "ThisExpression") markDynamic(context);
+    const index = node.property.type === "Literal" ? node.property.value : undefined;
+    return typeof index === "number" ? { op: "item", of, index } : { op: "element", of };
+  }
+  const { object, property } = node;
+  const name = property.type === "PrivateIdentifier" ? `#${property.name}` : property.name;
+  let term: Draft;
+  if (isExportsObject(object, context)) {
+    term = { op: "union", items: exportedValues(context, name) };
+    if (kind === "write") file.facts.addExport(name, term);
+  } else if (object.type === "Identifier" && object.name === "module" && name !== "exports") {
+    // Reading `module.id` gives the exports away to nobody.
+    const use = context.scope.use("module", object.start, "value");
+    addReference(context, "read", "module", object.start, use);
+    term = member(use, name);
+  } else {
+    const of = walkExpression(object, context);
+    if (name === "prototype") return { op: "instance", of };
+    term = member(of, name);
+  }
+  const isGuarded =
+    (kind === "write" && !file.isTyped) ||
+    (tested.size > 0 && (tested.has(name) || tested.has(`${subjectOf(object)}.`)));
+  addReference(context, kind, name, property.start, term, passed, isGuarded || undefined);
+  return term;
+}
+
+function markDynamic({ receiver, file }: Context): void {
+  if (receiver.class && !file.isTyped) receiver.class.flags |= SymbolFlag.dynamic;
+}
+
+/** Methods of arrays and sets that hand each element to their callback. */
+const VISITS_ELEMENTS = new Set(
+  "forEach map flatMap filter find findLast findIndex some every sort toSorted".split(" "),
+);
+const PLAIN_ARGUMENTS = Array.from({ length: 8 }, (_, positional): CallArguments => ({ positional }));
+
+function walkCall(node: CallExpression | NewExpression, context: Context, kind: ReferenceKind): Draft {
+  const { callee } = node;
+  const specifier = requiredSpecifier(node);
+  if (specifier !== undefined) return addModuleImport(context, node, specifier);
+  let positional = 0;
+  for (const argument of node.arguments) if (argument.type !== "SpreadElement") positional++;
+  const passed =
+    positional < node.arguments.length
+      ? { positional, spread: true }
+      : (PLAIN_ARGUMENTS[positional] ?? { positional });
+  if (node.type === "CallExpression" && node.optional && !context.file.isTyped)
+    noteExistenceTest(callee, context);
+  const called = walkExpression(callee, context, kind, passed);
+  const typeArguments = walkTypeArguments(node.typeArguments, context);
+  const name = called.op === "member" || called.op === "name" ? called.name : "";
+  if (name.startsWith("assert") || name === "invariant") {
+    for (const argument of node.arguments)
+      if (argument.type !== "SpreadElement") noteCondition(argument, context);
+    noteCondition(node, context);
+  } else if (node.arguments[0]?.type === "ThisExpression" && /^(?:assign|definePropert)/.test(name))
+    markDynamic(context);
+  for (const argument of node.arguments) {
+    if (called.op === "member" && isFunction(argument) && VISITS_ELEMENTS.has(name)) {
+      walkFunction(argument, context, { firstArgument: { op: "element", of: called.of } });
+    } else walkArgument(argument, context);
+  }
+  if (node.type === "NewExpression" && called.op === "name" && !context.file.ownTypeNames.has(name)) {
+    const generic = builtinGeneric(name, typeArguments);
+    if (generic) return generic;
+  }
+  return { op: "call", of: called };
+}
+
+function walkArgument(node: Argument, context: Context): Draft {
+  if (node.type !== "SpreadElement") return walkExpression(node, context);
+  return { op: "iterated", of: walkExpression(node.argument, context) };
+}
+
+function walkBinary(node: Extract<Expression, { type: BinaryExpression["type"] }>, context: Context): Draft {
+  const { operator } = node;
+  if (operator === "instanceof") noteTypeTest(node.left, context);
+  else if (operator === "in") noteTypeTest(node.right, context);
+  const left = node.left.type === "PrivateIdentifier" ? UNKNOWN : walkExpression(node.left, context);
+  const right = walkExpression(node.right, context);
+  if (node.left.type === "PrivateIdentifier") {
+    const name = `#${node.left.name}`;
+    addReference(
+      context,
+      "read",
+      name,
+      node.left.start,
+      member(context.receiver.self, name),
+      undefined,
+      true,
+    );
+  }
+  if (operator !== "+") return /^(?:[=!]==?|[<>]=?|in|instanceof)$/.test(operator) ? BOOLEAN : NUMBER;
+  return left === STRING || right === STRING
+    ? STRING
+    : left === NUMBER && right === NUMBER
+      ? NUMBER
+      : UNKNOWN;
+}
+
+/** `statement` is the range of the statement, where the assignment is all of one. */
+export function walkAssignment(node: AssignmentExpression, context: Context, statement: Span = node): Draft {
+  const { left, operator } = node;
+  const { receiver } = context;
+  const value = walkExpression(node.right, context);
+  const replaces = operator === "=" || operator === "??=" || operator === "||=" || operator === "&&=";
+  if (!replaces && left.type !== "ArrayPattern" && left.type !== "ObjectPattern") {
+    walkExpression(left, context, "write");
+    return UNKNOWN;
+  }
+  if (
+    receiver.fieldAssignments &&
+    left.type === "MemberExpression" &&
+    left.object.type === "ThisExpression" &&
+    !left.computed
+  ) {
+    const { property } = left;
+    receiver.fieldAssignments.push({
+      name: property.type === "PrivateIdentifier" ? `#${property.name}` : property.name,
+      nameStart: property.start,
+      statement,
+      valueSpan: node.right,
+      value,
+      statedType: documentedType(context, statement.start),
+      receiver,
+    });
+  } else assignTo(left, value, context);
+  return value;
+}

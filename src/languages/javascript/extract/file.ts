@@ -1,0 +1,103 @@
+import type { Statement } from "oxc-parser";
+import { type FileFacts, SymbolFlag } from "../../facts.ts";
+import { type NameDraft, Scope, bindingsOf } from "../../shared/drafts.ts";
+import { FactsBuilder } from "../../shared/facts-builder.ts";
+import { UNKNOWN } from "../../terms.ts";
+import { type ParsedSource, dialectOf } from "../parse.ts";
+import { walkClass } from "./classes.ts";
+import type { FileWalk } from "./context.ts";
+import { listsExports } from "./declarations.ts";
+import { walkExpression } from "./expressions.ts";
+import { NO_RECEIVER } from "./functions.ts";
+import { indexJsDocs } from "./jsdoc.ts";
+import { walkStatements } from "./statements.ts";
+import { walkType } from "./types.ts";
+
+export function extractFacts(
+  text: string,
+  path: string,
+  { program, comments, errors }: ParsedSource,
+): FileFacts {
+  const facts = new FactsBuilder(text);
+  for (const comment of comments) facts.comments.push(comment);
+  for (const error of errors) facts.syntaxErrors.push(error);
+  const dialect = dialectOf(path);
+  const { body } = program;
+  const isEsModule = body.some(({ type }) => type.startsWith("Import") || type.includes("Export"));
+  const file: FileWalk = {
+    text,
+    facts,
+    isTyped: dialect !== "jsx",
+    isEsModule,
+    globalScope: new Scope(),
+    ownTypeNames: typeNamesIn(body),
+    jsDocs: dialect === "jsx" ? indexJsDocs(text, comments) : new Map(),
+    assignments: [],
+    exportedNames: [],
+    variableValues: new Map(),
+    commonJsExports: new Map(),
+    namespaceScopes: new Map(),
+    lastSignature: undefined,
+    statements: walkStatements,
+    expression: walkExpression,
+    type: walkType,
+    class: walkClass,
+  };
+  const scope = new Scope(file.globalScope);
+  const isAmbient = dialect === "dts";
+  walkStatements(body, {
+    file,
+    scope,
+    functionScope: scope,
+    parent: undefined,
+    container: { scope, namespace: undefined, isAmbient, exportsAll: isAmbient && !listsExports(body) },
+    receiver: NO_RECEIVER,
+    routine: undefined,
+    isAttempt: false,
+    tested: new Set(),
+  });
+  applyAssignments(file);
+  for (const values of file.commonJsExports.values()) if (values.length === 0) values.push(UNKNOWN);
+  for (const name of file.exportedNames) flagExported(name);
+  // The top-level names of a script are global.
+  if (!isEsModule && !facts.module.value && file.commonJsExports.size === 0) facts.module.traits = ["script"];
+  return facts.build();
+}
+
+function typeNamesIn(body: readonly Statement[]): Set<string> {
+  const names = new Set<string>();
+  for (const statement of body) {
+    const node = statement.type === "ExportNamedDeclaration" ? statement.declaration : statement;
+    if (node?.type === "ImportDeclaration") {
+      for (const { type, local } of node.specifiers)
+        if (type !== "ImportNamespaceSpecifier") names.add(local.name);
+    } else if (
+      node?.type === "ClassDeclaration" ||
+      node?.type === "TSInterfaceDeclaration" ||
+      node?.type === "TSTypeAliasDeclaration"
+    ) {
+      if (node.id) names.add(node.id.name);
+    }
+  }
+  return names;
+}
+
+/** A variable without a stated type holds whatever is assigned to it. Its declaration may come later, so this runs last. */
+function applyAssignments({ assignments, variableValues }: FileWalk): void {
+  for (const { name, value } of assignments) {
+    for (let scope: Scope | undefined = name.scope; scope; scope = scope.parent) {
+      const binding = scope.own(name.name)?.find(({ space }) => space !== "type");
+      if (!binding) continue;
+      if (!binding.isLocal) {
+        if (binding.term.op === "declared") variableValues.get(binding.term.symbol)?.push(value);
+      } else if (!binding.isAnnotated) scope.bind(name.name, { term: value, isLocal: true, space: "value" });
+      // A narrowed variable is declared further out.
+      if (binding.visibleFrom === undefined) break;
+    }
+  }
+}
+
+function flagExported(name: NameDraft): void {
+  for (const { term } of bindingsOf(name))
+    if (term.op === "declared") term.symbol.flags |= SymbolFlag.exported;
+}

@@ -1,0 +1,83 @@
+// What a condition says about the names in it.
+import type { Expression, Node } from "oxc-parser";
+import { bindingsOf, instance } from "../../shared/drafts.ts";
+import { type Context, inNewScope } from "./context.ts";
+import { withoutParentheses } from "./syntax.ts";
+import { atLeast } from "./values.ts";
+
+/** The last name of `x`, `this` or `a.x`, by which `Context.tested` knows it. */
+export function subjectOf(node: Node): string | undefined {
+  switch (node.type) {
+    case "Identifier":
+      return node.name;
+    case "ThisExpression":
+      return "this";
+    case "MemberExpression":
+      return node.computed ? subjectOf(node.object) : node.property.name;
+    case "ChainExpression":
+    case "ParenthesizedExpression":
+    case "TSNonNullExpression":
+      return subjectOf(node.expression);
+    default:
+      return undefined;
+  }
+}
+
+export function noteTypeTest(node: Node, context: Context): void {
+  const subject = subjectOf(node);
+  if (subject !== undefined) context.tested.add(`${subject}.`);
+}
+
+/** Notes that the code looks whether `node` is there before it relies on it. */
+export function noteExistenceTest(node: Node, context: Context): void {
+  const subject = subjectOf(node);
+  if (subject !== undefined) context.tested.add(subject);
+}
+
+/** Notes what a condition tests. Call it before the condition is walked. */
+export function noteCondition(node: Expression, context: Context): void {
+  switch (node.type) {
+    case "ParenthesizedExpression":
+    case "ChainExpression":
+      return noteCondition(node.expression, context);
+    case "UnaryExpression":
+      return noteCondition(node.argument, context);
+    case "LogicalExpression":
+      // The walk notes every left side.
+      return noteCondition(node.right, context);
+    case "BinaryExpression":
+      if (node.left.type === "MemberExpression" && /^[=!]=/.test(node.operator))
+        noteCondition(node.left, context);
+      return;
+    case "CallExpression":
+      // Any call may be a type guard, of an argument or of its receiver.
+      for (const argument of node.arguments) noteTypeTest(argument, context);
+      if (node.callee.type === "MemberExpression" && /^(?:is|has)[A-Z]/.test(subjectOf(node.callee) ?? "")) {
+        noteTypeTest(node.callee.object, context);
+      }
+      return;
+    case "MemberExpression":
+      if (context.file.isTyped) return;
+      noteExistenceTest(node, context);
+      if (/^is[A-Z]|^type$|^kind$/.test(subjectOf(node) ?? "")) noteTypeTest(node.object, context);
+      return;
+    default:
+  }
+}
+
+/** The context in which `condition` holds: after `x instanceof C`, the local `x` is a `C`. */
+export function assuming(condition: Expression, context: Context, depth = 0): Context {
+  const node = withoutParentheses(condition);
+  if (node.type === "LogicalExpression" && node.operator === "&&" && depth < 4) {
+    return assuming(node.right, assuming(node.left, context, depth + 1), depth + 1);
+  }
+  if (node.type !== "BinaryExpression" || node.operator !== "instanceof") return context;
+  const { left, right } = node;
+  if (left.type !== "Identifier" || right.type !== "Identifier") return context;
+  const before = context.scope.use(left.name, left.start, "value");
+  if (!bindingsOf(before)[0]?.isLocal) return context;
+  const narrowed = inNewScope(context);
+  const term = atLeast(instance(context.scope.use(right.name, right.start, "value")));
+  narrowed.scope.bind(left.name, { term, isLocal: true, space: "value", visibleFrom: node.end });
+  return narrowed;
+}

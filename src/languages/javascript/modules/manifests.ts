@@ -1,0 +1,29 @@
+import { parse } from "jsonc-parser";
+import type { ProjectFiles } from "../../language.ts";
+
+export type JsonObject = Readonly<Record<string, unknown>>;
+
+export function asObject(value: unknown): JsonObject | undefined {
+  return typeof value === "object" && value !== null && !Array.isArray(value)
+    ? (value as JsonObject)
+    : undefined;
+}
+
+/** The strings of a setting that takes one or a list. */
+export function stringsOf(value: unknown): string[] {
+  return [value].flat().filter((item) => typeof item === "string");
+}
+
+/** As much of a manifest as can be read: a fault in one setting does not void the others. */
+export function readManifest(path: string, files: ProjectFiles): JsonObject | undefined {
+  return files.remember(`javascript:manifest:${path}`, () => {
+    const text = files.manifest(path);
+    try {
+      return text === undefined ? undefined : asObject(parse(text, [], { allowTrailingComma: true }));
+    } catch (error) {
+      // A manifest that nests deeper than the stack holds no settings.
+      if (error instanceof RangeError) return undefined;
+      throw error;
+    }
+  });
+}

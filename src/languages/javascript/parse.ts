@@ -1,0 +1,82 @@
+import { type OxcError, type ParserOptions, type Program, parseSync, rawTransferSupported } from "oxc-parser";
+import { messageOf } from "../../base/errors.ts";
+import { extensionOf } from "../../base/paths.ts";
+import type { Span } from "../../base/positions.ts";
+import type { SyntaxProblem } from "../facts.ts";
+import { nestedTooDeeply } from "../shared/tree-sitter.ts";
+import { requireParsableNesting } from "./nesting.ts";
+
+export interface ParsedSource {
+  /** An ESTree that keeps parentheses. It is empty after an error that oxc cannot step over. */
+  readonly program: Program;
+  readonly comments: readonly Span[];
+  readonly errors: readonly SyntaxProblem[];
+}
+
+export type Dialect = "jsx" | "ts" | "tsx" | "dts";
+
+export function dialectOf(path: string): Dialect {
+  if (/\.d\.(?:[cm]?ts|[^./]+\.ts)$/.test(path)) return "dts";
+  const extension = extensionOf(path);
+  return extension === ".tsx" ? "tsx" : extension.endsWith("ts") ? "ts" : "jsx";
+}
+
+/** Throws `LIMIT_EXCEEDED` where the text nests too deeply. */
+export function parseSource(text: string, path: string): ParsedSource {
+  const lang = dialectOf(path);
+  const sourceType = /\.m[jt]s$/.test(path) ? "module" : "unambiguous";
+  requireParsableNesting(text, { lang, sourceType });
+  const parsed = parseAs(text, { lang, sourceType });
+  if (parsed.errors.length === 0 || sourceType === "module") return parsed;
+  // Only CommonJS may return at the top level, and only a module may await there.
+  if (parsed.program.sourceType === "module") return parsed;
+  const asCommonJs = parseAs(text, { lang, sourceType: "commonjs" });
+  return asCommonJs.errors.length < parsed.errors.length ? asCommonJs : parsed;
+}
+
+/** Runs code that recurses over a syntax tree. */
+export function withinStack<T>(recurse: () => T): T {
+  try {
+    return recurse();
+  } catch (error) {
+    throw error instanceof RangeError && error.message.includes("call stack") ? nestedTooDeeply() : error;
+  }
+}
+
+let usesRawTransfer = rawTransferSupported();
+
+function parseAs(text: string, options: ParserOptions): ParsedSource {
+  try {
+    return withinStack(() => {
+      const { program, comments, errors } = parseSync("source", text, {
+        ...options,
+        rawTransfer: usesRawTransfer,
+      });
+      return {
+        program,
+        comments: comments.map(({ start, end }) => ({ start, end })),
+        errors: errors.map(problemOf),
+      };
+    });
+  } catch (error) {
+    // Raw transfer reserves gigabytes of address space, which `ulimit -v` forbids.
+    if (!usesRawTransfer || !/allocat|commit/i.test(messageOf(error))) throw error;
+    usesRawTransfer = false;
+    return parseAs(text, options);
+  }
+}
+
+/** Quoted punctuation is the grammar's own; any other quotation may come from the source. */
+const QUOTATION = /`[^`]*`|(?<!\w)'[^']*'|"[^"]*"/g;
+const GRAMMAR_TOKEN = /^`(?:[()[\]{}<>,;:.=?]|=>|EOF|Identifier|from)`$/;
+
+function problemOf({ message, labels }: OxcError): SyntaxProblem {
+  const start = labels[0]?.start ?? 0;
+  // These quote a token's text, which may itself hold quotes.
+  const opening = /^(?:Invalid Character|Unexpected flag|Flag|Expected corresponding JSX closing tag)/i.exec(
+    message,
+  );
+  const safe =
+    opening?.[0] ?? message.replace(QUOTATION, (quoted) => (GRAMMAR_TOKEN.test(quoted) ? quoted : "…"));
+  return { start, message: safe.charAt(0).toLowerCase() + safe.slice(1).replace(/\.$/, "") };
+}

@@ -12,7 +12,8 @@ const DELIMITED = new RegExp(
     /[“„«][^]*?(?:[”“»]|$)/,
     /<(?<tag>code|pre|kbd|samp|examples?)\b[^]*?(?:<\/\k<tag>>|$)/,
     /<[A-Za-z][^<>\n]*>/,
-    /(?<!\S)\/[^\s/][^/\n]*\/[a-z]*/,
+    // A regular expression that holds a space.
+    /(?<!\S)\/[^\s/]+ [^/\n]*(?=\/)/,
     // A path may hold spaces.
     /[\\/][^\s\\/]+(?: [^\s\\/]+){1,3}(?=[\\/]|\.[a-z]\w{0,3}\b)/,
   ]

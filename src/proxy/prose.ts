@@ -42,7 +42,7 @@ const RULES: readonly Rule[] = [
   },
   { pattern: /(?<=^Use )this tool (?=(?:to|when|if|for) )/g },
   { pattern: /^(?:Please note|Note|It is worth noting) that (?=(?:the|this|a|an|it|you|all|if) )/g },
-  { pattern: /^(?:Basically|Essentially|Simply put), (?=[a-z])/g },
+  { pattern: /^Simply put, (?=[a-z])/g },
   {
     pattern:
       /(?:^(?:Please|Kindly)|(?<=^|[ (])(?<!\b(?:you|to|say|word) )please),? (?!(?:and|or|is|to)\b)(?=[a-z])/g,

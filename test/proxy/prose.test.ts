@@ -49,6 +49,7 @@ test.each([
   "Skips very large files that are basically empty",
   "Checks that this space is simply connected",
   "Name of key to press or a character to generate",
+  "Essentially, this undoes it",
   "This tool is destructive.",
   "You can maybe retry, and it might work; you should not.",
   "SELECT a FROM t JOIN an ON x",

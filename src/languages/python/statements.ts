@@ -181,12 +181,11 @@ function walkTry(node: SyntaxNode, frame: Frame): boolean {
   const conditions = handlers.reduce((sum, handler) => sum | conditionsOfHandler(handler, frame), 0);
   const fallback = conditions & Condition.importsMayFail;
   const paths = new Paths(frame);
-  const attempted = paths.add(() => {
-    const continues = file.under(conditions, () => walkBlock(node.field("body"), frame));
-    const otherwise = node.childOfType("else_clause")?.field("body");
-    return file.under(fallback, () => walkBlock(otherwise, frame)) && continues;
+  let succeeds = true;
+  const attempted = flow.branch(() => {
+    succeeds = file.under(conditions, () => walkBlock(node.field("body"), frame));
   });
-  const changed = [attempted];
+  const changed: Changes[] = [];
   for (const handler of handlers) {
     const changes = paths.add(() => {
       flow.forget(attempted.keys());
@@ -196,10 +195,15 @@ function walkTry(node: SyntaxNode, frame: Frame): boolean {
     });
     changed.push(changes);
   }
+  const completed = paths.add(() => {
+    flow.join([attempted]);
+    const otherwise = node.childOfType("else_clause")?.field("body");
+    return file.under(fallback, () => walkBlock(otherwise, frame)) && succeeds;
+  });
   const continues = paths.join();
   const cleanUp = node.childOfType("finally_clause")?.childOfType("block");
   if (!cleanUp) return continues;
-  for (const changes of changed) flow.forget(changes.keys());
+  for (const changes of [...changed, completed]) flow.forget(changes.keys());
   return walkBlock(cleanUp, frame) && continues;
 }
 

@@ -1,7 +1,7 @@
 import type { Span } from "../../base/positions.ts";
 import type { SyntaxProblem } from "../facts.ts";
 import { SyntaxNode } from "../shared/syntax-node.ts";
-import type { Parse, SyntaxTree } from "../shared/tree-sitter.ts";
+import { type Parse, HIDDEN_TOKEN_MISSING } from "../shared/tree-sitter.ts";
 import { problemsIn } from "./syntax-checks.ts";
 
 export interface GoSyntax {
@@ -12,30 +12,72 @@ export interface GoSyntax {
 
 /** Parses as Go's own parser does, where the grammar is stricter, laxer or quicker to give up. */
 export function parseGo(parse: Parse, text: string): GoSyntax {
-  const { root, comments, errors } = parseNewSyntax(parse, text);
-  const whole = { topLevel: root.namedChildren, comments, errors };
-  const syntax = errors.length === 0 ? whole : parseByDeclaration(parse, text);
+  const whole = parseNewSyntax(parse, text);
+  const syntax = whole.errors.length === 0 ? whole : parseByDeclaration(parse, text);
+  const errors = syntax.errors.length > 0 ? syntax.errors : whole.errors;
+  return { ...syntax, errors: [...errors, ...problemsIn(syntax.topLevel, text)] };
+}
+
+const CALL_OF_NEW_OR_MAKE = /\b(?:new|make)(?=\s*\()/g;
+const EMPTY_STATEMENT = /;(?<=[{;\n][ \t]*;)/g;
+const GENERIC_METHOD_START = /^func[ \t]*\([^()\n]*\)(?=[ \t]*[\p{L}\p{N}_]+\[)/gmu;
+
+/** What the grammar rejects is parsed again in a form that it accepts, of the same length so that no offset moves. */
+function parseNewSyntax(parse: Parse, original: string): GoSyntax {
+  // The grammar wants the last line to end.
+  const text = original.endsWith("\n") ? original : `${original}\n`;
+  const first = parseOnce(parse, text);
+  if (first.errors.length === 0) return first;
+
+  // It wants a type after `new(` and `make(`, but `new` takes any expression, and both can be redefined.
+  const soundCalls = new Set<number>();
+  for (const node of first.topLevel) collectSoundCalls(node, soundCalls);
+  // A method with type parameters passes for a function once its receiver is taken out.
+  const methodStarts = new Map<number, string>();
+  // It stumbles over some empty statements.
+  const errorStarts = new Set(first.errors.map(({ start }) => start));
+  const changed = text
+    .replaceAll(EMPTY_STATEMENT, (semicolon: string, at: number) => (errorStarts.has(at) ? " " : semicolon))
+    .replaceAll(CALL_OF_NEW_OR_MAKE, (name: string, at: number) =>
+      soundCalls.has(at) ? name : name.toUpperCase(),
+    )
+    .replaceAll(GENERIC_METHOD_START, (start: string, at: number) => {
+      methodStarts.set(at, start);
+      return "func".padEnd(start.length);
+    });
+  if (changed === text) return first;
+  const syntax = parseOnce(parse, changed);
   return {
     ...syntax,
-    errors: [...(syntax.errors.length > 0 ? syntax.errors : errors), ...problemsIn(syntax.topLevel, text)],
+    topLevel: syntax.topLevel.map((node) => withReceiver(parse, node, methodStarts.get(node.start))),
   };
 }
 
-/**
- * The grammar wants a type after `new(` and `make(`, but `new` takes any expression, and either name can be
- * redefined. Under another name of the same length they are ordinary calls, and no offset moves.
- */
-function parseNewSyntax(parse: Parse, original: string): SyntaxTree {
-  // The grammar also wants the last line to end.
-  const text = original.endsWith("\n") ? original : `${original}\n`;
-  const tree = parse(text);
-  if (tree.errors.length === 0) return tree;
-  const soundCalls = new Set<number>();
-  collectSoundCalls(tree.root, soundCalls);
-  const renamed = text.replaceAll(/\b(?:new|make)(?=\s*\()/g, (name: string, at: number) =>
-    soundCalls.has(at) ? name : name.toUpperCase(),
+function parseOnce(parse: Parse, text: string): GoSyntax {
+  const { root, comments, errors } = parse(text);
+  return {
+    topLevel: root.type === "ERROR" ? [root] : root.namedChildren,
+    comments,
+    // The grammar misses a newline in `const (a = 1)` too, so `problemsIn` judges where one is needed.
+    errors: errors.filter(({ message }) => message !== HIDDEN_TOKEN_MISSING),
+  };
+}
+
+function withReceiver(parse: Parse, node: SyntaxNode, methodStart: string | undefined): SyntaxNode {
+  if (methodStart === undefined || node.type !== "function_declaration") return node;
+  const { root, errors } = parse(`${methodStart} _()\n`);
+  const receiver = errors.length === 0 ? root.firstNamedChild?.field("receiver") : undefined;
+  const method = new SyntaxNode(
+    receiver ? "method_declaration" : "ERROR",
+    undefined,
+    true,
+    node.start,
+    node.end,
+    undefined,
   );
-  return renamed === text ? tree : parse(renamed);
+  if (receiver)
+    method.children = node.children.toSpliced(1, 0, moved(receiver, node.start, node.end, method));
+  return method;
 }
 
 /** Collects the starts of the calls that hold no error, and returns whether `node` holds none. */
@@ -56,10 +98,10 @@ function parseByDeclaration(parse: Parse, text: string): GoSyntax {
     if (match[1] && match.index > 0) starts.push(match.index);
   const parts = starts.map((offset, index): GoSyntax => {
     const part = text.slice(offset, starts[index + 1]);
-    const { root, comments, errors } = parseNewSyntax(parse, part);
+    const { topLevel, comments, errors } = parseNewSyntax(parse, part);
     const limit = offset + part.trimEnd().length;
     return {
-      topLevel: root.namedChildren
+      topLevel: topLevel
         .flatMap((node) => (node.type === "ERROR" ? node.namedChildren.filter(isDeclaration) : node))
         .map((node) => moved(node, offset, limit, undefined)),
       comments: comments.map(({ start, end }) => ({ start: start + offset, end: end + offset })),

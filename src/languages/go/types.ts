@@ -198,14 +198,21 @@ export function declareTypeParameters(walk: Walk, declaration: SyntaxNode): Vari
 
 export function variablesOf(walk: Walk, list: SyntaxNode | undefined): Variable[] {
   const variables: Variable[] = [];
-  for (const declaration of list?.children ?? []) {
-    if (!declaration.isNamed) continue;
+  const declarations = list?.namedChildren ?? [];
+  const hasNames = declarations.some((declaration) => declaration.field("name"));
+  const names: SyntaxNode[] = [];
+  for (const declaration of declarations) {
+    // In a long `(a, b, c, ... int)`, the grammar takes the first names for types.
+    if (hasNames && !declaration.field("name")) {
+      names.push(declaration);
+      continue;
+    }
     const isVariadic = declaration.type === "variadic_parameter_declaration";
     const written = valueOfType(walk, declaration.field("type"));
     const value = isVariadic ? sliceOf(written) : written;
-    const names = declaration.fields("name");
-    if (names.length === 0) variables.push({ name: undefined, value, isVariadic });
-    for (const name of names) variables.push({ name, value, isVariadic });
+    if (!hasNames) variables.push({ name: undefined, value, isVariadic });
+    for (const name of names.splice(0).concat(declaration.fields("name")))
+      variables.push({ name, value, isVariadic });
   }
   return variables;
 }

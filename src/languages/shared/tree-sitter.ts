@@ -9,6 +9,9 @@ export { type SyntaxTree, nestedTooDeeply } from "./tree-memory.ts";
 
 export type Parse = (text: string) => SyntaxTree;
 
+/** The message of a tree's only error, where that is a missing token which the grammar hides, such as a newline. */
+export const HIDDEN_TOKEN_MISSING = "incomplete statement";
+
 /** A process that parses less than this would not earn back the time that expanding a table takes. */
 const LENGTH_BEFORE_EXPANDING = 200_000;
 
@@ -39,9 +42,8 @@ async function createParser(name: string): Promise<Parse> {
     try {
       const { id, hasError } = tree.rootNode;
       const copy = readTree(runtime.view(), tables, id, text);
-      // A missing token that the grammar hides, such as a newline, has no node.
       if (hasError && copy.errors.length === 0)
-        copy.errors.push({ start: hiddenErrorStart(tree), message: "incomplete statement" });
+        copy.errors.push({ start: hiddenErrorStart(tree), message: HIDDEN_TOKEN_MISSING });
       return copy;
     } finally {
       tree.delete();

@@ -19,7 +19,7 @@ export function parseGo(parse: Parse, text: string): GoSyntax {
 }
 
 const CALL_OF_NEW_OR_MAKE = /\b(?:new|make)(?=\s*\()/g;
-const EMPTY_STATEMENT = /;(?<=[{;\n][ \t]*;)/g;
+const EMPTY_STATEMENT = /;(?<=[{;][ \t]*;)(?<!\bfor\b.{0,200})/g;
 const GENERIC_METHOD_START = /^func[ \t]*\([^()\n]*\)(?=[ \t]*[\p{L}\p{N}_]+\[)/gmu;
 
 /** What the grammar rejects is parsed again in a form that it accepts, of the same length so that no offset moves. */
@@ -34,10 +34,9 @@ function parseNewSyntax(parse: Parse, original: string): GoSyntax {
   for (const node of first.topLevel) collectSoundCalls(node, soundCalls);
   // A method with type parameters passes for a function once its receiver is taken out.
   const methodStarts = new Map<number, string>();
-  // It stumbles over some empty statements.
-  const errorStarts = new Set(first.errors.map(({ start }) => start));
   const changed = text
-    .replaceAll(EMPTY_STATEMENT, (semicolon: string, at: number) => (errorStarts.has(at) ? " " : semicolon))
+    // It stumbles over an empty statement in the middle of a line.
+    .replaceAll(EMPTY_STATEMENT, " ")
     .replaceAll(CALL_OF_NEW_OR_MAKE, (name: string, at: number) =>
       soundCalls.has(at) ? name : name.toUpperCase(),
     )

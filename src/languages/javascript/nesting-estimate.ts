@@ -11,6 +11,8 @@ const OPERATOR = 1;
 /** `if`, `for`, `while` or `with`, whose parentheses are followed by a statement. */
 const CONTROL = 2;
 
+const LONG_SKIP = 800;
+
 const CONTROL_WORDS = new Set(["if", "for", "while", "with"]);
 const PREFIX_WORDS = new Set(
   "else do new typeof void delete await yield return throw case in of instanceof as is extends keyof readonly infer unique satisfies".split(
@@ -59,8 +61,9 @@ export function estimateNesting(text: string, allowsJsx: boolean): NestingEstima
       switch (text[start]) {
         case "/":
           if (next === 47 || next === 42) {
-            const end = text.indexOf(next === 47 ? "\n" : "*/", at + 1 - Number(next === 47));
+            const end = text.indexOf(next === 47 ? "\n" : "*/", at + 1);
             at = end < 0 ? text.length : next === 47 ? end : end + 2;
+            tokens = Math.max(tokens, outer + hiddenTokens(text, start, at));
             continue;
           }
           if (next === 62 && angles > 0) angles--;
@@ -123,6 +126,7 @@ export function estimateNesting(text: string, allowsJsx: boolean): NestingEstima
           chain = itemStart = angles = 0;
         }
       }
+      if (at - start >= LONG_SKIP) tokens = Math.max(tokens, outer + hiddenTokens(text, start, at));
       previous = kind;
     }
     isNewLine = false;
@@ -166,4 +170,15 @@ function templatePartEnd(text: string, from: number): number {
     if (!stop[0].startsWith("\\")) return TEMPLATE_STOP.lastIndex;
   }
   return from;
+}
+
+const NESTING_CHARACTER =
+  /[([{<!~=?:+\-*.]|\b(?:new|if|do|typeof|void|await|delete|yield|keyof|while|for)\b/g;
+
+/**
+ * JSX text and regular expressions can fool the scan into skipping code as a comment or string.
+ * So what could nest in a long skipped stretch is counted too.
+ */
+function hiddenTokens(text: string, start: number, end: number): number {
+  return end - start < LONG_SKIP ? 0 : (text.slice(start, end).match(NESTING_CHARACTER)?.length ?? 0);
 }

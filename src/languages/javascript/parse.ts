@@ -66,17 +66,22 @@ function parseAs(text: string, options: ParserOptions): ParsedSource {
   }
 }
 
-/** Quoted punctuation is the grammar's own; any other quotation may come from the source. */
 const QUOTATION = /`[^`]*`|(?<!\w)'[^']*'|"[^"]*"/g;
-const GRAMMAR_TOKEN = /^`(?:[()[\]{}<>,;:.=?]|=>|EOF|Identifier|from)`$/;
+/** What the grammar itself may put in quotes. Anything else may come from the source. */
+const GRAMMAR_TOKEN =
+  /^.(?:[^\w\s]{1,3}|EOF|Identifier|string|from|as|const|let|class|function|import|export|return|await|yield|async|static|abstract|declare|readonly|get|set|this|super|new).$/;
+/** These go on with source that is not in quotes. */
+const UNQUOTED = /^(?:Invalid Character|Unexpected flag|Flag|Expected corresponding JSX closing tag)/i;
 
 function problemOf({ message, labels }: OxcError): SyntaxProblem {
-  const start = labels[0]?.start ?? 0;
-  // These quote a token's text, which may itself hold quotes.
-  const opening = /^(?:Invalid Character|Unexpected flag|Flag|Expected corresponding JSX closing tag)/i.exec(
-    message,
-  );
-  const safe =
-    opening?.[0] ?? message.replace(QUOTATION, (quoted) => (GRAMMAR_TOKEN.test(quoted) ? quoted : "…"));
-  return { start, message: safe.charAt(0).toLowerCase() + safe.slice(1).replace(/\.$/, "") };
+  const quoted = [...message.matchAll(QUOTATION)].find(([quotation]) => !GRAMMAR_TOKEN.test(quotation));
+  // A quotation may itself hold quotes, so all goes up to the last one.
+  const unquoted = quoted
+    ? message.slice(0, quoted.index) + message.slice(quoted.index).replace(/^[^]*[`'"]/, "…")
+    : message;
+  const safe = UNQUOTED.exec(message)?.[0] ?? unquoted;
+  return {
+    start: labels[0]?.start ?? 0,
+    message: safe.charAt(0).toLowerCase() + safe.slice(1).replace(/\.$/, ""),
+  };
 }

@@ -67,10 +67,19 @@ export function defineByCall(node: CallExpression, context: Context): boolean {
   const [target, source] = node.arguments;
   if (target?.type !== "MemberExpression" && target?.type !== "Identifier") return false;
   if (stringValue(source) === "__esModule") return isExportsObject(target, context);
-  if (source?.type !== "ObjectExpression" || node.arguments.length !== 2) return false;
-  if (dottedName(node.callee) !== "Object.assign" || !definePrototypeMembers(target, source, context))
-    return false;
-  context.file.expression(node.callee, context, "call", { positional: 2 });
+  const owner = ownerOfPrototype(target);
+  if (!owner || dottedName(node.callee) !== "Object.assign") return false;
+  context.file.expression(node.callee, context, "call", { positional: node.arguments.length });
+  const self = atLeast(instance(context.file.expression(owner, context)));
+  for (const argument of node.arguments.slice(1)) {
+    if (argument.type === "ObjectExpression") walkObject(argument, context, { self, owner: owner.name });
+    else {
+      context.file.expression(argument.type === "SpreadElement" ? argument.argument : argument, context);
+      // A mixin brings members that this file does not show.
+      const term = bindingsOf(context.scope.use(owner.name, owner.start, "value"))[0]?.term;
+      if (term?.op === "declared") term.symbol.flags |= SymbolFlag.dynamic;
+    }
+  }
   return true;
 }
 

@@ -64,6 +64,7 @@ export function walkClass(node: Class, outer: Context, given: SymbolDraft | unde
   };
   const ofClass: Receiver = { self: term, base, class: symbol, fieldAssignments, isStatic: true };
   const members = new Map<string, SymbolDraft>();
+  if (symbol) file.classMembers.set(symbol, members);
   for (const element of node.body.body) {
     if (element.type === "TSIndexSignature") walkTypeMembers([element], context, symbol);
     else if (element.type === "StaticBlock") {
@@ -165,13 +166,14 @@ function addParameterProperty(node: ParamPattern, value: Draft, context: Context
   const start = Math.min(node.start, node.decorators[0]?.start ?? node.start);
   const symbol = addSymbol(context, "field", id, { start, end: node.end }, flags);
   symbol.holds = value;
+  if (context.parent) context.file.classMembers.get(context.parent)?.set(id.name, symbol);
   if (parameter.type === "AssignmentPattern") setBody(context, symbol, parameter.right);
 }
 
 /** A field that no member declares is defined by its first assignment, in the constructor if it has one there. */
 function addAssignedFields(
   assignments: readonly FieldAssignment[],
-  members: ReadonlyMap<string, SymbolDraft>,
+  members: Map<string, SymbolDraft>,
   context: Context,
 ): void {
   const groups = new Map<string, FieldAssignment[]>();
@@ -196,6 +198,7 @@ function addAssignedFields(
       const symbol = addSymbol(context, "field", { name, start: nameStart }, statement, flags);
       setBody(context, symbol, defining.valueSpan);
       symbol.holds = statedType ?? assigned;
+      members.set(key, symbol);
     } else if (existing?.kind === "field") {
       existing.holds = statedType ?? (existing.holds ? anyOf([existing.holds, assigned]) : assigned);
     }

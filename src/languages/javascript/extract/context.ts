@@ -42,6 +42,10 @@ export interface FileWalk {
   readonly variableValues: Map<SymbolDraft, Draft[]>;
   /** The values of `exports.name`, which the file may read before it assigns them. */
   readonly commonJsExports: Map<string, Draft[]>;
+  /** The members of each class by name, with `static ` before that of a static one. */
+  readonly classMembers: Map<SymbolDraft, Map<string, SymbolDraft>>;
+  /** Work that needs every name to be bound. */
+  readonly lastSteps: (() => void)[];
   readonly namespaceScopes: Map<Scope, Map<string, Scope>>;
   /** The latest signature without a body, which the next one may overload. */
   lastSignature: SymbolDraft | undefined;

@@ -10,12 +10,12 @@ import type {
   TSTypeName,
 } from "oxc-parser";
 import { SymbolFlag, type SymbolKind } from "../../facts.ts";
-import { Scope, type Space, type SymbolDraft, declared, instance } from "../../shared/drafts.ts";
+import { type Draft, Scope, type Space, type SymbolDraft, declared, instance } from "../../shared/drafts.ts";
 import { type Context, type Name, addSymbol, inNewScope, setBody } from "./context.ts";
 import { addOverloadable, bindTypeParameters, walkFunction } from "./functions.ts";
 import { nameOfKey, skipTrivia } from "./syntax.ts";
 import { describeByType, walkType, walkTypeArguments, walkTypeMembers, walkTypeName } from "./types.ts";
-import { NUMBER, atLeast } from "./values.ts";
+import { NUMBER, STRING, anyOf, atLeast } from "./values.ts";
 import { type Declared, isConstructorName, noteConstructorFunction, walkVariables } from "./variables.ts";
 
 export function walkDeclaration(node: Declaration, context: Context, statement: Declared): void {
@@ -122,8 +122,7 @@ function walkEnum(node: TSEnumDeclaration, outer: Context, statement: Declared):
   const symbol = declare("enum", node.id, "any", outer, statement);
   const context = { ...outer, scope: mergedScope(symbol.name, outer), parent: symbol };
   setBody(context, symbol, node.body);
-  // A value of an enum is a string or a number, with the members of those.
-  symbol.holds = atLeast(NUMBER);
+  const values = new Set<Draft>();
   for (const item of node.body.members) {
     const name = nameOfKey(item.id, false, context.file.text);
     const value = item.initializer ? context.file.expression(item.initializer, context) : NUMBER;
@@ -132,7 +131,9 @@ function walkEnum(node: TSEnumDeclaration, outer: Context, statement: Declared):
     context.scope.bind(name.name, { term: declared(constant), space: "value" });
     if (item.initializer) setBody(context, constant, item.initializer);
     constant.holds = value;
+    values.add(value === STRING ? STRING : NUMBER);
   }
+  symbol.holds = anyOf([...values]);
 }
 
 function walkNamespace(

@@ -12,6 +12,7 @@ import type { Span } from "../../../base/positions.ts";
 import { type CallArguments, type ReferenceKind, SymbolFlag } from "../../facts.ts";
 import { type Draft, member } from "../../shared/drafts.ts";
 import { NOTHING, UNKNOWN } from "../../terms.ts";
+import { resultOfCall } from "./built-in-methods.ts";
 import { addModuleImport, exportedValues, isExportsObject, noteExportsEscape } from "./commonjs.ts";
 import { type Context, addReference } from "./context.ts";
 import { walkFunction } from "./functions.ts";
@@ -262,7 +263,7 @@ function walkCall(node: CallExpression | NewExpression, context: Context, kind: 
     const generic = builtinGeneric(name, typeArguments);
     if (generic) return generic;
   }
-  return { op: "call", of: called };
+  return resultOfCall(called, context.file);
 }
 
 function walkArgument(node: Argument, context: Context): Draft {

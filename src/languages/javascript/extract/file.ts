@@ -36,6 +36,8 @@ export function extractFacts(
     exportedNames: [],
     variableValues: new Map(),
     commonJsExports: new Map(),
+    classMembers: new Map(),
+    lastSteps: [],
     namespaceScopes: new Map(),
     lastSignature: undefined,
     statements: walkStatements,
@@ -57,6 +59,7 @@ export function extractFacts(
     tested: new Set(),
   });
   applyAssignments(file);
+  for (const step of file.lastSteps) step();
   for (const values of file.commonJsExports.values()) if (values.length === 0) values.push(UNKNOWN);
   for (const name of file.exportedNames) flagExported(name);
   // The top-level names of a script are global.

@@ -164,7 +164,7 @@ export function bindTypeParameters(
   if (!declaration) return;
   const constraints = declaration.params.map(({ name }) => bindTypeVariable(context.scope, name.name));
   declaration.params.forEach(({ constraint, default: fallback }, index) => {
-    if (constraint) constraints[index]?.unshift(context.file.type(constraint, context));
+    if (constraint) constraints[index]?.fill(context.file.type(constraint, context));
     if (fallback) context.file.type(fallback, context);
   });
 }
@@ -172,7 +172,7 @@ export function bindTypeParameters(
 /** Returns the list to put its constraint in, which may mention the variable itself. */
 export function bindTypeVariable(scope: Scope, name: string): Draft[] {
   const items: Draft[] = [UNKNOWN];
-  scope.bind(name, { term: { op: "first", items }, isLocal: true, space: "type" });
+  scope.bind(name, { term: { op: "union", items }, isLocal: true, space: "type" });
   return items;
 }
 

@@ -64,7 +64,7 @@ const TYPE_TOKEN = /import\([^()]*\)|[\w$]+|"[^"]*"|'[^']*'|\.\.\.|\.?<|\[\]|\S/
 
 function readType(source: string, context: Context, at: number): Draft {
   const keyword = KEYWORDS.get(source);
-  if (keyword) return atLeast(keyword);
+  if (keyword) return keyword;
   const tokens: readonly string[] = source.match(TYPE_TOKEN) ?? [];
   let index = 0;
   const take = (token: string): boolean => tokens[index] === token && ++index > 0;

@@ -72,8 +72,7 @@ export function walkObject(node: ObjectExpression, context: Context, place?: Mem
     place?.onExport?.(symbol.name, declared(symbol));
   }
   if (!place) return UNKNOWN;
-  const rest = allOf([...spread, OBJECT]);
-  return isOpen ? atLeast(rest) : rest;
+  return allOf([...spread, isOpen ? UNKNOWN : OBJECT]);
 }
 
 /** `{ f }` in `module.exports`, or `exports.f = f`, means what `export { f }` does. */

@@ -234,7 +234,7 @@ export function walkTypeMembers(
     }
     if (node.type === "TSIndexSignature") {
       for (const key of node.parameters) walkType(key.typeAnnotation.typeAnnotation, context);
-      indexed = atLeast({ op: "collection", of: walkType(node.typeAnnotation.typeAnnotation, context) });
+      indexed = { op: "collection", of: walkType(node.typeAnnotation.typeAnnotation, context) };
       if (holder) holder.flags |= SymbolFlag.dynamic;
       continue;
     }
@@ -253,9 +253,9 @@ export function walkTypeMembers(
       if (symbol) describeByType(symbol, type, holds);
     }
   }
-  if (results.length === 0) return indexed;
-  const callable: Draft = { op: "callable", of: anyOf(results) };
-  return indexed ? allOf([callable, indexed]) : hasNamed && !holder ? atLeast(callable) : callable;
+  // Without a holder, the named members are not recorded and may be anything.
+  if (results.length === 0) return hasNamed && !holder ? undefined : indexed;
+  return { op: "callable", of: anyOf(results) };
 }
 
 /** Gives a variable or field its stated type, with the parameters of one that can be called. */

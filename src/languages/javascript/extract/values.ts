@@ -22,9 +22,20 @@ export function allOf(items: readonly Draft[]): Draft {
   return items.length <= 1 ? (items[0] ?? UNKNOWN) : { op: "first", items };
 }
 
-/** A value that has the members of `known`, and perhaps more. */
+const CLOSED: ReadonlySet<Draft["op"]> = new Set([
+  "unknown",
+  "nothing",
+  "builtin",
+  "collection",
+  "tuple",
+  "promise",
+  "callable",
+]);
+
+/** A value that has the members of `known`, and may be of a subclass that has more. */
 export function atLeast(known: Draft): Draft {
-  return known.op === "unknown" || known.op === "nothing" ? known : { op: "first", items: [known, UNKNOWN] };
+  if (known.op === "union" && known.items.length > 1) return anyOf(known.items.map(atLeast));
+  return CLOSED.has(known.op) ? known : { op: "first", items: [known, UNKNOWN] };
 }
 
 /** The value of a generic type that the language defines, where its arguments tell what it holds. */
@@ -55,7 +66,7 @@ export function builtinGeneric(name: string, [first, second]: readonly Draft[]):
     case "ArrayLike":
       return { op: "collection", of: first, name };
     case "Record":
-      return atLeast({ op: "collection", of: second ?? UNKNOWN });
+      return { op: "collection", of: second ?? UNKNOWN };
     case "Promise":
     case "PromiseLike":
       return { op: "promise", of: first };

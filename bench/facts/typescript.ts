@@ -154,7 +154,7 @@ function definitionsIn(ts, source, path: string): Definition[] {
     const value = bare(node.right);
     const name = node.left.name.text;
     if (/^(module\.exports|(module\.)?exports\.[\w$]+)$/.test(target)) {
-      const isAlias = ts.isIdentifier(value) || /^void /.test(value.getText()) || isAssignedChain(value);
+      const isAlias = ts.isIdentifier(value) || ts.isVoidExpression(value) || isAssignedChain(value);
       if (target !== "module.exports") return isAlias ? undefined : add(node, name, node.parent);
       if (!isAlias && !/^require\([^()]*\)$/.test(value.getText()))
         add(

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { directoryOf, fileNameOf } from "../../src/base/paths.ts";
+import { compareText, directoryOf, fileNameOf } from "../../src/base/paths.ts";
 import { typescript } from "../../src/languages/javascript/index.ts";
 
 const { modules } = typescript;
 
 /** `manifests` maps a path to its JSON. Each case is an importer, a specifier and what that means. */
 function checkResolution(sources, manifests, cases) {
-  const paths = [...sources, ...Object.keys(manifests)].toSorted();
+  const paths = [...sources, ...Object.keys(manifests)].toSorted(compareText);
   const files = {
     rootName: "root",
     hasFile: (path) => paths.includes(path),

@@ -11,14 +11,20 @@ const OPERATOR = 1;
 /** `if`, `for`, `while` or `with`, whose parentheses are followed by a statement. */
 const CONTROL = 2;
 
-const LONG_SKIP = 800;
+const LONG_SKIP = 1200;
 
-const CONTROL_WORDS = new Set(["if", "for", "while", "with"]);
-const PREFIX_WORDS = new Set(
-  "else do new typeof void delete await yield return throw case in of instanceof as is extends keyof readonly infer unique satisfies".split(
-    " ",
+const CONTROL_WORDS = "if for while with";
+const PREFIX_WORDS =
+  "else do new typeof void delete await yield return throw case in of instanceof as is extends keyof readonly infer unique satisfies";
+/** By `wordKey`, which spares making a string of every word. */
+const KEYWORDS = new Map([
+  ...CONTROL_WORDS.split(" ").map(
+    (word) => [wordKey(word, 0, word.length), { word, kind: CONTROL }] as const,
   ),
-);
+  ...PREFIX_WORDS.split(" ").map(
+    (word) => [wordKey(word, 0, word.length), { word, kind: OPERATOR }] as const,
+  ),
+] as [number, { word: string; kind: number }][]);
 const CONTINUATION = /\s*(?:else|catch|finally|as|in|instanceof|satisfies|extends)\b|\s*\/[*/]/y;
 const REGEX_LITERAL = /\/(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.){0,500}\]){1,500}\//y;
 const TEMPLATE_STOP = /\\[^]|`|\$\{/g;
@@ -44,18 +50,14 @@ export function estimateNesting(text: string, allowsJsx: boolean): NestingEstima
     }
     const start = at++;
     if (isWordCharacter(code)) {
-      while (isWordCharacter(text.charCodeAt(at))) at++;
+      while (at < text.length && isWordCharacter(text.charCodeAt(at))) at++;
       if (isNewLine && previous === OPERAND && !continuesAt(text, start)) chain = itemStart = 0;
-      previous = OPERAND;
-      if (code >= 97 && at - start <= 10 && text.charCodeAt(at) <= 40) {
-        const word = text.slice(start, at);
-        if (CONTROL_WORDS.has(word)) previous = CONTROL;
-        else if (PREFIX_WORDS.has(word)) previous = OPERATOR;
-        // A comma ends no `else` branch.
-        if (previous === CONTROL) itemStart = chain + 1;
-      }
+      const keyword = code >= 97 && at - start <= 10 ? KEYWORDS.get(wordKey(text, start, at)) : undefined;
+      previous = keyword && text.startsWith(keyword.word, start) ? keyword.kind : OPERAND;
+      // A comma ends no `else` branch.
+      if (previous === CONTROL) itemStart = chain + 1;
     } else {
-      const next = text.charCodeAt(at);
+      const next = at < text.length ? text.charCodeAt(at) : 0;
       let kind = OPERATOR;
       let resumesTemplate = false;
       switch (text[start]) {
@@ -136,6 +138,10 @@ export function estimateNesting(text: string, allowsJsx: boolean): NestingEstima
   return { brackets, tokens };
 }
 
+function wordKey(text: string, start: number, end: number): number {
+  return ((end - start) << 16) | ((text.charCodeAt(start) & 255) << 8) | (text.charCodeAt(end - 1) & 255);
+}
+
 function isWordCharacter(code: number): boolean {
   return (
     (code >= 97 && code <= 122) ||
@@ -172,13 +178,18 @@ function templatePartEnd(text: string, from: number): number {
   return from;
 }
 
-const NESTING_CHARACTER =
-  /[([{<!~=?:+\-*.]|\b(?:new|if|do|typeof|void|await|delete|yield|keyof|while|for)\b/g;
+const COSTLY_TOKEN = /[([{<=?]|\*\*|:(?=\s*\w+\s*:)|\b(?:if|do|while|for|with|yield)\b/g;
+/** Each level of these takes a fraction of the stack. */
+const CHEAP_TOKEN = /[!~+\-.]|\b(?:new|typeof|void|await|delete|keyof|readonly)\b/g;
 
 /**
  * JSX text and regular expressions can fool the scan into skipping code as a comment or string.
  * So what could nest in a long skipped stretch is counted too.
  */
 function hiddenTokens(text: string, start: number, end: number): number {
-  return end - start < LONG_SKIP ? 0 : (text.slice(start, end).match(NESTING_CHARACTER)?.length ?? 0);
+  if (end - start < LONG_SKIP) return 0;
+  const skipped = text.slice(start, end);
+  return Math.ceil(
+    (skipped.match(COSTLY_TOKEN)?.length ?? 0) / 1.5 + (skipped.match(CHEAP_TOKEN)?.length ?? 0) / 6,
+  );
 }

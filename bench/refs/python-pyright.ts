@@ -42,6 +42,13 @@ async function request(method: string, params: object): Promise<unknown> {
   return reply.result;
 }
 
+function open(file: string): void {
+  const text = readFileSync(file, "utf8");
+  notify("textDocument/didOpen", {
+    textDocument: { uri: pathToFileURL(file).href, languageId: "python", version: 1, text },
+  });
+}
+
 async function resolveCall({ character, ...site }: Site): Promise<OracleCall> {
   const locations = (await request("textDocument/definition", {
     textDocument: { uri: pathToFileURL(join(root, site.path)).href },
@@ -76,7 +83,11 @@ try {
   notify("initialized", {});
   notify("workspace/didChangeConfiguration", { settings: {} });
   const calls: OracleCall[] = [];
-  for (const site of sample.sites) calls.push(await resolveCall(site));
+  for (const site of sample.sites) {
+    if (site.path !== calls.at(-1)?.path) open(join(root, site.path));
+    calls.push(await resolveCall(site));
+  }
+  if (!calls.some(({ verdict }) => verdict === "project")) throw new Error("pyright resolved no call");
   writeFileSync(output, JSON.stringify(calls));
 } finally {
   server.kill();

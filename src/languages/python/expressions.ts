@@ -211,8 +211,10 @@ export function platformConditions(condition: SyntaxNode | undefined, { file }: 
 }
 
 function evaluateWalrus(node: SyntaxNode, frame: Frame): Draft {
-  const value = frame.evaluate(node.field("value"));
   const name = node.field("name");
+  // In `f"{total:=10}"` it starts a format.
+  if (node.parent?.type === "interpolation") return frame.evaluate(name);
+  const value = frame.evaluate(node.field("value"));
   let home = frame;
   while (home.kind === "comprehension" && home.outer) home = home.outer;
   if (name && home !== frame) home.variable(frame.file.textOf(name)).isShared = true;

@@ -117,9 +117,9 @@ function bindAttribute(
   if (frame.flow.knowsAttributes) frame.flow.forget([file.textOf(target)]);
   const name = file.textOf(attribute);
   if (!ownerClass || !isReceiver(object, frame) || name === "__dict__" || name === "__class__") {
-    frame.evaluate(target, WRITE);
     // Whatever the object is, it has this attribute from now on.
     file.probedNames.add(name);
+    frame.evaluate(target, WRITE);
     return markDynamic(object, frame);
   }
   const site = declaration ?? { statement: target, value: undefined, isShared: true };

@@ -1,7 +1,8 @@
-import type { Span } from "../../../base/positions.ts";
+import { type Span, lineEndAt, lineStartAt } from "../../../base/positions.ts";
 
 /** A statement or a header, from its first token to its last, over however many lines it runs. */
 export interface LogicalLine extends Span {
+  readonly column: number;
   /** It leaves a bracket or a string open. */
   readonly isUnclosed: boolean;
 }
@@ -31,7 +32,8 @@ export function scanLogicalLines(text: string): ScannedText {
   let hasOpenString = false;
 
   function finishLine(): void {
-    if (start >= 0) lines.push({ start, end, isUnclosed: depth > 0 || hasOpenString });
+    if (start >= 0)
+      lines.push({ start, end, column: columnAt(text, start), isUnclosed: depth > 0 || hasOpenString });
     for (const lineBreak of breaks) if (lineBreak.start < end) blanks.push(lineBreak);
     [start, depth, hasOpenString, breaks] = [-1, 0, false, []];
   }
@@ -40,7 +42,7 @@ export function scanLogicalLines(text: string): ScannedText {
     const character = text[at] ?? "";
     let next = at + 1;
     if (character === "#") {
-      next = endOfLine(text, at);
+      next = lineEndAt(text, at);
       comments.push({ start: at, end: at + text.slice(at, next).trimEnd().length });
       blanks.push({ start: at, end: next });
     } else if (character === "\n") {
@@ -54,7 +56,7 @@ export function scanLogicalLines(text: string): ScannedText {
       if (character === '"' || character === "'") {
         const close = endOfString(text, at, 0);
         hasOpenString ||= close === undefined;
-        next = close ?? endOfLine(text, at);
+        next = close ?? lineEndAt(text, at);
         strings.push({ start: at, end: next });
       } else if ("([{".includes(character)) depth++;
       else if (")]}".includes(character)) depth = Math.max(0, depth - 1);
@@ -82,9 +84,10 @@ export function overwrite(text: string, edits: readonly Overwrite[]): string {
   return result + text.slice(result.length);
 }
 
-function endOfLine(text: string, at: number): number {
-  const newline = text.indexOf("\n", at);
-  return newline < 0 ? text.length : text[newline - 1] === "\r" ? newline - 1 : newline;
+/** A form feed starts the count anew. */
+function columnAt(text: string, offset: number): number {
+  const indentation = text.slice(lineStartAt(text, offset), offset);
+  return indentation.length - indentation.lastIndexOf("\f") - 1;
 }
 
 const MAX_NESTED_STRINGS = 8;

@@ -1,11 +1,22 @@
-import type { Overwrite } from "./logical-lines.ts";
+import { type Overwrite, overwrite } from "./logical-lines.ts";
 
 /**
- * Edits that turn valid syntax which the grammar lacks into syntax that it has, with the same names at
- * the same offsets. `code` is one flattened logical line, in which the text of strings is hidden.
+ * Turns valid syntax that the grammar lacks into syntax that it has, with the same names at the same
+ * offsets. `source` is one flattened logical line, and `code` the same with its strings all quotes.
  */
-export function simplifyLine(code: string): Overwrite[] {
-  return [...typeParameterDefaults(code), ...starredItems(code)];
+export function simplifyLine(source: string, code: string): string {
+  return overwrite(source, [
+    ...typeParameterDefaults(code),
+    ...starredItems(code),
+    ...alignments(source, code),
+  ]);
+}
+
+/** The grammar takes the `:=` of `f"{total:=^10}"` for an operator. */
+function alignments(source: string, code: string): Overwrite[] {
+  return [...source.matchAll(/=(?<=:=)/g)]
+    .filter(({ index }) => code[index] === '"')
+    .map(({ index }) => ({ start: index, text: " " }));
 }
 
 /** `[V = int]` becomes `[V : int]`, and `[V: str = int]` becomes `[V: str | int]`. */

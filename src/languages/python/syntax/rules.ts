@@ -26,6 +26,7 @@ const RULES = new Map<string, Rule>(
     integer: (node, text) =>
       /^0[0_]*[1-9][\d_]*$|[l_]$/i.test(textOf(node, text)) && "invalid integer literal",
     string: problemOfString,
+    list_splat: problemOfStar,
     concatenated_string: (node, text) =>
       new Set(node.children.map((part) => /^r?b/i.test(text.slice(part.start, part.start + 2)))).size > 1 &&
       "bytes and text cannot be joined",
@@ -81,6 +82,21 @@ function problemOfString(node: SyntaxNode, text: string): string | false {
   if (/b/i.test(opening) && /\P{ASCII}/u.test(textOf(node, text)))
     return "bytes can hold only ASCII characters";
   return false;
+}
+
+const MAY_HOLD_STARS = new Set(
+  "argument_list list set tuple expression_list subscript type type_parameter print_statement".split(" "),
+);
+
+function problemOfStar(node: SyntaxNode, text: string): string | false {
+  // The grammar binds the star of `*a.b() + c` to `a` alone.
+  let item = node;
+  while (item.parent?.start === node.start && !/^(?:expression_\w+|type)$/.test(item.parent.type)) {
+    item = item.parent;
+  }
+  const { parent } = item;
+  const isInList = parent && (MAY_HOLD_STARS.has(parent.type) || parent.childOfType(","));
+  return (!isInList || text[node.start + 1] === "*") && "a star cannot stand here";
 }
 
 function problemOfTry(node: SyntaxNode): string | false {

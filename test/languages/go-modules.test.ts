@@ -76,7 +76,8 @@ test("a workspace's modules win over their published versions", () => {
 });
 
 test("the standard library imports itself without a prefix", () => {
-  const resolve = resolver({ "go.mod": "module std" }, ["net/http/a.go"]);
+  const resolve = resolver({ "go.mod": "module std" }, ["net/http/a.go", "unsafe/a.go"]);
+  expect(resolve("unsafe")).toBe("external");
   expect([resolve("net/http"), resolve("syscall")]).toEqual(["net/http/a.go", "external"]);
 });
 

@@ -130,7 +130,7 @@ test.each([
   ["Make[int](1).M()", "Make().M"],
   ["Make[K, V]().M()", "Make().M"],
   ["(2 * unit).M()", "unit.M"],
-  ["(count * unit).M()", "first(count, unit).M"],
+  ["(count * unit).M()", "union(count, unit).M"],
   ["for _, c := range []struct{ want T }{{}} { c.want.M() }", "T{}.M"],
   ["var x struct{ T }; x.M()", "T{}.M"],
   ["var x error; x.M()", "?.M"],
@@ -167,6 +167,8 @@ loop: for range a { const m = 1; s.x.y = one.two(m, n, b); total++; continue loo
     ["map[K]int{key: 1}", ["read #key"]],
     ["struct{ key int }{key: 1}", []],
     ["Elsewhere{key: 1}", ["write first(Elsewhere{}.key, #key)"]],
+    ["other.Map{key: 1}", ["read other", "read #key"]],
+    ["C.point{key: 1}", ["read C"]],
     ["Elsewhere{S: 1}", ["write Elsewhere{}.S"]],
     ["Elsewhere{key: 1, 2: 2}", ["read #key"]],
   ])("the keys of `%s`", (literal, expected) => {

@@ -6,7 +6,7 @@ import { visitFunction } from "./functions.ts";
 import { visitCompositeLiteral } from "./literals.ts";
 import { BASIC_TYPES, OPEN_TYPES } from "./names.ts";
 import { predeclaredValue, valueOfType, visitTypeArguments } from "./types.ts";
-import { type Walk, BOOL, INT, builtin, elementOf } from "./walk.ts";
+import { type Walk, BOOL, INT, builtin, elementOf, valueOf } from "./walk.ts";
 
 const LITERALS: ReadonlyMap<string, Draft> = new Map([
   ["int_literal", INT],
@@ -20,6 +20,8 @@ const LITERALS: ReadonlyMap<string, Draft> = new Map([
   ["false", BOOL],
   ["nil", NOTHING],
 ]);
+
+const MAX_UNTYPED_OPERANDS = 8;
 
 const BOOLEAN_OPERATORS = new Set(["==", "!=", "<", "<=", ">", ">=", "&&", "||"]);
 
@@ -125,15 +127,16 @@ function visitBinary(walk: Walk, node: SyntaxNode): Draft {
 
 /** Both operands have one type, except that a name may be an untyped constant, as in `retries * time.Second`. */
 function commonValue(left: Draft, right: Draft): Draft {
-  if (left.op === "builtin") return right;
-  if (right.op === "builtin" || !mayBeUntyped(left)) return left;
+  if (valueOf(left).op === "builtin") return right;
+  if (valueOf(right).op === "builtin" || !mayBeUntyped(left)) return left;
   if (!mayBeUntyped(right)) return right;
-  return left.op === "first" || right.op === "first" ? UNKNOWN : { op: "first", items: [left, right] };
+  const items = [left, right].flatMap((operand) => (operand.op === "union" ? operand.items : operand));
+  return items.length > MAX_UNTYPED_OPERANDS ? UNKNOWN : { op: "union", items };
 }
 
 function mayBeUntyped(term: Draft): boolean {
   if (term.op === "member") return term.of.op === "import" || term.of.op === "global";
-  return term.op === "global" || term.op === "declared" || term.op === "first";
+  return term.op === "global" || term.op === "declared" || term.op === "union";
 }
 
 /** `a[b]` either indexes `a` or instantiates it. */

@@ -55,8 +55,10 @@ function visitElement(
 function visitFieldKey(walk: Walk, key: SyntaxNode, value: Draft, type: SyntaxNode | undefined): void {
   const name = walk.textOf(key);
   if (type?.type === "struct_type" || walk.anonymousStructs.has(value)) walk.useMember(value, key, "write");
-  else if (type?.type === "qualified_type" && !isExportedName(name)) walk.useName(key, "read");
-  else {
+  else if (type?.type === "qualified_type" && !isExportedName(name)) {
+    // Another package's fields are capitalised, except for those of cgo's structs.
+    if (!walk.textOf(type).startsWith("C.")) walk.useName(key, "read");
+  } else {
     const binding = walk.lookUp(name);
     const field = member(value, name);
     const reference = { kind: "write", name, start: key.start } as const;

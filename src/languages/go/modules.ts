@@ -37,6 +37,8 @@ function packageScope(directory: string): string {
 
 function resolveImport(specifier: string, fromPath: string, files: ProjectFiles): ModuleResolution {
   if (specifier === "C") return OPAQUE;
+  // The compiler provides it. The standard library's file of that name only documents it, with made-up types.
+  if (specifier === "unsafe") return EXTERNAL;
   if (/^\.\.?(?:\/|$)/.test(specifier)) {
     const directory = joinPath(directoryOf(fromPath), specifier);
     return directory === undefined ? OPAQUE : (packageIn(directory, files) ?? MISSING);

@@ -23,10 +23,10 @@ export function valueOfType(walk: Walk, node: SyntaxNode | undefined, host?: Sym
     case "array_type":
     case "implicit_length_array_type":
       walk.visit.expression(walk, node.field("length"));
-      return sliceOf(valueOfType(walk, node.field("element"), host));
+      return sliceOf(elementOfType(walk, node.field("element"), host));
     case "map_type": {
       const key = valueOfType(walk, node.field("key"));
-      return { op: "collection", of: valueOfType(walk, node.field("value"), host), key, name: "map" };
+      return { op: "collection", of: elementOfType(walk, node.field("value"), host), key, name: "map" };
     }
     case "channel_type":
       return { op: "collection", of: valueOfType(walk, node.field("value")), name: "chan" };
@@ -49,6 +49,16 @@ export function valueOfType(walk: Walk, node: SyntaxNode | undefined, host?: Sym
       walk.visit.expression(walk, node);
       return UNKNOWN;
   }
+}
+
+/** In `items []struct{ id int }` the symbol `items` stands for an element too, so other files find `id` under it. */
+function elementOfType(walk: Walk, node: SyntaxNode | undefined, host: SymbolDraft | undefined): Draft {
+  const value = valueOfType(walk, node, host);
+  const struct = walk.anonymousStructs.get(value);
+  if (!host || !struct || struct.embedded.length > 0) return value;
+  const element = declared(host);
+  walk.anonymousStructs.set(element, struct);
+  return element;
 }
 
 /** Its `key` is what the first variable of a `range` loop gets. */

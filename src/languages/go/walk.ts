@@ -25,7 +25,7 @@ export class Walk {
   readonly facts: FactsBuilder;
   readonly isTestFile: boolean;
   readonly visit: Visitors;
-  /** No term describes these, so each is an `unknown` of its own that only this file can see into. */
+  /** No term describes these, so each has a term object of its own, which only this file can see into. */
   readonly anonymousStructs = new Map<Draft, AnonymousStruct>();
   /** What follows the name in each of the file's type declarations. */
   readonly typeDefinitions = new Map<SymbolDraft, SyntaxNode>();
@@ -84,7 +84,7 @@ export class Walk {
 
   useMember(of: Draft, node: SyntaxNode, kind: ReferenceKind, callArguments?: CallArguments): Draft {
     const name = this.textOf(node);
-    const struct = this.anonymousStructs.get(valueOf(of));
+    const struct = this.anonymousStructs.get(of) ?? this.anonymousStructs.get(valueOf(of));
     const field = struct?.fields.get(name);
     const term = field?.term ?? member(struct?.embedded.length ? firstOf(struct.embedded) : of, name);
     if (!field?.isLocal && name !== "")
@@ -125,11 +125,9 @@ export class Walk {
   }
 }
 
-/** Looks through a variable or field of this file to what it holds. */
+/** Looks through a variable, constant or field of this file to what it holds. */
 export function valueOf(term: Draft): Draft {
-  const isStorage =
-    term.op === "declared" && (term.symbol.kind === "variable" || term.symbol.kind === "field");
-  return (isStorage && term.symbol.holds) || term;
+  return (term.op === "declared" && term.symbol.kind !== "type" && term.symbol.holds) || term;
 }
 
 export function elementOf(term: Draft): Draft {

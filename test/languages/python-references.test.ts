@@ -80,6 +80,7 @@ test.each([
   ["def f():\n try: pass\n except A as x: x.go()", "instance(A)"],
   ["def f(x): cast(A, x).go()", "instance(A)"],
   ["class C(A):\n def m(self): super().go()", "super(C)"],
+  ["class C(A):\n def m(self): return [1, *super().go()]", "super(C)"],
   ["class C:\n @classmethod\n def m(cls): cls.go()", "C"],
   ["class C:\n def m(self): return lambda: [*self.go()]", "instance(C)"],
   ["'a %s'.go()", "builtin:str"],

@@ -52,6 +52,8 @@ test.each([
   'f"{\n  a # why\n}"',
   "def f(*a: *tuple[int, ...]): return *a, *[1]",
   "x[*a, *(b, c)]",
+  "*a.b, c = d",
+  "def f(*a: *b[c]): yield *a, 1",
   "def f():\n    x = (a.\nb +\n  c)\n    return x",
   "if a: \\\n  b",
   "x = 1 # \\\ny = 2",

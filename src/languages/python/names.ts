@@ -29,7 +29,8 @@ export function useName(identifier: Span, frame: Frame, usage: Usage): Draft {
  * The dotted name that an expression has outside this file: `typing.cast` for `t.cast` after
  * `import typing as t`. A name that the file does not bind stands for itself.
  */
-export function originOf(node: SyntaxNode | undefined, frame: Frame): string | undefined {
+export function originOf(expression: SyntaxNode | undefined, frame: Frame): string | undefined {
+  const node = withoutStar(expression);
   if (node?.type === "identifier") {
     const name = frame.file.textOf(node);
     const variable = frame.lookUp(name);
@@ -50,11 +51,17 @@ export function lastWordOf(node: SyntaxNode | undefined, frame: Frame): string {
 }
 
 /** Whether the expression is the `self` or `cls` of the class that is being walked. */
-export function isReceiver(node: SyntaxNode | undefined, frame: Frame): boolean {
+export function isReceiver(expression: SyntaxNode | undefined, frame: Frame): boolean {
+  const node = withoutStar(expression);
   const { ownerClass } = frame;
   if (!ownerClass || node?.type !== "identifier") return false;
   const value = frame.lookUp(frame.file.textOf(node))?.values[0];
   return value === ownerClass.instance || value === ownerClass.itself;
+}
+
+/** The grammar takes `*super().parts()` for `(*super)().parts()`. */
+function withoutStar(node: SyntaxNode | undefined): SyntaxNode | undefined {
+  return node?.type === "list_splat" ? node.firstNamedChild : node;
 }
 
 export function isDunder(name: string): boolean {

@@ -59,7 +59,7 @@ function unpack(pattern: SyntaxNode, value: Draft, frame: Frame, declaration: De
   const isJustParentheses = pattern.type === "tuple_pattern" && !pattern.childOfType(",");
   let source = value;
   pattern.namedChildren.forEach((target, index) => {
-    if (target.type.startsWith("list_splat")) source = UNKNOWN;
+    if (frame.file.text[target.start] === "*") source = UNKNOWN;
     bindTarget(target, isJustParentheses ? value : itemOf(source, index), frame, declaration);
   });
 }

@@ -84,19 +84,16 @@ function problemOfString(node: SyntaxNode, text: string): string | false {
   return false;
 }
 
-const MAY_HOLD_STARS = new Set(
-  "argument_list list set tuple expression_list subscript type type_parameter print_statement".split(" "),
-);
-
 function problemOfStar(node: SyntaxNode, text: string): string | false {
   // The grammar binds the star of `*a.b() + c` to `a` alone.
-  let item = node;
-  while (item.parent?.start === node.start && !/^(?:expression_\w+|type)$/.test(item.parent.type)) {
-    item = item.parent;
+  let outer = node.parent;
+  while (outer?.start === node.start && /^(?:attribute|call|subscript|\w+_operator)$/.test(outer.type)) {
+    outer = outer.parent;
   }
-  const { parent } = item;
-  const isInList = parent && (MAY_HOLD_STARS.has(parent.type) || parent.childOfType(","));
-  return (!isInList || text[node.start + 1] === "*") && "a star cannot stand here";
+  const isAlone =
+    /assignment$|^(?:return|expression|if|while)_statement$/.test(outer?.type ?? "") &&
+    !outer?.childOfType(",");
+  return (isAlone || text[node.start + 1] === "*") && "a star cannot stand here";
 }
 
 function problemOfTry(node: SyntaxNode): string | false {

@@ -175,6 +175,15 @@ describe("imports and exports", () => {
     expect([outline, show(facts.module.value), facts.syntaxErrors]).toEqual([["function f"], "f", []]);
   });
 
+  test("a variable that is exported as it is declared", async () => {
+    const { outline, exports, facts, show } = await read(
+      "var app = exports = module.exports = {}; app.use = function () {}; var f = exports.g = () => {};",
+      "a.js",
+    );
+    expect([outline, exports]).toEqual([["variable app", "method app.use", "function f"], ["g=f"]]);
+    expect([show(facts.module.value), facts.module.isDynamic]).toEqual(["app", undefined]);
+  });
+
   test.each([
     ["exports.a = 1; module.id; exports.a;", undefined],
     ["Object.assign(exports, more);", true],

@@ -10,6 +10,7 @@ const OPERAND = 0;
 const OPERATOR = 1;
 /** `if`, `for`, `while` or `with`, whose parentheses are followed by a statement. */
 const CONTROL = 2;
+const SEMICOLON = 3;
 
 const LONG_SKIP = 1200;
 
@@ -25,7 +26,7 @@ const KEYWORDS = new Map([
     (word) => [wordKey(word, 0, word.length), { word, kind: OPERATOR }] as const,
   ),
 ] as [number, { word: string; kind: number }][]);
-const CONTINUATION = /\s*(?:else|catch|finally|as|in|instanceof|satisfies|extends)\b|\s*\/[*/]/y;
+const CONTINUATION = /(?:else|catch|finally|while|as|in|instanceof|satisfies|extends)\b/y;
 const REGEX_LITERAL = /\/(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.){0,500}\]){1,500}\//y;
 const TEMPLATE_STOP = /\\[^]|`|\$\{/g;
 
@@ -51,13 +52,15 @@ export function estimateNesting(text: string, allowsJsx: boolean): NestingEstima
     const start = at++;
     if (isWordCharacter(code)) {
       while (at < text.length && isWordCharacter(text.charCodeAt(at))) at++;
-      if (isNewLine && previous === OPERAND && !continuesAt(text, start)) chain = itemStart = 0;
+      const mayBegin = previous === SEMICOLON || (isNewLine && previous === OPERAND);
+      if (mayBegin && !continuesAt(text, start)) chain = itemStart = 0;
       const keyword = code >= 97 && at - start <= 10 ? KEYWORDS.get(wordKey(text, start, at)) : undefined;
       previous = keyword && text.startsWith(keyword.word, start) ? keyword.kind : OPERAND;
       // A comma ends no `else` branch.
       if (previous === CONTROL) itemStart = chain + 1;
     } else {
       const next = at < text.length ? text.charCodeAt(at) : 0;
+      if (previous === SEMICOLON && code !== 47) chain = itemStart = 0;
       let kind = OPERATOR;
       let resumesTemplate = false;
       switch (text[start]) {
@@ -106,7 +109,7 @@ export function estimateNesting(text: string, allowsJsx: boolean): NestingEstima
           chain = itemStart;
           break;
         case ";":
-          if (!continuesAt(text, at)) chain = itemStart = 0;
+          kind = SEMICOLON;
           break;
         case "<":
           // Type arguments and JSX elements stay open across commas and lines.

@@ -20,6 +20,7 @@ const COMMENT_OR_STRING =
 const CONTINUATION = /^(?:[)\]}>.?:|&=+,{]|(?:else|catch|finally|extends|implements)\b)/;
 /** Repair gives up on what is left once it has parsed the text this many times over. */
 const MAX_PASSES = 30;
+const MAX_LEFTOVERS = 5;
 
 export function hasTree({ program, errors }: ParsedSource): boolean {
   return program.body.length > 0 || errors.length === 0;
@@ -77,7 +78,16 @@ export function repairedText(text: string, path: string): string {
     }
   }
 
-  repairItems(linesOf(code), { before: "", after: "" });
+  const lines = linesOf(code);
+  repairItems(lines, { before: "", after: "" });
+  // Items that parse alone may still not parse in a row.
+  const items = itemsOf(lines, code);
+  for (let attempt = 0; attempt < MAX_LEFTOVERS; attempt++) {
+    const parsed = parseSource(characters.join(""), path);
+    if (hasTree(parsed)) break;
+    const at = parsed.errors.at(-1)?.start ?? 0;
+    blank(items.findLast(([first]) => (first?.start ?? 0) <= at) ?? []);
+  }
   return characters.join("");
 }
 
@@ -85,6 +95,7 @@ export function repairedText(text: string, path: string): string {
 function linesOf(code: string): Line[] {
   const lines: Line[] = [];
   let start = 0;
+  let isUnfinished = false;
   for (const line of code.split("\n")) {
     const tokens = line.trim();
     const indent = line.length - line.trimStart().length;
@@ -93,8 +104,9 @@ function linesOf(code: string): Line[] {
         start: start + indent,
         end: start + indent + tokens.length,
         indent,
-        continues: CONTINUATION.test(tokens),
+        continues: CONTINUATION.test(tokens) || isUnfinished,
       });
+    if (tokens !== "") isUnfinished = tokens.endsWith("=>");
     start += line.length + 1;
   }
   return lines;

@@ -3,7 +3,7 @@ import type { AssignmentExpression, CallExpression, Expression, ExpressionStatem
 import { SymbolFlag } from "../../facts.ts";
 import { type Draft, bindingsOf, declared, instance } from "../../shared/drafts.ts";
 import { UNKNOWN } from "../../terms.ts";
-import { addModuleImport, exportedValues, isExportsObject, isModuleExports } from "./commonjs.ts";
+import { addCommonJsExport, addModuleImport, isExportsObject, isModuleExports } from "./commonjs.ts";
 import type { Context, Name } from "./context.ts";
 import { defineValue, walkExportedName, walkObject } from "./objects.ts";
 import {
@@ -128,7 +128,7 @@ function defineModuleValue(
   } else {
     const id = value.type === "FunctionExpression" || value.type === "ClassExpression" ? value.id : null;
     const onExport = (exported: string, exportedTerm: Draft): void =>
-      addExport(exported, exportedTerm, context);
+      addCommonJsExport(exported, exportedTerm, context);
     const definition = {
       name: id ?? name,
       range: statement,
@@ -162,19 +162,14 @@ function defineExport(
   )
     return false;
   if (value.type === "Identifier") {
-    addExport(
+    addCommonJsExport(
       name.name,
       value.name === "undefined" ? UNKNOWN : walkExportedName(name, value, context),
       context,
     );
   } else {
     const definition = { name, range: statement, flags: SymbolFlag.exported, kind: "variable" } as const;
-    addExport(name.name, declared(defineValue(context, definition, node)), context);
+    addCommonJsExport(name.name, declared(defineValue(context, definition, node)), context);
   }
   return true;
-}
-
-function addExport(name: string, term: Draft, context: Context): void {
-  exportedValues(context, name).push(term);
-  context.file.facts.addExport(name, term);
 }

@@ -1,4 +1,4 @@
-import type { BindingPattern, Expression, Node } from "oxc-parser";
+import type { BindingPattern, Expression, Node, VariableDeclarator } from "oxc-parser";
 import type { Span } from "../../../base/positions.ts";
 import { type Draft, type Scope, bindingsOf } from "../../shared/drafts.ts";
 import { type Context, type Name, addReference } from "./context.ts";
@@ -62,6 +62,31 @@ function loadedSpecifier(node: Expression): string | undefined {
   return isImport
     ? stringValue((inner.argument as Extract<Node, { type: "ImportExpression" }>).source)
     : requiredSpecifier(inner);
+}
+
+/** Exports `x` in `var x = module.exports = value` or `var x = exports.y = value`, and returns `x = value`. */
+export function exportDeclared(
+  declarator: VariableDeclarator,
+  scope: Scope,
+  context: Context,
+): VariableDeclarator {
+  const { id, init } = declarator;
+  if (id.type !== "Identifier" || init?.type !== "AssignmentExpression" || init.operator !== "=")
+    return declarator;
+  const { left, right } = init;
+  const use = scope.use(id.name, id.start, "value");
+  if (isModuleExports(left, context)) context.file.facts.module.value = use;
+  else if (left.type === "MemberExpression" && !left.computed && isExportsObject(left.object, context)) {
+    addCommonJsExport(left.property.name, use, context);
+    addReference(context, "import", left.property.name, left.property.start, use);
+  } else if (!isExportsObject(left, context) || right.type !== "AssignmentExpression") return declarator;
+  context.file.exportedNames.push(use);
+  return exportDeclared({ ...declarator, init: right }, scope, context);
+}
+
+export function addCommonJsExport(name: string, term: Draft, context: Context): void {
+  exportedValues(context, name).push(term);
+  context.file.facts.addExport(name, term);
 }
 
 export function isModuleExports(node: Node, context: Context): boolean {

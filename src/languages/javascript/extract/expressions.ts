@@ -21,7 +21,7 @@ import { walkJsx } from "./jsx.ts";
 import { assuming, noteCondition, noteExistenceTest, noteTypeTest, subjectOf } from "./narrowing.ts";
 import { walkObject } from "./objects.ts";
 import { assignTo } from "./patterns.ts";
-import { isFunction, requiredSpecifier, stringValue } from "./syntax.ts";
+import { isFunction, isPlainName, requiredSpecifier, stringValue } from "./syntax.ts";
 import { walkType, walkTypeArguments } from "./types.ts";
 import { BIGINT, BOOLEAN, NUMBER, REGEXP, STRING, anyOf, arrayOf, builtinGeneric } from "./values.ts";
 
@@ -190,7 +190,7 @@ function walkMember(
     const of = walkExpression(node.object, context);
     walkExpression(node.property, context);
     const key = stringValue(node.property);
-    if (key !== undefined) {
+    if (key !== undefined && isPlainName(key, node.property)) {
       // Brackets are how code reaches a member that the type does not admit to.
       const term = member(of, key);
       addReference(context, kind, key, node.property.start + 1, term, passed, true);

@@ -31,10 +31,16 @@ export function nameOfKey(key: PropertyKey, isComputed: boolean, text: string): 
   if (key.type === "PrivateIdentifier") return { name: `#${key.name}`, start: key.start };
   if (key.type === "Identifier" && !isComputed) return key;
   const quoted = stringValue(key);
-  if (quoted !== undefined) return quoted === "" ? undefined : { name: quoted, start: key.start + 1 };
+  if (quoted !== undefined)
+    return isPlainName(quoted, key) ? { name: quoted, start: key.start + 1 } : undefined;
   if (key.type === "Literal") return { name: text.slice(key.start, key.end), start: key.start };
   const dotted = dottedName(key);
   return dotted === undefined ? undefined : { name: `[${dotted}]`, start: text.lastIndexOf("[", key.start) };
+}
+
+/** Whether a string literal is written as its value, without escapes, and so can be found and renamed. */
+export function isPlainName(value: string, literal: Node): boolean {
+  return value !== "" && value.length === literal.end - literal.start - 2;
 }
 
 /** The specifier in `require("x")`. */

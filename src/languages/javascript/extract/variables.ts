@@ -3,7 +3,7 @@ import type { Span } from "../../../base/positions.ts";
 import { SymbolFlag } from "../../facts.ts";
 import { type Draft, type Scope, type SymbolDraft, declared, instance } from "../../shared/drafts.ts";
 import { NOTHING, UNKNOWN } from "../../terms.ts";
-import { bindRequired } from "./commonjs.ts";
+import { bindRequired, exportDeclared } from "./commonjs.ts";
 import { type Context, addSymbol, inSymbol } from "./context.ts";
 import { documentedType } from "./jsdoc.ts";
 import { defineValue } from "./objects.ts";
@@ -21,7 +21,8 @@ export interface Declared {
 
 export function walkVariables(node: VariableDeclaration, context: Context, statement: Declared): void {
   const scope = node.kind === "var" ? context.functionScope : context.scope;
-  for (const declarator of node.declarations) {
+  for (const written of node.declarations) {
+    const declarator = exportDeclared(written, scope, context);
     const { id, init } = declarator;
     const required = init && !id.typeAnnotation && bindRequired(id, init, statement.range, scope, context);
     if (required) {

@@ -107,6 +107,7 @@ var _ = []any{y, a, rand, v1, yaml, redis, C}`);
 test.each([
   ["var x *T; x.M()", "T{}.M"],
   ["x := &T{}; x.M()", "T{}.M"],
+  ["var iota T; iota.M()", "T{}.M"],
   ["new(T).M()", "T{}.M"],
   ["x, err := open(); x.M()", "open()[0].M"],
   ["var x I; x, err := open(); x.M()", "I{}.M"],
@@ -169,6 +170,7 @@ loop: for range a { const m = 1; s.x.y = one.two(m, n, b); total++; continue loo
     ["Elsewhere{key: 1}", ["write first(Elsewhere{}.key, #key)"]],
     ["other.Map{key: 1}", ["read other", "read #key"]],
     ["C.point{key: 1}", ["read C"]],
+    ["Elsewhere{iota: 1}", ["write first(Elsewhere{}.iota, iota)"]],
     ["Elsewhere{S: 1}", ["write Elsewhere{}.S"]],
     ["Elsewhere{key: 1, 2: 2}", ["read #key"]],
   ])("the keys of `%s`", (literal, expected) => {

@@ -10,7 +10,6 @@ import { type Walk, BOOL, INT, builtin, elementOf, valueOf } from "./walk.ts";
 
 const LITERALS: ReadonlyMap<string, Draft> = new Map([
   ["int_literal", INT],
-  ["iota", INT],
   ["float_literal", builtin("float64")],
   ["imaginary_literal", builtin("complex128")],
   ["rune_literal", builtin("rune")],
@@ -43,6 +42,9 @@ export function visitExpression(
     case "type_identifier":
     case "package_identifier":
       return walk.useName(node, kind, callArguments);
+    case "iota":
+      // The grammar has a token for it, but it is an ordinary name.
+      return walk.lookUp("iota") ? walk.useName(node, kind, callArguments) : INT;
     case "selector_expression":
     case "qualified_type":
       return visitSelector(walk, node, kind, callArguments);

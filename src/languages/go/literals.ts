@@ -18,7 +18,7 @@ export function visitCompositeLiteral(walk: Walk, node: SyntaxNode): Draft {
 function visitLiteralBody(walk: Walk, body: SyntaxNode, value: Draft, written: SyntaxNode | undefined): void {
   const type = underlyingSyntax(walk, written);
   const elementType = type?.field("element") ?? type?.field("value");
-  const hasFieldKeys = !elementType && body.children.every(mayBeField);
+  const hasFieldKeys = type?.type === "struct_type" || (!elementType && body.children.every(mayBeField));
   const element = elementOf(value);
   for (const entry of body.children) {
     if (entry.type === "literal_element") visitElement(walk, entry, element, elementType);
@@ -34,8 +34,9 @@ function visitLiteralBody(walk: Walk, body: SyntaxNode, value: Draft, written: S
 /** A struct's keys are bare names, and its values cannot leave out their types. */
 function mayBeField(entry: SyntaxNode): boolean {
   if (entry.type !== "keyed_element") return true;
+  const key = entry.field("key")?.firstNamedChild?.type;
   return (
-    entry.field("key")?.firstNamedChild?.type === "identifier" &&
+    (key === "identifier" || key === "iota") &&
     entry.field("value")?.firstNamedChild?.type !== "literal_value"
   );
 }

@@ -31,8 +31,8 @@ const { metafile } = await build({
   platform: "node",
   target: "node20.19",
   mainFields: ["module", "main"],
-  // These load native code, so they are installed beside us.
-  external: ["oxc-parser", "@photostructure/sqlite"],
+  // Installed beside us: two load native code, and one is loaded on demand without an await.
+  external: ["oxc-parser", "iconv-lite", "@photostructure/sqlite"],
   define: { PLEAT_INDEXER_FINGERPRINT: JSON.stringify(indexerFingerprint()) },
   // Bundled CommonJS packages call require() for Node's own modules.
   banner: {

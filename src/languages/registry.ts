@@ -25,3 +25,7 @@ export async function extractFacts(language: Language, text: string, path: strin
   const facts = extractor.extract(text, path);
   return facts.syntaxErrors.length > 0 && extractor.recover ? extractor.recover(text, path, facts) : facts;
 }
+
+export function isTestPath(path: string): boolean {
+  return languageOfPath(path)?.isTestFile(path) ?? false;
+}

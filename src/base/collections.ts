@@ -1,0 +1,53 @@
+/** The value under `key`, which `create` supplies the first time. */
+export function getOrCreate<K, V>(map: Map<K, V>, key: K, create: () => V): V {
+  let value = map.get(key);
+  if (value === undefined) map.set(key, (value = create()));
+  return value;
+}
+
+/** Groups keep the order in which their first item came. */
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** Keeps the first item of each key. */
+export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
+  const firsts = new Map<unknown, T>();
+  for (const item of items) getOrCreate(firsts, keyOf(item), () => item);
+  return [...firsts.values()];
+}
+
+/** Forgets what was not used lately, so that it never holds much over `capacity` in weight. */
+export class BoundedCache<K, V> {
+  readonly #capacity: number;
+  readonly #weigh: (value: V) => number;
+  #recent = new Map<K, V>();
+  #older = new Map<K, V>();
+  #recentWeight = 0;
+
+  constructor(capacity: number, weigh: (value: V) => number) {
+    this.#capacity = capacity;
+    this.#weigh = weigh;
+  }
+
+  get(key: K, create: () => V): V {
+    const recent = this.#recent.get(key);
+    if (recent !== undefined) return recent;
+    const value = this.#older.get(key) ?? create();
+    if (this.#recentWeight > this.#capacity / 2) {
+      this.#older = this.#recent;
+      this.#recent = new Map();
+      this.#recentWeight = 0;
+    }
+    this.#recent.set(key, value);
+    this.#recentWeight += this.#weigh(value);
+    return value;
+  }
+}

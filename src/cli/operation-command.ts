@@ -1,0 +1,92 @@
+import { buffer } from "node:stream/consumers";
+import { type Command, Option } from "commander";
+import type * as z from "zod";
+import { PleatError } from "../base/errors.ts";
+import { Engine } from "../operations/engine.ts";
+import { fieldType } from "../operations/input.ts";
+import type { Operation } from "../operations/operation.ts";
+import { render } from "../read/budget.ts";
+import { decodeFile } from "../workspace/encoding.ts";
+import { EXIT, print, usesColour } from "./output.ts";
+import { progressBar } from "./progress-bar.ts";
+
+export interface CommonOptions {
+  readonly project?: string;
+  readonly json?: boolean;
+}
+
+/** A verb with the options that all verbs have. */
+export function addVerb(program: Command, name: string, summary: string): Command {
+  return program
+    .command(name)
+    .description(summary)
+    .option("--project <path>", "The project's folder")
+    .option("--json", "Print one JSON object");
+}
+
+/** Derives a verb's arguments, flags and help from the operation's input schema. */
+export function addOperation(program: Command, operation: Operation, onExit: (status: number) => void): void {
+  const command = addVerb(program, operation.name, operation.summary);
+  const fields: Record<string, z.ZodType> = operation.input.shape;
+  const { positional = [], flags = {} } = operation.cli ?? {};
+  for (const key of positional) {
+    const field = fields[key];
+    // The schema says what is required, in the same words for every face.
+    if (field) command.argument(`[${key}${fieldType(field) === "array" ? "..." : ""}]`, field.description);
+  }
+  const options = Object.entries(fields)
+    .filter(([key]) => !positional.includes(key))
+    .map(([key, field]) => ({ key, option: optionFor(flags[key] ?? key.replaceAll("_", "-"), field) }));
+  for (const { option } of options) command.addOption(option);
+
+  command.action(async () => {
+    const values = command.opts<CommonOptions & Record<string, unknown>>();
+    const given = positional.map((key, index): [string, unknown] => [key, command.processedArgs[index]]);
+    const typed = [
+      ...given,
+      ...options.map(({ key, option }): [string, unknown] => [key, values[option.attributeName()]]),
+    ];
+    const present = typed.filter(
+      ([, value]) => value !== undefined && !(Array.isArray(value) && value.length === 0),
+    );
+    onExit(await runOperation(operation, Object.fromEntries(present), values));
+  });
+}
+
+function optionFor(flag: string, field: z.ZodType): Option {
+  const type = fieldType(field);
+  if (type === "boolean") return new Option(`--${flag}`, field.description);
+  const option = new Option(`--${flag} <${type === "number" ? "n" : "value"}>`, field.description);
+  return type === "array"
+    ? option.argParser((value, earlier?: string[]) => [...(earlier ?? []), value])
+    : option;
+}
+
+async function runOperation(
+  operation: Operation,
+  typed: Record<string, unknown>,
+  { project, json }: CommonOptions,
+): Promise<number> {
+  const input = (await operation.cli?.prepare?.(typed, { readStdin, cwd: process.cwd() })) ?? typed;
+  const engine = new Engine({ project, surface: "cli", mayRun: true });
+  const format = json ? "json" : "text";
+  const bar = progressBar();
+  try {
+    const answer = await engine
+      .invoke(operation, input, { format, onProgress: bar.update })
+      .finally(bar.clear);
+    const text = render(answer, format);
+    print((!json && usesColour() && operation.cli?.decorate?.(text)) || text);
+    return answer.isNegative ? EXIT.negative : EXIT.done;
+  } finally {
+    await engine.close();
+  }
+}
+
+/** Windows shells add a BOM to what they pipe, or send UTF-16. */
+async function readStdin(): Promise<string> {
+  const decoded = decodeFile(await buffer(process.stdin));
+  if ("reason" in decoded)
+    throw new PleatError("INVALID_INPUT", `Standard input is ${decoded.reason}. Send UTF-8 text.`);
+  return decoded.text;
+}

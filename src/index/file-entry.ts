@@ -1,0 +1,104 @@
+import { PleatError, isMissingPath, systemCodeOf } from "../base/errors.ts";
+import { sha256 } from "../base/hashes.ts";
+import { LineMap } from "../base/positions.ts";
+import { countStems } from "../base/words.ts";
+import { languageOfPath } from "../languages/registry.ts";
+import type { FileEntry, FileRow } from "../store/index-store.ts";
+import { wordTokens } from "../store/word-index.ts";
+import { analyzeFile } from "../workspace/analysis.ts";
+import type { Config } from "../workspace/config.ts";
+import { isTooRecent, readRawFile, stampOf } from "../workspace/disk.ts";
+import { packOutline } from "./documents/outline-document.ts";
+import { packReferences } from "./documents/references-document.ts";
+import { nameKey } from "./keys.ts";
+import { UNREAD_OUTLINE, recordFacts, scopeOf } from "./outline.ts";
+
+export interface ReadTask {
+  readonly path: string;
+  readonly size: number;
+  /** The stamp that discovery saw. */
+  readonly stamp: string;
+  /** The hash that the index has for it. */
+  readonly knownHash: string | undefined;
+}
+
+export type ReadResult =
+  | { readonly path: string; readonly outcome: "gone" }
+  | { readonly path: string; readonly outcome: "same"; readonly stamp: string }
+  | { readonly path: string; readonly outcome: "changed"; readonly entry: FileEntry };
+
+/** Everything about one file that needs no other file. It runs on any thread. */
+export async function readEntry(root: string, config: Config, task: ReadTask): Promise<ReadResult> {
+  const { path } = task;
+  const now = Date.now();
+  let raw: ReturnType<typeof readRawFile>;
+  try {
+    raw = readRawFile(root, path);
+  } catch (error) {
+    if (isMissingPath(error)) return { path, outcome: "gone" };
+    if (error instanceof PleatError) return unreadResult(path, task.stamp, "skipped", error.message);
+    // Only a refusal lasts as long as the file's stamp; after any other failure, try again next time.
+    const code = systemCodeOf(error);
+    return unreadResult(path, code === "EACCES" ? task.stamp : "", "skipped", `unreadable (${code})`);
+  }
+  const stamp = isTooRecent(raw.stats, now) ? "" : stampOf(raw.stats);
+  const hash = sha256(raw.bytes);
+  if (hash === task.knownHash) return { path, outcome: "same", stamp };
+
+  const analysis = await analyzeFile(path, raw.bytes, config);
+  if (!("text" in analysis)) return unreadResult(path, stamp, analysis.status, analysis.reason);
+  const lines = new LineMap(analysis.text);
+  const stems = countStems(analysis.text);
+  const row: FileRow = {
+    ...unreadRow(path, stamp, analysis.status, analysis.reason ?? null),
+    hash,
+    bytes: raw.bytes.length,
+    lines: analysis.text === "" ? 0 : lines.count,
+    words: [...stems.values()].reduce((sum, count) => sum + count, 0),
+    protections: analysis.protections.length > 0 ? JSON.stringify(analysis.protections) : null,
+  };
+  const language = languageOfPath(path);
+  if (analysis.status === "text" || !language) {
+    return { path, outcome: "changed", entry: { row, wordTokens: wordTokens(stems) } };
+  }
+  const { outline, references } = recordFacts(language, analysis, lines);
+  const names = [...new Set(outline.symbols.map(({ name }) => name))];
+  const entry: FileEntry = {
+    row: { ...row, scope: scopeOf(path, language, outline), symbols: outline.symbols.length },
+    wordTokens: wordTokens(stems),
+    facts: {
+      names: names.join("\n"),
+      nameKeys: names.map(nameKey),
+      outline: packOutline(outline),
+      references: packReferences(references),
+    },
+  };
+  return { path, outcome: "changed", entry };
+}
+
+export function unreadResult(
+  path: string,
+  stamp: string,
+  status: "withheld" | "skipped",
+  reason: string,
+): ReadResult {
+  return { path, outcome: "changed", entry: { row: unreadRow(path, stamp, status, reason) } };
+}
+
+function unreadRow(path: string, stamp: string, status: FileRow["status"], reason: string | null): FileRow {
+  const language = languageOfPath(path);
+  return {
+    path,
+    stamp,
+    status,
+    reason,
+    hash: "",
+    language: language?.id ?? null,
+    scope: language ? scopeOf(path, language, UNREAD_OUTLINE) : null,
+    bytes: 0,
+    lines: 0,
+    words: 0,
+    symbols: 0,
+    protections: null,
+  };
+}

@@ -1,0 +1,217 @@
+import { basename, join } from "node:path";
+import { PleatError } from "../base/errors.ts";
+import { sha256 } from "../base/hashes.ts";
+import { IndexStore } from "../store/index-store.ts";
+import { withLock } from "../store/process-lock.ts";
+import { isCorruption } from "../store/sqlite.ts";
+import type { Config } from "../workspace/config.ts";
+import { type DiskEntry, discoverFiles } from "../workspace/discovery.ts";
+import type { StateDirectory } from "../workspace/state-directory.ts";
+import { DocumentCache } from "./document-cache.ts";
+import { FileTable } from "./file-table.ts";
+import type { RefreshOptions } from "./progress.ts";
+import { StaleFileError } from "./source-text.ts";
+import { IndexView } from "./view.ts";
+
+declare const PLEAT_INDEXER_FINGERPRINT: string | undefined;
+
+/** The build derives this from the indexer's own code, so no change to it can leave old facts behind. */
+const INDEXER = typeof PLEAT_INDEXER_FINGERPRINT === "string" ? PLEAT_INDEXER_FINGERPRINT : "source";
+// Versions are milliseconds since this date, so that a rebuilt index never repeats an earlier one's.
+const VERSION_EPOCH = Date.UTC(2026, 0, 1);
+const MAX_ATTEMPTS = 5;
+
+interface OpenIndex {
+  readonly store: IndexStore;
+  readonly documents: DocumentCache;
+  files: FileTable;
+  generation?: string | undefined;
+}
+
+/** One process's hold on a project's index. Its caller makes one call at a time. */
+export class ProjectIndex {
+  readonly #root: string;
+  readonly #directory: StateDirectory;
+  readonly #identity: () => string;
+  /** Paths to read again whatever their stamps say. */
+  readonly #doubted = new Set<string>();
+  #open: OpenIndex | undefined;
+  #mustRebuild = false;
+
+  constructor(root: string, directory: StateDirectory, identity: () => string) {
+    this.#root = root;
+    this.#directory = directory;
+    this.#identity = identity;
+  }
+
+  /** Reconciles the index with the disk. The view holds until the next refresh or `release`. */
+  async refresh(config: Config, options: RefreshOptions = {}): Promise<IndexView> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.#refresh(config, options);
+      } catch (error) {
+        this.recoverFrom(error, attempt);
+      }
+    }
+  }
+
+  /** The index as it stands, or undefined where there is no usable one. */
+  peek(config: Config): IndexView | undefined {
+    try {
+      const open = this.#snapshot(config);
+      return open && this.#view(open, config);
+    } catch (error) {
+      if (!isCorruption(error)) throw error;
+      this.close();
+      return undefined;
+    }
+  }
+
+  /** Prepares for another attempt after a stale file or a damaged index. Any other error is thrown on. */
+  recoverFrom(error: unknown, attempt: number): void {
+    if (error instanceof StaleFileError) {
+      if (attempt >= MAX_ATTEMPTS)
+        throw new PleatError("FILE_CHANGED", `${error.path} keeps changing. Try again when it is at rest.`);
+      this.doubt([error.path]);
+    } else if (isCorruption(error) && attempt < MAX_ATTEMPTS) this.discard();
+    else throw error;
+  }
+
+  doubt(paths: Iterable<string>): void {
+    for (const path of paths) this.#doubted.add(path);
+  }
+
+  /** The next refresh starts from nothing. */
+  discard(): void {
+    this.#mustRebuild = true;
+  }
+
+  release(): void {
+    this.#open?.store.database.endTransaction();
+  }
+
+  close(): void {
+    this.#open?.store.database.close();
+    this.#open = undefined;
+  }
+
+  async #refresh(config: Config, options: RefreshOptions): Promise<IndexView> {
+    let disk = discoverFiles(this.#root, config);
+    const current = this.#mustRebuild ? undefined : this.#snapshot(config);
+    if (
+      current &&
+      this.#suspects(current.files, disk).size === 0 &&
+      current.store.unresolvedFiles().length === 0
+    ) {
+      return this.#view(current, config);
+    }
+    this.release();
+    return withLock(
+      join(this.#directory.path, "index.lock"),
+      async (hasWaited) => {
+        if (hasWaited) disk = discoverFiles(this.#root, config);
+        const open = (this.#mustRebuild ? undefined : this.#snapshot(config)) ?? this.#create(config);
+        await this.#update(open, config, disk, options);
+        // Taken under the lock, so that it cannot show another process's half-made update.
+        open.store.beginSnapshot();
+        return this.#view(open, config);
+      },
+      options.signal,
+    );
+  }
+
+  async #update(
+    open: OpenIndex,
+    config: Config,
+    disk: Map<string, DiskEntry>,
+    options: RefreshOptions,
+  ): Promise<void> {
+    const { store, documents } = open;
+    const meta = store.meta();
+    const suspects = this.#suspects(open.files, disk);
+    const shared = { ...options, root: this.#root, store, documents };
+    this.release();
+    open.generation = undefined;
+    const [{ updateFiles }, { updateLinks }] = await Promise.all([
+      import("./update-files.ts"),
+      import("./update-links.ts"),
+    ]);
+    if (suspects.size > 0) {
+      const version = meta.isBuilt
+        ? Math.max(Number(meta.version) + 1, Date.now() - VERSION_EPOCH)
+        : undefined;
+      open.files = await updateFiles({ ...shared, config, before: open.files, suspects, version });
+    }
+    this.#doubted.clear();
+    await updateLinks({ ...shared, files: open.files });
+    documents.forgetLinks();
+    if (!meta.isBuilt) store.setMeta("isBuilt", "yes");
+    if (store.meta().mustScrub) {
+      store.scrub();
+      store.setMeta("mustScrub", "");
+    }
+    open.generation = store.meta().generation;
+  }
+
+  /** Begins a snapshot, if the index on disk is ours and was made with these settings. */
+  #snapshot(config: Config): OpenIndex | undefined {
+    if (!this.#open?.store.isInPlace) this.close();
+    if (!this.#open && !IndexStore.exists(this.#directory.path)) return undefined;
+    const open = (this.#open ??= this.#connect());
+    open.store.beginSnapshot();
+    const meta = open.store.meta();
+    if (meta.basis !== this.#basis(config)) return undefined;
+    if (meta.generation !== open.generation) {
+      open.files = new FileTable(open.store.files());
+      open.generation = meta.generation;
+      open.documents.forgetLinks();
+    }
+    return open;
+  }
+
+  #connect(): OpenIndex {
+    const store = new IndexStore(this.#directory.path);
+    return { store, documents: new DocumentCache(this.#root, store), files: new FileTable([]) };
+  }
+
+  #create(config: Config): OpenIndex {
+    this.close();
+    IndexStore.remove(this.#directory.path);
+    this.#open = this.#connect();
+    const version = String(Math.max(1, Date.now() - VERSION_EPOCH));
+    this.#open.store.create({
+      basis: this.#basis(config),
+      version,
+      oldestVersion: version,
+      generation: "empty",
+    });
+    this.#mustRebuild = false;
+    return this.#open;
+  }
+
+  /** All but the files themselves that the index's content depends on. */
+  #basis({ languages, restrictPatterns }: Config): string {
+    return sha256(
+      JSON.stringify([
+        INDEXER,
+        this.#directory.fingerprint,
+        basename(this.#root),
+        languages,
+        restrictPatterns,
+      ]),
+    );
+  }
+
+  #suspects(files: FileTable, disk: ReadonlyMap<string, DiskEntry>): Map<string, DiskEntry | undefined> {
+    const suspects = new Map<string, DiskEntry | undefined>();
+    for (const [path, entry] of disk) {
+      if (files.get(path)?.stamp !== entry.stamp || this.#doubted.has(path)) suspects.set(path, entry);
+    }
+    for (const { path } of files.all) if (!disk.has(path)) suspects.set(path, undefined);
+    return suspects;
+  }
+
+  #view({ store, documents, files }: OpenIndex, config: Config): IndexView {
+    return new IndexView({ root: this.#root, config, store, documents, files, identity: this.#identity });
+  }
+}

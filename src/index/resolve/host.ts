@@ -1,0 +1,28 @@
+import type { ProjectFiles } from "../../languages/language.ts";
+import { type PathQuestion, pathKey } from "../keys.ts";
+import type { FileOutline } from "../outline.ts";
+import type { Memo, MemoTable } from "./memo.ts";
+
+/** The project as resolution sees it: the index, or the index with some files' text replaced. */
+export interface ResolverHost extends Omit<ProjectFiles, "remember"> {
+  /** The files of a scope, in the order of their paths. */
+  outlinesIn(scope: string): readonly FileOutline[];
+}
+
+/** The host for module rules, with every question recorded. */
+export function recordingFiles(host: ResolverHost, memo: Memo): ProjectFiles {
+  const remembered: MemoTable<string> = new Map();
+  const asked = (question: PathQuestion, subject: string): string => {
+    memo.record(pathKey(question, subject));
+    return subject;
+  };
+  return {
+    rootName: host.rootName,
+    hasFile: (path) => host.hasFile(asked("hasFile", path)),
+    hasDirectory: (path) => host.hasDirectory(asked("hasDirectory", path)),
+    filesIn: (directory) => host.filesIn(asked("filesIn", directory)),
+    filesNamed: (fileName) => host.filesNamed(asked("filesNamed", fileName)),
+    manifest: (path) => host.manifest(asked("manifest", path)),
+    remember: <T>(key: string, compute: () => T) => memo.remember(remembered, key, undefined as T, compute),
+  };
+}

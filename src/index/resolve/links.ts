@@ -1,0 +1,83 @@
+import { type ReferenceKind, hasFlag, isTypeKind } from "../../languages/facts.ts";
+import type { FileOutline, IndexedSymbol, LocatedReference } from "../outline.ts";
+import { preferring } from "./members.ts";
+import type { Resolver } from "./resolver.ts";
+import { type Value, alternativesOf, mapAlternatives } from "./values.ts";
+
+/** An edge of the graph: one place in a file, and what it refers to. */
+export interface Link {
+  readonly path: string;
+  readonly kind: ReferenceKind;
+  /** The identifier as it is written at `start`. */
+  readonly name: string;
+  readonly start: number;
+  readonly line: number;
+  /** The index of the symbol around it in its own file, or -1. */
+  readonly within: number;
+  readonly isCall: boolean;
+  readonly isCertain: boolean;
+  /** Absent for a loose link, which may mean any symbol of its name. */
+  readonly target?: { readonly path: string; readonly key: number };
+}
+
+export function linksOf(
+  resolver: Resolver,
+  file: FileOutline,
+  references: readonly LocatedReference[],
+): Link[] {
+  const links: Link[] = [];
+  for (const reference of references) {
+    const { kind, name, start, line, within } = reference;
+    const isCall = kind === "call" || reference.arguments !== undefined;
+    const add = (isCertain: boolean, target?: Link["target"]): void => {
+      links.push({ path: file.path, kind, name, start, line, within, isCall, isCertain, target });
+    };
+    const alternatives = alternativesOf(referent(resolver, file, reference));
+    for (const value of alternatives) {
+      if (value.is !== "symbols") continue;
+      for (const symbol of meantBy(reference, value.symbols))
+        add(alternatives.length === 1, { path: symbol.file.path, key: symbol.key });
+    }
+    if (!reference.tentative && alternatives.some(mayBeAnySymbol)) add(false);
+  }
+  return links;
+}
+
+/** What a reference's name stands for. A module that is a single value stands for that value. */
+export function referent(resolver: Resolver, file: FileOutline, reference: LocatedReference): Value {
+  return mapAlternatives(resolver.evaluate(reference.term, file), (value) =>
+    value.is === "module" ? (resolver.modules.wholeValue(value) ?? value) : value,
+  );
+}
+
+/** A member that its receiver's type lacks may belong to a subtype; one that a module lacks is just gone. */
+function mayBeAnySymbol(value: Value): boolean {
+  return (
+    value.is === "unknown" ||
+    (value.is === "missing" && value.from !== undefined && value.from.is !== "module")
+  );
+}
+
+/** Of declarations that share a name, those that this kind of use can mean. */
+export function meantBy(
+  { kind }: LocatedReference,
+  symbols: readonly IndexedSymbol[],
+): readonly IndexedSymbol[] {
+  switch (kind) {
+    case "import":
+      return symbols;
+    case "type":
+    case "extends":
+      return preferring(symbols, (symbol) => isTypeKind(symbol.kind));
+    case "write":
+      return preferring(
+        symbols,
+        (symbol) => !hasFlag(symbol, "getter") && symbol.kind !== "interface" && symbol.kind !== "type",
+      );
+    default:
+      return preferring(
+        symbols,
+        (symbol) => !hasFlag(symbol, "setter") && !["interface", "type", "namespace"].includes(symbol.kind),
+      );
+  }
+}

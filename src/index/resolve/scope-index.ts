@@ -1,0 +1,71 @@
+import { getOrCreate, groupBy } from "../../base/collections.ts";
+import type { ImportFact } from "../../languages/facts.ts";
+import type { Term } from "../../languages/terms.ts";
+import type { FileOutline, IndexedSymbol } from "../outline.ts";
+
+export interface Export {
+  readonly file: FileOutline;
+  readonly name: string;
+  readonly term: Term;
+}
+
+export interface ImportIn {
+  readonly file: FileOutline;
+  readonly fact: ImportFact;
+}
+
+/** The files of one scope, by what can be asked of them. */
+export class ScopeIndex {
+  readonly files: readonly FileOutline[];
+  /** The wildcard imports that it passes on, last first, as the last one wins. */
+  readonly reexports: readonly ImportIn[];
+  /** Whether a miss proves nothing. */
+  readonly isOpen: boolean;
+  readonly #exports: Map<string, Export[]>;
+  #members: Map<string, Map<string, IndexedSymbol[]>> | undefined;
+
+  constructor(files: readonly FileOutline[]) {
+    this.files = files;
+    const exports = files.flatMap((file) => file.exports.map(({ name, term }) => ({ file, name, term })));
+    this.#exports = groupBy(exports, ({ name }) => name);
+    this.reexports = files.flatMap((file) => wildcardsOf(file, "export").map((fact) => ({ file, fact })));
+    this.isOpen = files.some((file) => file.module.isDynamic || file.syntaxErrors.length > 0);
+  }
+
+  exportsNamed(name: string): readonly Export[] {
+    return this.#exports.get(name) ?? [];
+  }
+
+  exportNames(): Iterable<string> {
+    return this.#exports.keys();
+  }
+
+  /** The members of the symbols with this qualified name, wherever in the scope they are declared. */
+  membersOf(qualifiedName: string): ReadonlyMap<string, readonly IndexedSymbol[]> | undefined {
+    if (!this.#members) {
+      this.#members = new Map();
+      for (const symbol of this.files.flatMap((file) => file.symbols)) {
+        const container = containerNameOf(symbol);
+        if (container === undefined) continue;
+        const members = getOrCreate(this.#members, container, () => new Map<string, IndexedSymbol[]>());
+        getOrCreate(members, symbol.name, () => []).push(symbol);
+      }
+    }
+    return this.#members.get(qualifiedName);
+  }
+}
+
+/** Last first. */
+export function wildcardsOf(file: FileOutline, purpose: "use" | "export"): ImportFact[] {
+  return file.imports.filter(({ wildcard }) => wildcard === purpose || wildcard === "both").reverse();
+}
+
+/** The qualified name of what the symbol is a member of. What a function declares is no member of it. */
+export function containerNameOf(symbol: IndexedSymbol): string | undefined {
+  if (symbol.kind === "test") return undefined;
+  const parent = symbol.file.symbols[symbol.parent];
+  if (symbol.owner !== undefined) return parent ? `${parent.qualifiedName}.${symbol.owner}` : symbol.owner;
+  const isMember = symbol.kind === "field" || symbol.kind === "method";
+  const isInRoutine = parent?.kind === "function" || parent?.kind === "method" || parent?.kind === "test";
+  return isMember || !isInRoutine ? parent?.qualifiedName : undefined;
+}

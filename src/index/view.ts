@@ -1,0 +1,169 @@
+import { getOrCreate } from "../base/collections.ts";
+import { PleatError } from "../base/errors.ts";
+import type { IndexStore, StoredFile, SymbolChange } from "../store/index-store.ts";
+import type { Config } from "../workspace/config.ts";
+import type { DocumentCache } from "./document-cache.ts";
+import type { FileTable } from "./file-table.ts";
+import { formatId, parseId } from "./ids.ts";
+import { looseKey, nameKey, targetKey } from "./keys.ts";
+import type { FileOutline, IndexedSymbol, LocatedReference } from "./outline.ts";
+import type { ResolverHost } from "./resolve/host.ts";
+import { indexHost } from "./resolve/index-host.ts";
+import type { Link } from "./resolve/links.ts";
+import { Resolver } from "./resolve/resolver.ts";
+import { type SourceText, readSource } from "./source-text.ts";
+
+interface ViewParts {
+  readonly root: string;
+  readonly config: Config;
+  readonly store: IndexStore;
+  readonly documents: DocumentCache;
+  readonly files: FileTable;
+  readonly identity: () => string;
+}
+
+/** The project at one moment, for the length of one call. Nothing that it returns holds restricted text. */
+export class IndexView {
+  readonly root: string;
+  readonly config: Config;
+  readonly files: FileTable;
+  /** Rises with every change to a file. */
+  readonly version: number;
+  /** Changes before this version are not on record. */
+  readonly oldestVersion: number;
+  readonly #parts: ViewParts;
+  readonly #sources = new Map<string, SourceText>();
+  readonly #outlines = new Map<string, FileOutline | undefined>();
+  #identity: string | undefined;
+  #resolver: Resolver | undefined;
+
+  constructor(parts: ViewParts) {
+    this.#parts = parts;
+    this.root = parts.root;
+    this.config = parts.config;
+    this.files = parts.files;
+    const meta = parts.store.meta();
+    this.version = Number(meta.version);
+    this.oldestVersion = Number(meta.oldestVersion);
+  }
+
+  requireFile(path: string): StoredFile {
+    const file = this.files.get(path);
+    if (!file)
+      throw new PleatError(
+        "TARGET_NOT_FOUND",
+        `The project has no file ${path}. Find it with graph or search.`,
+      );
+    return file;
+  }
+
+  /** Text to show. It is read from disk in this call, and its hash checked against the index. */
+  source(path: string): SourceText {
+    return getOrCreate(this.#sources, path, () => readSource(this.root, this.requireFile(path)));
+  }
+
+  /** Text to scan, from memory where possible. Call `source` before showing any of it. */
+  textToScan(file: StoredFile): SourceText {
+    return this.#parts.documents.text(file);
+  }
+
+  /** Undefined for a file in no language that we know. Within one view, a symbol is always one object. */
+  outline(path: string): FileOutline | undefined {
+    return getOrCreate(this.#outlines, path, () => {
+      const file = this.files.get(path);
+      return file && this.#parts.documents.outline(file);
+    });
+  }
+
+  /** Every parsed file's outline, in the order of their paths. */
+  *outlines(): Generator<FileOutline> {
+    for (const file of this.files.all) {
+      const outline = file.status === "parsed" ? this.outline(file.path) : undefined;
+      if (outline) yield outline;
+    }
+  }
+
+  symbolsNamed(name: string): IndexedSymbol[] {
+    const files = this.files.withIds(this.#parts.store.filesWithKey("names", nameKey(name)));
+    return files.flatMap((file) => this.outline(file.path)?.named(name) ?? []);
+  }
+
+  /** Every distinct name of a symbol. */
+  symbolNames(): Set<string> {
+    return new Set(
+      this.#parts.store.symbolNames().flatMap(({ names }) => (names === "" ? [] : names.split("\n"))),
+    );
+  }
+
+  idOf(symbol: { readonly key: number; readonly file: { readonly path: string } }): string {
+    return formatId((this.#identity ??= this.#parts.identity()), symbol.file.path, symbol.key);
+  }
+
+  symbolsWithId(id: string): IndexedSymbol[] {
+    const { pathBits, key } = parseId((this.#identity ??= this.#parts.identity()), id);
+    return this.files.withPathBits(pathBits).flatMap(({ path }) => this.outline(path)?.withKey(key) ?? []);
+  }
+
+  /** The files that hold a word's stem, each with about how often. */
+  filesWithStem(stem: string): [StoredFile, number][] {
+    const counts = this.#parts.store.filesWithStem(stem);
+    return this.files.withIds(counts.keys()).map((file) => [file, counts.get(file.id) ?? 0]);
+  }
+
+  /** Every name that a file uses, resolved or not. */
+  references(path: string): LocatedReference[] {
+    return this.#parts.documents.references(this.requireFile(path));
+  }
+
+  /** The edges that leave a file, in the order of its text. */
+  linksFrom(path: string): readonly Link[] {
+    return this.#parts.documents.resolved(this.requireFile(path)).links;
+  }
+
+  /** The project's files that a file imports. */
+  importsOf(path: string): string[] {
+    const { importedScopes } = this.#parts.documents.resolved(this.requireFile(path));
+    return importedScopes.flatMap((scope) => this.files.inScope(scope).map((file) => file.path));
+  }
+
+  /** The edges, certain or possible, that name this very symbol as their target. */
+  linksTo({ key, file: { path } }: IndexedSymbol): Link[] {
+    return this.#linksWith(targetKey(path, key), ({ target }) => target?.key === key && target.path === path);
+  }
+
+  /** The uses of a name whose target is not known, in every language. */
+  looseLinks(name: string): Link[] {
+    return this.#linksWith(looseKey(name), (link) => !link.target && link.name === name);
+  }
+
+  targetOf({ target }: Link): IndexedSymbol | undefined {
+    return target && this.outline(target.path)?.withKey(target.key);
+  }
+
+  /** The symbol that a link stands in; undefined at the top level of its file. */
+  originOf({ path, within }: Link): IndexedSymbol | undefined {
+    return this.outline(path)?.symbols[within];
+  }
+
+  changesSince(version: number): SymbolChange[] {
+    return this.#parts.store.changesSince(version);
+  }
+
+  /** Wrap this to resolve against files that are not on disk. */
+  get host(): ResolverHost {
+    const host = indexHost(this.root, this.files, this.#parts.documents);
+    return {
+      ...host,
+      outlinesIn: (scope) => this.files.inScope(scope).flatMap(({ path }) => this.outline(path) ?? []),
+    };
+  }
+
+  get resolver(): Resolver {
+    return (this.#resolver ??= new Resolver(this.host));
+  }
+
+  #linksWith(key: number, test: (link: Link) => boolean): Link[] {
+    const files = this.files.withIds(this.#parts.store.filesWithKey("targets", key));
+    return files.flatMap((file) => this.#parts.documents.resolved(file).links.filter(test));
+  }
+}

@@ -1,0 +1,32 @@
+import type { Engine } from "../operations/engine.ts";
+import type { Operation } from "../operations/operation.ts";
+import { ALL_OPERATIONS } from "../operations/registry.ts";
+import type { Tool } from "./server.ts";
+import { toolSchema } from "./tool-schema.ts";
+
+const CORE = ["context", "search", "expand", "graph", "refs", "patch", "check"];
+
+export const CORE_INSTRUCTIONS =
+  "Use these tools instead of grep, file reads and edits: they cost fewer tokens, and edits are checked. " +
+  "Start a task with context, change code with patch. " +
+  "A target is a name, Class.method, path#name, path:line, path:first-last or a path.";
+
+/** `engine` is called for each request, so a wrong root is reported there and not at the handshake. */
+export function coreTools(engine: () => Engine, mayRun: boolean): Tool[] {
+  const operations = CORE.flatMap(
+    (name) => ALL_OPERATIONS.find((operation) => operation.name === name) ?? [],
+  );
+  return operations.map((operation) => toolOf(operation, engine, mayRun));
+}
+
+function toolOf(operation: Operation, engine: () => Engine, mayRun: boolean): Tool {
+  const runsCode = mayRun && operation.runFields !== undefined;
+  return {
+    name: operation.name,
+    description: operation.summary,
+    inputSchema: toolSchema(operation.input, mayRun ? [] : operation.runFields),
+    annotations: { ...(operation.effect === "read" && { readOnlyHint: true }), openWorldHint: runsCode },
+    call: async (input, options) =>
+      (await engine().invoke(operation, input, { ...options, format: "text" })).text,
+  };
+}

@@ -1,0 +1,188 @@
+import { realpathSync } from "node:fs";
+import { type PleatError, toPleatError } from "../base/errors.ts";
+import type { Progress } from "../index/progress.ts";
+import { ProjectIndex } from "../index/project-index.ts";
+import type { IndexView } from "../index/view.ts";
+import type { Answer } from "../read/answer.ts";
+import { type Format, cutToBudget, fitToBudget } from "../read/budget.ts";
+import { recordShown } from "../store/grounding.ts";
+import { repositoryIdentity } from "../store/identity.ts";
+import { StateDatabase } from "../store/state-database.ts";
+import { loadConfig } from "../workspace/config.ts";
+import { firstCommit } from "../workspace/git.ts";
+import { findRoot } from "../workspace/root.ts";
+import { type StateDirectory, isIntact, openStateDirectory } from "../workspace/state-directory.ts";
+import { parseInput } from "./input.ts";
+import type { Call, DataOf, Operation, Session, Surface } from "./operation.ts";
+
+export interface EngineOptions {
+  /** The project's folder. By default, the git work tree around `cwd`, or else `cwd`. */
+  readonly project?: string | undefined;
+  readonly cwd?: string | undefined;
+  /** Makes symbol ids depend on this, rather than on git's first commit. */
+  readonly repositoryId?: string | undefined;
+  readonly surface: Surface;
+  readonly mayRun: boolean;
+}
+
+export interface CallOptions {
+  /** The form that will be sent, and so the one that must fit the budget. */
+  readonly format: Format;
+  readonly onProgress?: ((progress: Progress) => void) | undefined;
+  readonly signal?: AbortSignal | undefined;
+}
+
+interface Storage {
+  readonly directory: StateDirectory;
+  readonly state: StateDatabase;
+  readonly index: ProjectIndex;
+}
+
+// Room for the error's code and the JSON around its message.
+const ERROR_FRAME_TOKENS = 20;
+
+/** Runs operations on one project, one at a time. Every face of Pleat goes through `invoke`. */
+export class Engine {
+  readonly root: string;
+  readonly session: Session;
+  readonly #cwd: string | undefined;
+  readonly #repositoryId: string | undefined;
+  #storage: Storage | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor({ project, cwd = process.cwd(), repositoryId, surface, mayRun }: EngineOptions) {
+    this.root = findRoot(project, cwd);
+    this.session = { surface, mayRun, patchesApplied: 0 };
+    this.#cwd = surface === "cli" ? realpathSync.native(cwd) : undefined;
+    this.#repositoryId = repositoryId;
+  }
+
+  /** Rejects only with a `PleatError`. */
+  invoke<O extends Operation>(
+    operation: O,
+    input: unknown,
+    options: CallOptions,
+  ): Promise<Answer<DataOf<O>>> {
+    return this.#enqueue(() => this.#invoke(operation, input, options)) as Promise<Answer<DataOf<O>>>;
+  }
+
+  /** Waits for the calls that are under way. */
+  close(): Promise<void> {
+    return this.#enqueue(() => this.#closeStorage());
+  }
+
+  #enqueue<T>(work: () => T | Promise<T>): Promise<T> {
+    const result = this.#queue.then(work);
+    // The caller gets the failure; the queue only needs to know that the call is over.
+    this.#queue = result.catch(() => undefined);
+    return result;
+  }
+
+  async #invoke(operation: Operation, given: unknown, options: CallOptions): Promise<Answer<unknown>> {
+    let budget: number | undefined;
+    try {
+      options.signal?.throwIfAborted();
+      const input = parseInput(operation.name, operation.input, given);
+      const explicit = typeof input.budget === "number" ? input.budget : undefined;
+      budget = explicit ?? (options.format === "text" ? operation.defaultBudget : undefined);
+      return await this.#runWithRetries(operation, input, options, budget);
+    } catch (error) {
+      throw await withinBudget(toPleatError(error), budget);
+    } finally {
+      this.#storage?.index.release();
+    }
+  }
+
+  async #runWithRetries(
+    operation: Operation,
+    input: Record<string, unknown>,
+    options: CallOptions,
+    budget: number | undefined,
+  ): Promise<Answer<unknown>> {
+    const storage = this.#openStorage();
+    for (let attempt = 1; ; attempt++) {
+      let mayRetry = true;
+      const call = this.#createCall(storage, options, budget, () => (mayRetry = false));
+      try {
+        const outcome = await operation.run(call, input);
+        const ladder = "steps" in outcome ? outcome : { steps: 0, at: () => outcome };
+        const answer =
+          budget === undefined ? ladder.at(ladder.steps) : await fitToBudget(ladder, budget, options.format);
+        recordShown(storage.state, answer.shown ?? []);
+        // Data may be computed on demand, which must happen while the index is still at hand.
+        return options.format === "json" ? { ...answer } : answer;
+      } catch (error) {
+        if (!mayRetry) throw error;
+        storage.index.recoverFrom(error, attempt);
+      }
+    }
+  }
+
+  #createCall(
+    { directory, state, index }: Storage,
+    options: CallOptions,
+    budget: number | undefined,
+    forbidRetry: () => void,
+  ): Call {
+    const config = loadConfig(this.root);
+    let view: Promise<IndexView> | undefined;
+    return {
+      root: this.root,
+      cwd: this.#cwd,
+      config,
+      state,
+      stateDirectory: directory,
+      session: this.session,
+      format: options.format,
+      budget,
+      signal: options.signal,
+      view: () => (view ??= index.refresh(config, options)),
+      peek: () => index.peek(config),
+      reindex: (paths) => {
+        if (paths === "all") index.discard();
+        else index.doubt(paths);
+        return (view = index.refresh(config, options));
+      },
+      forbidRetry,
+      whenIdle: (work) => {
+        if (this.session.surface === "mcp") setImmediate(() => this.#runIdle(() => index.peek(config), work));
+      },
+    };
+  }
+
+  #runIdle(peek: () => IndexView | undefined, work: (view: IndexView) => void): void {
+    const done = this.#enqueue(() => {
+      try {
+        const view = this.#storage && peek();
+        if (view) work(view);
+      } finally {
+        this.#storage?.index.release();
+      }
+    });
+    // It only fills caches. Whatever made it fail is met, and reported, by the next real call.
+    done.catch(() => undefined);
+  }
+
+  #openStorage(): Storage {
+    // The user may delete .pleat while a server runs.
+    if (this.#storage && !isIntact(this.#storage.directory)) this.#closeStorage();
+    if (this.#storage) return this.#storage;
+    const directory = openStateDirectory(this.root);
+    const state = new StateDatabase(directory.path);
+    const identity = (): string =>
+      this.#repositoryId ?? repositoryIdentity(state, () => firstCommit(this.root));
+    return (this.#storage = { directory, state, index: new ProjectIndex(this.root, directory, identity) });
+  }
+
+  #closeStorage(): void {
+    this.#storage?.index.close();
+    this.#storage?.state.close();
+    this.#storage = undefined;
+  }
+}
+
+async function withinBudget(error: PleatError, budget: number | undefined): Promise<PleatError> {
+  if (budget !== undefined && budget > 2 * ERROR_FRAME_TOKENS)
+    error.message = await cutToBudget(error.message, budget - ERROR_FRAME_TOKENS);
+  return error;
+}

@@ -1,0 +1,31 @@
+import * as z from "zod";
+import { budgetField } from "../input.ts";
+import { defineOperation } from "../operation.ts";
+
+export const refs = defineOperation({
+  name: "refs",
+  summary: "A symbol's callers (certain or possible), callees, subtypes and tests.",
+  effect: "read",
+  input: z.strictObject({
+    target: z.string(),
+    depth: z.int().min(1).max(100).default(1).describe("Above 1: what a change would reach"),
+    format: z.enum(["text", "mermaid"]).default("text"),
+    budget: budgetField,
+  }),
+  defaultBudget: 800,
+  cli: { positional: ["target"] },
+
+  async run(call, input) {
+    const [view, { refs: relate }, { requireSymbol, resolveTarget }] = await Promise.all([
+      call.view(),
+      import("../../read/refs/refs.ts"),
+      import("../../read/targets.ts"),
+    ]);
+    return relate(
+      view,
+      requireSymbol(resolveTarget(view, input.target, call.cwd), input.target),
+      input.depth,
+      input.format,
+    );
+  },
+});

@@ -1,0 +1,20 @@
+import type { IndexView } from "../index/view.ts";
+import { displayText } from "./excerpt.ts";
+
+const MAX_LINE_LENGTH = 160;
+
+/** One line without its indentation. Of a long one, the part around `focus`, an offset in the file. */
+export function lineText(view: IndexView, path: string, line: number, focus: number): string {
+  const source = view.source(path);
+  const whole = source.lines.spanOf(line);
+  const first = whole.start + Math.max(0, source.text.slice(whole.start, whole.end).search(/\S/));
+  const start =
+    whole.end - first <= MAX_LINE_LENGTH
+      ? first
+      : Math.max(first, Math.min(focus - 60, whole.end - MAX_LINE_LENGTH));
+  const end = Math.min(whole.end, start + MAX_LINE_LENGTH);
+  const text = displayText(view, source, { start, end })
+    .replace(/^[\uDC00-\uDFFF]|[\uD800-\uDBFF]$/g, "")
+    .trimEnd();
+  return `${start > first ? "…" : ""}${text}${end < whole.end ? "…" : ""}`;
+}

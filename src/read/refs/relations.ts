@@ -1,0 +1,138 @@
+import { uniqueBy } from "../../base/collections.ts";
+import { compareText } from "../../base/paths.ts";
+import { type IndexedSymbol, parentOf } from "../../index/outline.ts";
+import type { Link } from "../../index/resolve/links.ts";
+import type { IndexView } from "../../index/view.ts";
+import { isTypeKind } from "../../languages/facts.ts";
+import { isTestPath } from "../../languages/registry.ts";
+import { incomingLinks, linksNaming, outgoingLinks, ownerOf } from "./edges.ts";
+import { overriddenBy, overridesOf, subtypesOf, supertypesOf } from "./hierarchy.ts";
+
+/** One row of a `refs` reply: a use at some line, or a related symbol. */
+export interface Relation {
+  readonly path: string;
+  readonly line: number;
+  /** Undefined for a use at the top level of a file. */
+  readonly symbol: IndexedSymbol | undefined;
+  /** Present for a use, whose line of text is shown. */
+  readonly link?: Link;
+  readonly isCertain: boolean;
+  /** How many steps from the target it is, and the symbol one step nearer. */
+  readonly depth?: number;
+  readonly via?: IndexedSymbol;
+}
+
+export const SECTIONS = [
+  "callers",
+  "references",
+  "possible",
+  "callees",
+  "subtypes",
+  "supertypes",
+  "tests",
+  "impact",
+] as const;
+export type Section = (typeof SECTIONS)[number];
+export type Relations = Record<Section, Relation[]>;
+
+/** How many calls away a test may be. */
+export const TEST_DEPTH = 4;
+const MAX_VISITED = 2000;
+
+export function relationsOf(
+  view: IndexView,
+  symbol: IndexedSymbol,
+  depth: number,
+): Relations & { isCut: boolean } {
+  const { certain, possible } = incomingLinks(view, symbol);
+  const use = (link: Link, isCertain: boolean): Relation => ({
+    path: link.path,
+    line: link.line,
+    symbol: view.originOf(link),
+    link,
+    isCertain,
+  });
+  const uses = (links: Link[], isCertain: boolean): Relation[] =>
+    uniqueBy(links.sort(byImportance(symbol)), ({ path, line, within }) => `${line} ${within} ${path}`).map(
+      (link) => use(link, isCertain),
+    );
+  const isType = isTypeKind(symbol.kind);
+  const { reached, isCut } = reach(view, symbol, Math.max(depth, TEST_DEPTH));
+  const possibleTests = possible.flatMap((link) => testAround(view.originOf(link)) ?? []);
+  const tests = [
+    ...reached.filter((each) => each.symbol?.kind === "test"),
+    ...possibleTests.map((test) => definition(test, false)),
+  ];
+  return {
+    callers: uses(
+      certain.filter((link) => link.isCall),
+      true,
+    ),
+    references: uses(
+      certain.filter((link) => !link.isCall),
+      true,
+    ),
+    possible: uses(possible, false),
+    callees: calleesOf(view, symbol),
+    subtypes: (isType ? subtypesOf(view, symbol) : overridesOf(view, symbol)).map((each) =>
+      definition(each.symbol, each.isCertain),
+    ),
+    supertypes: (isType ? supertypesOf(view, symbol) : overriddenBy(view, symbol)).map((each) =>
+      definition(each, true),
+    ),
+    tests: uniqueBy(tests, (test) => test.symbol),
+    impact: reached.filter((each) => each.depth > 1 && each.depth <= depth),
+    isCut,
+  };
+}
+
+function definition(symbol: IndexedSymbol, isCertain: boolean): Relation {
+  return { path: symbol.file.path, line: symbol.startLine, symbol, isCertain };
+}
+
+/** Calls before other uses and imports last; source before tests; the symbol's own file first. */
+function byImportance({ file }: IndexedSymbol): (a: Link, b: Link) => number {
+  const rank = ({ isCall, kind, path }: Link): number =>
+    (isCall ? 0 : kind === "import" ? 8 : 4) + (path === file.path ? 0 : isTestPath(path) ? 2 : 1);
+  return (a, b) => rank(a) - rank(b) || compareText(a.path, b.path) || a.start - b.start;
+}
+
+function calleesOf(view: IndexView, symbol: IndexedSymbol): Relation[] {
+  const calls = outgoingLinks(view, symbol).filter((link) => link.isCall && link.isCertain);
+  return [...new Set(calls.flatMap((link) => view.targetOf(link) ?? []))].map((callee) =>
+    definition(callee, true),
+  );
+}
+
+function testAround(symbol: IndexedSymbol | undefined): IndexedSymbol | undefined {
+  return !symbol || symbol.kind === "test" ? symbol : testAround(parentOf(symbol));
+}
+
+/** All that certainly uses a symbol, and what uses those in turn, nearest first. */
+function reach(
+  view: IndexView,
+  target: IndexedSymbol,
+  maxDepth: number,
+): { reached: (Relation & { depth: number })[]; isCut: boolean } {
+  const reached: (Relation & { depth: number })[] = [];
+  const seen = new Set<IndexedSymbol | string>([target]);
+  const queue = [{ symbol: target, depth: 0 }];
+  for (const [position, { symbol: via, depth }] of queue.entries()) {
+    if (position >= MAX_VISITED) return { reached, isCut: true };
+    for (const link of linksNaming(view, via)) {
+      const symbol = ownerOf(view, link);
+      if (!link.isCertain || link.kind === "import" || seen.has(symbol ?? link.path)) continue;
+      seen.add(symbol ?? link.path);
+      reached.push({
+        path: link.path,
+        line: symbol?.startLine ?? link.line,
+        symbol,
+        isCertain: true,
+        depth: depth + 1,
+        via,
+      });
+      if (symbol && symbol.kind !== "test" && depth + 1 < maxDepth) queue.push({ symbol, depth: depth + 1 });
+    }
+  }
+  return { reached, isCut: false };
+}

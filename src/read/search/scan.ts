@@ -1,0 +1,80 @@
+import { Script } from "node:vm";
+import { PleatError, messageOf, systemCodeOf } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { overlaps } from "../../base/positions.ts";
+import type { SourceText } from "../../index/source-text.ts";
+import type { IndexView } from "../../index/view.ts";
+import type { StoredFile } from "../../store/index-store.ts";
+
+/** The first match on a line. */
+export interface Match {
+  readonly path: string;
+  readonly line: number;
+  readonly start: number;
+  readonly end: number;
+}
+
+const CHUNK_BYTES = 16 * 1024 * 1024;
+export const MAX_MATCHES = 50_000;
+
+/** JavaScript's syntax, plus the leading `(?i)` and `(?P<name>` that other engines' users write. */
+export function compileRegex(pattern: string): RegExp {
+  const [prefix = "", inline = ""] = /^\(\?([ims]+)\)/.exec(pattern) ?? [];
+  const source = pattern.slice(prefix.length).replaceAll("(?P<", "(?<");
+  const flags = [...new Set(`gm${inline}${/\\p\{/i.test(source) ? "u" : ""}`)].join("");
+  try {
+    return new RegExp(source, flags);
+  } catch (error) {
+    throw new PleatError("INVALID_INPUT", `${messageOf(error)}. Fix it, or search without regex.`);
+  }
+}
+
+/** Stops at `MAX_MATCHES`. A pattern that backtracks without end is stopped too, and refused. */
+export function scanFiles(view: IndexView, files: readonly StoredFile[], pattern: RegExp): Match[] {
+  const matches: Match[] = [];
+  for (let next = 0; next < files.length && matches.length < MAX_MATCHES;) {
+    // Read first, so that the time limit is the pattern's alone.
+    const sources: SourceText[] = [];
+    for (let bytes = 0, file = files[next]; file && bytes < CHUNK_BYTES; file = files[++next]) {
+      sources.push(view.textToScan(file));
+      bytes += file.bytes;
+    }
+    withinTimeLimit(() => {
+      for (const source of sources) scanText(source, pattern, matches);
+    });
+  }
+  return matches;
+}
+
+function scanText(source: SourceText, pattern: RegExp, matches: Match[]): void {
+  const { path, text, masked } = source;
+  pattern.lastIndex = 0;
+  for (let found = pattern.exec(text); found && matches.length < MAX_MATCHES; found = pattern.exec(text)) {
+    const start = found.index;
+    if (start >= text.length) return;
+    const end = start + found[0].length;
+    const line = source.lines.lineOf(start);
+    if (!masked.some((mask) => overlaps(mask, { start, end: Math.max(end, start + 1) })))
+      matches.push({ path, line, start, end });
+    pattern.lastIndex = source.lines.startOf(line + 1);
+  }
+}
+
+const runWork = new Script("globalThis[Symbol.for('pleat.timedWork')]()");
+
+/** Only a script's timeout can interrupt a running regex. */
+function withinTimeLimit(work: () => void): void {
+  const slot = Symbol.for("pleat.timedWork");
+  Reflect.set(globalThis, slot, work);
+  try {
+    runWork.runInThisContext({ timeout: LIMITS.regexMilliseconds });
+  } catch (error) {
+    if (systemCodeOf(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    throw new PleatError(
+      "LIMIT_EXCEEDED",
+      `The regex ran for over ${LIMITS.regexMilliseconds / 1000} s. Simplify it; nested repeats such as (a+)+ are the usual cause.`,
+    );
+  } finally {
+    Reflect.deleteProperty(globalThis, slot);
+  }
+}

@@ -1,0 +1,152 @@
+import { PleatError, messageOf } from "../base/errors.ts";
+import { extensionOf } from "../base/paths.ts";
+import { LineMap, type Span, contains, mergeSpans } from "../base/positions.ts";
+import type { FileFacts, SymbolFact } from "../languages/facts.ts";
+import type { Language } from "../languages/language.ts";
+import { extractFacts, languageOfPath } from "../languages/registry.ts";
+import type { Config } from "./config.ts";
+import { type Protection, findProtections, holdsDirectiveComment, mentionsDirective } from "./directives.ts";
+import { decodeFile } from "./encoding.ts";
+import { applyMask, maskFacts, nameableSymbols } from "./masking.ts";
+import { signatureOf } from "./signatures.ts";
+
+export interface SignedSymbol extends SymbolFact {
+  readonly signature: string;
+}
+
+export interface SignedFacts extends FileFacts {
+  readonly symbols: readonly SignedSymbol[];
+}
+
+/** A file as the rest of Pleat may see it: nothing in here holds restricted text. */
+export type Analysis =
+  /** `withheld` is restricted as a whole; `skipped` cannot be read as text, or is past a limit. */
+  | { readonly status: "withheld" | "skipped"; readonly reason: string }
+  /** Can be searched and read by line. A `reason` says why source code has no symbols. */
+  | {
+      readonly status: "text";
+      readonly text: string;
+      readonly protections: readonly Protection[];
+      readonly reason?: string;
+    }
+  /** A `reason` names its first syntax error. */
+  | {
+      readonly status: "parsed";
+      readonly text: string;
+      readonly protections: readonly Protection[];
+      readonly facts: SignedFacts;
+      readonly reason?: string;
+    };
+
+const PROSE_AND_DATA =
+  /^$|^\.(?:mdx?|markdown|rst|txt|adoc|json[5cl]?|ya?ml|toml|ini|cfg|conf|xml|html?|s?css|less|svg|[ct]sv|lock|mod|sum|work|pot?|in|map|snap|log|properties|typed)$/i;
+
+/** The language in which a file is parsed, unless the config leaves it out. */
+export function enabledLanguage(path: string, config: Config): Language | undefined {
+  const language = languageOfPath(path);
+  return language && config.languages.includes(language.id) ? language : undefined;
+}
+
+export function maskedSpans(protections: readonly Protection[]): Span[] {
+  return mergeSpans(protections.filter(({ kind }) => kind === "restrict"));
+}
+
+/** The one way from a file's bytes to its text and facts. The caller applies `restrictPatterns` first. */
+export async function analyzeFile(path: string, bytes: Buffer, config: Config): Promise<Analysis> {
+  const decoded = decodeFile(bytes, languageOfPath(path));
+  return "reason" in decoded ? { status: "skipped", ...decoded } : analyzeText(path, decoded.text, config);
+}
+
+export async function analyzeText(path: string, text: string, config: Config): Promise<Analysis> {
+  const language = enabledLanguage(path, config);
+  if (/\.min\.(?:[cm]?js|css)$/.test(path)) return { status: "skipped", reason: "minified" };
+  if (!language)
+    return (
+      withheld(text) ?? { status: "text", text, protections: wholeFreeze(text), reason: whyUnparsed(path) }
+    );
+  if (isMinified(text)) return { status: "skipped", reason: "minified" };
+
+  let facts: FileFacts;
+  try {
+    facts = await extractFacts(language, text, path);
+  } catch (error) {
+    // A grammar that is not there is the installation's fault, and must not be remembered as this file's.
+    if (error instanceof Error && "syscall" in error) throw error;
+    const isExpected = error instanceof PleatError || !mentionsDirective(text);
+    return { status: "skipped", reason: isExpected ? messageOf(error) : "the parser failed" };
+  }
+
+  const [syntaxError] = facts.syntaxErrors;
+  if (!syntaxError) return protect(text, facts);
+  const reason = `syntax error at line ${new LineMap(text).lineOf(syntaxError.start)}: ${syntaxError.message}`;
+  return (
+    withheld(text) ?? {
+      status: "parsed",
+      text,
+      protections: wholeFreeze(text),
+      facts: sign(text, facts),
+      reason,
+    }
+  );
+}
+
+function sign(text: string, facts: FileFacts): SignedFacts {
+  const symbols = facts.symbols.map((symbol) => ({
+    ...symbol,
+    signature: signatureOf(text, facts, symbol, false),
+  }));
+  return { ...facts, symbols };
+}
+
+function protect(raw: string, facts: FileFacts): Analysis {
+  const protections = findProtections(raw, facts);
+  const masked = maskedSpans(protections);
+  if (masked.length === 0) return { status: "parsed", text: raw, protections, facts: sign(raw, facts) };
+  if (protections.some(({ kind, isWholeFile }) => kind === "restrict" && isWholeFile)) {
+    return { status: "withheld", reason: "restricted by a directive" };
+  }
+  const text = applyMask(raw, masked);
+  const kept = new Map(
+    nameableSymbols(facts, masked).map((symbol) => {
+      const isRestricted = masked.some((mask) => contains(mask, symbol.header));
+      return [
+        symbol,
+        { ...symbol, signature: signatureOf(isRestricted ? raw : text, facts, symbol, isRestricted) },
+      ];
+    }),
+  );
+  const visibleText = [text, ...[...kept.values()].map(({ name, signature }) => `${name} ${signature}`)].join(
+    "\n",
+  );
+  return { status: "parsed", text, protections, facts: maskFacts(facts, masked, kept, visibleText) };
+}
+
+/** Without a sound syntax tree, nobody can say where the restricted part ends. */
+function withheld(text: string): Analysis | undefined {
+  if (!mentionsDirective(text) || !holdsDirectiveComment(text, "restrict")) return undefined;
+  return { status: "withheld", reason: "restricted: it holds a directive and cannot be parsed" };
+}
+
+function wholeFreeze(text: string): Protection[] {
+  const isFrozen = mentionsDirective(text) && holdsDirectiveComment(text, "freeze");
+  return isFrozen ? [{ kind: "freeze", start: 0, end: text.length, isWholeFile: true }] : [];
+}
+
+function whyUnparsed(path: string): string | undefined {
+  const language = languageOfPath(path);
+  if (language) return `${language.id} is not among the config's languages; read as text`;
+  const extension = extensionOf(path);
+  return PROSE_AND_DATA.test(extension) ? undefined : `unsupported language (${extension}); read as text`;
+}
+
+/** Very long lines make up nearly all of it, and they hold statements rather than one table of data. */
+function isMinified(text: string): boolean {
+  if (text.length < 5000) return false;
+  let packed = 0;
+  for (let start = 0, end = 0; start < text.length; start = end + 1) {
+    end = text.indexOf("\n", start);
+    if (end < 0) end = text.length;
+    if (end - start > 4000 && text.slice(start, end).split(/[;}]/, 50).length === 50) packed += end - start;
+  }
+  return packed > text.length * 0.9;
+}

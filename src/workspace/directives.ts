@@ -1,0 +1,138 @@
+import { type Span, contains, lineEndAt, lineStartAt, partitionPoint, slice } from "../base/positions.ts";
+import { type FileFacts, type SymbolFact, hasFlag } from "../languages/facts.ts";
+
+export type ProtectionKind = "freeze" | "restrict";
+
+/** What one directive covers: its own comment, the symbols that it stands on, and all within them. */
+export interface Protection extends Span {
+  readonly kind: ProtectionKind;
+  /** It stands on no symbol. */
+  readonly isWholeFile: boolean;
+}
+
+// A quoted directive is prose about directives.
+const DIRECTIVES: Readonly<Record<ProtectionKind, RegExp>> = {
+  freeze: /(?<![`'"\w])@ai:(?:freeze|read-only)(?![\w-])/i,
+  restrict: /(?<![`'"\w])@ai:(?:restrict(?:ed)?|no-read|secret)(?![\w-])/i,
+};
+const KINDS = ["freeze", "restrict"] as const;
+const STRING_OPENER = /(?:^|\s)\w{0,2}(?:"""|''')/g;
+const COMMENT_OPENER = /#|\/\/|\/\*|--|;|%|\(\*|^\s*(?:\*|'|rem\b|$)/i;
+
+export function mentionsDirective(text: string): boolean {
+  return /@ai:/i.test(text);
+}
+
+/** For text without a syntax tree: whether a directive follows anything that could open a comment. */
+export function holdsDirectiveComment(text: string, kind: ProtectionKind): boolean {
+  const plain = withoutStringOpeners(text);
+  return [...plain.matchAll(new RegExp(DIRECTIVES[kind], "gi"))].some(({ index }) =>
+    COMMENT_OPENER.test(plain.slice(lineStartAt(plain, index), index)),
+  );
+}
+
+/** A docstring's quotes do not quote the directive that follows them. */
+function withoutStringOpeners(text: string): string {
+  return text.replace(STRING_OPENER, " # ");
+}
+
+/** For a file that parsed without error. A directive that stands on no symbol covers all around it. */
+export function findProtections(text: string, facts: FileFacts): Protection[] {
+  if (!mentionsDirective(text)) return [];
+  return facts.comments.flatMap((comment, index) => {
+    const written = withoutStringOpeners(slice(text, comment));
+    const kinds = KINDS.filter((kind) => DIRECTIVES[kind].test(written));
+    if (kinds.length === 0) return [];
+    const symbols = subjectsOf(text, facts, index);
+    const spans = [comment, ...symbols.map((symbol) => withItsComments(text, facts.comments, symbol))];
+    const isWholeFile = symbols.length === 0;
+    const start = isWholeFile ? 0 : spans.reduce((least, span) => Math.min(least, span.start), Infinity);
+    const end = isWholeFile ? text.length : spans.reduce((most, span) => Math.max(most, span.end), 0);
+    return kinds.map((kind) => ({ kind, start, end, isWholeFile }));
+  });
+}
+
+/** The symbols that the comment at `index` speaks of. None means the whole file. */
+function subjectsOf(text: string, { symbols, comments }: FileFacts, index: number): SymbolFact[] {
+  const comment = comments[index] as Span;
+  const around = symbols.findLast((symbol) => !hasFlag(symbol, "implicit") && contains(symbol, comment));
+  const enclosing = around ? [around] : [];
+  if (around?.doc && contains(around, around.doc) && contains(around.doc, comment)) return enclosing;
+  const inside = symbols.filter(
+    (symbol) => !around || (!contains(symbol, comment) && contains(around, symbol)),
+  );
+
+  const lineStart = lineStartAt(text, comment.start);
+  if (text.slice(lineStart, comment.start).trim() !== "") {
+    const line = { start: lineStart, end: lineEndAt(text, comment.end) };
+    const onLine = inside.filter((symbol) => symbol.end > line.start && symbol.start < line.end);
+    return onLine.length > 0 && !(around && around.header.end >= lineStart) ? onLine : enclosing;
+  }
+
+  const previousCode = previousCodeEnd(text, comments, index);
+  const nextCode = nextCodeStart(text, comments, index);
+  const isFileHeader =
+    previousCode === 0 && (isDocstring(text, comment) || hasBlankLine(text, comments, index, nextCode));
+  if (isFileHeader) return [];
+  const statement = statementAt(text, nextCode);
+  const below = inside.filter((symbol) => symbol.start >= statement.start && symbol.start < statement.end);
+  // Indented deeper than what follows, it may be the last line of the block before.
+  const isDeeper = comment.start - lineStart > nextCode - lineStartAt(text, nextCode);
+  const above = isDeeper ? inside.filter((symbol) => symbol.end === previousCode).slice(-1) : [];
+  return below.length > 0 ? [...above, ...below] : around || above.length === 0 ? enclosing : above;
+}
+
+function isDocstring(text: string, comment: Span): boolean {
+  return /^\w{0,2}["']/.test(slice(text, comment));
+}
+
+function hasBlankLine(text: string, comments: readonly Span[], index: number, until: number): boolean {
+  for (let at = index, comment = comments[at]; comment && comment.start < until; comment = comments[++at]) {
+    if (/\n\s*\n/.test(text.slice(comment.end, Math.min(until, comments[at + 1]?.start ?? until))))
+      return true;
+  }
+  return false;
+}
+
+function nextCodeStart(text: string, comments: readonly Span[], index: number): number {
+  const nonBlank = /\S|$/g;
+  for (let at = index; ; at++) {
+    nonBlank.lastIndex = comments[at]?.end ?? text.length;
+    const start = nonBlank.exec(text)?.index ?? text.length;
+    if (comments[at + 1]?.start !== start) return start;
+  }
+}
+
+function previousCodeEnd(text: string, comments: readonly Span[], index: number): number {
+  for (let at = index; ; at--) {
+    let end = comments[at]?.start ?? 0;
+    while (end > 0 && /\s/.test(text.charAt(end - 1))) end--;
+    if (end === 0 || comments[at - 1]?.end !== end) return end;
+  }
+}
+
+/** The line that starts at `start`; where that opens a group, as `const (` does, the whole group. */
+function statementAt(text: string, start: number): Span {
+  const end = lineEndAt(text, start);
+  if (!/^\w+ \($/.test(text.slice(start, end).trimEnd())) return { start, end };
+  const closing = text.indexOf(`\n${text.slice(lineStartAt(text, start), start)})`, end);
+  return { start, end: closing < 0 ? end : closing };
+}
+
+/** With its doc comment, a comment on its last line, and any that are indented below its last statement. */
+function withItsComments(text: string, comments: readonly Span[], symbol: SymbolFact): Span {
+  const column = symbol.start - lineStartAt(text, symbol.start);
+  let { end } = symbol;
+  for (
+    let at = partitionPoint(comments, (comment) => comment.start < symbol.end);
+    at < comments.length;
+    at++
+  ) {
+    const comment = comments[at] as Span;
+    const gap = text.slice(end, comment.start);
+    const isOwn = gap.includes("\n") ? comment.start - lineStartAt(text, comment.start) > column : true;
+    if (!isOwn || !/^[,;]?\s*$/.test(gap)) break;
+    ({ end } = comment);
+  }
+  return { start: Math.min(symbol.start, symbol.doc?.start ?? Infinity), end };
+}

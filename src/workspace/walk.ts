@@ -1,0 +1,60 @@
+import { type Dirent, readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import ignore, { type Ignore } from "ignore";
+import { isMissingPath } from "../base/errors.ts";
+import { childPath } from "../base/paths.ts";
+import type { PathTest } from "./patterns.ts";
+
+interface IgnoreFile {
+  readonly prefixLength: number;
+  readonly rules: Ignore;
+}
+
+/**
+ * Lists a project without git's help, honouring each `.gitignore`. Like git, it follows no symlink,
+ * and names a directory only where it does not go in.
+ */
+export function walkProject(root: string, isIgnored: PathTest): string[] {
+  const paths: string[] = [];
+
+  function visit(directory: string, inherited: readonly IgnoreFile[]): void {
+    let entries: Dirent[];
+    let ignoreFiles = inherited;
+    try {
+      entries = readdirSync(join(root, directory), { withFileTypes: true });
+      if (entries.some((entry) => entry.name === ".gitignore" && entry.isFile())) {
+        const text = readFileSync(join(root, directory, ".gitignore"), "utf8");
+        const rules = ignore({ ignorecase: false, allowRelativePaths: true }).add(text);
+        ignoreFiles = [{ prefixLength: childPath(directory, "").length, rules }, ...inherited];
+      }
+    } catch (error) {
+      if (directory === "") throw error;
+      if (!isMissingPath(error)) paths.push(directory);
+      return;
+    }
+    if (directory !== "" && entries.some((entry) => entry.name === "pyvenv.cfg")) return;
+    if (directory !== "" && entries.some((entry) => entry.name === ".git")) {
+      paths.push(directory);
+      return;
+    }
+    for (const entry of entries) {
+      const path = childPath(directory, entry.name);
+      const spelled = entry.isDirectory() ? `${path}/` : path;
+      if (isIgnored(spelled) || isGitIgnored(spelled, ignoreFiles)) continue;
+      if (entry.isDirectory()) visit(path, ignoreFiles);
+      else paths.push(path);
+    }
+  }
+
+  visit("", []);
+  return paths;
+}
+
+/** The innermost file that has an opinion decides. */
+function isGitIgnored(path: string, ignoreFiles: readonly IgnoreFile[]): boolean {
+  for (const { prefixLength, rules } of ignoreFiles) {
+    const { ignored, unignored } = rules.test(path.slice(prefixLength));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}

@@ -19,7 +19,10 @@ export function parseFiles(files: Files): Record<string, string | Uint8Array> {
     text
       .split(/^\/\/- /m)
       .slice(1)
-      .map((part) => [part.slice(0, part.indexOf("\n")), `${part.slice(part.indexOf("\n") + 1).trimEnd()}\n`]),
+      .map((part) => [
+        part.slice(0, part.indexOf("\n")),
+        `${part.slice(part.indexOf("\n") + 1).trimEnd()}\n`,
+      ]),
   );
 }
 
@@ -37,9 +40,17 @@ export function writeFiles(root: string, files: Files) {
   }
 }
 
-export function runCli(args: string[], options: { cwd?: string; input?: string; env?: NodeJS.ProcessEnv } = {}) {
+export function runCli(
+  args: string[],
+  options: { cwd?: string; input?: string; env?: NodeJS.ProcessEnv } = {},
+) {
   const env = { ...process.env, ...options.env };
-  const { status, stdout, stderr } = spawnSync(process.execPath, [BINARY, ...args], { ...options, env, encoding: "utf8", maxBuffer: 2 ** 28 });
+  const { status, stdout, stderr } = spawnSync(process.execPath, [BINARY, ...args], {
+    ...options,
+    env,
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
   return { status, stdout, stderr };
 }
 
@@ -49,7 +60,9 @@ export function startCli(args: string[], cwd: string) {
   const output = { stdout: "", stderr: "" };
   child.stdout.on("data", (chunk) => (output.stdout += chunk));
   child.stderr.on("data", (chunk) => (output.stderr += chunk));
-  return new Promise<typeof output & { status: number | null }>((resolve) => child.on("close", (status) => resolve({ ...output, status })));
+  return new Promise<typeof output & { status: number | null }>((resolve) =>
+    child.on("close", (status) => resolve({ ...output, status })),
+  );
 }
 
 /** A project on disk, opened through the library, with the built CLI at hand. */
@@ -58,7 +71,19 @@ export function createProject(files: Files, root = scratchFolder()) {
   const pleat = openProject({ root });
   onTestFinished(() => pleat.close());
   const git = (...args: string[]) =>
-    execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false", ...args], { cwd: root, encoding: "utf8", stdio: "pipe" });
+    execFileSync(
+      "git",
+      [
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=test@example.invalid",
+        "-c",
+        "commit.gpgsign=false",
+        ...args,
+      ],
+      { cwd: root, encoding: "utf8", stdio: "pipe" },
+    );
   return {
     root,
     pleat,
@@ -82,5 +107,8 @@ export async function failureOf(call: Promise<unknown>) {
     (error) => error,
   );
   if (!(outcome instanceof PleatError)) throw outcome;
-  return { ...outcome.details, code: outcome.code, message: outcome.message } as Record<string, unknown> & { code: string; message: string };
+  return { ...outcome.details, code: outcome.code, message: outcome.message } as Record<string, unknown> & {
+    code: string;
+    message: string;
+  };
 }

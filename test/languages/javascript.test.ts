@@ -57,7 +57,7 @@ describe("symbols", () => {
 
   test("what JavaScript defines by assignment", async () => {
     const { outline, flags, source, exports } = await read(
-      `class A { reset() { this.n = 0; this.run = this.run.bind(this); } constructor() { this.n = 1; } run() {} }
+      `class A { reset() { this.n = 0; this.run = this.run.bind(this); } constructor() { this.n = 1; this.own = function () {}; } run() {} }
        A.DEFAULT = 1;
        function Old() {}
        Old.prototype.go = function () {};
@@ -67,11 +67,20 @@ describe("symbols", () => {
       "a.js",
     );
     expect(outline.join(", ")).toBe(
-      "class A, method A.reset, method A.constructor, field A.n, method A.run, field A.DEFAULT, function Old, " +
+      "class A, method A.reset, method A.constructor, field A.n, method A.own, method A.run, field A.DEFAULT, function Old, " +
         "method Old.go, method Old.stop, function f, variable module.exports, field module.exports.port",
     );
     expect([source("A.n"), flags("A.n"), flags("A")]).toEqual(["this.n = 1;", ["implicit"], ["exported"]]);
     expect(exports).toEqual(["f=f", "port=module.exports.port", "A=A"]);
+  });
+
+  test.each([
+    ["this.x = 1", []],
+    ["this[key] = 1", ["dynamic"]],
+    ["Object.assign(this, more)", ["dynamic"]],
+    ["const self = this; self.x = 1", ["dynamic"]],
+  ])("a class that runs %s is %j", async (code, expected) => {
+    expect((await read(`class A { constructor() { ${code} } }`, "a.js")).flags("A")).toEqual(expected);
   });
 
   test("test cases are named by their titles, and bind no name", async () => {
@@ -213,7 +222,12 @@ describe("references", () => {
 
   test.each([
     ["function f(x: C | null) { x.m() }", "instance(C).m"],
-    ["function f<T extends C>(x: Readonly<T>) { x.m() }", "instance(C).m"],
+    ["function f<T extends C>(x: Readonly<T>) { x.m() }", "first(instance(C), unknown).m"],
+    ["function f({ a }: { a: C }) { a.m() }", "instance(C).m"],
+    ["function f(o: { a: { b: C } }) { o.a.b.m() }", "instance(C).m"],
+    ["function f(a = C.m) { const C = 1 }", "C.m"],
+    ["import * as A from 'a'; namespace N { type A = 1; let x: A.m }", "<a:*>.m"],
+    ["class D { constructor() {} f() { new this.constructor().m() } }", "unknown.m"],
     ["function f(xs: C[]) { for (const x of xs) x.m() }", "iterated(collection(instance(C))).m"],
     ["function f(xs: C[]) { xs.forEach((x) => x.m()) }", "element(collection(instance(C))).m"],
     ["function f(xs: C[]) { xs.filter(g).pop().m() }", "instance(C).m"],
@@ -247,6 +261,17 @@ describe("references", () => {
       "first(instance(<./d.js:*>.D), unknown).n",
       "promise(builtin:String)",
     ]);
+  });
+
+  test("a name in JSDoc is one tentative reference", async () => {
+    const text = "class C {}\n{ /** @type {Array<C>} */ let a, b; }";
+    const named = (await read(text, "a.js")).facts.references.filter(({ name }) => name === "C");
+    expect(named).toMatchObject([{ start: text.indexOf("C>"), tentative: true, term: { op: "symbol" } }]);
+  });
+
+  test("a line where the author expects an error is guarded", async () => {
+    const { facts } = await read("a;\r\n// @ts-expect-error\r\nb.c;\r\nd;");
+    expect(facts.references.filter((each) => each.guarded).map((each) => each.name)).toEqual(["b", "c"]);
   });
 
   test("what the code tests for is guarded", async () => {

@@ -31,6 +31,7 @@ export function defineByAssignment(
   }
   if (left.type !== "MemberExpression" || left.computed) return false;
   const { object, property } = left;
+  if (object.type === "ThisExpression") return defineOwnMethod(property, right, statement, context);
   if (isModuleExports(left, context)) {
     const isChain = right.type === "AssignmentExpression" && isExportsObject(right.left, context);
     defineModuleValue(
@@ -80,6 +81,38 @@ export function defineByCall(node: CallExpression, context: Context): boolean {
       if (term?.op === "declared") term.symbol.flags |= SymbolFlag.dynamic;
     }
   }
+  return true;
+}
+
+/** In a JavaScript constructor, `this.run = function () {…}` defines a method. */
+function defineOwnMethod(
+  name: Name & Node,
+  value: Expression,
+  statement: ExpressionStatement,
+  context: Context,
+): boolean {
+  const { receiver } = context;
+  const { takenNames, class: parent } = receiver;
+  if (
+    !receiver.isConstructor ||
+    !takenNames ||
+    !parent ||
+    name.type !== "Identifier" ||
+    takenNames.has(name.name)
+  )
+    return false;
+  takenNames.add(name.name);
+  if (!isFunction(value)) return false;
+  const definition = {
+    name,
+    range: statement,
+    flags: 0,
+    kind: "field",
+    receiver: { ...receiver, isConstructor: false },
+  } as const;
+  context.file.classMembers
+    .get(parent)
+    ?.set(name.name, defineValue({ ...context, parent }, definition, value));
   return true;
 }
 

@@ -56,7 +56,17 @@ export function walkClass(node: Class, outer: Context, given: SymbolDraft | unde
   }
 
   const fieldAssignments: FieldAssignment[] | undefined = symbol && !file.isTyped ? [] : undefined;
+  const takenNames =
+    fieldAssignments &&
+    new Set(
+      node.body.body.flatMap((element) =>
+        "key" in element && !element.static
+          ? (nameOfKey(element.key, element.computed, file.text)?.name ?? [])
+          : [],
+      ),
+    );
   const ofInstance: Receiver = {
+    takenNames,
     self: instance(term),
     base: { op: "super", of: term },
     class: symbol,

@@ -33,8 +33,8 @@ export interface FileWalk {
   readonly globalScope: Scope;
   /** Names such as `Map` mean the built-in type unless they are among these. */
   readonly ownTypeNames: ReadonlySet<string>;
-  /** In JavaScript, each JSDoc comment's text by the offset of what follows it. */
-  readonly jsDocs: ReadonlyMap<number, string>;
+  /** In JavaScript, each JSDoc comment by the offset of what follows it. */
+  readonly jsDocs: ReadonlyMap<number, Span>;
   readonly assignments: { readonly name: NameDraft; readonly value: Draft }[];
   /** Names that are exported apart from their declarations. */
   readonly exportedNames: NameDraft[];
@@ -44,6 +44,12 @@ export interface FileWalk {
   readonly commonJsExports: Map<string, Draft[]>;
   /** The members of each class by name, with `static ` before that of a static one. */
   readonly classMembers: Map<SymbolDraft, Map<string, SymbolDraft>>;
+  /** The properties of each object type that belongs to no symbol, by the term that stands for the type. */
+  readonly inlineTypes: Map<Draft, ReadonlyMap<string, Draft>>;
+  /** Each `A` of a type `A.B`, which can only mean a namespace. */
+  readonly qualifiers: NameDraft[];
+  /** The offsets of the names in JSDoc that are references already. */
+  readonly documentedNames: Set<number>;
   /** Work that needs every name to be bound. */
   readonly lastSteps: (() => void)[];
   readonly namespaceScopes: Map<Scope, Map<string, Scope>>;
@@ -76,6 +82,8 @@ export interface Receiver {
   readonly class?: SymbolDraft;
   readonly isStatic?: boolean;
   readonly isConstructor?: boolean;
+  /** In JavaScript, the names of the instance members that are declared, or that the constructor has assigned so far. */
+  readonly takenNames?: Set<string> | undefined;
 }
 
 export interface FieldAssignment {

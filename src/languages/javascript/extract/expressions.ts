@@ -1,18 +1,9 @@
-import type {
-  Argument,
-  AssignmentExpression,
-  BinaryExpression,
-  CallExpression,
-  Expression,
-  MemberExpression,
-  NewExpression,
-  Node,
-} from "oxc-parser";
+import type { AssignmentExpression, BinaryExpression, Expression, MemberExpression, Node } from "oxc-parser";
 import type { Span } from "../../../base/positions.ts";
 import { type CallArguments, type ReferenceKind, SymbolFlag } from "../../facts.ts";
-import { type Draft, member } from "../../shared/drafts.ts";
+import { type Draft, type NameDraft, bindingsOf, member } from "../../shared/drafts.ts";
 import { NOTHING, UNKNOWN } from "../../terms.ts";
-import { resultOfCall } from "./built-in-methods.ts";
+import { markDynamic, walkArgument, walkCall } from "./calls.ts";
 import { addModuleImport, exportedValues, isExportsObject, noteExportsEscape } from "./commonjs.ts";
 import { type Context, addReference } from "./context.ts";
 import { walkFunction } from "./functions.ts";
@@ -20,10 +11,10 @@ import { documentedType } from "./jsdoc.ts";
 import { walkJsx } from "./jsx.ts";
 import { assuming, noteCondition, noteExistenceTest, noteTypeTest, subjectOf } from "./narrowing.ts";
 import { walkObject } from "./objects.ts";
-import { assignTo } from "./patterns.ts";
-import { isFunction, isPlainName, requiredSpecifier, stringValue } from "./syntax.ts";
+import { assignTo, inlineMember } from "./patterns.ts";
+import { isPlainName, stringValue } from "./syntax.ts";
 import { walkType, walkTypeArguments } from "./types.ts";
-import { BIGINT, BOOLEAN, NUMBER, REGEXP, STRING, anyOf, arrayOf, builtinGeneric } from "./values.ts";
+import { BIGINT, BOOLEAN, NUMBER, REGEXP, STRING, anyOf, arrayOf } from "./values.ts";
 
 /** Records the references in an expression and returns its term. `kind` and `passed` describe its last name. */
 export function walkExpression(
@@ -203,6 +194,7 @@ function walkMember(
   const { object, property } = node;
   const name = property.type === "PrivateIdentifier" ? `#${property.name}` : property.name;
   let term: Draft;
+  let value: Draft | undefined;
   if (isExportsObject(object, context)) {
     term = { op: "union", items: exportedValues(context, name) };
     if (kind === "write") file.facts.addExport(name, term);
@@ -214,61 +206,23 @@ function walkMember(
   } else {
     const of = walkExpression(object, context);
     if (name === "prototype") return { op: "instance", of };
+    // This is the class, perhaps a subclass, and never the method of that name.
+    if (name === "constructor") return UNKNOWN;
+    if (kind === "write" && of.op === "name" && !file.isTyped) noteWriteThroughAlias(of);
     term = member(of, name);
+    value = inlineMember(of, name, context);
   }
   const isGuarded =
     (kind === "write" && !file.isTyped) ||
     (tested.size > 0 && (tested.has(name) || tested.has(`${subjectOf(object)}.`)));
   addReference(context, kind, name, property.start, term, passed, isGuarded || undefined);
-  return term;
+  return value ?? term;
 }
 
-function markDynamic({ receiver, file }: Context): void {
-  if (receiver.class && !file.isTyped) receiver.class.flags |= SymbolFlag.dynamic;
-}
-
-/** Methods of arrays and sets that hand each element to their callback. */
-const VISITS_ELEMENTS = new Set(
-  "forEach map flatMap filter find findLast findIndex some every sort toSorted".split(" "),
-);
-const PLAIN_ARGUMENTS = Array.from({ length: 8 }, (_, positional): CallArguments => ({ positional }));
-
-function walkCall(node: CallExpression | NewExpression, context: Context, kind: ReferenceKind): Draft {
-  const { callee } = node;
-  const specifier = requiredSpecifier(node);
-  if (specifier !== undefined) return addModuleImport(context, node, specifier);
-  let positional = 0;
-  for (const argument of node.arguments) if (argument.type !== "SpreadElement") positional++;
-  const passed =
-    positional < node.arguments.length
-      ? { positional, spread: true }
-      : (PLAIN_ARGUMENTS[positional] ?? { positional });
-  if (node.type === "CallExpression" && node.optional && !context.file.isTyped)
-    noteExistenceTest(callee, context);
-  const called = walkExpression(callee, context, kind, passed);
-  const typeArguments = walkTypeArguments(node.typeArguments, context);
-  const name = called.op === "member" || called.op === "name" ? called.name : "";
-  if (name.startsWith("assert") || name === "invariant") {
-    for (const argument of node.arguments)
-      if (argument.type !== "SpreadElement") noteCondition(argument, context);
-    noteCondition(node, context);
-  } else if (node.arguments[0]?.type === "ThisExpression" && /^(?:assign|definePropert)/.test(name))
-    markDynamic(context);
-  for (const argument of node.arguments) {
-    if (called.op === "member" && isFunction(argument) && VISITS_ELEMENTS.has(name)) {
-      walkFunction(argument, context, { firstArgument: { op: "element", of: called.of } });
-    } else walkArgument(argument, context);
-  }
-  if (node.type === "NewExpression" && called.op === "name" && !context.file.ownTypeNames.has(name)) {
-    const generic = builtinGeneric(name, typeArguments);
-    if (generic) return generic;
-  }
-  return resultOfCall(called, context.file);
-}
-
-function walkArgument(node: Argument, context: Context): Draft {
-  if (node.type !== "SpreadElement") return walkExpression(node, context);
-  return { op: "iterated", of: walkExpression(node.argument, context) };
+/** After `const self = this`, `self.x = 1` gives the class a field that no symbol shows. */
+function noteWriteThroughAlias(name: NameDraft): void {
+  const held = bindingsOf(name)[0]?.term;
+  if (held?.op === "instance" && held.of.op === "declared") held.of.symbol.flags |= SymbolFlag.dynamic;
 }
 
 function walkBinary(node: Extract<Expression, { type: BinaryExpression["type"] }>, context: Context): Draft {

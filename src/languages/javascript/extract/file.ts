@@ -1,4 +1,5 @@
 import type { Statement } from "oxc-parser";
+import { lineEndAt, partitionPoint } from "../../../base/positions.ts";
 import { type FileFacts, SymbolFlag } from "../../facts.ts";
 import { type NameDraft, Scope, bindingsOf } from "../../shared/drafts.ts";
 import { FactsBuilder } from "../../shared/facts-builder.ts";
@@ -37,6 +38,9 @@ export function extractFacts(
     variableValues: new Map(),
     commonJsExports: new Map(),
     classMembers: new Map(),
+    inlineTypes: new Map(),
+    qualifiers: [],
+    documentedNames: new Set(),
     lastSteps: [],
     namespaceScopes: new Map(),
     lastSignature: undefined,
@@ -59,12 +63,45 @@ export function extractFacts(
     tested: new Set(),
   });
   applyAssignments(file);
+  for (const qualifier of file.qualifiers) skipPlainTypes(qualifier);
   for (const step of file.lastSteps) step();
   for (const values of file.commonJsExports.values()) if (values.length === 0) values.push(UNKNOWN);
   for (const name of file.exportedNames) flagExported(name);
   // The top-level names of a script are global.
   if (!isEsModule && !facts.module.value && file.commonJsExports.size === 0) facts.module.traits = ["script"];
-  return facts.build();
+  return withSuppressions(facts.build(), text);
+}
+
+/** Points a qualifier past any interface, alias or type parameter that would shadow its namespace. */
+function skipPlainTypes(qualifier: NameDraft): void {
+  const nearest = bindingsOf(qualifier);
+  const isMerged =
+    nearest.every(({ term }) => term.op === "declared") && nearest.some(({ space }) => space === "any");
+  if (isMerged || nearest.every(({ space }) => space !== "type")) return;
+  const namespaces = new Scope();
+  for (
+    let scope: Scope | undefined = qualifier.scope;
+    scope && !namespaces.own(qualifier.name);
+    scope = scope.parent
+  ) {
+    for (const binding of scope.own(qualifier.name) ?? [])
+      if ((binding.space ?? "any") === "any") namespaces.bind(qualifier.name, binding);
+  }
+  Object.assign(qualifier, { scope: namespaces });
+}
+
+/** The author expects a fault on the line below `@ts-expect-error` or `@ts-ignore`. */
+function withSuppressions(facts: FileFacts, text: string): FileFacts {
+  if (!text.includes("@ts-")) return facts;
+  const references = [...facts.references];
+  for (const comment of facts.comments) {
+    if (!/^\W*@ts-(?:expect-error|ignore)/.test(text.slice(comment.start, comment.start + 24))) continue;
+    const end = lineEndAt(text, Math.min(text.length, lineEndAt(text, comment.end) + 2));
+    let index = partitionPoint(references, ({ start }) => start < comment.end);
+    for (let next = references[index]; next && next.start < end; next = references[++index])
+      references[index] = { ...next, guarded: true };
+  }
+  return { ...facts, references };
 }
 
 function typeNamesIn(body: readonly Statement[]): Set<string> {

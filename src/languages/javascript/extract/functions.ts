@@ -64,6 +64,7 @@ export function walkFunction(node: AnyFunction, outer: Context, place: FunctionP
     tested: outer.routine ? outer.tested : new Set<string>(),
   };
   bindTypeParameters(node.typeParameters, context);
+  const defaultsBefore = file.facts.defaultValues.length;
   node.params.forEach((parameter, index) => {
     const name = nameOfParameter(parameter);
     let stated = statedType(parameter, context) ?? documented?.parameters.get(name);
@@ -88,7 +89,13 @@ export function walkFunction(node: AnyFunction, outer: Context, place: FunctionP
     place.onParameter?.(parameter, value);
   });
   const stated = node.returnType ? file.type(node.returnType.typeAnnotation, context) : documented?.returns;
-  if (node.body?.type === "BlockStatement") file.statements(node.body.body, context);
+  // A default value cannot see what the body declares.
+  const bodyScope = file.facts.defaultValues.length > defaultsBefore ? new Scope(scope) : scope;
+  if (node.body?.type === "BlockStatement")
+    file.statements(
+      node.body.body,
+      bodyScope === scope ? context : { ...context, scope: bodyScope, functionScope: bodyScope },
+    );
   else if (node.body) addReturned(context, file.expression(node.body, context));
 
   const inferred = node.generator || !node.body ? UNKNOWN : anyOf(routine.returned);
@@ -164,7 +171,7 @@ export function bindTypeParameters(
   if (!declaration) return;
   const constraints = declaration.params.map(({ name }) => bindTypeVariable(context.scope, name.name));
   declaration.params.forEach(({ constraint, default: fallback }, index) => {
-    if (constraint) constraints[index]?.fill(context.file.type(constraint, context));
+    if (constraint) constraints[index]?.fill(atLeast(context.file.type(constraint, context)));
     if (fallback) context.file.type(fallback, context);
   });
 }

@@ -1,5 +1,5 @@
 // Types that JavaScript states in JSDoc. Nothing enforces them, so a value may have more members than they say.
-import type { Span } from "../../../base/positions.ts";
+import { type Span, slice } from "../../../base/positions.ts";
 import { type Draft, instance, member } from "../../shared/drafts.ts";
 import { NOTHING, UNKNOWN } from "../../terms.ts";
 import type { Context } from "./context.ts";
@@ -11,14 +11,14 @@ export interface DocumentedSignature {
   readonly self: Draft | undefined;
 }
 
-/** The comments that state a type, by the offset of the token after each. */
-export function indexJsDocs(text: string, comments: readonly Span[]): Map<number, string> {
-  const docs = new Map<number, string>();
+/** The JSDoc comments, by the offset of the token after each. */
+export function indexJsDocs(text: string, comments: readonly Span[]): Map<number, Span> {
+  const docs = new Map<number, Span>();
   for (const { start, end } of comments) {
     if (!text.startsWith("/**", start)) continue;
     let next = end;
     while (text.charCodeAt(next) <= 32) next++;
-    docs.set(next, text.slice(start, end));
+    docs.set(next, { start, end });
   }
   return docs;
 }
@@ -26,8 +26,12 @@ export function indexJsDocs(text: string, comments: readonly Span[]): Map<number
 /** The `@type` of what begins at `start`. */
 export function documentedType(context: Context, start: number): Draft | undefined {
   const doc = context.file.jsDocs.get(start);
-  const source = doc && /@type\s*\{([^{}]*)\}/.exec(doc)?.[1];
-  return source ? readType(source, context, start) : undefined;
+  const match = doc && /@type\s*\{([^{}]*)\}/.exec(slice(context.file.text, doc));
+  return match ? readType(match[1] ?? "", context, typeStart(doc, match)) : undefined;
+}
+
+function typeStart(doc: Span, tag: RegExpExecArray): number {
+  return doc.start + tag.index + tag[0].indexOf("{") + 1;
 }
 
 const SIGNATURE_TAG = /@(param|returns?|this|type)\s*\{([^{}]*)\}(?:[ \t]*\[?[ \t]*([\w$.]+))?/g;
@@ -38,12 +42,13 @@ export function documentedSignature(context: Context, start: number): Documented
   const parameters = new Map<string, Draft>();
   let returns: Draft | undefined;
   let self: Draft | undefined;
-  for (const [, tag, source = "", name = ""] of doc.matchAll(SIGNATURE_TAG)) {
-    if (tag === "param") parameters.set(name, readType(source, context, start));
-    else if (tag === "this") self = readType(source, context, start);
+  for (const match of slice(context.file.text, doc).matchAll(SIGNATURE_TAG)) {
+    const [, tag, source = "", name = ""] = match;
+    const type = readType(source, context, typeStart(doc, match));
+    if (tag === "param") parameters.set(name, type);
+    else if (tag === "this") self = type;
     // On a getter, `@type` states what it returns.
-    else if (tag !== "type" || context.file.text.startsWith("get ", start))
-      returns = readType(source, context, start);
+    else if (tag !== "type" || context.file.text.startsWith("get ", start)) returns = type;
   }
   return { parameters, returns, self };
 }
@@ -60,12 +65,15 @@ const KEYWORDS = new Map<string, Draft>([
   ["void", NOTHING],
   ...["any", "unknown", "object", "Object", "Function", "function"].map((name) => [name, UNKNOWN] as const),
 ]);
+const MAX_TYPE_LENGTH = 500;
 const TYPE_TOKEN = /import\([^()]*\)|[\w$]+|"[^"]*"|'[^']*'|\.\.\.|\.?<|\[\]|\S/g;
 
 function readType(source: string, context: Context, at: number): Draft {
   const keyword = KEYWORDS.get(source);
   if (keyword) return keyword;
-  const tokens: readonly string[] = source.match(TYPE_TOKEN) ?? [];
+  if (source.length > MAX_TYPE_LENGTH) return UNKNOWN;
+  const matches = [...source.matchAll(TYPE_TOKEN)];
+  const tokens = matches.map(([token]) => token);
   let index = 0;
   const take = (token: string): boolean => tokens[index] === token && ++index > 0;
 
@@ -110,8 +118,19 @@ function readType(source: string, context: Context, at: number): Draft {
       specifier === undefined
         ? context.scope.use(first, at, "any")
         : context.file.facts.addImport({ start: at, end: at, specifier, typeOnly: true, guarded: true });
-    while (take(".")) term = member(term, tokens[index++] ?? "");
+    if (specifier === undefined && !KEYWORDS.has(first)) mention(term);
+    while (take(".")) mention((term = member(term, tokens[index++] ?? "")));
     return term;
+  }
+
+  /** The token just taken is a reference if it resolves, so that a rename reaches it. */
+  function mention(term: Draft): void {
+    const { documentedNames, facts } = context.file;
+    const match = matches[index - 1];
+    if (!match || documentedNames.has(at + match.index)) return;
+    const start = at + match.index;
+    documentedNames.add(start);
+    facts.addReference({ kind: "type", name: match[0], start, term, tentative: true, guarded: true });
   }
 
   const type = union();

@@ -1,5 +1,5 @@
 import type { AssignmentTargetMaybeDefault, BindingPattern, Node, ParamPattern } from "oxc-parser";
-import { type Draft, type Scope, member, spanOf } from "../../shared/drafts.ts";
+import { type Draft, type Scope, bindingsOf, member, spanOf } from "../../shared/drafts.ts";
 import { UNKNOWN } from "../../terms.ts";
 import { type Context, type Name, addReference } from "./context.ts";
 import { nameOfKey } from "./syntax.ts";
@@ -66,7 +66,7 @@ export function walkPattern(
               shorthand ? "key" : undefined,
             );
           }
-          walk(property.value, term, shorthand);
+          walk(property.value, (name && inlineMember(part, name.name, context)) ?? term, shorthand);
         }
         return;
       default:
@@ -74,6 +74,12 @@ export function walkPattern(
     }
   }
   walk(pattern, value, false);
+}
+
+/** A member of a value whose type is written in place, as in `options: { cart: Cart }`. */
+export function inlineMember(of: Draft, name: string, { file }: Context): Draft | undefined {
+  if (file.inlineTypes.size === 0) return undefined;
+  return file.inlineTypes.get(of.op === "name" ? (bindingsOf(of)[0]?.term ?? of) : of)?.get(name);
 }
 
 export function bindLocal(scope: Scope, name: string, term: Draft, isAnnotated: boolean): void {

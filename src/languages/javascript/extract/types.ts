@@ -198,7 +198,9 @@ export function walkTypeName(
   }
   const [left, right] =
     node.type === "TSQualifiedName" ? [node.left, node.right] : [node.object, node.property];
-  const term = member(walkTypeName(left, context, "type", space), right.name);
+  const qualifier = walkTypeName(left, context, "type", space);
+  if (space === "type" && qualifier.op === "name") context.file.qualifiers.push(qualifier);
+  const term = member(qualifier, right.name);
   addReference(context, kind, right.name, right.start, term);
   return term;
 }
@@ -227,6 +229,7 @@ export function walkTypeMembers(
   const results: Draft[] = [];
   let indexed: Draft | undefined;
   let hasNamed = false;
+  const properties = holder ? undefined : new Map<string, Draft>();
   for (const node of members) {
     if (node.type === "TSCallSignatureDeclaration" || node.type === "TSConstructSignatureDeclaration") {
       results.push(walkSignature(node, context));
@@ -251,11 +254,15 @@ export function walkTypeMembers(
       const type = node.typeAnnotation?.typeAnnotation;
       const holds = type ? walkType(type, context, symbol) : UNKNOWN;
       if (symbol) describeByType(symbol, type, holds);
+      else if (node.key.type === "Identifier" && !node.computed) properties?.set(node.key.name, holds);
     }
   }
-  // Without a holder, the named members are not recorded and may be anything.
-  if (results.length === 0) return hasNamed && !holder ? undefined : indexed;
-  return { op: "callable", of: anyOf(results) };
+  if (results.length > 0) return { op: "callable", of: anyOf(results) };
+  if (!hasNamed || !properties) return indexed;
+  // Other files cannot see its members, so to them it is unknown.
+  const inline: Draft = { op: "unknown" };
+  file.inlineTypes.set(inline, properties);
+  return inline;
 }
 
 /** Gives a variable or field its stated type, with the parameters of one that can be called. */

@@ -1,3 +1,8 @@
+import type { Editor } from "./editor.ts";
+import type { Toolchain } from "./toolchain.ts";
+import type { EffectRules } from "./effects.ts";
+import type { CheckRules } from "./checks.ts";
+import type { LivenessRules } from "./liveness.ts";
 import type { FileFacts, Outline } from "./facts.ts";
 
 /** All that the engine knows of a language. This object is light; parsers load on demand. */
@@ -12,6 +17,16 @@ export interface Language {
   /** The encoding that a file declares for itself, given its first lines as Latin-1. */
   declaredEncoding?(head: string): string | undefined;
   loadExtractor(): Promise<Extractor>;
+  /** How its code is changed. Without this, only text and whole nodes can be replaced. */
+  loadEditor?(): Promise<Editor>;
+  /** The linters, type checkers and test runners that validate a change. */
+  loadToolchain?(): Promise<Toolchain>;
+  /** Which of its library calls touch the outside world. */
+  loadEffectRules?(): Promise<EffectRules>;
+  /** Where its libraries are, and what `check` may conclude. Without this, its files are reported as skipped. */
+  loadCheckRules?(): Promise<CheckRules>;
+  /** What keeps its code alive without a reference. Without this, `dead-code` reports its files as skipped. */
+  loadLivenessRules?(): Promise<LivenessRules>;
 }
 
 export interface Extractor {

@@ -3,9 +3,28 @@ import type { FileFacts } from "./facts.ts";
 import { go } from "./go/index.ts";
 import { javascript, tsx, typescript } from "./javascript/index.ts";
 import type { Language } from "./language.ts";
+import { rust } from "./rust/index.ts";
+import { java } from "./java/index.ts";
+import { csharp } from "./csharp/index.ts";
+import { c, cpp } from "./c/index.ts";
+import { ruby } from "./ruby/index.ts";
+import { php } from "./php/index.ts";
 import { python } from "./python/index.ts";
 
-export const LANGUAGES: readonly Language[] = [python, typescript, tsx, javascript, go];
+export const LANGUAGES: readonly Language[] = [
+  python,
+  typescript,
+  tsx,
+  javascript,
+  go,
+  rust,
+  java,
+  csharp,
+  c,
+  cpp,
+  ruby,
+  php,
+];
 
 const byExtension = new Map(
   LANGUAGES.flatMap((language) => language.extensions.map((extension) => [extension, language] as const)),

@@ -8,5 +8,10 @@ export const go: Language = {
   extensions: [".go"],
   modules: goModules,
   isTestFile,
+  loadEditor: async () => (await import("./editor.ts")).editor,
+  loadToolchain: async () => (await import("./toolchain.ts")).toolchain,
+  loadEffectRules: async () => (await import("./effects.ts")).effects,
+  loadCheckRules: async () => (await import("./checks.ts")).checks,
+  loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
   loadExtractor: async () => (await import("./extractor.ts")).loadExtractor(),
 };

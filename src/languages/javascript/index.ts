@@ -11,6 +11,11 @@ function dialect(id: string, extensions: readonly string[]): Language {
     extensions,
     modules: moduleRules,
     isTestFile: (path) => TEST_FILE.test(path),
+    loadEditor: async () => (await import("./editor.ts")).editor,
+    loadToolchain: async () => (await import("./toolchain.ts")).toolchain,
+    loadEffectRules: async () => (await import("./effects.ts")).effects,
+    loadCheckRules: async () => (await import("./checks.ts")).checks,
+    loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
     loadExtractor: async () => (await import("./extractor.ts")).extractor,
   };
 }

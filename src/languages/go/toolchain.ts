@@ -1,0 +1,3 @@
+import type { Toolchain } from "../toolchain.ts";
+
+export const toolchain: Toolchain = {};

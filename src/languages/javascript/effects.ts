@@ -1,0 +1,3 @@
+import type { EffectRules } from "../effects.ts";
+
+export const effects: EffectRules = {};

@@ -1,0 +1,3 @@
+import type { CheckRules } from "../checks.ts";
+
+export const checks: CheckRules = {};

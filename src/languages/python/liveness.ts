@@ -1,0 +1,3 @@
+import type { LivenessRules } from "../liveness.ts";
+
+export const liveness: LivenessRules = {};

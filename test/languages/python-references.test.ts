@@ -75,9 +75,13 @@ test.each([
   ["def f(x):\n if isinstance(x, A): x.go()", "first(instance(A), unknown)"],
   ["def f(x):\n if not isinstance(x, A): return\n x.go()", "first(instance(A), unknown)"],
   ["def f(x):\n if isinstance(x, A): pass\n else: x.go()", "unknown"],
-  ["def f(x): isinstance(x.y, A) and x.y.go()", "first(instance(A), unknown.y)"],
+  ["def f(x): isinstance(x.y, A) and x.y.go()", "first(instance(A), unknown)"],
   ["def f():\n with A() as x: x.go()", "call(call(A).__enter__)"],
   ["def f():\n try: pass\n except A as x: x.go()", "instance(A)"],
+  ["def f(d: dict[int, A]): d[0].go()", "element(collection(instance(A)))"],
+  ["def f(d: dict[int, A]): d.get(0).go()", "instance(A)"],
+  ["def f(p: tuple[A, B]): p[1].go()", "instance(B)"],
+  ["def f():\n x: A = B()\n x.go()", "first(instance(A), call(B))"],
   ["def f(x): cast(A, x).go()", "instance(A)"],
   ["class C(A):\n def m(self): super().go()", "super(C)"],
   ["class C(A):\n def m(self): return [1, *super().go()]", "super(C)"],
@@ -111,7 +115,7 @@ test("references say how a name is used", () => {
     "write k",
   ]);
   expect(references[2]!.arguments).toEqual({ positional: 1, keywords: ["k"], spread: true });
-  expect(references[4]!.tentative).toBe(true);
+  expect(references[4]).toMatchObject({ tentative: true, term: { op: "union" } });
 });
 
 test("the strings of Literal are no names, and a class that extends its namesake extends the import", () => {

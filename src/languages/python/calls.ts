@@ -6,7 +6,7 @@ import { evaluateAnnotation } from "./annotations.ts";
 import type { Frame } from "./frame.ts";
 import { isReceiver, lastWordOf, originOf } from "./names.ts";
 import type { Usage } from "./source-file.ts";
-import { BOOL, INT, STR, atLeast, builtin, collection, iterated } from "./values.ts";
+import { BOOL, INT, STR, atLeast, builtin, collection, iterated, union } from "./values.ts";
 
 const KEYWORD: Usage = { kind: "write", tentative: true };
 const CAST = /^typing(?:_extensions)?\.cast$/;
@@ -30,7 +30,9 @@ export function evaluateCall(call: SyntaxNode, frame: Frame, usage: Usage): Draf
   noteReflection(call, word, nodes, frame);
   if (word === "__new__" && frame.ownerClass && isReceiver(nodes[0], frame)) return frame.ownerClass.instance;
   const known = origin === undefined ? undefined : standardResult(origin, values, nodes, frame);
-  return known ?? (callee === UNKNOWN ? UNKNOWN : { op: "call", of: callee });
+  return (
+    known ?? methodResult(callee, nodes.length) ?? (callee === UNKNOWN ? UNKNOWN : { op: "call", of: callee })
+  );
 }
 
 function countArguments(
@@ -52,12 +54,15 @@ function countArguments(
   return { positional, keywords, spread: spread || undefined };
 }
 
-/** The keywords of a constructor may name fields, as those of a dataclass do. */
+/**
+ * The keywords of a constructor may name fields, as those of a dataclass do. They may as well name
+ * parameters of `__init__`, which renaming a field must leave, so the reference is never certain.
+ */
 function evaluateKeyword(node: SyntaxNode, calleeWord: string, callee: Draft, frame: Frame): Draft {
   const keyword = node.field("name");
   if (keyword && /^_*[A-Z]|^cls$/.test(calleeWord)) {
     const name = frame.file.textOf(keyword);
-    frame.file.refer(name, keyword.start, member(instance(callee), name), KEYWORD);
+    frame.file.refer(name, keyword.start, union([member(instance(callee), name), UNKNOWN]), KEYWORD);
   }
   frame.evaluate(node.field("value"));
   return UNKNOWN;
@@ -130,6 +135,26 @@ function standardResult(
     default:
       return undefined;
   }
+}
+
+const KEEPS_STRING = /^(?:[lr]?strip|lower|upper|title|capitalize|format|join|replace|remove(?:pre|suf)fix)$/;
+
+/** What a method of a string or a mapping gives, where the receiver is plainly one. */
+function methodResult(callee: Draft, argumentCount: number): Draft | undefined {
+  if (callee.op !== "member") return undefined;
+  const { of: receiver, name } = callee;
+  if (receiver.op === "builtin" && receiver.name === "str") {
+    return KEEPS_STRING.test(name)
+      ? STR
+      : /^(?:r?split|splitlines)$/.test(name)
+        ? collection("list", STR)
+        : undefined;
+  }
+  if (receiver.op !== "collection" || !receiver.key) return undefined;
+  if (name === "keys" || name === "values")
+    return collection(undefined, name === "keys" ? receiver.key : receiver.of);
+  if (name === "items") return collection(undefined, { op: "tuple", items: [receiver.key, receiver.of] });
+  return (name === "get" || name === "pop") && argumentCount === 1 ? receiver.of : undefined;
 }
 
 /** Notes calls that test for names, or that bind names which the text does not show. */

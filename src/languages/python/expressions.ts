@@ -132,7 +132,8 @@ function evaluateSubscript(node: SyntaxNode, frame: Frame): Draft {
   if (of === UNKNOWN || of === STR) return of;
   if (index?.type === "slice") return of.op === "collection" ? of : UNKNOWN;
   const position = index?.type === "integer" ? Number(frame.file.textOf(index)) : NaN;
-  return Number.isInteger(position) ? { op: "item", of, index: position } : { op: "element", of };
+  // Of anything but a tuple, a number may be a key rather than a position.
+  return (of.op === "tuple" ? of.items[position] : undefined) ?? { op: "element", of };
 }
 
 function evaluateSequence(node: SyntaxNode, frame: Frame): Draft {

@@ -4,7 +4,7 @@ import { UNKNOWN } from "../terms.ts";
 import type { Frame } from "./frame.ts";
 import { lastWordOf } from "./names.ts";
 import { withoutParentheses } from "./source-file.ts";
-import { atLeast, union } from "./values.ts";
+import { atLeast, intersection, union } from "./values.ts";
 
 /** Applies what is known once a condition, which has been evaluated already, has had this outcome. */
 export function narrow(condition: SyntaxNode | undefined, outcome: boolean, frame: Frame): void {
@@ -28,7 +28,7 @@ export function narrowTo(subject: SyntaxNode | undefined, type: Draft, frame: Fr
   const node = target?.type === "named_expression" ? target.field("name") : target;
   const before = node && peek(node, frame);
   if (!node || !before) return;
-  const value: Draft = type === UNKNOWN ? atLeast(before) : { op: "first", items: [type, before] };
+  const value: Draft = type === UNKNOWN ? atLeast(before) : intersection(type, before);
   frame.flow.narrow(frame.file.textOf(node), value);
 }
 

@@ -7,7 +7,7 @@ import { markDynamic } from "./calls.ts";
 import type { Frame } from "./frame.ts";
 import { isDunder, isReceiver, useName } from "./names.ts";
 import { WRITE } from "./source-file.ts";
-import { capped, collection } from "./values.ts";
+import { capped, collection, intersection } from "./values.ts";
 
 /** An assignment statement, which makes symbols of its targets in a module or a class. */
 export interface Declaration {
@@ -85,8 +85,13 @@ function bindName(
     const isEnumMember = isMember && frame.ownerClass?.isEnum && !name.startsWith("_");
     frame.assign(name, isEnumMember ? (frame.ownerClass?.instance ?? value) : value);
     // What is assigned may be of a subclass of the declared type.
-    if (variable.annotation && frame.kind === "function" && value !== UNKNOWN && value !== NOTHING) {
-      frame.flow.assign(name, capped({ op: "first", items: [variable.annotation, value] }));
+    if (
+      variable.annotation?.op === "instance" &&
+      frame.kind === "function" &&
+      value !== UNKNOWN &&
+      value !== NOTHING
+    ) {
+      frame.flow.assign(name, capped(intersection(variable.annotation, value)));
     }
   }
   const isOwn = frame.variables.get(name) === variable;

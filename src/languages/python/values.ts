@@ -27,7 +27,17 @@ export function union(values: readonly Draft[]): Draft {
 
 /** A value that has the members of `value` and perhaps more, as an instance of a subclass does. */
 export function atLeast(value: Draft): Draft {
-  return value === UNKNOWN || value === NOTHING ? UNKNOWN : { op: "first", items: [value, UNKNOWN] };
+  return intersection(value, UNKNOWN);
+}
+
+/** A value of a stated type, which also has the members of what it was known to be. */
+export function intersection(type: Draft, known: Draft): Draft {
+  if (type === UNKNOWN || type === NOTHING) return UNKNOWN;
+  if (type.op === "union") return union(type.items.map((item) => intersection(item, known)));
+  // `first` prefers a declaration, such as a field, to a type; so what may be one is left out.
+  const isConstructed = known.op === "call" && known.of.op === "name" && /^[A-Z]/.test(known.of.name);
+  const isType = isConstructed || known.op === "instance" || known.op === "first";
+  return { op: "first", items: [type, isType ? known : UNKNOWN] };
 }
 
 /** A lone `None` is a placeholder for what other code or a subclass supplies. */

@@ -210,9 +210,9 @@ function definitionsIn(ts, source, path: string): Definition[] {
         ts.isCallExpression(node) &&
         /^(describe|it|test|suite)\b/.test(node.expression.getText()) &&
         node.arguments.some(isRoutine) &&
-        ts.isStringLiteralLike(node.arguments[0])
+        (ts.isStringLiteralLike(node.arguments[0]) || ts.isTemplateExpression(node.arguments[0]))
       )
-        add(node, node.arguments[0].text, parent);
+        add(node, node.arguments[0].text ?? node.arguments[0].getText().slice(1, -1), parent);
     }
     if (isJavaScript && ts.isClassLike(node) && isOwned(node)) addAssignedFields(node);
     ts.forEachChild(node, visit);

@@ -60,7 +60,7 @@ describe("symbols", () => {
       `class A { reset() { this.n = 0; this.run = this.run.bind(this); } constructor() { this.n = 1; this.own = function () {}; } run() {} }
        A.DEFAULT = 1;
        function Old() {}
-       Old.prototype.go = function () {};
+       Old.prototype.go = Old.prototype.start = function () {};
        Object.assign(Old.prototype, Mixin, { stop() {} });
        exports.f = function () {};
        module.exports = { port: 1, A };`,
@@ -68,7 +68,7 @@ describe("symbols", () => {
     );
     expect(outline.join(", ")).toBe(
       "class A, method A.reset, method A.constructor, field A.n, method A.own, method A.run, field A.DEFAULT, function Old, " +
-        "method Old.go, method Old.stop, function f, variable module.exports, field module.exports.port",
+        "method Old.go, method Old.start, method Old.stop, function f, variable module.exports, field module.exports.port",
     );
     expect([source("A.n"), flags("A.n"), flags("A")]).toEqual(["this.n = 1;", ["implicit"], ["exported"]]);
     expect(exports).toEqual(["f=f", "port=module.exports.port", "A=A"]);

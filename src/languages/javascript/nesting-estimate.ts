@@ -82,6 +82,10 @@ export function estimateNesting(text: string, allowsJsx: boolean): NestingEstima
           at = stringEnd(text, start);
           kind = OPERAND;
           break;
+        case "\\":
+          // An escaped quote opens nothing, or each would be scanned to the end of its line.
+          if (next === 34 || next === 39 || next === 96) at++;
+          break;
         case "`":
           resumesTemplate = true;
           break;

@@ -1,7 +1,7 @@
 // Statements that define a symbol by assigning to a property: exports, prototypes and static members.
 import type { AssignmentExpression, CallExpression, Expression, ExpressionStatement, Node } from "oxc-parser";
 import { SymbolFlag } from "../../facts.ts";
-import { type Draft, bindingsOf, declared, instance } from "../../shared/drafts.ts";
+import { type Draft, type SymbolDraft, bindingsOf, declared, instance } from "../../shared/drafts.ts";
 import { UNKNOWN } from "../../terms.ts";
 import { addCommonJsExport, addModuleImport, isExportsObject, isModuleExports } from "./commonjs.ts";
 import type { Context, Name } from "./context.ts";
@@ -22,7 +22,8 @@ export function defineByAssignment(
   statement: ExpressionStatement,
   context: Context,
 ): boolean {
-  const { left, right } = node;
+  const { left } = node;
+  const { value: right, aliases } = withoutAliases(node);
   if (node.operator !== "=") return false;
   if (left.type === "Identifier") {
     // `exports = module.exports = value`
@@ -31,7 +32,7 @@ export function defineByAssignment(
   }
   if (left.type !== "MemberExpression" || left.computed) return false;
   const { object, property } = left;
-  if (object.type === "ThisExpression") return defineOwnMethod(property, right, statement, context);
+  if (object.type === "ThisExpression") return defineOwnMethod(property, node.right, statement, context);
   if (isModuleExports(left, context)) {
     const isChain = right.type === "AssignmentExpression" && isExportsObject(right.left, context);
     defineModuleValue(
@@ -42,7 +43,7 @@ export function defineByAssignment(
     );
     return true;
   }
-  if (isExportsObject(object, context)) return defineExport(property, right, statement, context);
+  if (isExportsObject(object, context)) return defineExport(property, aliases, right, statement, context);
   const literal = objectLiteralIn(right);
   if (literal === right && definePrototypeMembers(left, literal, context)) return true;
 
@@ -55,12 +56,42 @@ export function defineByAssignment(
   const ownerTerm = context.file.expression(owner, context);
   const self = atLeast(prototypeOwner ? instance(ownerTerm) : ownerTerm);
   const flags = prototypeOwner ? 0 : SymbolFlag.static;
-  defineValue(
+  const symbol = defineValue(
     context,
     { name: property, range: statement, flags, kind: "field", receiver: { self } },
     right,
-  ).owner = owner.name;
+  );
+  symbol.owner = owner.name;
+  for (const alias of aliases) addAlias(alias, symbol, context);
   return true;
+}
+
+/** In `a.get = a.header = function () {}`, `header` is an alias. */
+function withoutAliases({ left, right }: AssignmentExpression): { value: Expression; aliases: Name[] } {
+  const aliases: Name[] = [];
+  let value = right;
+  while (
+    left.type === "MemberExpression" &&
+    value.type === "AssignmentExpression" &&
+    value.operator === "="
+  ) {
+    const target = value.left;
+    if (
+      target.type !== "MemberExpression" ||
+      target.computed ||
+      dottedName(target.object) !== dottedName(left.object)
+    )
+      break;
+    aliases.push(target.property);
+    value = value.right;
+  }
+  return isFunction(value) ? { value, aliases } : { value: right, aliases: [] };
+}
+
+/** The same definition under another name. */
+function addAlias({ name, start }: Name, symbol: SymbolDraft, { file }: Context): SymbolDraft {
+  symbol.flags |= SymbolFlag.sharesStatement;
+  return file.facts.addSymbol({ ...symbol, name, nameStart: start });
 }
 
 /** Handles `Object.assign(Owner.prototype, {…})`, and the `__esModule` mark of compiled modules. */
@@ -183,6 +214,7 @@ function defineModuleValue(
 
 function defineExport(
   name: Name,
+  aliases: readonly Name[],
   node: Expression,
   statement: ExpressionStatement,
   context: Context,
@@ -202,7 +234,9 @@ function defineExport(
     );
   } else {
     const definition = { name, range: statement, flags: SymbolFlag.exported, kind: "variable" } as const;
-    addCommonJsExport(name.name, declared(defineValue(context, definition, node)), context);
+    const symbol = defineValue(context, definition, node);
+    for (const each of [symbol, ...aliases.map((alias) => addAlias(alias, symbol, context))])
+      addCommonJsExport(each.name, declared(each), context);
   }
   return true;
 }

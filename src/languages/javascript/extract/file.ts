@@ -11,6 +11,7 @@ import { listsExports } from "./declarations.ts";
 import { walkExpression } from "./expressions.ts";
 import { NO_RECEIVER } from "./functions.ts";
 import { indexJsDocs } from "./jsdoc.ts";
+import { bindLocal } from "./patterns.ts";
 import { walkStatements } from "./statements.ts";
 import { walkType } from "./types.ts";
 
@@ -130,7 +131,7 @@ function applyAssignments({ assignments, variableValues }: FileWalk): void {
       if (!binding) continue;
       if (!binding.isLocal) {
         if (binding.term.op === "declared") variableValues.get(binding.term.symbol)?.push(value);
-      } else if (!binding.isAnnotated) scope.bind(name.name, { term: value, isLocal: true, space: "value" });
+      } else if (!binding.isAnnotated) bindLocal(scope, name.name, value, false);
       // A narrowed variable is declared further out.
       if (binding.visibleFrom === undefined) break;
     }

@@ -82,8 +82,18 @@ export function inlineMember(of: Draft, name: string, { file }: Context): Draft 
   return file.inlineTypes.get(of.op === "name" ? (bindingsOf(of)[0]?.term ?? of) : of)?.get(name);
 }
 
-export function bindLocal(scope: Scope, name: string, term: Draft, isAnnotated: boolean): void {
-  scope.bind(name, { term, isLocal: true, isAnnotated, space: "value" });
+/** Past this many values a variable may hold anything, and each use of it stays cheap to look up. */
+const MAX_VALUES = 32;
+
+export function bindLocal(scope: Scope, name: string, value: Draft, isAnnotated: boolean): void {
+  const count = scope.own(name)?.length ?? 0;
+  if (count > MAX_VALUES) return;
+  scope.bind(name, {
+    term: count === MAX_VALUES ? UNKNOWN : value,
+    isLocal: true,
+    isAnnotated,
+    space: "value",
+  });
 }
 
 /** Records an assignment to an existing variable, or to each one in a pattern. */

@@ -1,1 +1,3 @@
-export const AUDIT_OPERATIONS = {};
+import { artifact } from "./artifact.ts";
+
+export const AUDIT_OPERATIONS = { artifact };

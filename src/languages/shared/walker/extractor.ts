@@ -1,0 +1,28 @@
+import type { FileFacts } from "../../facts.ts";
+import type { Extractor } from "../../language.ts";
+import { UNKNOWN } from "../../terms.ts";
+import { loadGrammar } from "../tree-sitter.ts";
+import { type Grammar, type ParsedFile, READ } from "./grammar.ts";
+import { Walk } from "./walk.ts";
+
+export async function loadWalker(grammar: Grammar): Promise<Extractor> {
+  const parse = await loadGrammar(grammar.name);
+  return {
+    extract: (text, path) => extract(grammar, grammar.parse?.(parse, text) ?? parse(text), text, path),
+  };
+}
+
+function extract(grammar: Grammar, file: ParsedFile, text: string, path: string): FileFacts {
+  const walk = new Walk(grammar, text, path);
+  for (const comment of file.comments.toSorted((a, b) => a.start - b.start))
+    walk.facts.comments.push(comment);
+  for (const error of file.errors) walk.facts.syntaxErrors.push(error);
+  grammar.begin?.(walk, file.root);
+  walk.visit(file.root);
+  for (const span of file.unread ?? []) {
+    for (const { 0: word, index } of walk.textOf(span).matchAll(/[\p{L}_][\p{L}\p{N}_]*/gu))
+      walk.refer({ start: span.start + index, end: span.start + index + word.length }, UNKNOWN, READ);
+  }
+  walk.finish();
+  return walk.facts.build();
+}

@@ -1,0 +1,49 @@
+import { type Parameter, isRoutineKind } from "../../facts.ts";
+import { type Binding, type Draft, type Space, Scope } from "../drafts.ts";
+
+/** A name to look up. `isCalled` tells a method from a field, where they may share it. */
+export interface Query {
+  readonly name: string;
+  readonly at: number;
+  readonly space: Space;
+  readonly isCalled?: boolean;
+}
+
+/** A place outside the file where a name may be found: a base, a wildcard import, a namespace. */
+export type Fallback = (query: Query) => Draft | undefined;
+
+/** A scope that may also hold names which its text does not show. */
+export class Region extends Scope {
+  readonly outer: Region | undefined;
+  /** Asked when the region does not bind a name, before the regions around it. */
+  readonly fallbacks: Fallback[] = [];
+  /** Asked after everything else. One that cannot be seen into casts no doubt on what was found earlier. */
+  readonly lastResorts: Fallback[] = [];
+  /** What `this` is, in a type's body. */
+  self: Draft | undefined;
+  /** In a routine: its parameters so far. */
+  parameters: Parameter[] | undefined;
+  /** Locals of the regions around it are out of reach, as in a function of Ruby or PHP. */
+  hidesLocals = false;
+
+  constructor(outer?: Region) {
+    super(outer);
+    this.outer = outer;
+  }
+
+  /** The bindings made here that a use can mean. */
+  visible({ name, at, space, isCalled }: Query): readonly Binding[] {
+    const bindings = this.own(name);
+    if (!bindings) return [];
+    return bindings.filter(
+      (binding) =>
+        (binding.visibleFrom ?? 0) <= at &&
+        (space === "any" || (binding.space ?? "any") === "any" || binding.space === space) &&
+        (isCalled === undefined || isCalled === isRoutine(binding) || binding.term.op === "import"),
+    );
+  }
+}
+
+function isRoutine({ term }: Binding): boolean {
+  return term.op === "declared" && isRoutineKind(term.symbol.kind);
+}

@@ -1,0 +1,36 @@
+import { UNKNOWN } from "../../terms.ts";
+import type { Draft } from "../drafts.ts";
+
+export function firstOf(items: readonly Draft[]): Draft {
+  return items.length > 1 ? { op: "first", items } : (items[0] ?? UNKNOWN);
+}
+
+export function anyOf(items: readonly Draft[]): Draft {
+  return items.length > 1 ? { op: "union", items } : (items[0] ?? UNKNOWN);
+}
+
+const SOMETHING_ELSE: Draft = { op: "builtin", name: "something else" };
+
+/** Makes a reference possible rather than certain, without making it one to every symbol of its name. */
+export function perhaps(term: Draft): Draft {
+  return { op: "union", items: [term, SOMETHING_ELSE] };
+}
+
+/** The type of a value that a type rule gave. */
+export function typeOf(value: Draft): Draft {
+  if (value.op === "instance") return value.of;
+  const named = value.op === "first" ? value.items.find((item) => item.op === "instance") : undefined;
+  return named ? typeOf(named) : UNKNOWN;
+}
+
+export function collectionOf(of: Draft, name?: string): Draft {
+  return { op: "collection", of, name };
+}
+
+export function elementOf(of: Draft): Draft {
+  return { op: "element", of };
+}
+
+export function globalName(name: string): Draft {
+  return { op: "global", name };
+}

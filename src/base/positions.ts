@@ -47,6 +47,13 @@ export function lineStartAt(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
 }
 
+/** Whether only blanks stand before `offset` on its line. */
+export function isFirstOnLine(text: string, offset: number): boolean {
+  let at = offset;
+  while (text[at - 1] === " " || text[at - 1] === "\t") at--;
+  return at === 0 || text[at - 1] === "\n";
+}
+
 /** The offset at which the line that holds `offset` ends, before its line ending. */
 export function lineEndAt(text: string, offset: number): number {
   const newline = text.indexOf("\n", offset);

@@ -1,6 +1,6 @@
 import { PleatError } from "../base/errors.ts";
 import { contentHash } from "../base/hashes.ts";
-import { type Span, contains, lineStartAt, overlaps, slice } from "../base/positions.ts";
+import { type Span, contains, isFirstOnLine, lineStartAt, overlaps, slice } from "../base/positions.ts";
 import { lineRange } from "../base/text.ts";
 import type { SourceText } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
@@ -114,8 +114,7 @@ export function runsOf(lines: Iterable<number>): LineSpan[] {
 
 /** The blanks before an offset, where nothing else is before it on its line. */
 export function indentBefore({ text }: SourceText, offset: number): string {
-  const before = text.slice(lineStartAt(text, offset), offset);
-  return before.trim() === "" ? before : "";
+  return isFirstOnLine(text, offset) ? text.slice(lineStartAt(text, offset), offset) : "";
 }
 
 /** The comment above a symbol. A docstring is part of the source already. */

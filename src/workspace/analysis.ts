@@ -146,7 +146,9 @@ function isMinified(text: string): boolean {
   for (let start = 0, end = 0; start < text.length; start = end + 1) {
     end = text.indexOf("\n", start);
     if (end < 0) end = text.length;
-    if (end - start > 4000 && text.slice(start, end).split(/[;}]/, 50).length === 50) packed += end - start;
+    if (end - start <= 4000) continue;
+    const code = text.slice(start, Math.min(end, start + 50_000)).replace(/"(?:\\.|[^"\\])*(?:"|\\?$)/g, "");
+    if (code.split(/[;}]/, 50).length === 50) packed += end - start;
   }
   return packed > text.length * 0.9;
 }

@@ -1,4 +1,12 @@
-import { type Span, contains, lineEndAt, lineStartAt, partitionPoint, slice } from "../base/positions.ts";
+import {
+  type Span,
+  contains,
+  isFirstOnLine,
+  lineEndAt,
+  lineStartAt,
+  partitionPoint,
+  slice,
+} from "../base/positions.ts";
 import { type FileFacts, type SymbolFact, hasFlag } from "../languages/facts.ts";
 
 export type ProtectionKind = "freeze" | "restrict";
@@ -17,6 +25,7 @@ const DIRECTIVES: Readonly<Record<ProtectionKind, RegExp>> = {
 };
 const KINDS = ["freeze", "restrict"] as const;
 const STRING_OPENER = /(?:^|\s)\w{0,2}(?:"""|''')/g;
+const INLINE_CODE = /`[#/* ]*@ai:[\w-]+`/g;
 const COMMENT_OPENER = /#|\/\/|\/\*|--|;|%|\(\*|^\s*(?:\*|'|rem\b|$)/i;
 
 export function mentionsDirective(text: string): boolean {
@@ -25,22 +34,22 @@ export function mentionsDirective(text: string): boolean {
 
 /** For text without a syntax tree: whether a directive follows anything that could open a comment. */
 export function holdsDirectiveComment(text: string, kind: ProtectionKind): boolean {
-  const plain = withoutStringOpeners(text);
+  const plain = withoutQuoting(text);
   return [...plain.matchAll(new RegExp(DIRECTIVES[kind], "gi"))].some(({ index }) =>
     COMMENT_OPENER.test(plain.slice(lineStartAt(plain, index), index)),
   );
 }
 
-/** A docstring's quotes do not quote the directive that follows them. */
-function withoutStringOpeners(text: string): string {
-  return text.replace(STRING_OPENER, " # ");
+/** Drops an example in backticks, and a docstring's quotes, which do not quote the directive after them. */
+function withoutQuoting(text: string): string {
+  return text.replace(STRING_OPENER, " # ").replace(INLINE_CODE, "");
 }
 
 /** For a file that parsed without error. A directive that stands on no symbol covers all around it. */
 export function findProtections(text: string, facts: FileFacts): Protection[] {
   if (!mentionsDirective(text)) return [];
   return facts.comments.flatMap((comment, index) => {
-    const written = withoutStringOpeners(slice(text, comment));
+    const written = withoutQuoting(slice(text, comment));
     const kinds = KINDS.filter((kind) => DIRECTIVES[kind].test(written));
     if (kinds.length === 0) return [];
     const symbols = subjectsOf(text, facts, index);
@@ -63,7 +72,7 @@ function subjectsOf(text: string, { symbols, comments }: FileFacts, index: numbe
   );
 
   const lineStart = lineStartAt(text, comment.start);
-  if (text.slice(lineStart, comment.start).trim() !== "") {
+  if (!isFirstOnLine(text, comment.start)) {
     const line = { start: lineStart, end: lineEndAt(text, comment.end) };
     const onLine = inside.filter((symbol) => symbol.end > line.start && symbol.start < line.end);
     return onLine.length > 0 && !(around && around.header.end >= lineStart) ? onLine : enclosing;

@@ -1,4 +1,4 @@
-import { type Span, lineStartAt, partitionPoint } from "../../base/positions.ts";
+import { type Span, isFirstOnLine, partitionPoint } from "../../base/positions.ts";
 import {
   type FileFacts,
   type ImportFact,
@@ -116,8 +116,8 @@ function commentsAbove(text: string, comments: readonly Span[], start: number): 
   const count = partitionPoint(comments, (comment) => comment.end <= start);
   let top = start;
   for (let index = count - 1, comment = comments[index]; comment; comment = comments[--index]) {
-    const isAdjacent = /^[ \t]*\r?\n?[ \t]*$/.test(text.slice(comment.end, top));
-    if (!isAdjacent || text.slice(lineStartAt(text, comment.start), comment.start).trim() !== "") break;
+    const isAdjacent = /^[ \t]*(?:\r?\n[ \t]*)?$/.test(text.slice(comment.end, top));
+    if (!isAdjacent || !isFirstOnLine(text, comment.start)) break;
     const isShebang = comment.start === 0 && text.startsWith("#!");
     // A docstring belongs to what it is in.
     if (isShebang || /^\w{0,2}["']/.test(text.slice(comment.start, comment.start + 3))) break;

@@ -1,0 +1,40 @@
+import { expect, test } from "vitest";
+import { createProject, runCli } from "./support/project.ts";
+
+const CODE = { "a.py": "def a(): pass\n" };
+
+test.each([
+  [["graph", "--level", "1"], 0, ""],
+  [["expand", "nothing"], 1, "TARGET_NOT_FOUND"],
+  [["expand"], 2, '"targets" is required'],
+  [["graph", "--level", "9"], 2, '"level"'],
+  [["graph", "--budget", "lots"], 2, '"budget"'],
+  [["graph", "--levle", "1"], 2, "--level"],
+  [["grpah"], 2, "graph"],
+  [["graph", "--project", "nowhere"], 2, "not a directory"],
+  [[], 2, "Usage"],
+  [["--help"], 0, ""],
+])("pleat %j exits with %i", (args, status, complaint) => {
+  const result = createProject(CODE).cli(...args);
+  expect(result).toMatchObject({
+    status,
+    stderr: complaint === "" ? "" : expect.stringContaining(complaint),
+  });
+});
+
+test("under --json, a failure is one object on stdout", () => {
+  const { cli } = createProject(CODE);
+  expect(JSON.parse(cli("expand", "nothing", "--json").stdout).error).toMatchObject({
+    code: "TARGET_NOT_FOUND",
+    message: expect.any(String),
+  });
+  expect(JSON.parse(cli("graph", "--json", "--nonsense").stdout).error.code).toBe("INVALID_INPUT");
+});
+
+test("--project may come before the verb", () => {
+  const { root } = createProject(CODE);
+  expect(JSON.parse(runCli(["--project", root, "--json", "index"]).stdout)).toMatchObject({
+    root,
+    symbols: 1,
+  });
+});

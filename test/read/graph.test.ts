@@ -1,0 +1,129 @@
+import { expect, test } from "vitest";
+import { createProject, failureOf } from "../support/project.ts";
+
+const FILES = `
+  //- src/cart.ts
+  import { tax } from "./tax";
+  /** A basket of goods. */
+  export class Cart {
+    total(rate = 1): number {
+      const inner = () => 0;
+      const sum = inner();
+      return tax(sum);
+    }
+  }
+  function hidden() {}
+  //- src/tax.ts
+  export function tax(sum: number) { return sum; }
+  //- README.md
+  Shop
+`;
+
+const withoutVersion = (text: string) => text.split("\n").slice(1);
+
+test.each([
+  [0, ["README.md", "src/: cart.ts, tax.ts"]],
+  [1, ["src/cart.ts: Cart", "src/tax.ts: tax", "README.md"]],
+  [
+    2,
+    [
+      "src/cart.ts",
+      " 3-9 export class Cart",
+      "  4-8 total(rate = 1): number",
+      " 10 function hidden()",
+      "src/tax.ts",
+      " 1 export function tax(sum: number)",
+      "README.md",
+    ],
+  ],
+  [
+    3,
+    [
+      "src/cart.ts",
+      " 3-9 export class Cart — A basket of goods.",
+      "  4-8 total(rate = 1): number",
+      " 10 function hidden() {}",
+      "src/tax.ts",
+      " 1 export function tax(sum: number) { return sum; }",
+      "README.md",
+    ],
+  ],
+])("level %i", async (level, expected) => {
+  expect(withoutVersion(await createProject(FILES).pleat.text.graph({ level }))).toEqual(expected);
+});
+
+test("a scope is a folder or a file", async () => {
+  const { pleat } = createProject(FILES);
+  expect((await pleat.graph({ scope: "src/" })).files.map(({ path }) => path)).toEqual([
+    "src/cart.ts",
+    "src/tax.ts",
+  ]);
+  expect((await pleat.graph({ scope: "src/tax.ts" })).files.map(({ path }) => path)).toEqual(["src/tax.ts"]);
+  expect(await failureOf(pleat.graph({ scope: "sr" }))).toMatchObject({ code: "TARGET_NOT_FOUND" });
+});
+
+test("fingerprints are the hashes that expand gives, and dependencies are targets", async () => {
+  const { pleat } = createProject(FILES);
+  const [cart] = (
+    await pleat.graph({ scope: "src/cart.ts", include_fingerprints: true, include_dependencies: true })
+  ).files;
+  const { nodes } = await pleat.expand({ targets: ["src/cart.ts", "Cart.total"] });
+  expect(cart).toMatchObject({ content_hash: nodes[0].content_hash, dependencies: ["src/tax.ts"] });
+  expect(cart.symbols[1]).toMatchObject({
+    content_hash: nodes[1].content_hash,
+    dependencies: ["src/tax.ts#tax"],
+  });
+});
+
+test("a target centres the map on a symbol and its neighbours", async () => {
+  const { files } = await createProject(FILES).pleat.graph({ target_node_hash: "tax" });
+  expect(files.flatMap(({ symbols }) => symbols.map(({ name }) => name))).toEqual([
+    "Cart",
+    "Cart.total",
+    "tax",
+  ]);
+});
+
+test("since gives only the net changes", async () => {
+  const { pleat, write, remove, read } = createProject(FILES);
+  const { version } = await pleat.graph();
+  expect(await pleat.graph({ since: version })).toMatchObject({ version, files: [], removed: [] });
+  write({ "passing.py": "def passing(): pass\n" });
+  await pleat.index();
+  remove("passing.py");
+  remove("README.md");
+  write({
+    "src/cart.ts": `\n\n${read("src/cart.ts").replace("hidden", "shown")}`,
+    "src/tax.ts": "export function tax(sum: number) { return 2 * sum; }\n",
+  });
+  expect(withoutVersion(await pleat.text.graph({ since: version }))).toEqual([
+    "~ src/cart.ts",
+    " + 12 function shown()",
+    "~ src/tax.ts",
+    " ~ 1 export function tax(sum: number)",
+    "- README.md",
+    "- in src/cart.ts: hidden",
+  ]);
+  expect((await pleat.graph()).version).toBeGreaterThan(version);
+});
+
+test("a version from before a rebuild gives the whole map, and says so", async () => {
+  const { pleat } = createProject(FILES);
+  const { version } = await pleat.graph();
+  await pleat.index({ force: true });
+  expect(await pleat.text.graph({ since: version })).toMatch(/not on record[^]*class Cart/);
+});
+
+test("over budget, the map keeps what is most used and names what it left out", async () => {
+  const users = Array.from({ length: 40 }, (_, n) => [
+    `app/user${n}.py`,
+    `from zcore import hub\ndef use_${n}(): return hub()\n`,
+  ]);
+  const { pleat } = createProject({
+    ...Object.fromEntries(users),
+    "zcore.py": "def unused(): pass\ndef hub(): pass\n",
+  });
+  const text = await pleat.text.graph({ budget: 100 });
+  expect(text).toContain("def hub()");
+  expect(text).toMatch(/Left out: \d+ symbols in \d+ files \(app\//);
+});

@@ -52,13 +52,13 @@ export const artifact = defineOperation({
   cli: {
     positional: ["action", "id"],
     flags: { tags: "tag" },
-    async prepare(typed, { readStdin }) {
+    async prepare(typed, io) {
       const { id, ...rest } = typed;
       if (typed.action !== "put") return typed;
       const hasSource = "content" in rest || "file" in rest;
       if (hasSource && id !== undefined) throw twoSources();
       if (id === "-" || (id === undefined && !hasSource && !process.stdin.isTTY))
-        return { ...rest, content: await readStdin() };
+        return { ...rest, content: await io.readStdin() };
       return { file: id, ...rest };
     },
   },

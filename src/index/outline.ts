@@ -1,5 +1,5 @@
 import { groupBy } from "../base/collections.ts";
-import { contentHash, numericHash } from "../base/hashes.ts";
+import { contentHash, quickHash } from "../base/hashes.ts";
 import { LineMap, contains, slice } from "../base/positions.ts";
 import {
   type ExportFact,
@@ -66,9 +66,12 @@ export class FileOutline implements Outline {
     this.path = path;
     this.language = language;
     this.scope = scopeOf(path, language, record);
-    this.symbols = record.symbols.map((symbol, index) =>
-      Object.assign(symbol, { file: this as FileOutline, index }),
-    );
+    this.symbols = record.symbols.map((symbol, index) => {
+      const adopted = symbol as SymbolRecord & { file: FileOutline; index: number };
+      adopted.file = this;
+      adopted.index = index;
+      return adopted;
+    });
     this.imports = record.imports;
     this.exports = record.exports;
     this.syntaxErrors = record.syntaxErrors;
@@ -142,8 +145,8 @@ export function recordFacts(
 ): { outline: OutlineRecord; references: LocatedReference[] } {
   const qualifiedNames: string[] = [];
   for (const { name, owner, parent } of facts.symbols) {
-    const qualifiers = [qualifiedNames[parent], owner].filter((qualifier) => qualifier !== undefined);
-    qualifiedNames.push([...qualifiers, name].join(".").replace(/\s*\n\s*/g, " "));
+    const qualifier = `${parent < 0 ? "" : `${qualifiedNames[parent]}.`}${owner === undefined ? "" : `${owner}.`}`;
+    qualifiedNames.push(qualifier + (name.includes("\n") ? name.replace(/\s*\n\s*/g, " ") : name));
   }
   const twins = groupBy(qualifiedNames, (name) => name);
   const labelsTaken = new Map<string, number>();
@@ -156,13 +159,30 @@ export function recordFacts(
     const qualifiedName = qualifiedNames[index] ?? symbol.name;
     const identity = `${language.id}\0${symbol.kind}\0${qualifiedName}\0${hasFlag(symbol, "setter") ? "set" : ""}`;
     let key: number;
-    do key = numericHash(`${identity}\0${next(namesTaken, identity)}`) % 2 ** 32;
+    do key = quickHash(`${next(namesTaken, identity)}`, quickHash(identity));
     while (keysTaken.has(key));
     keysTaken.add(key);
     const isUnder = (kind: Protection["kind"]): boolean =>
       protections.some((protection) => protection.kind === kind && contains(protection, symbol.header));
+    // Spelled out, as a spread of this many fields is slow enough to show in a whole build.
     return {
-      ...symbol,
+      name: symbol.name,
+      kind: symbol.kind,
+      flags: symbol.flags,
+      parent: symbol.parent,
+      owner: symbol.owner,
+      start: symbol.start,
+      end: symbol.end,
+      nameStart: symbol.nameStart,
+      header: symbol.header,
+      body: symbol.body,
+      doc: symbol.doc,
+      holds: symbol.holds,
+      returns: symbol.returns,
+      bases: symbol.bases,
+      decorators: symbol.decorators,
+      parameterLists: symbol.parameterLists,
+      signature: symbol.signature,
       key,
       qualifiedName,
       label:
@@ -180,6 +200,16 @@ export function recordFacts(
   const { imports, exports, syntaxErrors, module } = facts;
   return {
     outline: { symbols, imports, exports, syntaxErrors, module },
-    references: facts.references.map((reference) => ({ ...reference, line: lines.lineOf(reference.start) })),
+    references: locate(facts.references, lines),
   };
+}
+
+function locate(references: readonly ReferenceFact[], lines: LineMap): LocatedReference[] {
+  let line = 1;
+  return references.map(
+    ({ kind, name, start, term, within, arguments: given, shorthand, tentative, guarded }) => {
+      while (line < lines.count && lines.startOf(line + 1) <= start) line++;
+      return { kind, name, start, line, term, within, arguments: given, shorthand, tentative, guarded };
+    },
+  );
 }

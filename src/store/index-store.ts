@@ -61,7 +61,7 @@ const INVERTED = ["names", "lookups", "targets", "words"];
 const PER_FILE = ["outlines", "raw_references", "links", "unresolved"];
 const MAX_CHANGES = 100_000;
 
-// Facts are kept as one compressed document a file, which is several times smaller and faster to write
+// Facts are kept as one packed document a file, which is several times smaller and faster to write
 // than a row a symbol. FTS5 serves as a plain inverted index that finds the documents to open.
 const SCHEMA = `
   CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;

@@ -91,10 +91,12 @@ export async function analyzeText(path: string, text: string, config: Config): P
 }
 
 function sign(text: string, facts: FileFacts): SignedFacts {
-  const symbols = facts.symbols.map((symbol) => ({
-    ...symbol,
-    signature: signatureOf(text, facts, symbol, false),
-  }));
+  const symbols = facts.symbols.map((symbol) => {
+    // The facts are this call's own, and copying each symbol would be slow.
+    const signed = symbol as SymbolFact & { signature: string };
+    signed.signature = signatureOf(text, facts, symbol, false);
+    return signed;
+  });
   return { ...facts, symbols };
 }
 

@@ -4,7 +4,6 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { withView } from "../../bench/support/view.ts";
 import { packOutline } from "../../src/index/documents/outline-document.ts";
-import { unpack } from "../../src/index/documents/packing.ts";
 import type { IndexView } from "../../src/index/view.ts";
 import { createProject } from "../support/project.ts";
 
@@ -84,7 +83,7 @@ function contentsOf(view: IndexView) {
     ]);
     return {
       ...file,
-      outline: outline && unpack(packOutline(outline)),
+      outline: outline && packOutline(outline).join(),
       links: view.linksFrom(file.path),
       imports: view.importsOf(file.path),
       incoming,

@@ -1,135 +1,124 @@
-import type { ImportFact, ModuleFacts, Parameter, SymbolKind, SyntaxProblem } from "../../languages/facts.ts";
+import type { Span } from "../../base/positions.ts";
+import type { Parameter, SymbolKind } from "../../languages/facts.ts";
+import type { Term } from "../../languages/terms.ts";
 import type { OutlineRecord, SymbolRecord } from "../outline.ts";
-import { pack, unpack } from "./packing.ts";
-import { type TermRow, TermWriter, readTerms } from "./term-table.ts";
+import { DocumentReader, DocumentWriter } from "./packing.ts";
+import { termReader, termWriter } from "./term-table.ts";
 
-type Pair = [start: number, end: number];
-type ParameterRow = [name: string, passed: Parameter["passed"], optional: 0 | 1];
-
-type SymbolRow = [
-  name: string,
-  kind: SymbolKind,
-  numbers: [
-    key: number,
-    flags: number,
-    parent: number,
-    start: number,
-    end: number,
-    nameStart: number,
-    headerStart: number,
-    headerEnd: number,
-    startLine: number,
-    endLine: number,
-  ],
-  signature: string,
-  contentHash: string,
-  optional: {
-    qualified?: string;
-    label?: string;
-    owner?: string;
-    summary?: string;
-    body?: Pair;
-    doc?: Pair;
-    holds?: number;
-    returns?: number;
-    bases?: number[];
-    decorators?: number[];
-    parameters?: ParameterRow[][];
-    frozen?: true;
-    restricted?: true;
-  },
-];
-
-interface OutlineDocument {
-  terms: TermRow[];
-  symbols: SymbolRow[];
-  imports: readonly ImportFact[];
-  exports: [name: string, term: number][];
-  syntaxErrors: readonly SyntaxProblem[];
-  module: Omit<ModuleFacts, "value"> & { value?: number };
-}
+// Each function that writes has a twin that reads the same fields in the same order.
 
 export function packOutline({ symbols, imports, exports, syntaxErrors, module }: OutlineRecord): Uint8Array {
-  const terms = new TermWriter();
-  return pack({
-    terms: terms.rows,
-    symbols: symbols.map((symbol) => rowOf(symbol, terms)),
-    imports,
-    exports: exports.map(({ name, term }) => [name, terms.add(term)]),
-    syntaxErrors,
-    module: { ...module, value: module.value && terms.add(module.value) },
-  } satisfies OutlineDocument);
-}
-
-function rowOf(symbol: SymbolRecord, terms: TermWriter): SymbolRow {
-  const { name, key, flags, parent, start, end, nameStart, header, startLine, endLine, body, doc } = symbol;
-  return [
-    name,
-    symbol.kind,
-    [key, flags, parent, start, end, nameStart, header.start, header.end, startLine, endLine],
-    symbol.signature,
-    symbol.contentHash,
-    {
-      qualified: symbol.qualifiedName === name ? undefined : symbol.qualifiedName,
-      label: symbol.label === symbol.qualifiedName ? undefined : symbol.label,
-      owner: symbol.owner,
-      summary: symbol.summary,
-      body: body && [body.start, body.end],
-      doc: doc && [doc.start, doc.end],
-      holds: symbol.holds && terms.add(symbol.holds),
-      returns: symbol.returns && terms.add(symbol.returns),
-      bases: symbol.bases?.map((base) => terms.add(base)),
-      decorators: symbol.decorators?.map((decorator) => terms.add(decorator)),
-      parameters: symbol.parameterLists?.map((list) =>
-        list.map((each) => [each.name, each.passed, each.optional ? 1 : 0]),
-      ),
-      frozen: symbol.isFrozen || undefined,
-      restricted: symbol.isRestricted || undefined,
-    },
-  ];
+  const document = new DocumentWriter();
+  const term = termWriter(document);
+  document.json({ imports, syntaxErrors, module: { ...module, value: undefined } });
+  term(module.value);
+  document.list(symbols, (symbol) => writeSymbol(document, term, symbol));
+  document.list(exports, (each) => {
+    document.string(each.name);
+    term(each.term);
+  });
+  return document.finish();
 }
 
 export function unpackOutline(bytes: Uint8Array): OutlineRecord {
-  const { terms, symbols, imports, exports, syntaxErrors, module } = unpack(bytes) as OutlineDocument;
-  const termAt = readTerms(terms);
+  const document = new DocumentReader(bytes);
+  const term = termReader(document);
+  const { imports, syntaxErrors, module } = document.json() as Omit<OutlineRecord, "symbols" | "exports">;
   return {
-    symbols: symbols.map(([name, kind, numbers, signature, contentHash, optional]): SymbolRecord => {
-      const [key, flags, parent, start, end, nameStart, headerStart, headerEnd, startLine, endLine] = numbers;
-      const { qualified = name, body, doc, holds, returns } = optional;
-      return {
-        name,
-        kind,
-        key,
-        flags,
-        parent,
-        start,
-        end,
-        nameStart,
-        startLine,
-        endLine,
-        signature,
-        contentHash,
-        header: { start: headerStart, end: headerEnd },
-        qualifiedName: qualified,
-        label: optional.label ?? qualified,
-        owner: optional.owner,
-        summary: optional.summary,
-        body: body && { start: body[0], end: body[1] },
-        doc: doc && { start: doc[0], end: doc[1] },
-        holds: holds === undefined ? undefined : termAt(holds),
-        returns: returns === undefined ? undefined : termAt(returns),
-        bases: optional.bases?.map(termAt),
-        decorators: optional.decorators?.map(termAt),
-        parameterLists: optional.parameters?.map((list) =>
-          list.map((row) => ({ name: row[0], passed: row[1], optional: row[2] === 1 })),
-        ),
-        isFrozen: optional.frozen === true,
-        isRestricted: optional.restricted === true,
-      };
-    }),
     imports,
-    exports: exports.map(([name, term]) => ({ name, term: termAt(term) })),
     syntaxErrors,
-    module: { ...module, value: module.value === undefined ? undefined : termAt(module.value) },
+    module: { ...module, value: term() },
+    symbols: document.list(() => readSymbol(document, term)),
+    exports: document.list(() => ({ name: document.string(), term: term() as Term })),
+  };
+}
+
+function writeSymbol(
+  document: DocumentWriter,
+  term: (term: Term | undefined) => void,
+  symbol: SymbolRecord,
+): void {
+  document.string(symbol.name);
+  document.string(symbol.kind);
+  document.number(symbol.flags);
+  document.number(symbol.parent);
+  document.string(symbol.owner);
+  document.number(symbol.start);
+  document.number(symbol.end);
+  document.number(symbol.nameStart);
+  writeSpan(document, symbol.header);
+  writeSpan(document, symbol.body);
+  writeSpan(document, symbol.doc);
+  term(symbol.holds);
+  term(symbol.returns);
+  document.list(symbol.bases, term);
+  document.list(symbol.decorators, term);
+  document.list(symbol.parameterLists, (parameters) =>
+    document.list(parameters, (each) => writeParameter(document, each)),
+  );
+  document.string(symbol.signature);
+  document.number(symbol.key);
+  document.string(symbol.qualifiedName);
+  document.string(symbol.label);
+  document.number(symbol.startLine);
+  document.number(symbol.endLine);
+  document.string(symbol.contentHash);
+  document.string(symbol.summary);
+  document.number(Number(symbol.isFrozen));
+  document.number(Number(symbol.isRestricted));
+}
+
+function readSymbol(document: DocumentReader, term: () => Term | undefined): SymbolRecord {
+  return {
+    name: document.string(),
+    kind: document.string() as SymbolKind,
+    flags: document.number(),
+    parent: document.number(),
+    owner: document.optionalString(),
+    start: document.number(),
+    end: document.number(),
+    nameStart: document.number(),
+    header: readSpan(document) as Span,
+    body: readSpan(document),
+    doc: readSpan(document),
+    holds: term(),
+    returns: term(),
+    bases: document.optionalList(term) as Term[] | undefined,
+    decorators: document.optionalList(term) as Term[] | undefined,
+    parameterLists: document.optionalList(() => document.list(() => readParameter(document))),
+    signature: document.string(),
+    key: document.number(),
+    qualifiedName: document.string(),
+    label: document.string(),
+    startLine: document.number(),
+    endLine: document.number(),
+    contentHash: document.string(),
+    summary: document.optionalString(),
+    isFrozen: document.number() === 1,
+    isRestricted: document.number() === 1,
+  };
+}
+
+function writeSpan(document: DocumentWriter, span: Span | undefined): void {
+  document.number(span?.start ?? -1);
+  if (span) document.number(span.end);
+}
+
+function readSpan(document: DocumentReader): Span | undefined {
+  const start = document.number();
+  return start < 0 ? undefined : { start, end: document.number() };
+}
+
+function writeParameter(document: DocumentWriter, { name, passed, optional }: Parameter): void {
+  document.string(name);
+  document.string(passed);
+  document.number(optional ? 1 : 0);
+}
+
+function readParameter(document: DocumentReader): Parameter {
+  return {
+    name: document.string(),
+    passed: document.string() as Parameter["passed"],
+    optional: document.number() === 1,
   };
 }

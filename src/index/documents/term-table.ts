@@ -1,65 +1,87 @@
 import type { Term } from "../../languages/terms.ts";
+import type { DocumentReader, DocumentWriter } from "./packing.ts";
 
-/** The operator; then the rows of its operands; then its name or index. Operands come before their users. */
-export type TermRow = [op: Term["op"], operands: number[], detail?: string | number];
+const NO_TERM = -1;
+const NEW_TERM = 0;
 
-/** Stores equal terms once, so that after reading they are one object and are evaluated once. */
-export class TermWriter {
-  readonly rows: TermRow[] = [];
-  readonly #byIdentity = new Map<Term, number>();
-  readonly #byShape = new Map<string, number>();
-
-  add(term: Term): number {
-    const known = this.#byIdentity.get(term);
-    if (known !== undefined) return known;
-    const operands = operandsOf(term).map((operand) => this.add(operand));
-    const detail = "index" in term ? term.index : "name" in term ? term.name : undefined;
-    const shape = `${term.op} ${operands.join()} ${detail ?? ""}`;
-    let row = this.#byShape.get(shape);
-    if (row === undefined) {
-      row = this.rows.push(detail === undefined ? [term.op, operands] : [term.op, operands, detail]) - 1;
-      this.#byShape.set(shape, row);
+/** Writes each term once and refers back to it later, so that after reading it is evaluated once. */
+export function termWriter(document: DocumentWriter): (term: Term | undefined) => void {
+  const written = new Map<Term, number>();
+  return function write(term: Term | undefined): void {
+    const known = term ? written.get(term) : NO_TERM;
+    document.number(known ?? NEW_TERM);
+    if (!term || known !== undefined) return;
+    document.string(term.op);
+    switch (term.op) {
+      case "unknown":
+      case "nothing":
+        break;
+      case "builtin":
+      case "global":
+        document.string(term.name);
+        break;
+      case "symbol":
+      case "import":
+        document.number(term.index);
+        break;
+      case "tuple":
+      case "union":
+      case "first":
+        document.list(term.items, write);
+        break;
+      default:
+        write(term.of);
+        if (term.op === "member" || term.op === "collection") document.string(term.name);
+        if (term.op === "collection") write(term.key);
+        if (term.op === "item") document.number(term.index);
     }
-    this.#byIdentity.set(term, row);
-    return row;
+    written.set(term, written.size + 1);
+  };
+}
+
+export function termReader(document: DocumentReader): () => Term | undefined {
+  const terms: Term[] = [];
+  const operand = (): Term => read() as Term;
+
+  function read(): Term | undefined {
+    const known = document.number();
+    if (known !== NEW_TERM) return known === NO_TERM ? undefined : terms[known - 1];
+    const term = readNew(document.string() as Term["op"]);
+    terms.push(term);
+    return term;
   }
+
+  function readNew(op: Term["op"]): Term {
+    switch (op) {
+      case "member":
+        return { op: "member", of: operand(), name: document.string() };
+      case "unknown":
+      case "nothing":
+        return { op };
+      case "builtin":
+      case "global":
+        return { op, name: document.string() };
+      case "symbol":
+      case "import":
+        return { op, index: document.number() };
+      case "tuple":
+      case "union":
+      case "first":
+        return { op, items: document.list(operand) };
+      case "collection":
+        return { op, of: operand(), name: document.optionalString(), key: read() };
+      case "item":
+        return { op, of: operand(), index: document.number() };
+      default:
+        return { op, of: operand() };
+    }
+  }
+
+  return read;
 }
 
 export function operandsOf(term: Term): readonly Term[] {
   if ("items" in term) return term.items;
   if (term.op === "collection" && term.key) return [term.of, term.key];
   return "of" in term ? [term.of] : [];
-}
-
-export function readTerms(rows: readonly TermRow[]): (row: number) => Term {
-  const terms: Term[] = [];
-  const at = (row: number | undefined): Term => terms[row ?? -1] as Term;
-  for (const row of rows) terms.push(termOf(row, at));
-  return at;
-}
-
-function termOf([op, operands, detail]: TermRow, at: (row: number | undefined) => Term): Term {
-  switch (op) {
-    case "unknown":
-    case "nothing":
-      return { op };
-    case "builtin":
-    case "global":
-      return { op, name: detail as string };
-    case "symbol":
-    case "import":
-      return { op, index: detail as number };
-    case "member":
-      return { op, of: at(operands[0]), name: detail as string };
-    case "item":
-      return { op, of: at(operands[0]), index: detail as number };
-    case "collection":
-      return { op, of: at(operands[0]), key: at(operands[1]), name: detail as string | undefined };
-    case "tuple":
-    case "union":
-    case "first":
-      return { op, items: operands.map(at) };
-    default:
-      return { op, of: at(operands[0]) };
-  }
 }

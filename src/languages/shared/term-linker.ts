@@ -5,10 +5,22 @@ import { type Binding, type Draft, type NameDraft, type SymbolDraft, bindingsOf 
 const MAX_DEPTH = 48;
 const MAX_UNION = 24;
 
+// No member has such a name.
+const STEP_NAMES = {
+  call: " call",
+  instance: " instance",
+  super: " super",
+  element: " element",
+  key: " key",
+  iterated: " iterated",
+  awaited: " awaited",
+};
+
 /** Turns drafts into terms: looks names up, and puts a local variable's value in the variable's place. */
 export class TermLinker {
   readonly #symbolTerms = new Map<SymbolDraft, Term>();
   readonly #globals = new Map<string, Term>();
+  readonly #steps = new Map<Term, Map<string, Term>>();
   readonly #linked = new Map<Draft | readonly Binding[], Term>();
 
   constructor(symbols: readonly SymbolDraft[]) {
@@ -67,7 +79,7 @@ export class TermLinker {
     const of = this.link(draft.of, depth);
     switch (draft.op) {
       case "member":
-        return { op: "member", of, name: draft.name };
+        return this.#shared(of, draft.name, { op: "member", of, name: draft.name });
       case "collection":
         return { op: "collection", of, key: draft.key && this.link(draft.key, depth), name: draft.name };
       case "callable":
@@ -76,8 +88,17 @@ export class TermLinker {
       case "item":
         return of.op === "unknown" ? UNKNOWN : { op: "item", of, index: draft.index };
       default:
-        return of.op === "unknown" ? UNKNOWN : { op: draft.op, of };
+        return of.op === "unknown" ? UNKNOWN : this.#shared(of, STEP_NAMES[draft.op], { op: draft.op, of });
     }
+  }
+
+  /** Equal terms become one object, which is stored and evaluated once. */
+  #shared(of: Term, step: string, term: Term): Term {
+    let steps = this.#steps.get(of);
+    if (!steps) this.#steps.set(of, (steps = new Map()));
+    const known = steps.get(step);
+    if (!known) steps.set(step, term);
+    return known ?? term;
   }
 }
 

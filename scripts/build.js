@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { copyAssets } from "./assets.js";
 import { writeNotices } from "./notices.js";
+import { writeVocabulary } from "./vocabulary.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
@@ -44,6 +45,7 @@ const { metafile } = await build({
 chmodSync("dist/pleat.js", 0o755);
 
 writeNotices([...Object.keys(metafile.inputs), ...copyAssets()]);
+await writeVocabulary();
 
 if (process.argv.includes("--types")) {
   const flags = ["--declaration", "--emitDeclarationOnly", "--outDir", "dist/types"];

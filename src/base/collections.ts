@@ -37,10 +37,10 @@ export class BoundedCache<K, V> {
     this.#weigh = weigh;
   }
 
-  get(key: K, create: () => V): V {
+  get(key: K, create: (key: K) => V): V {
     const recent = this.#recent.get(key);
     if (recent !== undefined) return recent;
-    const value = this.#older.get(key) ?? create();
+    const value = this.#older.get(key) ?? create(key);
     if (this.#recentWeight > this.#capacity / 2) {
       this.#older = this.#recent;
       this.#recent = new Map();

@@ -7,6 +7,7 @@ import type { Answer } from "../read/answer.ts";
 import { type Format, cutToBudget, fitToBudget } from "../read/budget.ts";
 import { recordShown } from "../store/grounding.ts";
 import { repositoryIdentity } from "../store/identity.ts";
+import { hasPendingChange } from "../store/journal-location.ts";
 import { StateDatabase } from "../store/state-database.ts";
 import { loadConfig } from "../workspace/config.ts";
 import { firstCommit } from "../workspace/git.ts";
@@ -100,6 +101,12 @@ export class Engine {
     budget: number | undefined,
   ): Promise<Answer<unknown>> {
     const storage = this.#openStorage();
+    if (hasPendingChange(storage.directory)) {
+      // Taking the lock waits for a commit that is under way, and takes back one that was cut short.
+      const { withWriteLock } = await import("../edit/commit/commit.ts");
+      const place = { root: this.root, stateDirectory: storage.directory, signal: options.signal };
+      await withWriteLock(place, () => undefined);
+    }
     for (let attempt = 1; ; attempt++) {
       let mayRetry = true;
       const call = this.#createCall(storage, options, budget, () => (mayRetry = false));

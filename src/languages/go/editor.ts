@@ -1,3 +1,8 @@
 import type { Editor } from "../editor.ts";
 
-export const editor: Editor = {};
+export const editor: Editor = {
+  indentUnit: "    ",
+  literalSpans: () => [],
+  slot: () => undefined,
+  addImport: () => [],
+};

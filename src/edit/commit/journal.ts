@@ -1,0 +1,164 @@
+// The journal is a private folder: `<id>/` holds a change set's before-images and, once it is complete, its
+// record. Until then the record is `pending.json`, so one rename commits.
+import { randomBytes } from "node:crypto";
+import { chmodSync, existsSync, lstatSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { PleatError, isMissingPath, systemCodeOf } from "../../base/errors.ts";
+import { sha256 } from "../../base/hashes.ts";
+import { PENDING_RECORD, journalFolder } from "../../store/journal-location.ts";
+import { readRawFile } from "../../workspace/disk.ts";
+import type { StateDirectory } from "../../workspace/state-directory.ts";
+import { PRIVATE, makeDirectory, moveFile, removeFile, syncDirectory, writeNewFile } from "./files.ts";
+
+const RECORD = "change.json";
+const ID = /^[\da-f]{8}$/;
+const KEPT = { milliseconds: 14 * 24 * 60 * 60 * 1000, changeSets: 200, bytes: 128 * 2 ** 20 };
+
+const recordSchema = z.object({
+  version: z.literal(1),
+  id: z.string().regex(ID),
+  fingerprint: z.string(),
+  time: z.number(),
+  summary: z.string(),
+  /** The proposal that it applied. */
+  proposal: z.string().optional(),
+  /** The change set that it took back. */
+  undoes: z.string().optional(),
+  /** The folders that it created, outermost first. */
+  folders: z.array(z.string()),
+  files: z.array(
+    z.object({
+      path: z.string(),
+      before: z.string().nullable(),
+      after: z.string().nullable(),
+      ownership: z.object({ mode: z.int(), uid: z.int().optional(), gid: z.int().optional() }).optional(),
+    }),
+  ),
+});
+
+export type ChangeRecord = z.output<typeof recordSchema>;
+
+export function newChangeId(): string {
+  return randomBytes(4).toString("hex");
+}
+
+export class Journal {
+  readonly #folder: string;
+  readonly #fingerprint: string;
+
+  constructor(directory: StateDirectory) {
+    this.#folder = journalFolder(directory);
+    this.#fingerprint = directory.fingerprint;
+  }
+
+  has(id: string): boolean {
+    return existsSync(join(this.#folder, id));
+  }
+
+  backupPath(id: string, index: number): string {
+    return join(this.#folder, id, `${index}.before`);
+  }
+
+  /** The bytes that a file had before the change set. */
+  beforeImage({ id, files }: ChangeRecord, index: number): Buffer {
+    const bytes = this.#read(join(id, `${index}.before`));
+    if (bytes && sha256(bytes) === files[index]?.before) return bytes;
+    throw new PleatError(
+      "IO_ERROR",
+      `The backup of ${files[index]?.path} (${this.backupPath(id, index)}) is missing or damaged. Restore the file by other means.`,
+    );
+  }
+
+  /** Puts the before-images and then the record on the disk. From here on, recovery takes the change back. */
+  begin(record: ChangeRecord, beforeImages: readonly (Buffer | undefined)[]): void {
+    const folder = join(this.#folder, record.id);
+    makeDirectory(folder, 0o700);
+    if (process.platform !== "win32" && lstatSync(this.#folder).mode & 0o077) chmodSync(this.#folder, 0o700);
+    for (const [index, bytes] of beforeImages.entries())
+      if (bytes) writeNewFile(this.backupPath(record.id, index), bytes, PRIVATE);
+    const draft = join(folder, PENDING_RECORD);
+    writeNewFile(draft, Buffer.from(JSON.stringify(record)), PRIVATE);
+    syncDirectory(folder);
+    moveFile(draft, join(this.#folder, PENDING_RECORD));
+    syncDirectory(this.#folder);
+  }
+
+  complete(id: string): void {
+    moveFile(join(this.#folder, PENDING_RECORD), join(this.#folder, id, RECORD));
+  }
+
+  /** Without this, a power cut could bring the pending record back and lose an acknowledged change. */
+  flush(): void {
+    syncDirectory(this.#folder);
+  }
+
+  /** Forgets the pending change set, and with an id its before-images too. */
+  abandon(id?: string): void {
+    removeFile(join(this.#folder, PENDING_RECORD));
+    if (id !== undefined) rmSync(join(this.#folder, id), { recursive: true, force: true });
+  }
+
+  /** Undefined too for a record that came with the checkout. */
+  pending(): ChangeRecord | undefined {
+    return this.#record(PENDING_RECORD);
+  }
+
+  /** The complete change sets, newest first. */
+  history(): ChangeRecord[] {
+    return this.#ids()
+      .flatMap((id) => {
+        const record = this.#record(join(id, RECORD));
+        return record?.id === id ? record : [];
+      })
+      .sort((a, b) => b.time - a.time);
+  }
+
+  /** Removes the oldest change sets, but never `latest`. Call it under the lock, with nothing pending. */
+  prune(latest: string): void {
+    const entries = this.#ids()
+      .map((id) => ({ id, stats: lstatSync(join(this.#folder, id)) }))
+      .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
+    let bytes = 0;
+    for (const [rank, { id, stats }] of entries.entries()) {
+      const folder = join(this.#folder, id);
+      for (const name of stats.isDirectory() ? readdirSync(folder) : [])
+        bytes += lstatSync(join(folder, name)).size;
+      const isKept =
+        rank < KEPT.changeSets && bytes <= KEPT.bytes && Date.now() - stats.mtimeMs < KEPT.milliseconds;
+      if (!isKept && id !== latest) rmSync(folder, { recursive: true, force: true });
+    }
+  }
+
+  #ids(): string[] {
+    return existsSync(this.#folder) ? readdirSync(this.#folder).filter((name) => ID.test(name)) : [];
+  }
+
+  #record(path: string): ChangeRecord | undefined {
+    let given: { version?: unknown; fingerprint?: unknown } | null;
+    try {
+      given = JSON.parse(this.#read(path)?.toString() ?? "null") as typeof given;
+    } catch (error) {
+      // Ours are renamed into place whole, so this one is not ours.
+      if (error instanceof SyntaxError) return undefined;
+      throw error;
+    }
+    if (given?.fingerprint !== this.#fingerprint) return undefined;
+    const { data } = recordSchema.safeParse(given);
+    if (data) return data;
+    throw new PleatError(
+      "UNSUPPORTED",
+      `${join(this.#folder, path)} is damaged, or from a newer release of Pleat. Upgrade, or remove it.`,
+    );
+  }
+
+  #read(path: string): Buffer | undefined {
+    try {
+      return readRawFile(this.#folder, path).bytes;
+    } catch (error) {
+      if (isMissingPath(error) || error instanceof PleatError || systemCodeOf(error) === "ELOOP")
+        return undefined;
+      throw error;
+    }
+  }
+}

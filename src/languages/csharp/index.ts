@@ -1,16 +1,14 @@
 import type { Language } from "../language.ts";
-import { FactsBuilder } from "../shared/facts-builder.ts";
+import { declaredPackages } from "../shared/walker/packages.ts";
+
+/** The scope of the types that are in no namespace. */
+export const GLOBAL_NAMESPACE = "global::";
 
 export const csharp: Language = {
   id: "csharp",
   family: "csharp",
-  extensions: [],
-  modules: {
-    isManifest: () => false,
-    resolve: () => ({ found: "opaque" }),
-    moduleName: (path) => path,
-    inheritance: "linearized",
-  },
-  isTestFile: () => false,
-  loadExtractor: () => Promise.resolve({ extract: (text) => new FactsBuilder(text).build() }),
+  extensions: [".cs"],
+  modules: declaredPackages(() => GLOBAL_NAMESPACE),
+  isTestFile: (path) => /(?:^|[/.])(?:tests?|\w*Tests?)\/|Tests?\.cs$/.test(path),
+  loadExtractor: async () => (await import("./grammar.ts")).loadExtractor(),
 };

@@ -1,16 +1,13 @@
+import { directoryOf } from "../../base/paths.ts";
 import type { Language } from "../language.ts";
-import { FactsBuilder } from "../shared/facts-builder.ts";
+import { declaredPackages } from "../shared/walker/packages.ts";
 
 export const java: Language = {
   id: "java",
   family: "java",
-  extensions: [],
-  modules: {
-    isManifest: () => false,
-    resolve: () => ({ found: "opaque" }),
-    moduleName: (path) => path,
-    inheritance: "linearized",
-  },
-  isTestFile: () => false,
-  loadExtractor: () => Promise.resolve({ extract: (text) => new FactsBuilder(text).build() }),
+  extensions: [".java"],
+  modules: declaredPackages((path) => `/${directoryOf(path)}/`),
+  isTestFile: (path) =>
+    /(?:^|\/)src\/\w*[tT]est\w*\/|(?:^|\/)Test[A-Z]\w*\.java$|(?:Tests?|[a-z]IT)\.java$/.test(path),
+  loadExtractor: async () => (await import("./grammar.ts")).loadExtractor(),
 };

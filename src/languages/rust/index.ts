@@ -1,16 +1,11 @@
 import type { Language } from "../language.ts";
-import { FactsBuilder } from "../shared/facts-builder.ts";
+import { rustModules } from "./modules.ts";
 
 export const rust: Language = {
   id: "rust",
   family: "rust",
-  extensions: [],
-  modules: {
-    isManifest: () => false,
-    resolve: () => ({ found: "opaque" }),
-    moduleName: (path) => path,
-    inheritance: "linearized",
-  },
-  isTestFile: () => false,
-  loadExtractor: () => Promise.resolve({ extract: (text) => new FactsBuilder(text).build() }),
+  extensions: [".rs"],
+  modules: rustModules,
+  isTestFile: (path) => /(?:^|\/)(?:tests\/|(?:\w+_)?tests?\.rs$)/.test(path),
+  loadExtractor: async () => (await import("./grammar.ts")).loadExtractor(),
 };

@@ -27,10 +27,10 @@ export interface Grammar {
   /** Whether a reference that finds no symbol may still mean one, as with an extension method. */
   mayMeanAnySymbol?(name: string, use: Use, isMember: boolean): boolean;
   /**
-   * What may share a name within one type: methods with each other, or also with a field.
+   * What may share a name: routines (`overloads`), a type's fields and methods (`members`), or `both`.
    * A use that the file alone cannot pin to one of them is no more than possible.
    */
-  readonly sharedNames?: "overloads" | "fieldsAndMethods";
+  readonly sharedNames?: "overloads" | "members" | "both";
   /** A local stands for any of its bindings, as in a language without declarations, and not for the last. */
   readonly reassignsLocals?: boolean;
 }

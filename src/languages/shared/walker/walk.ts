@@ -173,8 +173,8 @@ export class Walk {
   mayBeNamesake(term: Draft, use: Use, isMember: boolean): boolean {
     const { sharedNames } = this.grammar;
     if (!sharedNames || term.op === "declared") return false;
-    if (use.kind === "call") return true;
-    return isMember && sharedNames === "fieldsAndMethods" && (use.kind === "read" || use.kind === "write");
+    if (use.kind === "call") return isMember || sharedNames !== "members";
+    return isMember && sharedNames !== "overloads" && (use.kind === "read" || use.kind === "write");
   }
 
   #add(node: Span, term: Draft, use: Use, details?: Pick<ReferenceFact, "shorthand" | "tentative">): void {

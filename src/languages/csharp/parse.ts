@@ -1,0 +1,20 @@
+import type { Parse } from "../shared/tree-sitter.ts";
+import { parseConditionals } from "../shared/walker/conditionals.ts";
+import type { ParsedFile } from "../shared/walker/grammar.ts";
+import { type StandIn, parseWithStandIns } from "../shared/walker/stand-ins.ts";
+
+/** Valid C# that the grammar cannot read. */
+const STAND_INS: readonly StandIn[] = [
+  [/^[ \t]*#[ \t]*(?:pragma|region|endregion|nullable|line|warning|error|define|undef|:)[^\r\n]*/gm, ""],
+  [/,?\s*\ballows\s+ref\s+struct\b/g, (written) => (written.startsWith(",") ? "" : " struct")],
+  // A block of extension members reads as a nested class.
+  [/\bextension(?:<[^>]*>)?\s*\([^)]*\)(?=\s*(?:where\b[^{;]*)?\{)/g, "class e"],
+  // Assignment through `?.`.
+  [/\?(?=(?:\.\w+)+\s*(?:[-+*/|&^]|\?\?)?=[^=>])/g, ""],
+  // A list pattern's `.. var rest`.
+  [/(?<=[[,]\s*)\.\.(?=\s*(?:var\s|\{|\[))/g, ""],
+];
+
+export function parseCSharp(parse: Parse, text: string): ParsedFile {
+  return parseWithStandIns((variant) => parseConditionals(parse, variant), text, STAND_INS);
+}

@@ -1,0 +1,21 @@
+import type { Parse } from "../shared/tree-sitter.ts";
+import type { ParsedFile } from "../shared/walker/grammar.ts";
+import { type StandIn, parseWithStandIns } from "../shared/walker/stand-ins.ts";
+
+/** Valid Java that the grammar cannot read. */
+const STAND_INS: readonly StandIn[] = [
+  // Statements before a constructor's `super(…)` or `this(…)`.
+  [/(?<=[;}]\s*)(?:super|this)(?=\s*\()/g, (word) => "$".repeat(word.length)],
+  [/(?<=^import\s+)module(?=\s+[\w.]+;)/gm, ""],
+  // An annotation on the dots of a variable number of arguments.
+  [/(?:@[\w.]+\s*)+(?=\.\.\.)/g, ""],
+  [/(?<=\bcase\s+)final\b/g, ""],
+  // A record pattern whose type is qualified.
+  [/(?<=\b(?:case|instanceof)\s+)(?:\w+\.)+(?=\w+\()/g, ""],
+  // Several patterns in one label.
+  [/(?<=\bcase\s+[\w.]+\s+_)(?:,\s*[\w.]+\s+_)+/g, ""],
+];
+
+export function parseJava(parse: Parse, text: string): ParsedFile {
+  return parseWithStandIns(parse, text, STAND_INS);
+}

@@ -1,0 +1,143 @@
+import type { Extractor } from "../language.ts";
+import { type Draft, instance } from "../shared/drafts.ts";
+import {
+  assignment,
+  block,
+  builtin,
+  call,
+  callWith,
+  derived,
+  self,
+  skip,
+  transparent,
+  typed,
+} from "../shared/walker/expressions.ts";
+import { loadWalker } from "../shared/walker/extractor.ts";
+import { type Grammar, type Rule, type Rules, WRITE, each, wordSet } from "../shared/walker/grammar.ts";
+import { type StandIn, parseWithStandIns } from "../shared/walker/stand-ins.ts";
+import { collectionOf, elementOf, firstOf } from "../shared/walker/terms.ts";
+import { arrayType, containerTypes, sameType } from "../shared/walker/types.ts";
+import { UNKNOWN } from "../terms.ts";
+import { ITEMS, attributesOf, flagsOf } from "./items.ts";
+import { MACROS } from "./macros.ts";
+import { unbound, visitPath } from "./paths.ts";
+import { PATTERNS, fieldOwner } from "./patterns.ts";
+
+export function loadExtractor(): Promise<Extractor> {
+  return loadWalker(GRAMMAR);
+}
+
+const container = containerTypes({ lists: "Vec VecDeque HashSet BTreeSet", maps: "HashMap BTreeMap" });
+const POINTERS = wordSet("Box Rc Arc Pin");
+/** A pointer or reference has these itself, so they may not be those of what it points to. */
+const OF_POINTERS = wordSet("clone as_ref as_mut borrow borrow_mut deref deref_mut fmt eq into into_iter");
+const UNWRAP = wordSet("unwrap expect unwrap_or unwrap_or_else unwrap_or_default");
+/** Functions of the standard library's types that no trait of the project's can stand behind. */
+const INHERENT = wordSet("new with_capacity");
+
+/** Valid Rust that the grammar cannot read. */
+const STAND_INS: readonly StandIn[] = [
+  [/\bunsafe(?=\s+extern\s*(?:"[^"]*"\s*)?\{)/g, ""],
+  [/\b(?:safe(?=\s+(?:fn|static)\b)|unsafe(?=\s+static\b))/g, ""],
+  [/(?<=#\[)unsafe(?=\()/g, "attr"],
+  [/\+\s*use\s*<[^>]*>/g, ""],
+  [/(?<=&\s*)raw\b(?!\s+(?:const|mut)\b)/g, "r_w"],
+  [/(?<![\w$])(?:try|gen|dyn|async|default|union)(?=!\s*[([{])/g, (word) => "m".repeat(word.length)],
+  // A macro takes any tokens.
+  [/~|\$(?![\w(])/g, "+"],
+  [/^[ \t]*#\[[^\]\n]*\]\s*$/gm, ""],
+];
+
+const pathType: Rule = (walk, node, use) => instance(visitPath(walk, node, use, "type"));
+
+const TYPES: Rules = {
+  ...each("type_identifier scoped_type_identifier", pathType),
+  ...each("reference_type pointer_type higher_ranked_trait_bound", sameType()),
+  ...each("dynamic_type abstract_type", sameType("trait")),
+  ...each("primitive_type unit_type", builtin("primitive")),
+  array_type: arrayType("element"),
+  tuple_type: (walk, node) => ({ op: "tuple", items: node.namedChildren.map((item) => walk.type(item)) }),
+  type_binding: (walk, node) => void walk.type(node.field("type")),
+  function_type(walk, node) {
+    walk.inScope(() => walk.visit(node.field("parameters")));
+    return { op: "callable", of: walk.type(node.field("return_type")) };
+  },
+  generic_type(walk, node, use) {
+    const type = node.field("type");
+    const name = type ? walk.textOf(type.field("name") ?? type) : "";
+    const given =
+      node.field("type_arguments")?.namedChildren.filter((child) => child.type !== "lifetime") ?? [];
+    const typeArguments = given.map((argument) => walk.type(argument));
+    const [plain, [first]] = [walk.type(type, use), typeArguments];
+    if (!first || use.kind === "extends" || node.parent?.type === "impl_item") return plain;
+    if (name === "Option" || name === "Result") return collectionOf(first, name);
+    return POINTERS.has(name) ? firstOf([plain, first]) : container(name, plain, typeArguments);
+  },
+};
+
+const callExpression: Rule = (walk, node, use) => {
+  const written = node.field("function");
+  const callee = written?.type === "generic_function" ? written.field("function") : written;
+  const name = callee?.field("field");
+  if (!callee || !name) return call()(walk, node, use);
+  walk.type(written?.field("type_arguments"));
+  const receiver = walk.visit(callee.field("value"));
+  const passing = callWith(walk, node.field("arguments"));
+  const doubt = Number(OF_POINTERS.has(walk.textOf(name)));
+  walk.doubt += doubt;
+  const result: Draft = { op: "call", of: walk.useMember(receiver, name, passing) };
+  walk.doubt -= doubt;
+  if (walk.textOf(name) === "clone") return receiver;
+  return UNWRAP.has(walk.textOf(name)) ? firstOf([result, elementOf(receiver)]) : result;
+};
+
+const EXPRESSIONS: Rules = {
+  ...each("block closure_expression while_expression", block),
+  ...each("label lifetime lifetime_parameter visibility_modifier self_parameter", skip),
+  ...each("identifier scoped_identifier", (walk, node, use) => visitPath(walk, node, use, "value")),
+  ...each("assignment_expression compound_assignment_expr", assignment()),
+  ...each("parenthesized_expression reference_expression", transparent(-1)),
+  self,
+  string_literal: builtin("str"),
+  generic_function: transparent("function"),
+  type_cast_expression: typed(),
+  await_expression: derived("awaited"),
+  try_expression: derived("element"),
+  index_expression(walk, node, use) {
+    const element = derived("element")(walk, node, use);
+    return node.childOfType("range_expression") ? UNKNOWN : element;
+  },
+  tuple_expression: (walk, node) => ({
+    op: "tuple",
+    items: node.namedChildren.map((item) => walk.visit(item)),
+  }),
+  call_expression: callExpression,
+  field_expression(walk, node, use) {
+    const [of, field] = [walk.visit(node.field("value")), node.field("field")];
+    return field?.type === "field_identifier" ? walk.useMember(of, field, use) : UNKNOWN;
+  },
+  struct_expression(walk, node) {
+    const name = node.field("name");
+    const created = name ? fieldOwner(walk, name) : UNKNOWN;
+    for (const entry of node.field("body")?.namedChildren ?? []) {
+      const field =
+        entry.type === "shorthand_field_initializer" ? entry.childOfType("identifier") : entry.field("field");
+      if (field?.type.endsWith("identifier")) walk.useMember(created, field, WRITE);
+      walk.visitChildren(entry, entry.field("field"));
+    }
+    return created;
+  },
+};
+
+const GRAMMAR: Grammar = {
+  name: "rust",
+  rules: { ...ITEMS, ...PATTERNS, ...MACROS, ...EXPRESSIONS },
+  types: TYPES,
+  parse: (parse, text) => parseWithStandIns(parse, text, STAND_INS),
+  attributesOf,
+  flagsOf,
+  unbound,
+  sharedNames: "members",
+  // Any trait in scope can give a method to a library's type.
+  mayMeanAnySymbol: (name, use, isMember) => isMember && use.kind === "call" && !INHERENT.has(name),
+};

@@ -1,0 +1,219 @@
+import { partitionPoint } from "../../base/positions.ts";
+import { type SymbolKind, SymbolFlag, isTypeKind } from "../facts.ts";
+import { type Draft, type SymbolDraft, declared, instance, spanOf } from "../shared/drafts.ts";
+import type { SyntaxNode } from "../shared/syntax-node.ts";
+import {
+  type Declaration,
+  addSymbol,
+  declaration,
+  declare,
+  setBody,
+  typeParameter,
+} from "../shared/walker/declarations.ts";
+import { EXTENDS, type Rule, type Rules, each } from "../shared/walker/grammar.ts";
+import { Region } from "../shared/walker/region.ts";
+import { typeOf } from "../shared/walker/terms.ts";
+import type { Walk } from "../shared/walker/walk.ts";
+import { UNKNOWN } from "../terms.ts";
+import { bindImport, inlineModules, useDeclaration } from "./paths.ts";
+
+const TEST_ATTRIBUTE = /^#\[\s*(?:\w+::)*(?:test|rstest|test_case|bench)\b/;
+
+/** The grammar puts attributes beside their item. */
+export function attributesOf(node: SyntaxNode): readonly SyntaxNode[] {
+  const siblings = node.parent?.children ?? [];
+  const end = partitionPoint(siblings, (sibling) => sibling.start < node.start);
+  let start = end;
+  while (siblings[start - 1]?.type === "attribute_item") start--;
+  return siblings.slice(start, end);
+}
+
+function hasAttribute(walk: Walk, node: SyntaxNode, pattern: RegExp): boolean {
+  return attributesOf(node).some((attribute) => pattern.test(walk.textOf(attribute)));
+}
+
+/** The `impl` or trait whose body the item is in. */
+function holderOf(node: SyntaxNode): SyntaxNode | undefined {
+  const holder = node.parent?.parent;
+  return holder?.type === "impl_item" || holder?.type === "trait_item" ? holder : undefined;
+}
+
+export function flagsOf(walk: Walk, node: SyntaxNode, symbol: SymbolDraft): number {
+  const holder = holderOf(node);
+  const isOfTrait =
+    holder !== undefined && (holder.type === "trait_item" || holder.field("trait") !== undefined);
+  const isPublic =
+    isOfTrait ||
+    node.type === "enum_variant" ||
+    node.childOfType("visibility_modifier") !== undefined ||
+    hasAttribute(walk, node, /^#\[macro_export/);
+  const first = node.field("parameters")?.namedChildren.find((child) => child.type !== "attribute_item");
+  const hasReceiver = first?.type === "self_parameter" || first?.field("pattern")?.type === "self";
+  return (
+    (isPublic ? SymbolFlag.exported : holder || symbol.kind === "field" ? SymbolFlag.private : 0) |
+    (holder && !hasReceiver ? SymbolFlag.static : 0) |
+    (node.childOfType("function_modifiers")?.childOfType("async") ? SymbolFlag.async : 0)
+  );
+}
+
+/** A member is reached through its type alone, so it is bound under a name that no code can write. */
+function keyOf(name: string, node: SyntaxNode): string {
+  return holderOf(node) || node.type === "field_declaration" || node.type === "enum_variant"
+    ? `.${name}`
+    : name;
+}
+
+function item(kind: Declaration["kind"], parts?: Omit<Declaration, "kind">): Rule {
+  return declaration({ kind, key: keyOf, ...parts });
+}
+
+function functionKind(walk: Walk, node: SyntaxNode): SymbolKind {
+  return holderOf(node) ? "method" : hasAttribute(walk, node, TEST_ATTRIBUTE) ? "test" : "function";
+}
+
+const functionItem: Rule = (walk, node) => {
+  const symbol = declare(walk, node, { kind: functionKind, type: "return_type", key: keyOf });
+  if (symbol?.returns && symbol.flags & SymbolFlag.async)
+    symbol.returns = { op: "promise", of: symbol.returns };
+};
+
+/** The fields of a tuple struct stay in its signature. */
+const NAMED_FIELDS = (node: SyntaxNode): SyntaxNode | undefined => node.childOfType("field_declaration_list");
+
+const moduleItem: Rule = (walk, node) => {
+  const name = node.field("name");
+  if (name && !node.field("body")) {
+    const path = attributesOf(node).flatMap(
+      (one) => /^#\[\s*path\s*=\s*"(.*)"/.exec(walk.textOf(one))?.[1] ?? [],
+    )[0];
+    const outer = inlineModules(walk).map((module) => module.name);
+    const specifier =
+      path === undefined
+        ? ["self", ...outer, walk.textOf(name).replace(/^r#/, "")].join("::")
+        : [".", ...outer, path].join("/");
+    return bindImport(walk, walk.textOf(name), walk.facts.addImport({ ...spanOf(node), specifier }), "type");
+  }
+  // A module sees nothing of the one around it, unless it imports it.
+  declare(walk, node, { kind: "namespace", space: "type", enter: () => (walk.scope = new Region()) });
+};
+
+const typesDeclared = new WeakMap<SyntaxNode, Set<string>>();
+
+function isDeclaredBeside(walk: Walk, node: SyntaxNode, name: string): boolean {
+  const container = node.parent ?? node;
+  let names = typesDeclared.get(container);
+  if (!names) {
+    const types = container.children.filter((child) =>
+      /^(?:struct|enum|union|type|trait)_item$/.test(child.type),
+    );
+    names = new Set(types.map((type) => walk.textOf(type.field("name") ?? type)));
+    typesDeclared.set(container, names);
+  }
+  return names.has(name);
+}
+
+/** `Stack` for `&'a Stack<T>`, and `a.Stack` for `a::Stack`. */
+function plainName(walk: Walk, type: SyntaxNode): string {
+  const inner = type.field("type") ?? type.field("trait");
+  return inner ? plainName(walk, inner) : walk.textOf(type).replaceAll("::", ".").replace(/\s+/g, " ");
+}
+
+/**
+ * The block is a symbol beside its methods, whose owner is the type. Where a trait is implemented for a type
+ * from elsewhere, the block stands in for that type, so that its methods still count as the trait's.
+ */
+const implItem: Rule = (walk, node) =>
+  walk.inScope((region) => {
+    const [type, trait, body] = [node.field("type"), node.field("trait"), node.field("body")];
+    if (!type) return walk.visitChildren(node);
+    const owner = plainName(walk, type);
+    const isOwnType = isDeclaredBeside(walk, node, owner);
+    const standsIn = trait !== undefined && !isOwnType;
+    const title = trait ? `impl ${plainName(walk, trait).split(".").at(-1) ?? ""}` : "impl";
+    walk.owner = standsIn ? undefined : owner;
+    const keyword = node.childOfType("impl") ?? node;
+    const block = addSymbol(
+      walk,
+      standsIn ? "type" : "namespace",
+      keyword,
+      node,
+      standsIn ? `${title}.${owner}` : title,
+    );
+    setBody(walk, block, body);
+    if (trait) block.flags |= SymbolFlag.exported;
+    walk.visitChildren(node, type, trait, body);
+    region.self = walk.type(type);
+    const base = trait && typeOf(walk.type(trait, EXTENDS));
+    if (base && standsIn) [block.bases, walk.enclosing] = [[base], block];
+    else if (base) walk.atEnd(() => addBase(region.outer?.own(owner) ?? [], base));
+    walk.visit(body);
+  });
+
+function addBase(bindings: readonly { term: Draft }[], base: Draft): void {
+  for (const { term } of bindings)
+    if (term.op === "declared" && isTypeKind(term.symbol.kind)) (term.symbol.bases ??= []).push(base);
+}
+
+function boundsOf(node: SyntaxNode): SyntaxNode[] {
+  return (node.field("bounds")?.namedChildren ?? []).filter(
+    (bound) => !/^(?:lifetime|removed_trait_bound)$/.test(bound.type),
+  );
+}
+
+export const ITEMS: Rules = {
+  ...each("function_item function_signature_item", functionItem),
+  // A tuple or unit struct is a value too.
+  ...each("struct_item union_item", item("struct", { body: NAMED_FIELDS, space: "any" })),
+  enum_item: item("enum"),
+  enum_variant(walk, node) {
+    const parts: Declaration = {
+      kind: "constant",
+      key: keyOf,
+      body: NAMED_FIELDS,
+      value: "value",
+      flags: SymbolFlag.static,
+    };
+    const isCalled = node.childOfType("ordered_field_declaration_list") !== undefined;
+    const self = walk.enclosing ? instance(declared(walk.enclosing)) : UNKNOWN;
+    declare(walk, node, parts, isCalled ? { op: "callable", of: self } : self);
+  },
+  field_declaration: item("field", { type: "type" }),
+  trait_item: item("interface", { bases: boundsOf }),
+  ...each("type_item associated_type", item("type", { type: "type" })),
+  const_item: item("constant", { type: "type", value: "value" }),
+  static_item: item("variable", { type: "type", value: "value" }),
+  macro_definition: declaration({
+    kind: "macro",
+    key: (name) => `${name}!`,
+    refine: (walk, symbol, node) => {
+      const opener = node.children.find((child) => "{([".includes(child.type));
+      if (opener) setBody(walk, symbol, { start: opener.start, end: node.end });
+    },
+  }),
+  mod_item: moduleItem,
+  impl_item: implItem,
+  use_declaration: useDeclaration,
+  extern_crate_declaration(walk, node) {
+    const [name, alias] = [node.field("name"), node.field("alias")];
+    if (!name) return;
+    const specifier = walk.textOf(name) === "self" ? "crate" : walk.textOf(name);
+    bindImport(
+      walk,
+      walk.textOf(alias ?? name),
+      walk.facts.addImport({ ...spanOf(node), specifier }),
+      "type",
+    );
+  },
+  type_parameter: typeParameter("name", boundsOf),
+  const_parameter(walk, node) {
+    const name = node.field("name");
+    if (name) walk.bindLocal(name, walk.type(node.field("type")), 0, "any");
+  },
+  where_predicate(walk, node) {
+    const left = node.field("left");
+    const [bound, ...others] = boundsOf(node).map((one) => walk.type(one));
+    const isUnbounded = left && walk.scope.own(walk.textOf(left))?.every(({ term }) => term === UNKNOWN);
+    if (left && bound && isUnbounded && others.length === 0) walk.bindLocal(left, typeOf(bound), 0, "type");
+    walk.type(left);
+  },
+};

@@ -1,0 +1,105 @@
+import type { Draft } from "../shared/drafts.ts";
+import { instance } from "../shared/drafts.ts";
+import type { SyntaxNode } from "../shared/syntax-node.ts";
+import { statedType } from "../shared/walker/declarations.ts";
+import { READ, type Rule, type Rules, TYPE, each } from "../shared/walker/grammar.ts";
+import { elementOf } from "../shared/walker/terms.ts";
+import type { Walk } from "../shared/walker/walk.ts";
+import { UNKNOWN } from "../terms.ts";
+import { visitPath } from "./paths.ts";
+
+/** Binds the names in a pattern that `value` is matched against, from the offset `from` on. */
+function bindPattern(walk: Walk, node: SyntaxNode | undefined, value: Draft, from: number): void {
+  if (!node) return;
+  const type = node.field("type");
+  const parts = node.namedChildren.filter((child) => child !== type);
+  const bindParts = (valueAt: (index: number) => Draft): void => {
+    for (const [index, part] of parts.entries()) bindPattern(walk, part, valueAt(index), from);
+  };
+  switch (node.type) {
+    case "identifier":
+      // Only convention tells a new variable from a constant or variant.
+      if (/^\p{Lu}/u.test(walk.textOf(node))) walk.visit(node);
+      else walk.bindLocal(node, value, from);
+      return;
+    case "mut_pattern":
+    case "ref_pattern":
+    case "reference_pattern":
+    case "captured_pattern":
+      return bindParts(() => value);
+    case "tuple_pattern": {
+      const isAligned = node.children.every(
+        (child) => child.type !== "_" && child.type !== "remaining_field_pattern",
+      );
+      return bindParts((index) => (isAligned ? { op: "item", of: value, index } : UNKNOWN));
+    }
+    case "tuple_struct_pattern":
+      walk.visit(type);
+      return bindParts(() => (type && /^(?:Some|Ok)$/.test(walk.textOf(type)) ? elementOf(value) : UNKNOWN));
+    case "struct_pattern": {
+      const owner = type ? fieldOwner(walk, type) : UNKNOWN;
+      for (const field of parts) {
+        const name = field.field("name");
+        const held = name ? walk.useMember(owner, name, READ) : UNKNOWN;
+        if (name?.type === "shorthand_field_identifier") walk.bindLocal(name, held, from);
+        bindPattern(walk, field.field("pattern"), held, from);
+      }
+      return;
+    }
+    default:
+      if (node.type.endsWith("_pattern")) bindParts(() => UNKNOWN);
+      else walk.visit(node);
+  }
+}
+
+/** What has the fields of `Path { … }`. A variant's own fields are not told apart. */
+export function fieldOwner(walk: Walk, path: SyntaxNode): Draft {
+  const term = visitPath(walk, path, TYPE, "type");
+  return /(?:^|::)\p{Lu}\w*::/u.test(walk.textOf(path)) ? UNKNOWN : instance(term);
+}
+
+const letBinding: Rule = (walk, node) => {
+  const given = walk.visit(node.field("value"));
+  walk.visit(node.field("alternative"));
+  bindPattern(walk, node.field("pattern"), statedType(walk, node.field("type")) ?? given, node.end);
+};
+
+export const PATTERNS: Rules = {
+  ...each("let_declaration let_condition", letBinding),
+  parameter(walk, node) {
+    const pattern = node.field("pattern");
+    const value = walk.type(node.field("type"));
+    if (!pattern || pattern.type === "self") return;
+    walk.scope.parameters?.push({ name: walk.textOf(pattern), passed: "position" });
+    bindPattern(walk, pattern, value, node.end);
+  },
+  variadic_parameter: (walk) => void walk.scope.parameters?.push({ name: "...", passed: "rest" }),
+  closure_parameters(walk, node) {
+    for (const child of node.namedChildren) bindPattern(walk, child, UNKNOWN, node.end);
+  },
+  for_expression(walk, node) {
+    const yielded: Draft = { op: "iterated", of: walk.visit(node.field("value")) };
+    walk.inScope(() => {
+      bindPattern(walk, node.field("pattern"), yielded, node.start);
+      walk.visit(node.field("body"));
+    });
+  },
+  if_expression(walk, node) {
+    const alternative = node.field("alternative");
+    walk.inScope(() => walk.visitChildren(node, alternative));
+    walk.visit(alternative);
+  },
+  match_expression(walk, node) {
+    const subject = walk.visit(node.field("value"));
+    for (const arm of node.field("body")?.namedChildren ?? []) {
+      walk.inScope(() => {
+        const pattern = arm.field("pattern");
+        const guard = pattern?.field("condition");
+        if (pattern?.firstNamedChild !== guard)
+          bindPattern(walk, pattern?.firstNamedChild, subject, arm.start);
+        walk.visit(guard);
+        walk.visitChildren(arm, pattern);
+      });
+    }
+  },
+};

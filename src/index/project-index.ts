@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { basename, join } from "node:path";
 import { PleatError } from "../base/errors.ts";
 import { sha256 } from "../base/hashes.ts";
@@ -7,6 +8,7 @@ import { isCorruption } from "../store/sqlite.ts";
 import type { Config } from "../workspace/config.ts";
 import { type DiskEntry, discoverFiles } from "../workspace/discovery.ts";
 import type { StateDirectory } from "../workspace/state-directory.ts";
+import { Watcher } from "../workspace/watcher.ts";
 import { DocumentCache } from "./document-cache.ts";
 import { FileTable } from "./file-table.ts";
 import type { RefreshOptions } from "./progress.ts";
@@ -20,6 +22,9 @@ const INDEXER = typeof PLEAT_INDEXER_FINGERPRINT === "string" ? PLEAT_INDEXER_FI
 // Versions are milliseconds since this date, so that a rebuilt index never repeats an earlier one's.
 const VERSION_EPOCH = Date.UTC(2026, 0, 1);
 const MAX_ATTEMPTS = 5;
+
+/** The paths that may have changed, each with what is on disk now. */
+type Suspects = ReadonlyMap<string, DiskEntry | undefined>;
 
 interface OpenIndex {
   readonly store: IndexStore;
@@ -35,10 +40,15 @@ export class ProjectIndex {
   readonly #identity: () => string;
   /** Paths to read again whatever their stamps say. */
   readonly #doubted = new Set<string>();
+  readonly #watcher: Watcher | undefined;
   #open: OpenIndex | undefined;
+  /** The generation that this process last saw agree with the disk. */
+  #reconciled: string | undefined;
   #mustRebuild = false;
 
-  constructor(root: string, directory: StateDirectory, identity: () => string) {
+  /** A watcher pays off only in a process that lasts. */
+  constructor(root: string, directory: StateDirectory, identity: () => string, watches = false) {
+    this.#watcher = watches ? new Watcher(root) : undefined;
     this.#root = root;
     this.#directory = directory;
     this.#identity = identity;
@@ -50,6 +60,7 @@ export class ProjectIndex {
       try {
         return await this.#refresh(config, options);
       } catch (error) {
+        this.#watcher?.doubt();
         this.recoverFrom(error, attempt);
       }
     }
@@ -62,7 +73,7 @@ export class ProjectIndex {
       return open && this.#view(open, config);
     } catch (error) {
       if (!isCorruption(error)) throw error;
-      this.close();
+      this.#disconnect();
       return undefined;
     }
   }
@@ -91,27 +102,41 @@ export class ProjectIndex {
   }
 
   close(): void {
+    this.#watcher?.close();
+    this.#disconnect();
+  }
+
+  #disconnect(): void {
     this.#open?.store.database.close();
     this.#open = undefined;
   }
 
   async #refresh(config: Config, options: RefreshOptions): Promise<IndexView> {
-    let disk = discoverFiles(this.#root, config);
+    const touched = await this.#watcher?.touchedFiles(
+      config,
+      (path) => this.#open?.files.get(path) !== undefined,
+    );
+    let disk: Map<string, DiskEntry> | undefined;
+    const suspectsIn = ({ files, generation }: OpenIndex): Suspects => {
+      // Events tell what changed since our last look, so they say nothing of an index that another process has written.
+      const isCovered = touched && [...this.#doubted].every((path) => touched.has(path));
+      if (isCovered && generation !== undefined && generation === this.#reconciled) return touched;
+      disk ??= this.#watcher?.scan(config) ?? discoverFiles(this.#root, config);
+      return this.#suspects(files, disk);
+    };
     const current = this.#mustRebuild ? undefined : this.#snapshot(config);
-    if (
-      current &&
-      this.#suspects(current.files, disk).size === 0 &&
-      current.store.unresolvedFiles().length === 0
-    ) {
+    if (current && suspectsIn(current).size === 0 && current.store.unresolvedFiles().length === 0) {
+      this.#reconciled = current.generation;
       return this.#view(current, config);
     }
     this.release();
     return withLock(
       join(this.#directory.path, "index.lock"),
       async (hasWaited) => {
-        if (hasWaited) disk = discoverFiles(this.#root, config);
+        if (hasWaited) disk = undefined;
         const open = (this.#mustRebuild ? undefined : this.#snapshot(config)) ?? this.#create(config);
-        await this.#update(open, config, disk, options);
+        await this.#update(open, config, suspectsIn(open), options);
+        this.#reconciled = open.generation;
         // Taken under the lock, so that it cannot show another process's half-made update.
         open.store.beginSnapshot();
         return this.#view(open, config);
@@ -120,15 +145,9 @@ export class ProjectIndex {
     );
   }
 
-  async #update(
-    open: OpenIndex,
-    config: Config,
-    disk: Map<string, DiskEntry>,
-    options: RefreshOptions,
-  ): Promise<void> {
+  async #update(open: OpenIndex, config: Config, suspects: Suspects, options: RefreshOptions): Promise<void> {
     const { store, documents } = open;
     const meta = store.meta();
-    const suspects = this.#suspects(open.files, disk);
     const shared = { ...options, root: this.#root, store, documents };
     this.release();
     open.generation = undefined;
@@ -155,7 +174,7 @@ export class ProjectIndex {
 
   /** Begins a snapshot, if the index on disk is ours and was made with these settings. */
   #snapshot(config: Config): OpenIndex | undefined {
-    if (!this.#open?.store.isInPlace) this.close();
+    if (!this.#open?.store.isInPlace) this.#disconnect();
     if (!this.#open && !IndexStore.exists(this.#directory.path)) return undefined;
     const open = (this.#open ??= this.#connect());
     open.store.beginSnapshot();
@@ -175,7 +194,7 @@ export class ProjectIndex {
   }
 
   #create(config: Config): OpenIndex {
-    this.close();
+    this.#disconnect();
     IndexStore.remove(this.#directory.path);
     this.#open = this.#connect();
     const version = String(Math.max(1, Date.now() - VERSION_EPOCH));
@@ -183,7 +202,7 @@ export class ProjectIndex {
       basis: this.#basis(config),
       version,
       oldestVersion: version,
-      generation: "empty",
+      generation: randomUUID(),
     });
     this.#mustRebuild = false;
     return this.#open;
@@ -202,7 +221,7 @@ export class ProjectIndex {
     );
   }
 
-  #suspects(files: FileTable, disk: ReadonlyMap<string, DiskEntry>): Map<string, DiskEntry | undefined> {
+  #suspects(files: FileTable, disk: ReadonlyMap<string, DiskEntry>): Suspects {
     const suspects = new Map<string, DiskEntry | undefined>();
     for (const [path, entry] of disk) {
       if (files.get(path)?.stamp !== entry.stamp || this.#doubted.has(path)) suspects.set(path, entry);

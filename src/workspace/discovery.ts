@@ -15,6 +15,7 @@ export interface DiskEntry {
   readonly size: number;
   /** Why it will not be read. */
   readonly skipReason?: string;
+  readonly isDirectory?: boolean;
 }
 
 /** Every path of the project that no ignore rule hides. */
@@ -78,9 +79,11 @@ export function inspectPath(root: string, path: string): DiskEntry | undefined {
   if (stats.isFile()) return { stamp: stampOf(stats), size: stats.size };
   if (stats.isSymbolicLink()) return skipped(describeLink(root, path));
   if (!stats.isDirectory()) return skipped("not a regular file");
-  return skipped(
-    existsSync(join(root, path, ".git")) ? "another git work tree" : "a directory that was not read",
-  );
+  const isWorkTree = existsSync(join(root, path, ".git"));
+  return {
+    ...skipped(isWorkTree ? "another git work tree" : "a directory that was not read"),
+    isDirectory: true,
+  };
 }
 
 function describeLink(root: string, path: string): string {

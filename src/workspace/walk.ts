@@ -10,16 +10,36 @@ interface IgnoreFile {
   readonly rules: Ignore;
 }
 
+interface Visitor {
+  /** Called before the directory is read. */
+  readonly onDirectory?: (directory: string) => void;
+  readonly onPath?: (path: string) => void;
+}
+
 /**
  * Lists a project without git's help, honouring each `.gitignore`. Like git, it follows no symlink,
  * and names a directory only where it does not go in.
  */
 export function walkProject(root: string, isIgnored: PathTest): string[] {
   const paths: string[] = [];
+  walk(root, isIgnored, { onPath: (path) => paths.push(path) });
+  return paths;
+}
 
+/** Every directory in which a new file could belong to the project, empty ones too. */
+export function walkDirectories(
+  root: string,
+  isIgnored: PathTest,
+  onDirectory: (directory: string) => void,
+): void {
+  walk(root, isIgnored, { onDirectory });
+}
+
+function walk(root: string, isIgnored: PathTest, { onDirectory, onPath }: Visitor): void {
   function visit(directory: string, inherited: readonly IgnoreFile[]): void {
     let entries: Dirent[];
     let ignoreFiles = inherited;
+    onDirectory?.(directory);
     try {
       entries = readdirSync(join(root, directory), { withFileTypes: true });
       if (entries.some((entry) => entry.name === ".gitignore" && entry.isFile())) {
@@ -29,25 +49,26 @@ export function walkProject(root: string, isIgnored: PathTest): string[] {
       }
     } catch (error) {
       if (directory === "") throw error;
-      if (!isMissingPath(error)) paths.push(directory);
+      if (!isMissingPath(error)) onPath?.(directory);
       return;
     }
     if (directory !== "" && entries.some((entry) => entry.name === "pyvenv.cfg")) return;
     if (directory !== "" && entries.some((entry) => entry.name === ".git")) {
-      paths.push(directory);
+      onPath?.(directory);
       return;
     }
     for (const entry of entries) {
+      const isDirectory = entry.isDirectory();
+      if (!isDirectory && !onPath) continue;
       const path = childPath(directory, entry.name);
-      const spelled = entry.isDirectory() ? `${path}/` : path;
+      const spelled = isDirectory ? `${path}/` : path;
       if (isIgnored(spelled) || isGitIgnored(spelled, ignoreFiles)) continue;
-      if (entry.isDirectory()) visit(path, ignoreFiles);
-      else paths.push(path);
+      if (isDirectory) visit(path, ignoreFiles);
+      else onPath?.(path);
     }
   }
 
   visit("", []);
-  return paths;
 }
 
 /** The innermost file that has an opinion decides. */

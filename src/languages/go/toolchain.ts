@@ -1,3 +1,122 @@
-import type { Toolchain } from "../toolchain.ts";
+import { lstatSync, readFileSync, writeFileSync } from "node:fs";
+import { devNull } from "node:os";
+import { join, sep } from "node:path";
+import { directoryOf, fileNameOf } from "../../base/paths.ts";
+import { findExecutable } from "../../base/processes.ts";
+import { escapeRegExp } from "../../base/text.ts";
+import { diagnosticsIn, nearestWith } from "../shared/tool-output.ts";
+import type {
+  Failure,
+  MissingTool,
+  ScratchPlaces,
+  ScratchProject,
+  ToolOutcome,
+  ToolRun,
+  Toolchain,
+} from "../toolchain.ts";
 
-export const toolchain: Toolchain = {};
+export const toolchain: Toolchain = { isManifest, redirect, plan, failuresIn, folders: {} };
+
+const DIAGNOSTIC = /^(?:vet: )?\S.*?\.go:\d+(?::\d+)?: /;
+const STEPS = ["typecheck", "lint", "tests"] as const;
+
+function isManifest(fileName: string): boolean {
+  return fileName === "go.mod" || fileName === "go.work";
+}
+
+/** `use` and `replace` may name the original by its absolute path. */
+function redirect({ original, root, files }: ScratchPlaces, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const mention = new RegExp(
+    `(?<=^|[\\s"\`])${escapeRegExp(original)}(?=$|[\\s"\`${escapeRegExp(sep)}])`,
+    "g",
+  );
+  for (const path of new Set(["go.work", ...files.filter((file) => isManifest(fileNameOf(file)))])) {
+    const file = join(root, path);
+    if (!lstatSync(file, { throwIfNoEntry: false })?.isFile()) continue;
+    const text = readFileSync(file, "utf8");
+    if (text.includes(original))
+      writeFileSync(
+        file,
+        text.replace(mention, () => root),
+      );
+  }
+  return { GOTOOLCHAIN: env.GOTOOLCHAIN ?? "local" };
+}
+
+function plan(copy: ScratchProject): Promise<(ToolRun | MissingTool)[]> {
+  const go = findExecutable(["go"]);
+  const modules = modulesReached(copy);
+  if (!go || modules.length === 0) {
+    const reason = go ? "no go.mod lies above the changed files" : "go is not installed";
+    return Promise.resolve(STEPS.map((step) => ({ step, reason })));
+  }
+  const runs = modules.flatMap((directory): ToolRun[] => [
+    // Without -e the compiler stops at ten errors, and old ones could hide a new one.
+    {
+      step: "typecheck",
+      tool: "go build",
+      directory,
+      argv: [go, "build", "-gcflags=-e", "-o", devNull, "./..."],
+      read: readBuild,
+    },
+    { step: "lint", tool: "go vet", directory, argv: [go, "vet", "./..."], read: readBuild },
+    { step: "tests", tool: "go test", directory, argv: [go, "test", "-vet=off", "./..."], read: readTests },
+  ]);
+  return Promise.resolve(runs);
+}
+
+/** The modules that hold a changed file, and those that may take code from them on disk. */
+function modulesReached({ root, files, changed }: ScratchProject): string[] {
+  const known = new Set(files);
+  const changedModules = changed.flatMap((path) => nearestWith(known, path, ["go.mod"]) ?? []);
+  const workspace = lstatSync(join(root, "go.work"), { throwIfNoEntry: false })?.isFile()
+    ? readFileSync(join(root, "go.work"), "utf8").split(/[\s"()]+/)
+    : [];
+  const users = files
+    .filter((path) => fileNameOf(path) === "go.mod" && !/(?:^|\/)(?:testdata|vendor)\//.test(path))
+    .map(directoryOf)
+    .filter(
+      (folder) =>
+        workspace.some(
+          (word) => word !== "" && join(root, folder) === join(word.startsWith(root) ? "" : root, word),
+        ) || /=>\s*"?[./]/.test(readFileSync(join(root, folder, "go.mod"), "utf8")),
+    );
+  return [...new Set([...changedModules, ...users])];
+}
+
+function readBuild(output: string): ToolOutcome {
+  const failures = diagnosticsIn(output, DIAGNOSTIC);
+  const cannotLoad =
+    /no required module provides|cannot find package|missing go\.sum|is not in std|matched no packages/;
+  return { failures, inconclusive: cannotLoad.test(output) ? "packages could not be loaded" : undefined };
+}
+
+function readTests(output: string, exitCode: number): ToolOutcome {
+  const hasRun = /^ok\s(?!.*\[no tests to run\])|^--- FAIL/m.test(output);
+  const isCutShort = /^panic: |\[(?:build|setup) failed\]/m.test(output);
+  const inconclusive = isCutShort
+    ? "some tests did not build, or panicked"
+    : exitCode === 0 && !hasRun
+      ? "no tests were found"
+      : undefined;
+  return { failures: failuresIn(output), inconclusive };
+}
+
+function failuresIn(output: string): Failure[] {
+  const failures = diagnosticsIn(output, DIAGNOSTIC);
+  // Each package's report ends with a line that names it.
+  for (const report of output.split(/(?<=^(?:FAIL|ok)\s+\S+\s.*\n)/m)) {
+    const name = /^FAIL[ \t]+(\S+)/m.exec(report)?.[1];
+    if (name === undefined) continue;
+    const found = report
+      .split(/\n(?=\S|\s*--- )/)
+      .filter((block) => /^\s*--- FAIL|^panic: /.test(block))
+      .map((block) => ({
+        key: `${name} ${/--- FAIL: \S+/.exec(block)?.[0] ?? "panic"}`,
+        text: block.trim(),
+      }));
+    const isExplained = found.length > 0 || report.includes("[build failed]");
+    failures.push(...(isExplained ? found : [{ key: name, text: report.trim() }]));
+  }
+  return failures;
+}

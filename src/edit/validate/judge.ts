@@ -1,0 +1,83 @@
+import { groupBy } from "../../base/collections.ts";
+import { plural } from "../../base/text.ts";
+import { withoutPositions } from "../../languages/shared/tool-output.ts";
+import type { Failure, ToolOutcome } from "../../languages/toolchain.ts";
+import type { ValidationStep } from "./report.ts";
+import type { ToolResult } from "./scratch.ts";
+
+export type Reading = ToolResult & ToolOutcome;
+
+export interface Judgement extends Pick<
+  ValidationStep,
+  "status" | "reason" | "new_failures" | "old_failures"
+> {
+  /** The parts of the output to show, not yet masked. */
+  readonly evidence: readonly string[];
+}
+
+const SOUNDS_WRONG = /error|fail|exception|panic|traceback|assert|not ok|✖|✗/i;
+const TAIL_LINES = 20;
+
+/** Only a failed run needs the run without the change, which is undefined where there is no such run. */
+export async function judge(
+  after: Reading,
+  runBefore: () => Promise<Reading | undefined>,
+): Promise<Judgement> {
+  if (after.stoppedBy) return { status: "failed", reason: "it ran out of time", evidence: [tailOf(after)] };
+  if (after.exitCode === 0)
+    return { status: after.inconclusive ? "skipped" : "passed", reason: after.inconclusive, evidence: [] };
+
+  const before = await runBefore();
+  const fresh = newOnes(after.failures, before?.failures ?? []);
+  const counts = { new_failures: fresh.length, old_failures: after.failures.length - fresh.length };
+  if (fresh.length > 0)
+    return {
+      status: "failed",
+      reason: plural(fresh.length, "new failure"),
+      ...counts,
+      evidence: fresh.map(({ text }) => text),
+    };
+
+  const reason = `exit status ${after.exitCode}`;
+  if (!before || before.exitCode === 0 || before.stoppedBy)
+    return { status: "failed", reason, evidence: [tailOf(after)] };
+
+  // Recognised failures are not all that can go wrong: the tool may have crashed after printing them.
+  const isUnderstood = after.failures.length > 0 && after.exitCode === before.exitCode && !after.isTruncated;
+  if (isUnderstood && !after.inconclusive) return { status: "passed", ...counts, evidence: [] };
+  const newLines = newOnes(complaintsIn(after), complaintsIn(before));
+  if (newLines.length > 0 || after.exitCode !== before.exitCode)
+    return {
+      status: "failed",
+      reason: `${reason}, and not as without the change`,
+      evidence: [tailOf(after)],
+    };
+  return {
+    status: "skipped",
+    reason: `${after.inconclusive ?? reason}, without the change too`,
+    ...counts,
+    evidence: after.failures.length > 0 || after.inconclusive ? [] : [tailOf(after)],
+  };
+}
+
+/** Of failures that share a key, as many are new as there are more of them now. */
+function newOnes(after: readonly Failure[], before: readonly Failure[]): Failure[] {
+  const old = groupBy(before, ({ key }) => key);
+  const unmoved = new Set(before.map(({ text }) => text));
+  return [...groupBy(after, ({ key }) => key)].flatMap(([key, failures]) =>
+    failures
+      .toSorted((a, b) => Number(unmoved.has(b.text)) - Number(unmoved.has(a.text)))
+      .slice(old.get(key)?.length ?? 0),
+  );
+}
+
+function complaintsIn({ output }: Reading): Failure[] {
+  return output
+    .split("\n")
+    .filter((text) => SOUNDS_WRONG.test(text))
+    .map((text) => ({ key: withoutPositions(text).replace(/0x[\da-f]+|[\d.]+|[\s=_-]+/gi, ""), text }));
+}
+
+function tailOf({ output }: Reading): string {
+  return output.trim().split("\n").slice(-TAIL_LINES).join("\n");
+}

@@ -1,0 +1,63 @@
+import { diagnosticsIn } from "../../shared/tool-output.ts";
+import type { Failure, ToolOutcome } from "../../toolchain.ts";
+
+export function compilerFailures(output: string): Failure[] {
+  return diagnosticsIn(output, /^(?:\S.*?\(\d+,\d+\): )?error TS\d+: /);
+}
+
+/** ESLint's default format: a file's name, then its problems. Warnings fail nothing. */
+export function eslintFailures(output: string): Failure[] {
+  return output.split(/\n(?=\S)/).flatMap((block) => {
+    const [file] = block.split("\n", 1);
+    return [...block.matchAll(/^\s+(\d+:\d+)\s+error\s+(.*)/gm)].map(([, position, rest = ""]) => {
+      const message = rest.replace(/\s+/g, " ");
+      return { key: `${file} ${message}`, text: `${file}:${position} ${message}` };
+    });
+  });
+}
+
+export function oxlintFailures(output: string): Failure[] {
+  return diagnosticsIn(output, /^\S.*?:\d+:\d+: .*\[Error/);
+}
+
+const NOISE =
+  /^\s*(?:(?:duration_ms|type|failureType|stack): |---$|\.\.\.$|.*(?:node:internal|node:async_hooks|node_modules[\\/]))/;
+
+/** The failed tests in the reports of TAP, Node's runner, Vitest, Jest and Mocha. */
+export function testFailures(output: string): Failure[] {
+  const tap = [
+    ...output.matchAll(/^ *not ok \d+ (?:- )?(?!.*# (?:TODO|SKIP))(.*)\n((?: +---\n[^]*?^ +\.\.\.$)?)/gm),
+  ];
+  if (tap.length > 0) return tap.map(asFailure);
+  const recap = output.split("✖ failing tests:")[1];
+  if (recap !== undefined)
+    return [...recap.matchAll(/^✖ (.*?)(?: \([\d.]+ms\))?\n((?:(?: .*)?\n)*)/gm)].map(asFailure);
+  const vitest = [...output.matchAll(/^ FAIL {2}(.*)\n([^]*?)(?=^ FAIL {2}|^⎯)/gm)];
+  if (vitest.length > 0) return vitest.map(asFailure);
+  const mocha = output.split(/^ +\d+ failing$/m)[1];
+  if (mocha !== undefined)
+    return [...mocha.matchAll(/^ {2}\d+\) ([^]*?):\n([^]*?)(?=^ {2}\d+\) |$(?![^]))/gm)].map(asFailure);
+  const jest = output.split("Summary of all failing tests")[0] ?? "";
+  return jest.split(/^(?=FAIL |PASS )/m).flatMap((report) => {
+    const file = /^FAIL +(\S+)/.exec(report)?.[1];
+    const failed = file ? [...report.matchAll(/^ {2}● (?!Console)(.*)\n((?:(?: {4}.*)?\n)*)/gm)] : [];
+    return failed.map(([whole, title, body]) => asFailure([whole, `${file} ${title}`, body]));
+  });
+}
+
+function asFailure([, title = "", body = ""]: readonly (string | undefined)[]): Failure {
+  const key = title.replace(/\s+/g, " ");
+  const lines = body.split("\n").filter((line) => line.trim() !== "" && !NOISE.test(line));
+  return { key, text: [`FAIL ${key}`, ...lines].join("\n") };
+}
+
+export function readTests(output: string, exitCode: number): ToolOutcome {
+  const failures = [...testFailures(output), ...compilerFailures(output)];
+  const nonePassed = /^(?:#|ℹ) pass 0$|^ +0 passing|^No test(?:s| files) found/m.test(output);
+  const somePassed = /^(?:#|ℹ) pass [1-9]|\b[1-9]\d* pass(?:ed|ing)\b/m.test(output);
+  const isConclusive = somePassed || (exitCode === 0 && !nonePassed);
+  return {
+    failures,
+    inconclusive: isConclusive ? undefined : exitCode === 0 ? "no test ran" : "no test passes",
+  };
+}

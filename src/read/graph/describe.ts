@@ -4,6 +4,7 @@ import { isReadable } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
 import { isTypeKind } from "../../languages/facts.ts";
 import type { StoredFile } from "../../store/index-store.ts";
+import { type Contract, contractOf } from "../contracts/contract.ts";
 import { displayText } from "../excerpt.ts";
 import { dependenciesOf } from "../refs/edges.ts";
 
@@ -24,6 +25,8 @@ export interface GraphSymbol {
   doc?: string;
   /** Present for a body shorter than `foldThresholdLines`. */
   source?: string;
+  /** At level 4, for all but types, whose members have their own. */
+  contract?: Contract;
   content_hash?: string;
   /** Targets of what it certainly uses. */
   dependencies?: string[];
@@ -73,6 +76,7 @@ export function describeSymbol(
     ...(source &&
       isShort &&
       symbol.end - symbol.start < 600 && { source: displayText(view, source, symbol) }),
+    ...(level >= 4 && !isTypeKind(symbol.kind) && symbol.kind !== "namespace" && { contract: contractOf(view, symbol) }),
     ...(withFingerprints && !symbol.isRestricted && { content_hash: symbol.contentHash }),
     ...(dependencies.length > 0 && { dependencies }),
     ...(symbol.isFrozen && { frozen: true }),

@@ -3,6 +3,7 @@ import { childPath, directoryOf, fileNameOf } from "../../base/paths.ts";
 import { contains } from "../../base/positions.ts";
 import { clip, lineRange, plural } from "../../base/text.ts";
 import { type IndexedSymbol, parentOf } from "../../index/outline.ts";
+import { renderClaims } from "../contracts/render.ts";
 import type { GraphFile, GraphSymbol } from "./describe.ts";
 import type { Item } from "./selection.ts";
 
@@ -77,12 +78,12 @@ function suffixOf(
 function renderSymbol({ symbol, described }: ShownSymbol): string[] {
   let indent = " ";
   for (let parent = parentOf(symbol); parent; parent = parentOf(parent)) indent += " ";
-  const { source, signature = "", doc } = described;
+  const { source, signature = "", doc, contract } = described;
   const [first = "", ...rest] = source?.split(/\r?\n/) ?? [clip(signature, MAX_SIGNATURE_LENGTH)];
   // An anonymous export has no name in its text, and a name is what the next call needs.
   const name = (source ?? first).includes(symbol.name) ? "" : `${symbol.name}: `;
   const isDocInSource = source !== undefined && symbol.doc !== undefined && contains(symbol, symbol.doc);
-  const remarks = `${suffixOf(described, symbol.file.path)}${doc && !isDocInSource ? ` — ${doc}` : ""}`;
+  const remarks = `${suffixOf(described, symbol.file.path)}${doc && !isDocInSource ? ` — ${doc}` : ""}${contract ? renderClaims(contract) : ""}`;
   const place = `${indent}${markOf(described)}${lineRange(symbol.startLine, symbol.endLine)}`;
   return rest.length === 0
     ? [`${place} ${name}${first}${remarks}`]

@@ -1,0 +1,93 @@
+import { existsSync, readFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { parsePatch } from "diff";
+import { languageOfPath } from "../../src/languages/registry.ts";
+import { run } from "../support/corpora.ts";
+
+/** One change that was really made, and the words that asked for it. */
+export interface Task {
+  readonly id: string;
+  readonly repository: string;
+  /** The git repository that holds `base`. */
+  readonly origin: string;
+  readonly base: string;
+  readonly text: string;
+  readonly hunks: readonly Hunk[];
+}
+
+export interface Hunk {
+  readonly path: string;
+  /** Its context and removed lines, trimmed, without the blank ones. */
+  readonly oldLines: readonly string[];
+  /** The numbers of the removed lines, and of the line above each insertion. */
+  readonly changedLines: readonly number[];
+}
+
+interface TaskRow {
+  instance_id: string;
+  repo: string;
+  base_commit: string;
+  problem_statement: string;
+  patch: string;
+}
+
+const IMPORT_LINE = /^\s*(?:$|import\b|from\s+\S+\s+import\b|(?:[\w.]+ )?"[\w./-]+"$|\}? ?from ["'])/;
+const FIX = /\bfix(?:e[sd])?\b/i;
+const NOT_ABOUT_CODE = /\b(?:typos?|docs?|godoc|comments?|readme|lint\w*|tests?|ci|www|examples?|spelling|grammar)\b/i;
+// SWE-bench Lite keeps the fixes that change one file in at most three places. So do we.
+const MAX_HUNKS = 3;
+
+/** A file of SWE-bench rows. `clones` holds each repository as `owner/name`, `owner__name` or `name`. */
+export function tasksFromFile(file: string, clones: string): Task[] {
+  const rows = readFileSync(file, "utf8")
+    .split("\n")
+    .flatMap((line) => (line.trim() === "" ? [] : (JSON.parse(line) as TaskRow)));
+  return rows.map((row) => {
+    const folders = [row.repo, row.repo.replace("/", "__"), basename(row.repo), row.instance_id];
+    const origin = folders.map((folder) => resolve(clones, folder)).find((path) => existsSync(join(path, ".git")));
+    if (!origin) throw new Error(`${clones} has no clone of ${row.repo}.`);
+    const { instance_id: id, base_commit: base, problem_statement: text } = row;
+    return { id, repository: basename(row.repo), origin, base, text, hunks: hunksOf(row.patch) };
+  });
+}
+
+/** The latest fixes of a repository. Each subject is a task, to be done on the commit before. */
+export function tasksFromHistory(folder: string, limit: number): Task[] {
+  const origin = resolve(folder);
+  const repository = basename(origin);
+  const git = (...args: string[]): string => run("git", ["-c", "core.quotePath=false", ...args], origin);
+  const tasks: Task[] = [];
+  for (const line of git("log", "--no-merges", "--min-parents=1", "--format=%H %P %s").split("\n")) {
+    const [, commit, base = "", subject = ""] = /^(\S+) (\S+) (.*)/.exec(line) ?? [];
+    if (tasks.length >= limit) break;
+    if (!commit || !FIX.test(subject) || NOT_ABOUT_CODE.test(subject)) continue;
+    const [path, ...others] = git("diff", "--name-only", "--no-renames", base, commit)
+      .split("\n")
+      .filter((each) => languageOfPath(each)?.isTestFile(each) === false);
+    if (!path || others.length > 0) continue;
+    const hunks = hunksOf(git("diff", "--no-ext-diff", "--no-color", "--diff-filter=M", base, commit, "--", path));
+    if (hunks.length === 0 || hunks.length > MAX_HUNKS) continue;
+    const text = subject.replace(/\s*\(#\d+\)/g, "");
+    tasks.push({ id: `${repository}-${commit.slice(0, 10)}`, repository, origin, base, text, hunks });
+  }
+  return tasks;
+}
+
+/** Leaves out the hunks that only change imports. */
+function hunksOf(patch: string): Hunk[] {
+  return parsePatch(patch).flatMap(({ oldFileName = "", hunks }) =>
+    hunks
+      .filter(({ lines }) => lines.some((line) => /^[+-]/.test(line) && !IMPORT_LINE.test(line.slice(1))))
+      .map(({ oldStart, lines }) => {
+        const changedLines = new Set<number>();
+        let next = oldStart;
+        for (const line of lines) {
+          if (line.startsWith("-")) changedLines.add(next++);
+          else if (line.startsWith("+")) changedLines.add(next - 1);
+          else if (line.startsWith(" ")) next++;
+        }
+        const oldLines = lines.flatMap((line) => (/^[ -]/.test(line) && line.slice(1).trim()) || []);
+        return { path: oldFileName.replace(/^a\//, ""), oldLines, changedLines: [...changedLines] };
+      }),
+  );
+}

@@ -1,0 +1,87 @@
+import { groupBy } from "../base/collections.ts";
+import { type FileOutline, type IndexedSymbol, isLocal } from "../index/outline.ts";
+import type { SourceText } from "../index/source-text.ts";
+import { hasFlag, isRoutineKind, isTypeKind } from "../languages/facts.ts";
+import { type Target, symbolTarget } from "../read/targets.ts";
+
+/** A part of a file that is ranked as one: a function, a type without its methods, or loose lines. */
+export interface Passage {
+  readonly target: Target;
+  /** Sorted. They hold the comment above a symbol, and lack the members that are passages of their own. */
+  readonly lines: readonly number[];
+  /** Its own symbol, and the fields and constants that it holds. */
+  readonly declares: readonly IndexedSymbol[];
+}
+
+const MAX_UNDIVIDED_ROUTINE_LINES = 70;
+const MAX_UNDIVIDED_TYPE_LINES = 14;
+const MAX_LOOSE_LINES = 30;
+
+/** Each line of the file is in at most one passage. Imports are in none. */
+export function passagesOf(source: SourceText, outline: FileOutline | undefined): Passage[] {
+  const { lines, path } = source;
+  const owners = Array.from<IndexedSymbol | "none" | undefined>({ length: lines.count + 1 });
+  for (const span of [...(outline?.imports ?? []), ...source.masked])
+    owners.fill("none", lines.lineOf(span.start), lines.lastLineOf(span) + 1);
+  const claim = (parent?: IndexedSymbol): void => {
+    let taken = parent?.startLine ?? 0;
+    for (const symbol of outline?.childrenOf(parent) ?? []) {
+      if (symbol.startLine <= taken || !standsAlone(symbol, parent)) continue;
+      const first = Math.min(symbol.startLine, lines.lineOf(symbol.doc?.start ?? symbol.start));
+      owners.fill(symbol, Math.max(taken + 1, first), symbol.endLine + 1);
+      taken = symbol.endLine;
+      if (lengthOf(symbol) > (isTypeKind(symbol.kind) ? MAX_UNDIVIDED_TYPE_LINES : MAX_UNDIVIDED_ROUTINE_LINES)) claim(symbol);
+    }
+  };
+  claim();
+
+  const groups = new Map<IndexedSymbol | number, number[]>();
+  const keys: (IndexedSymbol | number)[] = [];
+  let looseStart = 0;
+  for (let line = 1; line <= lines.count; line++) {
+    const owner = owners[line];
+    if (owner || line - looseStart >= MAX_LOOSE_LINES) looseStart = 0;
+    if (owner === "none") continue;
+    if (!owner && lines.textOf(line).trim() === "") continue;
+    const key = (keys[line] = owner ?? (looseStart ||= line));
+    const group = groups.get(key);
+    if (group) group.push(line);
+    else groups.set(key, [line]);
+  }
+  const declared = groupBy(
+    (outline?.symbols ?? []).filter((symbol) => !hasFlag(symbol, "implicit") && (!isLocal(symbol) || groups.has(symbol))),
+    (symbol) => keys[symbol.startLine],
+  );
+  return [...groups].map(([key, owned]) => {
+    const declares = declared.get(key) ?? [];
+    if (typeof key !== "number") return { target: symbolTarget(key), lines: owned, declares };
+    const lastLine = owned.at(-1) ?? key;
+    return { target: { is: "lines", path, firstLine: key, lastLine }, lines: linesBetween(key, lastLine), declares };
+  });
+}
+
+/** Short fields and constants are read together with their neighbours. */
+function standsAlone(symbol: IndexedSymbol, parent: IndexedSymbol | undefined): boolean {
+  if (hasFlag(symbol, "implicit")) return false;
+  if (symbol.isRestricted) return true;
+  if (isRoutineKind(symbol.kind)) return !parent || (!hasFlag(symbol, "declaration") && (!isLocal(symbol) || lengthOf(symbol) > 4));
+  return isTypeKind(symbol.kind) || lengthOf(symbol) > (parent ? MAX_UNDIVIDED_TYPE_LINES : 2);
+}
+
+function lengthOf({ startLine, endLine }: IndexedSymbol): number {
+  return endLine - startLine + 1;
+}
+
+export function linesBetween(first: number, last: number): number[] {
+  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+}
+
+export function symbolOf({ target }: Pick<Passage, "target">): IndexedSymbol | undefined {
+  return target.is === "symbol" ? target.symbol : undefined;
+}
+
+/** The first and last line of the passage's doc comment; an empty range where it has none. */
+export function docLinesOf(passage: Passage, { lines }: SourceText): [number, number] {
+  const doc = symbolOf(passage)?.doc;
+  return doc ? [lines.lineOf(doc.start), lines.lastLineOf(doc)] : [0, -1];
+}

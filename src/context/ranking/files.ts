@@ -1,0 +1,136 @@
+import { getOrCreate } from "../../base/collections.ts";
+import { directoryOf, extensionOf, fileNameOf } from "../../base/paths.ts";
+import { identifiersIn, stemsOf } from "../../base/words.ts";
+import { type IndexedSymbol, isLocal } from "../../index/outline.ts";
+import { isReadable } from "../../index/source-text.ts";
+import type { IndexView } from "../../index/view.ts";
+import { hasFlag } from "../../languages/facts.ts";
+import { languageOfPath } from "../../languages/registry.ts";
+import type { StoredFile } from "../../store/index-store.ts";
+import { readHistory } from "./history.ts";
+import type { Query } from "./query.ts";
+
+/** `aside` is code that no product runs: examples, benchmarks, vendored copies. */
+export type Role = "source" | "test" | "aside" | "prose";
+
+/** What is known of a file before it is read. Each signal runs from 0 to about 1. */
+export interface FileMatch {
+  readonly file: StoredFile;
+  readonly role: Role;
+  text: number;
+  path: number;
+  /** The task names it. */
+  cited: number;
+  /** It defines what the task names. */
+  defines: number;
+  /** It holds all the words of a message. */
+  quoted: number;
+  churn: number;
+  likeness: number;
+}
+
+export interface FileMatches {
+  readonly matches: ReadonlyMap<string, FileMatch>;
+  /** The project's definitions of each name that was looked up. */
+  readonly definitions: ReadonlyMap<string, readonly IndexedSymbol[]>;
+}
+
+const ASIDE = /(?:^|\/)(?:examples?|samples?|demos?|docs?|benchmarks?|bench|vendor(?:ed)?|third_party|extern|_examples|fixtures|testdata)\//i;
+const MAX_LOOKED_UP_NAMES = 30;
+const MAX_MESSAGE_HOLDERS = 6;
+const SATURATION = 2;
+const LENGTH_NORMALIZATION = 0.5;
+
+export function roleOf({ path, status, reason }: StoredFile): Role {
+  if (languageOfPath(path)?.isTestFile(path)) return "test";
+  // Text with a reason is code in a language that we do not parse.
+  if (status !== "parsed" && reason === null) return "prose";
+  return ASIDE.test(path) ? "aside" : "source";
+}
+
+export function blankMatch(file: StoredFile): FileMatch {
+  return { file, role: roleOf(file), text: 0, path: 0, cited: 0, defines: 0, quoted: 0, churn: 0, likeness: 0 };
+}
+
+/** Scores the files from the index alone. */
+export function matchFiles(view: IndexView, query: Query): FileMatches {
+  const matches = new Map<string, FileMatch>();
+  const matchOf = (file: StoredFile): FileMatch => getOrCreate(matches, file.path, () => blankMatch(file));
+  const parsed = view.files.all.filter(({ status }) => status === "parsed");
+  const averageWords = parsed.reduce((sum, { words }) => sum + words, 1) / (parsed.length || 1);
+
+  for (const { files, weight, rarity } of query.terms.values()) {
+    for (const [file, count] of files) {
+      const length = 1 - LENGTH_NORMALIZATION + (LENGTH_NORMALIZATION * file.words) / averageWords;
+      matchOf(file).text += (weight * rarity * count) / (count + SATURATION * length);
+    }
+  }
+  for (const { paths } of query.places) {
+    for (const file of paths.map((path) => view.requireFile(path)).filter(isReadable))
+      matchOf(file).cited = Math.max(matchOf(file).cited, 1 / paths.length);
+  }
+  for (const holders of query.messages.map((words) => holdersOf(query, words)))
+    for (const file of holders) matchOf(file).quoted = Math.max(matchOf(file).quoted, 1 / holders.length);
+
+  const definitions = lookUpMentions(view, query);
+  for (const [name, symbols] of definitions) {
+    const paths = new Set(symbols.map(({ file }) => file.path));
+    const strength = query.mentions.get(name)?.isInTitle ? 1 : 0.4;
+    for (const path of paths) matchOf(view.requireFile(path)).defines += strength / paths.size;
+  }
+
+  const history = readHistory(view.root, query);
+  const pathScore = pathScorer(query);
+  for (const [path, match] of matches) {
+    match.path = pathScore(path);
+    match.defines = Math.min(1.5, match.defines);
+    match.churn = Math.log1p(history.churn.get(path) ?? 0);
+    match.likeness = history.likeness.get(path) ?? 0;
+  }
+  const sources = [...matches.values()].filter(({ role }) => role === "source");
+  for (const signal of ["text", "path", "likeness"] as const) {
+    const best = (group: Iterable<FileMatch>): number => [...group].reduce((most, match) => Math.max(most, match[signal]), 0);
+    const scale = Math.max(best(sources), best(matches.values()) / 1.5) || 1;
+    for (const match of matches.values()) match[signal] /= scale;
+  }
+  return { matches, definitions };
+}
+
+/** A file's own name counts for more than its folder's, and for less where the task has only part of it. */
+function pathScorer({ terms }: Query): (path: string) => number {
+  const scores = new Map<string, number>();
+  const scoreOf = (name: string): number =>
+    getOrCreate(scores, name, () => {
+      const stems = [...new Set(identifiersIn(name).flatMap(stemsOf))];
+      const found = stems.flatMap((stem) => terms.get(stem) ?? []);
+      return found.reduce((sum, { weight, rarity }) => sum + weight * Math.sqrt(rarity), 0) / Math.sqrt(stems.length || 1);
+    });
+  return (path) => {
+    const name = fileNameOf(path);
+    return scoreOf(name.slice(0, name.length - extensionOf(name).length)) + scoreOf(fileNameOf(directoryOf(path))) / 2;
+  };
+}
+
+/** The few source files that hold nearly every word of a message; parts of it may be filled in at run time. */
+function holdersOf({ terms }: Query, words: readonly string[]): StoredFile[] {
+  const wanted = [...new Set(words.flatMap((word) => terms.get(stemsOf(word).at(-1) ?? "") ?? []))];
+  if (wanted.length < 3) return [];
+  const counts = new Map<StoredFile, number>();
+  for (const { files } of wanted) for (const [file] of files) counts.set(file, (counts.get(file) ?? 0) + 1);
+  const holders = [...counts].filter(([file, count]) => count >= wanted.length * 0.6 && roleOf(file) === "source");
+  const most = holders.reduce((best, [, count]) => Math.max(best, count), 0);
+  const best = holders.filter(([, count]) => count === most);
+  return best.length > MAX_MESSAGE_HOLDERS ? [] : best.map(([file]) => file);
+}
+
+function lookUpMentions(view: IndexView, { mentions, terms }: Query): Map<string, IndexedSymbol[]> {
+  const rarityOf = (name: string): number => terms.get(stemsOf(name).at(-1) ?? "")?.rarity ?? 0;
+  const names = [...mentions]
+    // A common word in lower case has too many definitions to be worth reading them all.
+    .filter(([name, { isCode, isInTitle }]) => (isCode || isInTitle) && rarityOf(name) > (/\p{Lu}/u.test(name) ? 0 : 1.5))
+    .sort(([a, first], [b, second]) => Number(second.isInTitle) - Number(first.isInTitle) || rarityOf(b) - rarityOf(a))
+    .slice(0, MAX_LOOKED_UP_NAMES);
+  const isDefinition = (symbol: IndexedSymbol): boolean =>
+    !isLocal(symbol) && !hasFlag(symbol, "implicit") && !symbol.file.language.isTestFile(symbol.file.path);
+  return new Map(names.map(([name]) => [name, view.symbolsNamed(name).filter(isDefinition)]));
+}

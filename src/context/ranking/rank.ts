@@ -1,0 +1,77 @@
+import type { IndexView } from "../../index/view.ts";
+import type { Passage } from "../passages.ts";
+import { type FileMatch, type Role, blankMatch, matchFiles } from "./files.ts";
+import { addNeighbourSignals } from "./neighbours.ts";
+import type { Query } from "./query.ts";
+import { createScanner } from "./scan.ts";
+import { type Measured, measure } from "./signals.ts";
+import { type Signals, WEIGHTS, scoreOf, softmax } from "./weights.ts";
+
+export interface Candidate {
+  readonly passage: Passage;
+  /** The estimated chance that the task is about this passage. */
+  readonly chance: number;
+  /** How strongly the task points at single lines, by their numbers. */
+  heat(): ReadonlyMap<number, number>;
+}
+
+export interface Contender extends Measured {
+  /** The part of its score that is set by rule, not by weights. */
+  readonly bias: number;
+}
+
+const FILES_READ: Readonly<Record<Role, number>> = { source: 24, test: 3, aside: 2, prose: 2 };
+const MAX_SCANNED_BYTES = 2_000_000;
+const TARGET_FILE_BIAS = 6;
+
+/** Likeliest first. */
+export function rank(contenders: readonly Contender[], weights: Signals = WEIGHTS): Candidate[] {
+  const chances = chancesOf(contenders, weights);
+  return contenders
+    .map((contender, index) => ({ passage: contender.passage, heat: () => contender.heat(), chance: chances[index] ?? 0 }))
+    .sort((a, b) => b.chance - a.chance);
+}
+
+/** Reads the files that the index favours, and `targetFiles`, and measures each passage that has a claim. */
+export function findContenders(view: IndexView, query: Query, targetFiles: readonly string[] = []): Contender[] {
+  const found = matchFiles(view, query);
+  const targeted = targetFiles.map((path) => found.matches.get(path) ?? blankMatch(view.requireFile(path)));
+  const files = new Set([...targeted, ...filesToRead([...found.matches.values()])]);
+  const measured = measure(query, found, [...files].flatMap(createScanner(view, query)));
+  const contenders = measured.map((each) => ({
+    ...each,
+    bias: targeted.includes(each.passage.match) ? TARGET_FILE_BIAS : biasOf(each.passage.match, query),
+  }));
+  addNeighbourSignals(view, measured, chancesOf(contenders, WEIGHTS));
+  return contenders.filter(
+    ({ signals, bias }) => bias > 0 || signals.text + signals.name + signals.owner + signals.frame + signals.callee + signals.cited + signals.path > 0,
+  );
+}
+
+function chancesOf(contenders: readonly Contender[], weights: Signals): number[] {
+  return softmax(contenders.map(({ signals, bias }) => scoreOf(signals, weights) + bias));
+}
+
+/** The weights are fitted to fixes of source code, so they cannot say what other files are worth. */
+function biasOf({ role, cited }: FileMatch, { isAboutTests, isAboutProse }: Query): number {
+  if (role === "test") return isAboutTests ? -1.5 : -5;
+  if (role === "prose") return isAboutProse || cited > 0 ? -1 : -5;
+  return role === "aside" ? -3 : 0;
+}
+
+function filesToRead(matches: readonly FileMatch[]): FileMatch[] {
+  const promise = ({ text, path, cited, defines, quoted, churn, likeness }: FileMatch): number =>
+    text + cited + 0.4 * (path + defines + quoted) + 0.15 * (churn + likeness);
+  const room = { ...FILES_READ };
+  let bytes = 0;
+  return matches
+    .map((match) => ({ match, promise: promise(match) }))
+    .sort((a, b) => b.promise - a.promise)
+    .map(({ match }) => match)
+    .filter(({ role, file }) => {
+      if (room[role] === 0 || (bytes > 0 && bytes + file.bytes > MAX_SCANNED_BYTES)) return false;
+      room[role]--;
+      bytes += file.bytes;
+      return true;
+    });
+}

@@ -1,0 +1,146 @@
+import { groupBy } from "../../base/collections.ts";
+import { stemsOf } from "../../base/words.ts";
+import { type IndexedSymbol, parentOf } from "../../index/outline.ts";
+import { hasFlag, isRoutineKind } from "../../languages/facts.ts";
+import { symbolOf } from "../passages.ts";
+import type { FileMatches } from "./files.ts";
+import { type Query, type QueryTerm, rarityOf } from "./query.ts";
+import type { Scanned } from "./scan.ts";
+import type { Signals } from "./weights.ts";
+
+/** A passage with all that speaks for it. */
+export interface Measured {
+  readonly passage: Scanned;
+  readonly signals: Signals;
+  /** How strongly the task points at single lines, by their numbers. */
+  heat(): Map<number, number>;
+}
+
+const SATURATION = 1.2;
+const LENGTH_NORMALIZATION = 0.7;
+const FRAME_HEAT = 60;
+const QUOTE_SCALE = 15;
+
+/** The signals that a passage's own text and file give. Those from its neighbours start at 0. */
+export function measure(query: Query, { definitions }: FileMatches, passages: readonly Scanned[]): Measured[] {
+  const worth = termWorths(query, passages);
+  const averageWords = passages.reduce((sum, { words }) => sum + words, 1) / passages.length;
+  const frames = framesIn(query, passages);
+  const namesakes = groupBy(passages.flatMap(({ declares }) => declares), ({ name }) => name);
+  const perFile = groupBy(passages, ({ match }) => match);
+
+  const nameScore = (name: string | undefined): number => {
+    const stems = stemsOf(name ?? "");
+    const found = stems.flatMap((stem) => query.terms.get(stem) ?? []);
+    return found.reduce((sum, term) => sum + (worth.get(term) ?? 0), 0) / Math.sqrt(stems.length || 1);
+  };
+  const namedScore = (name: string | undefined, owner: string | undefined, inTitleOnly: boolean): number => {
+    const mention = query.mentions.get(name ?? "");
+    if (name === undefined || !mention || (inTitleOnly && !mention.isInTitle)) return 0;
+    if (owner !== undefined && mention.qualifiers.has(owner.toLowerCase())) return 1;
+    const count = Math.max(1, definitions.get(name)?.length ?? 0, namesakes.get(name)?.length ?? 0);
+    return (mention.isCode ? 1 : 0.5) / Math.sqrt(count);
+  };
+
+  const measured = passages.map((passage): Measured => {
+    const { match, counts, declares } = passage;
+    const symbol = symbolOf(passage);
+    const owner = symbol && ownerNameOf(symbol);
+    const length = 1 - LENGTH_NORMALIZATION + (LENGTH_NORMALIZATION * passage.words) / averageWords;
+    let [text, title] = [0, 0];
+    for (const [term, count] of counts) {
+      const score = ((worth.get(term) ?? 0) * count) / (count + SATURATION * length);
+      text += score;
+      if (term.isInTitle) title += score;
+    }
+    const named = (inTitleOnly: boolean): number =>
+      declares.reduce((best, each) => Math.max(best, namedScore(each.name, ownerNameOf(each), inTitleOnly)), 0);
+    const ownerNamed = (namedScore(owner, undefined, false) + namedScore(owner, undefined, true)) / 2;
+    const signals: Signals = {
+      text,
+      title,
+      name: nameScore(symbol?.name),
+      owner: nameScore(owner ?? symbol?.name),
+      named: named(false),
+      titleNamed: named(true),
+      ownerNamed,
+      constructor: symbol && hasFlag(symbol, "constructor") ? ownerNamed : 0,
+      frame: frames.get(passage)?.strength ?? 0,
+      quote: passage.quoted / (passage.quoted + QUOTE_SCALE),
+      docQuote: passage.docQuoted / (passage.docQuoted + QUOTE_SCALE),
+      fileText: match.text,
+      fileBest: 0,
+      path: match.path,
+      cited: match.cited,
+      defines: match.defines,
+      message: match.quoted,
+      churn: match.churn,
+      likeness: match.likeness,
+      callee: 0,
+      caller: 0,
+      tested: 0,
+      testedFile: 0,
+      size: Math.log(1 + Math.min(passage.codeLines, 200)),
+      routine: Number(symbol !== undefined && isRoutineKind(symbol.kind)),
+      loose: Number(!symbol),
+      crowd: Math.log(perFile.get(match)?.length ?? 1),
+    };
+    const heat = (): Map<number, number> => {
+      const byLine = new Map<number, number>();
+      for (const [line, { terms, quoted }] of passage.hits) {
+        // A word that is all over the passage points at no part of it.
+        const spread = [...new Set(terms)].map((term) => (worth.get(term) ?? 0) / Math.sqrt(counts.get(term) ?? 1));
+        byLine.set(line, spread.reduce((sum, each) => sum + each, quoted));
+      }
+      for (const line of frames.get(passage)?.lines ?? []) byLine.set(line, (byLine.get(line) ?? 0) + FRAME_HEAT);
+      return byLine;
+    };
+    return { passage, signals, heat };
+  });
+
+  const sources = measured.filter(({ passage }) => passage.match.role === "source");
+  for (const signal of ["text", "title", "name", "owner"] as const) {
+    const best = (group: readonly Measured[]): number => group.reduce((most, { signals }) => Math.max(most, signals[signal]), 0);
+    const scale = Math.max(best(sources), best(measured) / 1.5) || 1;
+    for (const { signals } of measured) signals[signal] /= scale;
+  }
+  for (const group of groupBy(measured, ({ passage }) => passage.match).values()) {
+    const best = group.reduce((most, { signals }) => Math.max(most, signals.text), 0);
+    for (const { signals } of group) signals.fileBest = best;
+  }
+  return measured;
+}
+
+function ownerNameOf(symbol: IndexedSymbol): string | undefined {
+  return symbol.owner ?? parentOf(symbol)?.name;
+}
+
+/** A term must be rare both in the project and among the passages that compete. */
+function termWorths({ terms }: Query, passages: readonly Scanned[]): Map<QueryTerm, number> {
+  const holders = new Map<QueryTerm, number>();
+  for (const { counts } of passages) for (const term of counts.keys()) holders.set(term, (holders.get(term) ?? 0) + 1);
+  return new Map(
+    [...terms.values()].map((term) => [
+      term,
+      (term.weight * (term.rarity + rarityOf(holders.get(term) ?? 0, passages.length))) / 2,
+    ]),
+  );
+}
+
+/** A trace may be from another version, so a frame's function counts for more than its line. */
+function framesIn({ places }: Query, passages: readonly Scanned[]): Map<Scanned, { strength: number; lines: number[] }> {
+  const frames = new Map<Scanned, { strength: number; lines: number[] }>();
+  const byPath = groupBy(passages, ({ target }) => target.path);
+  for (const { paths, line, name } of places) {
+    if (line === undefined) continue;
+    const inFile = paths.flatMap((path) => byPath.get(path) ?? []);
+    const distance = ({ lines }: Scanned): number => (lines.includes(line) ? 0 : Math.abs((lines[0] ?? 0) - line));
+    const named = inFile.filter(({ declares }) => declares.some((symbol) => symbol.name === name));
+    const passage = named.sort((a, b) => distance(a) - distance(b))[0] ?? inFile.find(({ lines }) => lines.includes(line));
+    if (!passage) continue;
+    const frame = frames.get(passage) ?? { strength: 0.5 + 0.5 / (1 + frames.size), lines: [] };
+    if (distance(passage) === 0) frame.lines.push(line);
+    frames.set(passage, frame);
+  }
+  return frames;
+}

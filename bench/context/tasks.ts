@@ -33,7 +33,8 @@ interface TaskRow {
 
 const IMPORT_LINE = /^\s*(?:$|import\b|from\s+\S+\s+import\b|(?:[\w.]+ )?"[\w./-]+"$|\}? ?from ["'])/;
 const FIX = /\bfix(?:e[sd])?\b/i;
-const NOT_ABOUT_CODE = /\b(?:typos?|docs?|godoc|comments?|readme|lint\w*|tests?|ci|www|examples?|spelling|grammar)\b/i;
+const NOT_ABOUT_CODE =
+  /\b(?:typos?|docs?|godoc|comments?|readme|lint\w*|tests?|ci|www|examples?|spelling|grammar)\b/i;
 // SWE-bench Lite keeps the fixes that change one file in at most three places. So do we.
 const MAX_HUNKS = 3;
 
@@ -44,7 +45,9 @@ export function tasksFromFile(file: string, clones: string): Task[] {
     .flatMap((line) => (line.trim() === "" ? [] : (JSON.parse(line) as TaskRow)));
   return rows.map((row) => {
     const folders = [row.repo, row.repo.replace("/", "__"), basename(row.repo), row.instance_id];
-    const origin = folders.map((folder) => resolve(clones, folder)).find((path) => existsSync(join(path, ".git")));
+    const origin = folders
+      .map((folder) => resolve(clones, folder))
+      .find((path) => existsSync(join(path, ".git")));
     if (!origin) throw new Error(`${clones} has no clone of ${row.repo}.`);
     const { instance_id: id, base_commit: base, problem_statement: text } = row;
     return { id, repository: basename(row.repo), origin, base, text, hunks: hunksOf(row.patch) };
@@ -65,7 +68,9 @@ export function tasksFromHistory(folder: string, limit: number): Task[] {
       .split("\n")
       .filter((each) => languageOfPath(each)?.isTestFile(each) === false);
     if (!path || others.length > 0) continue;
-    const hunks = hunksOf(git("diff", "--no-ext-diff", "--no-color", "--diff-filter=M", base, commit, "--", path));
+    const hunks = hunksOf(
+      git("diff", "--no-ext-diff", "--no-color", "--diff-filter=M", base, commit, "--", path),
+    );
     if (hunks.length === 0 || hunks.length > MAX_HUNKS) continue;
     const text = subject.replace(/\s*\(#\d+\)/g, "");
     tasks.push({ id: `${repository}-${commit.slice(0, 10)}`, repository, origin, base, text, hunks });

@@ -34,7 +34,11 @@ const UNTARGETED_CHANCE = 0.15;
 const BYTES_PER_TOKEN = 4;
 
 /** `ranked` stands in for the ranking, which lets a benchmark try other weights. */
-export async function buildPacket(view: IndexView, request: ContextRequest, ranked?: readonly Candidate[]): Promise<PacketAnswer> {
+export async function buildPacket(
+  view: IndexView,
+  request: ContextRequest,
+  ranked?: readonly Candidate[],
+): Promise<PacketAnswer> {
   const { task, earlier, mode, budget, format } = request;
   const evidence = request.evidence.map((each) => digestEvidence(view, each));
   const targets = uniqueBy(request.targets, spellTarget);
@@ -42,19 +46,40 @@ export async function buildPacket(view: IndexView, request: ContextRequest, rank
   // In a long file, the task says where to look.
   const isSearched = ({ is, path }: Target): boolean =>
     is === "file" && hasWords && view.requireFile(path).bytes > (budget * BYTES_PER_TOKEN) / 2;
-  const logs = evidence.map(({ lines, order }) => order.toSorted((a, b) => a - b).map((index) => lines[index]).join("\n"));
+  const logs = evidence.map(({ lines, order }) =>
+    order
+      .toSorted((a, b) => a - b)
+      .map((index) => lines[index])
+      .join("\n"),
+  );
   const found =
     ranked ??
     (hasWords
-      ? rank(findContenders(view, parseQuery(view, task, logs), targets.filter(isSearched).map(({ path }) => path)))
+      ? rank(
+          findContenders(
+            view,
+            parseQuery(view, task, logs),
+            targets.filter(isSearched).map(({ path }) => path),
+          ),
+        )
       : targets.length === 0 && earlier
         ? leftOver(view, earlier)
         : []);
-  const { asked, others } = applyTargets(view, targets.filter((target) => !isSearched(target)), found);
+  const { asked, others } = applyTargets(
+    view,
+    targets.filter((target) => !isSearched(target)),
+    found,
+  );
 
   const floor = request.floor ?? MODES[mode].floor;
   const rules = { ...MODES[mode], enough: Math.max(MODES[mode].enough, floor) };
-  const packing = { view, held: new Held(view, earlier?.coverage ?? []), rules, budget, entryTokens: ENTRY_TOKENS[format] };
+  const packing = {
+    view,
+    held: new Held(view, earlier?.coverage ?? []),
+    rules,
+    budget,
+    entryTokens: ENTRY_TOKENS[format],
+  };
   const setting = {
     ...packing,
     id: earlier?.packet ?? newPacketId(),
@@ -65,7 +90,11 @@ export async function buildPacket(view: IndexView, request: ContextRequest, rank
     evidence,
     countTokens: await loadTokenCounter(),
   };
-  return (await fitToBudget(packetLadder(setting, planPacket(packing, asked, others, evidence)), budget, format)) as PacketAnswer;
+  return (await fitToBudget(
+    packetLadder(setting, planPacket(packing, asked, others, evidence)),
+    budget,
+    format,
+  )) as PacketAnswer;
 }
 
 /** A target replaces the candidates that overlap it, and takes over what the task said about their lines. */
@@ -79,15 +108,24 @@ function applyTargets(
   const outermost = excerpts.filter(
     (inner, index) =>
       !excerpts.some((outer, at) => {
-        const holds = outer.source === inner.source && outer.span.start <= inner.span.start && inner.span.end <= outer.span.end;
+        const holds =
+          outer.source === inner.source &&
+          outer.span.start <= inner.span.start &&
+          inner.span.end <= outer.span.end;
         return holds && (at < index || outer.span.end - outer.span.start > inner.span.end - inner.span.start);
       }),
   );
   const overlapping = outermost.map(({ target, firstLine, lastLine }) =>
-    found.filter(({ passage }) => passage.target.path === target.path && passage.lines.some((line) => line >= firstLine && line <= lastLine)),
+    found.filter(
+      ({ passage }) =>
+        passage.target.path === target.path &&
+        passage.lines.some((line) => line >= firstLine && line <= lastLine),
+    ),
   );
   const replaced = new Set(overlapping.flat());
-  const others = found.filter((each) => !replaced.has(each)).map((each) => ({ ...each, chance: each.chance * UNTARGETED_CHANCE }));
+  const others = found
+    .filter((each) => !replaced.has(each))
+    .map((each) => ({ ...each, chance: each.chance * UNTARGETED_CHANCE }));
   const chance = others.reduce((rest, each) => rest - each.chance, 1) / outermost.length;
   const asked = outermost.map(({ target }, index) => ({
     ...candidateOf(view, target, chance),
@@ -107,6 +145,7 @@ function candidateOf(view: IndexView, target: Target, chance: number): Candidate
 function leftOver(view: IndexView, { loss }: Manifests): Candidate[] {
   const total = loss.entries.reduce((sum, { relevance }) => sum + relevance + 0.001, 0);
   return loss.entries.flatMap(
-    ({ target, relevance }) => ifStillThere(view, target, (found) => candidateOf(view, found, (relevance + 0.001) / total)) ?? [],
+    ({ target, relevance }) =>
+      ifStillThere(view, target, (found) => candidateOf(view, found, (relevance + 0.001) / total)) ?? [],
   );
 }

@@ -23,7 +23,11 @@ interface EvidencePlace extends ProjectPlace {
 const ARTIFACT = /^(?:artifact:[0-9a-f]+|[0-9a-f]{12,64})$/i;
 
 /** Each item is an artifact's id or the text itself. The CLI alone may also pass the URL of a file. */
-export async function loadEvidence(place: EvidencePlace, items: readonly string[], mayBeFiles: boolean): Promise<Evidence[]> {
+export async function loadEvidence(
+  place: EvidencePlace,
+  items: readonly string[],
+  mayBeFiles: boolean,
+): Promise<Evidence[]> {
   const evidence: Evidence[] = [];
   for (const [index, item] of items.entries()) {
     if (mayBeFiles && /^file:\/\/\S+$/.test(item)) evidence.push(await readFile(place, fileURLToPath(item)));
@@ -37,7 +41,10 @@ export async function loadEvidence(place: EvidencePlace, items: readonly string[
 /** Text has no syntax tree, so nobody can say where a directive in it ends. */
 function checked(name: string, text: string): Evidence {
   if (!mentionsDirective(text) || !holdsDirectiveComment(text, "restrict")) return { name, text };
-  throw new PleatError("ACCESS_RESTRICTED", `The evidence (${name}) holds restricted code. Leave that part out.`);
+  throw new PleatError(
+    "ACCESS_RESTRICTED",
+    `The evidence (${name}) holds restricted code. Leave that part out.`,
+  );
 }
 
 /** A log may lie anywhere. It is masked as a file of the project would be, under both of its names if it is a link. */
@@ -45,9 +52,13 @@ async function readFile(place: EvidencePlace, given: string): Promise<Evidence> 
   const real = realpathSync.native(given);
   const name = relativeToRoot(place.root, real);
   const spelled = relativeToRoot(place.root, given) ?? basename(given);
-  const isInTool = name === undefined && ignoredBy({ ...place.config, ignorePatterns: [] })(real.replaceAll("\\", "/"));
+  const isInTool =
+    name === undefined && ignoredBy({ ...place.config, ignorePatterns: [] })(real.replaceAll("\\", "/"));
   if (isInTool || (spelled !== "" && restrictedBy(place.config)(spelled)))
-    throw new PleatError("ACCESS_RESTRICTED", `${spelled} is restricted. Do not retry; ask the user about it.`);
+    throw new PleatError(
+      "ACCESS_RESTRICTED",
+      `${spelled} is restricted. Do not retry; ask the user about it.`,
+    );
   const root = name === undefined ? dirname(real) : place.root;
   const { text } = await readProjectFile({ root, cwd: undefined, config: place.config }, real);
   return { name: name ?? basename(real), text: text.replace(/\u2588+/g, "[restricted]") };

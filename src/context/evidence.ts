@@ -25,7 +25,8 @@ const MAX_LINE_LENGTH = 240;
 const MAX_SHORT_LINES = 30;
 // Test runners quote the lines around a failure too.
 const QUOTED_LINES_AROUND = 5;
-const FAILURE = /(?:Error|Exception)\b|\b(?:error|panic|fatal|FAIL(?:ED)?|[Ee]xpected|[Rr]eceived|assert)\b|^E {2,}|^\s*>\s/;
+const FAILURE =
+  /(?:Error|Exception)\b|\b(?:error|panic|fatal|FAIL(?:ED)?|[Ee]xpected|[Rr]eceived|assert)\b|^E {2,}|^\s*>\s/;
 
 export function digestEvidence(view: IndexView, { name, text }: Evidence): Digest {
   const lines = stripVTControlCharacters(text).trimEnd().split(/\r?\n/);
@@ -35,20 +36,33 @@ export function digestEvidence(view: IndexView, { name, text }: Evidence): Diges
     // A trace quotes the lines that it passes through, and its message may hold their values.
     const known = places.flat().flatMap(({ paths: [path], line }) => (path && line ? `${path}:${line}` : []));
     const kept = [...new Set(known)];
-    return { name, contentHash: contentHash(kept.join("\n")), lines: kept, order: [...kept.keys()], isWithheld: true };
+    return {
+      name,
+      contentHash: contentHash(kept.join("\n")),
+      lines: kept,
+      order: [...kept.keys()],
+      isWithheld: true,
+    };
   }
 
-  const isFrame = (index: number): boolean => places[index]?.some(({ paths, line }) => paths.length > 0 && line) ?? false;
+  const isFrame = (index: number): boolean =>
+    places[index]?.some(({ paths, line }) => paths.length > 0 && line) ?? false;
   const seen = new Set<string>();
   const scored = lines.flatMap((line, index) => {
     if (line.trim() === "" || seen.size === seen.add(line).size) return [];
     const isNearFailure = isFrame(index - 1) || FAILURE.test(lines[index - 1] ?? "");
-    const score = FAILURE.test(line) ? 3 : isFrame(index) ? 2 : Number(isNearFailure || index >= lines.length - 5);
+    const score = FAILURE.test(line)
+      ? 3
+      : isFrame(index)
+        ? 2
+        : Number(isNearFailure || index >= lines.length - 5);
     return score > 0 || lines.length <= MAX_SHORT_LINES ? { index, score } : [];
   });
   // The cause of a failure is at one end of its output or the other.
   const depth = (index: number): number => Math.min(index, lines.length - 1 - index);
-  const order = scored.sort((a, b) => b.score - a.score || depth(a.index) - depth(b.index)).map(({ index }) => index);
+  const order = scored
+    .sort((a, b) => b.score - a.score || depth(a.index) - depth(b.index))
+    .map(({ index }) => index);
   return { name, contentHash: contentHash(text), lines, order, isWithheld: false };
 }
 
@@ -61,7 +75,9 @@ function restrictionTest(view: IndexView): (place: Place) => boolean {
         const file = view.requireFile(path);
         const masked = maskedSpans(protectionsOf(file));
         if (masked.length === 0 || !isReadable(file)) return file.status === "withheld";
-        const near = view.source(path).lines.spanOf(Math.max(1, line - QUOTED_LINES_AROUND), line + QUOTED_LINES_AROUND);
+        const near = view
+          .source(path)
+          .lines.spanOf(Math.max(1, line - QUOTED_LINES_AROUND), line + QUOTED_LINES_AROUND);
         return masked.some((mask) => overlaps(mask, near));
       }));
 }
@@ -74,7 +90,10 @@ export function evidenceLine({ lines }: Digest, index: number): string {
 export function renderEvidence(digest: Digest, chosen: readonly number[]): string {
   return runsOf(chosen)
     .map(({ firstLine, lastLine }) =>
-      digest.lines.slice(firstLine, lastLine + 1).map((_, offset) => evidenceLine(digest, firstLine + offset)).join("\n"),
+      digest.lines
+        .slice(firstLine, lastLine + 1)
+        .map((_, offset) => evidenceLine(digest, firstLine + offset))
+        .join("\n"),
     )
     .join("\n…\n");
 }

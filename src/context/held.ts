@@ -38,7 +38,11 @@ export class Held {
 }
 
 /** Undefined where a target from an earlier reply has since been removed or restricted. */
-export function ifStillThere<T>(view: IndexView, spelling: string, use: (target: Target) => T): T | undefined {
+export function ifStillThere<T>(
+  view: IndexView,
+  spelling: string,
+  use: (target: Target) => T,
+): T | undefined {
   try {
     return use(resolveTarget(view, spelling));
   } catch (error) {

@@ -17,12 +17,21 @@ export function inspectPacket(manifests: Manifests): Ladder<Packet> {
         `Coverage: ${plural(coverage.length, "entry", "entries")}, ${plural(tokens, "token")}`,
         ...held.map(renderCoverage),
         `Loss: ${plural(loss.count, "candidate")}, about ${plural(loss.tokens, "token")}`,
-        ...lost.map((entry) => ` ${entry.target} ${entry.reason}, relevance ${entry.relevance}, ${plural(entry.tokens, "token")}`),
+        ...lost.map(
+          (entry) =>
+            ` ${entry.target} ${entry.reason}, relevance ${entry.relevance}, ${plural(entry.tokens, "token")}`,
+        ),
         ...(omitted > 0 ? [`Left out: ${plural(omitted, "entry", "entries")}. Raise the budget.`] : []),
       ];
       const layers = { map: [], contracts: [], sources: [], evidence: [] };
       return {
-        data: { ...manifests, coverage: held, loss: { ...loss, entries: lost }, ...layers, ...(omitted > 0 && { omitted }) },
+        data: {
+          ...manifests,
+          coverage: held,
+          loss: { ...loss, entries: lost },
+          ...layers,
+          ...(omitted > 0 && { omitted }),
+        },
         text: lines.join("\n"),
       };
     },

@@ -84,7 +84,9 @@ export function loadManifests(state: StateDatabase, id: string): Manifests {
 export function saveManifests(state: StateDatabase, reply: Manifests): void {
   revisePacket(state, reply.packet, (stored) => {
     const earlier = stored === undefined ? undefined : (JSON.parse(stored) as Manifests);
-    const coverage = uniqueBy([...(earlier?.coverage ?? []), ...reply.coverage], (entry) => JSON.stringify(entry));
+    const coverage = uniqueBy([...(earlier?.coverage ?? []), ...reply.coverage], (entry) =>
+      JSON.stringify(entry),
+    );
     return JSON.stringify({
       ...reply,
       revision: (earlier?.revision ?? 0) + 1,

@@ -57,7 +57,10 @@ const MAX_LOSS_ENTRIES = 40;
 export function packetLadder(setting: PacketSetting, plan: Plan): Ladder<Packet> {
   const counts = new Map<string, number>();
   const countTokens: TokenCounter = (text) => getOrCreate(counts, text, () => setting.countTokens(text));
-  return { steps: plan.steps.length, at: (count) => assemble({ ...setting, countTokens }, plan, plan.steps.slice(0, count)) };
+  return {
+    steps: plan.steps.length,
+    at: (count) => assemble({ ...setting, countTokens }, plan, plan.steps.slice(0, count)),
+  };
 }
 
 function assemble(setting: PacketSetting, plan: Plan, steps: readonly Step[]): PacketAnswer {
@@ -66,7 +69,9 @@ function assemble(setting: PacketSetting, plan: Plan, steps: readonly Step[]): P
   const taken = groupBy(new Set(sourceSteps.flatMap(({ pieces }) => pieces)), ({ candidate }) => candidate);
   const sources = plan.considered.flatMap((each) => {
     const pieces = taken.get(each.candidate);
-    const step = sourceSteps.find(({ pieces: [first], escalated }) => escalated && first?.candidate === each.candidate);
+    const step = sourceSteps.find(
+      ({ pieces: [first], escalated }) => escalated && first?.candidate === each.candidate,
+    );
     return pieces ? showSource(view, held, each, pieces, step?.escalated) : [];
   });
   const withSource = new Set([...taken.keys()].map(({ passage }) => symbolOf(passage)));
@@ -76,9 +81,18 @@ function assemble(setting: PacketSetting, plan: Plan, steps: readonly Step[]): P
     .map(({ symbol, contract }) => ({ symbol, contract, text: renderContract(symbol, contract) }));
   const files = steps.filter((step) => step.is === "map");
   const mapText = `Files: ${files.map(({ path }) => path).join(", ")}`;
-  const evidence = [...groupBy(steps.filter((step) => step.is === "evidence"), ({ digest }) => digest)].map(
-    ([digest, lines]) => ({ digest, text: renderEvidence(digest, lines.map(({ index }) => index)) }),
-  );
+  const evidence = [
+    ...groupBy(
+      steps.filter((step) => step.is === "evidence"),
+      ({ digest }) => digest,
+    ),
+  ].map(([digest, lines]) => ({
+    digest,
+    text: renderEvidence(
+      digest,
+      lines.map(({ index }) => index),
+    ),
+  }));
   const missing = missingFrom(plan, taken);
   const quality = qualityOf(setting, plan, taken);
   const isEmpty = plan.considered.length === 0;
@@ -89,14 +103,27 @@ function assemble(setting: PacketSetting, plan: Plan, steps: readonly Step[]): P
       inFile.sort((a, b) => a.excerpt.firstLine - b.excerpt.firstLine).map(({ text }) => text),
     ),
     [...groupBy(contracts, ({ symbol }) => symbol.file.path)]
-      .flatMap(([path, inFile], index) => [...(index === 0 ? ["Contracts:"] : []), path, ...inFile.map(({ text }) => ` ${text}`)])
+      .flatMap(([path, inFile], index) => [
+        ...(index === 0 ? ["Contracts:"] : []),
+        path,
+        ...inFile.map(({ text }) => ` ${text}`),
+      ])
       .join("\n"),
-    ...evidence.map(({ digest, text }) => `Evidence (${digest.name}, ${plural(digest.lines.length, "line")}):\n${text}`),
-    closingLines(setting, missing, quality, { isEmpty, steps: steps.length, hasSource: sources.length > 0 }).join("\n"),
+    ...evidence.map(
+      ({ digest, text }) => `Evidence (${digest.name}, ${plural(digest.lines.length, "line")}):\n${text}`,
+    ),
+    closingLines(setting, missing, quality, {
+      isEmpty,
+      steps: steps.length,
+      hasSource: sources.length > 0,
+    }).join("\n"),
   ];
 
   const manifests = (lossEntries: number): Manifests => {
-    const sent = (text: string): Pick<CoverageEntry, "sha256" | "tokens"> => ({ sha256: sha256(text), tokens: countTokens(text) });
+    const sent = (text: string): Pick<CoverageEntry, "sha256" | "tokens"> => ({
+      sha256: sha256(text),
+      tokens: countTokens(text),
+    });
     const coverage: CoverageEntry[] = [
       ...(files.length > 0 ? [{ kind: "map" as const, ...sent(mapText) }] : []),
       ...sources.map((source) => ({ ...sourceEntry(setting, source), ...sent(source.source) })),
@@ -108,7 +135,12 @@ function assemble(setting: PacketSetting, plan: Plan, steps: readonly Step[]): P
         ...(!symbol.isRestricted && { content_hash: symbol.contentHash }),
         ...sent(text),
       })),
-      ...evidence.map(({ digest, text }) => ({ kind: "evidence" as const, target: digest.name, content_hash: digest.contentHash, ...sent(text) })),
+      ...evidence.map(({ digest, text }) => ({
+        kind: "evidence" as const,
+        target: digest.name,
+        content_hash: digest.contentHash,
+        ...sent(text),
+      })),
     ];
     const isUnsure = contracts.some(({ contract }) => contract.risk === "high");
     const risk: Risk = !quality.satisfied ? "high" : isUnsure || quality.estimate < 0.8 ? "medium" : "low";
@@ -120,7 +152,11 @@ function assemble(setting: PacketSetting, plan: Plan, steps: readonly Step[]): P
       quality,
       risk,
       coverage,
-      loss: { count: missing.length, tokens: costOf(missing), entries: missing.slice(0, lossEntries).map((each) => lossEntry(setting, each)) },
+      loss: {
+        count: missing.length,
+        tokens: costOf(missing),
+        entries: missing.slice(0, lossEntries).map((each) => lossEntry(setting, each)),
+      },
     };
   };
   return {
@@ -146,7 +182,10 @@ function assemble(setting: PacketSetting, plan: Plan, steps: readonly Step[]): P
   };
 }
 
-function sourceEntry({ view }: PacketSetting, { excerpt, runs }: ShownSource): Omit<CoverageEntry, "sha256" | "tokens"> {
+function sourceEntry(
+  { view }: PacketSetting,
+  { excerpt, runs }: ShownSource,
+): Omit<CoverageEntry, "sha256" | "tokens"> {
   const { target } = excerpt;
   return {
     kind: "source",
@@ -159,14 +198,19 @@ function sourceEntry({ view }: PacketSetting, { excerpt, runs }: ShownSource): O
 }
 
 /** The likeliest first. */
-function missingFrom({ considered, isClear }: Plan, taken: ReadonlyMap<Candidate, readonly Piece[]>): Missing[] {
+function missingFrom(
+  { considered, isClear }: Plan,
+  taken: ReadonlyMap<Candidate, readonly Piece[]>,
+): Missing[] {
   const missing = considered.flatMap((of): Missing | [] => {
     const sent = taken.get(of.candidate) ?? [];
     const rest = of.pieces.filter((piece) => !sent.includes(piece));
     if (rest.length === 0) return [];
     const relevance = of.candidate.chance * rest.reduce((sum, { share }) => sum + share, 0);
-    if (symbolOf(of.candidate.passage)?.isRestricted) return { of, reason: "restricted", relevance, tokens: 0 };
-    const reason = sent.length > 0 || of.heldShare > 0 ? "folded" : isClear && relevance < 0.05 ? "unlikely" : "budget";
+    if (symbolOf(of.candidate.passage)?.isRestricted)
+      return { of, reason: "restricted", relevance, tokens: 0 };
+    const reason =
+      sent.length > 0 || of.heldShare > 0 ? "folded" : isClear && relevance < 0.05 ? "unlikely" : "budget";
     return { of, reason, relevance, tokens: costOf(rest) };
   });
   return missing.sort((a, b) => b.relevance - a.relevance);
@@ -182,7 +226,11 @@ function lossEntry({ view }: PacketSetting, { of, reason, relevance, tokens }: M
   return { target: spellTarget(target), ...id, reason, relevance: roundChance(relevance), tokens };
 }
 
-function qualityOf({ asked, floor }: PacketSetting, plan: Plan, taken: ReadonlyMap<Candidate, readonly Piece[]>): Quality {
+function qualityOf(
+  { asked, floor }: PacketSetting,
+  plan: Plan,
+  taken: ReadonlyMap<Candidate, readonly Piece[]>,
+): Quality {
   const shares = plan.considered.map(({ candidate, heldShare }) => ({
     candidate,
     share: (taken.get(candidate) ?? []).reduce((sum, { share }) => sum + share, heldShare),
@@ -202,14 +250,19 @@ function closingLines(
   { isEmpty, steps, hasSource }: { isEmpty: boolean; steps: number; hasSource: boolean },
 ): string[] {
   const lines: string[] = [];
-  if (evidence.some(({ isWithheld }) => isWithheld)) lines.push("Evidence that passes through restricted code is cut to its places.");
+  if (evidence.some(({ isWithheld }) => isWithheld))
+    lines.push("Evidence that passes through restricted code is cut to its places.");
   if (isEmpty) return [...lines, "Nothing in the project has the task's words. Try others, or graph."];
   if (revision > 1 && !hasSource && satisfied) lines.push("The packet already holds the source.");
   const lacking = missing.filter(({ reason }) => reason === "budget" || reason === "folded");
   if (lacking.length > 0) {
-    const named = lacking.slice(0, Math.min(NAMED_LOSSES, steps / 4)).map(({ of }) => spellTarget(of.candidate.passage.target));
+    const named = lacking
+      .slice(0, Math.min(NAMED_LOSSES, steps / 4))
+      .map(({ of }) => spellTarget(of.candidate.passage.target));
     const first = named.length > 0 ? `, first ${named.join(", ")}` : "";
-    lines.push(`Left out: ${plural(lacking.length, "candidate")}${first}. Use expand, or ask again with this packet.`);
+    lines.push(
+      `Left out: ${plural(lacking.length, "candidate")}${first}. Use expand, or ask again with this packet.`,
+    );
   }
   if (!satisfied) lines.push(`Quality is below ${floor}: raise the budget, or add a target or evidence.`);
   return lines;

@@ -30,7 +30,10 @@ export function passagesOf(source: SourceText, outline: FileOutline | undefined)
       const first = Math.min(symbol.startLine, lines.lineOf(symbol.doc?.start ?? symbol.start));
       owners.fill(symbol, Math.max(taken + 1, first), symbol.endLine + 1);
       taken = symbol.endLine;
-      if (lengthOf(symbol) > (isTypeKind(symbol.kind) ? MAX_UNDIVIDED_TYPE_LINES : MAX_UNDIVIDED_ROUTINE_LINES)) claim(symbol);
+      if (
+        lengthOf(symbol) > (isTypeKind(symbol.kind) ? MAX_UNDIVIDED_TYPE_LINES : MAX_UNDIVIDED_ROUTINE_LINES)
+      )
+        claim(symbol);
     }
   };
   claim();
@@ -49,14 +52,20 @@ export function passagesOf(source: SourceText, outline: FileOutline | undefined)
     else groups.set(key, [line]);
   }
   const declared = groupBy(
-    (outline?.symbols ?? []).filter((symbol) => !hasFlag(symbol, "implicit") && (!isLocal(symbol) || groups.has(symbol))),
+    (outline?.symbols ?? []).filter(
+      (symbol) => !hasFlag(symbol, "implicit") && (!isLocal(symbol) || groups.has(symbol)),
+    ),
     (symbol) => keys[symbol.startLine],
   );
   return [...groups].map(([key, owned]) => {
     const declares = declared.get(key) ?? [];
     if (typeof key !== "number") return { target: symbolTarget(key), lines: owned, declares };
     const lastLine = owned.at(-1) ?? key;
-    return { target: { is: "lines", path, firstLine: key, lastLine }, lines: linesBetween(key, lastLine), declares };
+    return {
+      target: { is: "lines", path, firstLine: key, lastLine },
+      lines: linesBetween(key, lastLine),
+      declares,
+    };
   });
 }
 
@@ -64,7 +73,8 @@ export function passagesOf(source: SourceText, outline: FileOutline | undefined)
 function standsAlone(symbol: IndexedSymbol, parent: IndexedSymbol | undefined): boolean {
   if (hasFlag(symbol, "implicit")) return false;
   if (symbol.isRestricted) return true;
-  if (isRoutineKind(symbol.kind)) return !parent || (!hasFlag(symbol, "declaration") && (!isLocal(symbol) || lengthOf(symbol) > 4));
+  if (isRoutineKind(symbol.kind))
+    return !parent || (!hasFlag(symbol, "declaration") && (!isLocal(symbol) || lengthOf(symbol) > 4));
   return isTypeKind(symbol.kind) || lengthOf(symbol) > (parent ? MAX_UNDIVIDED_TYPE_LINES : 2);
 }
 

@@ -33,7 +33,12 @@ const HEAT_WEIGHT = 1.5;
 
 /** Within about a tenth of the true count for source code, at a small part of the cost. */
 export function estimateTokens(text: string): number {
-  return Math.max(text.length / 12, text.match(/ ?[A-Z]?[a-z]{1,9}|[A-Z]{1,4}|\d{1,3}| ?[!-/:-@[-`{-~]{1,3}\n?|\s+|[^]/g)?.length ?? 0) * 0.93;
+  return (
+    Math.max(
+      text.length / 12,
+      text.match(/ ?[A-Z]?[a-z]{1,9}|[A-Z]{1,4}|\d{1,3}| ?[!-/:-@[-`{-~]{1,3}\n?|\s+|[^]/g)?.length ?? 0,
+    ) * 0.93
+  );
 }
 
 /** Short code is one piece. Long code and long comments are cut, so that the lines near the task's words can go first. */
@@ -41,15 +46,19 @@ export function cutIntoPieces(candidate: Candidate, source: SourceText, held: He
   const { passage } = candidate;
   const symbol = symbolOf(passage);
   const [docStart, docEnd] = docLinesOf(passage, source);
-  const isLongDoc = (line: number): boolean => line >= docStart && line <= docEnd && docEnd - docStart >= MAX_SHORT_DOC_LINES;
+  const isLongDoc = (line: number): boolean =>
+    line >= docStart && line <= docEnd && docEnd - docStart >= MAX_SHORT_DOC_LINES;
   const isAbove = (line: number): boolean => symbol !== undefined && line < symbol.startLine;
-  const isHeld = (line: number): boolean => held.hasLine(source.path, isAbove(line) ? (symbol?.startLine ?? line) : line);
+  const isHeld = (line: number): boolean =>
+    held.hasLine(source.path, isAbove(line) ? (symbol?.startLine ?? line) : line);
   // A long comment above a symbol is no part of it, and is left to `expand`.
   const all = passage.lines.filter((line) => !(isAbove(line) && isLongDoc(line)));
   const weights = lineWeights(all, candidate.heat(), (line) => line >= docStart && line <= docEnd);
-  const shareOf = (lines: readonly number[]): number => lines.reduce((sum, line) => sum + (weights.get(line) ?? 0), 0);
+  const shareOf = (lines: readonly number[]): number =>
+    lines.reduce((sum, line) => sum + (weights.get(line) ?? 0), 0);
   const costs = new Map(all.map((line) => [line, estimateTokens(`${source.lines.textOf(line)}\n`)]));
-  const costOf = (lines: readonly number[]): number => lines.reduce((sum, line) => sum + (costs.get(line) ?? 0), 0);
+  const costOf = (lines: readonly number[]): number =>
+    lines.reduce((sum, line) => sum + (costs.get(line) ?? 0), 0);
 
   const missing = all.filter((line) => !isHeld(line));
   const cut = (lines: readonly number[]): (readonly number[])[] => {
@@ -73,7 +82,10 @@ export function cutIntoPieces(candidate: Candidate, source: SourceText, held: He
   const nameLine = symbol && source.lines.lineOf(symbol.header.start);
   const header =
     symbol && nameLine
-      ? linesBetween(nameLine, Math.min(source.lines.lastLineOf(symbol.header), nameLine + MAX_HEADER_LINES - 1))
+      ? linesBetween(
+          nameLine,
+          Math.min(source.lines.lastLineOf(symbol.header), nameLine + MAX_HEADER_LINES - 1),
+        )
       : [];
   return {
     candidate,
@@ -94,11 +106,15 @@ function lineWeights(
   const warmth = lines.map((line) => {
     let sum = 0;
     for (let near = -HEAT_REACH; near <= HEAT_REACH; near++)
-      if (isDoc(line + near) === isDoc(line)) sum += (heat.get(line + near) ?? 0) * (1 - Math.abs(near) / (HEAT_REACH + 1));
+      if (isDoc(line + near) === isDoc(line))
+        sum += (heat.get(line + near) ?? 0) * (1 - Math.abs(near) / (HEAT_REACH + 1));
     return sum;
   });
   const average = warmth.reduce((sum, each) => sum + each, 0) / lines.length || 1;
-  const weights = lines.map((line, index) => (isDoc(line) ? DOC_LINE_WEIGHT : 1) * (1 + (HEAT_WEIGHT * (warmth[index] ?? 0)) / average));
+  const weights = lines.map(
+    (line, index) =>
+      (isDoc(line) ? DOC_LINE_WEIGHT : 1) * (1 + (HEAT_WEIGHT * (warmth[index] ?? 0)) / average),
+  );
   const total = weights.reduce((sum, each) => sum + each, 0);
   return new Map(lines.map((line, index) => [line, (weights[index] ?? 0) / total]));
 }

@@ -36,14 +36,19 @@ export function placesInLine(view: IndexView, line: string): Place[] {
 
 /** Traces come from other machines and from installed copies, so only the end of a path can be compared. */
 function pathsMeantBy(view: IndexView, written: string): string[] {
-  const parts = written.split("/").filter((part) => part !== "" && part !== "." && part !== "..").reverse();
+  const parts = written
+    .split("/")
+    .filter((part) => part !== "" && part !== "." && part !== "..")
+    .reverse();
   const shared = view.files.pathsNamed(fileNameOf(written)).map((path) => {
     const own = path.split("/").reverse();
     const differing = own.findIndex((part, index) => part !== parts[index]);
     return { path, count: differing < 0 ? own.length : differing, isWhole: differing < 0 };
   });
   const most = Math.max(0, ...shared.map(({ count }) => count));
-  const best = shared.filter(({ count, isWhole }) => count === most && (isWhole || count > 1 || parts.length === 1));
+  const best = shared.filter(
+    ({ count, isWhole }) => count === most && (isWhole || count > 1 || parts.length === 1),
+  );
   const whole = best.filter(({ isWhole }) => isWhole);
   const chosen = whole.length > 0 ? whole : best;
   return chosen.length > MAX_NAMESAKES ? [] : chosen.map(({ path }) => path);

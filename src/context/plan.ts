@@ -49,7 +49,8 @@ export function planPacket(
   const related = contractSteps(packing, selection);
   const map = mapSteps([...asked, ...ranked], selection.isClear);
   // What was asked for by name yields to nothing.
-  const isAsked = (step: Step): boolean => step.is === "source" && asked.some((each) => each === step.pieces[0]?.candidate);
+  const isAsked = (step: Step): boolean =>
+    step.is === "source" && asked.some((each) => each === step.pieces[0]?.candidate);
   const shared = interleave(packing, {
     source: source.filter((step) => !isAsked(step)),
     map,
@@ -71,7 +72,8 @@ function interleave({ rules, budget }: Packing, layers: Record<Layer, readonly S
     return steps.map((step, index) => {
       spent += step.tokens;
       // The first files cost little and are the least that a reply should say. The best source comes next.
-      const isEarly = layer === "map" ? index < Math.min(MAP_FILES, budget / 100) : layer === "source" && index === 0;
+      const isEarly =
+        layer === "map" ? index < Math.min(MAP_FILES, budget / 100) : layer === "source" && index === 0;
       return { step, due: isEarly ? Number(layer === "source") : spent / share };
     });
   });
@@ -82,7 +84,10 @@ function mapSteps(candidates: readonly Candidate[], isClear: boolean): Step[] {
   return [...groupBy(candidates, ({ passage }) => passage.target.path)]
     .map(([path, inFile]) => ({ path, chance: inFile.reduce((sum, { chance }) => sum + chance, 0) }))
     .sort((a, b) => b.chance - a.chance)
-    .filter(({ chance }, index) => (index < MAP_FILES && !isClear) || (index < MAX_MAP_FILES && chance >= MIN_MAP_CHANCE))
+    .filter(
+      ({ chance }, index) =>
+        (index < MAP_FILES && !isClear) || (index < MAX_MAP_FILES && chance >= MIN_MAP_CHANCE),
+    )
     .map((file) => ({ is: "map", ...file, tokens: estimateTokens(file.path) + 1 }));
 }
 
@@ -92,27 +97,44 @@ function evidenceSteps({ held, budget }: Packing, evidence: readonly Digest[]): 
     .filter((digest) => !held.hasEvidence(digest.contentHash))
     .flatMap((digest) => digest.order.slice(0, budget / 8).map((index, turn) => ({ digest, index, turn })))
     .sort((a, b) => a.turn - b.turn)
-    .map(({ digest, index }) => ({ is: "evidence", digest, index, tokens: estimateTokens(evidenceLine(digest, index)) + 2 }));
+    .map(({ digest, index }) => ({
+      is: "evidence",
+      digest,
+      index,
+      tokens: estimateTokens(evidenceLine(digest, index)) + 2,
+    }));
 }
 
 /** Contracts for what the best source calls, and for the runners-up whose source has no room. */
-function contractSteps(packing: Packing, { considered, pieces, isClear }: Selection): { steps: Step[]; escalated: Pieces[] } {
+function contractSteps(
+  packing: Packing,
+  { considered, pieces, isClear }: Selection,
+): { steps: Step[]; escalated: Pieces[] } {
   const { view, held, rules, budget, entryTokens } = packing;
   let room = budget * rules.shares.source;
   const likelySent = pieces.filter(({ tokens }) => (room -= tokens + entryTokens / 2) > 0 || isClear);
   const isSent = ({ file: { path }, startLine }: IndexedSymbol): boolean =>
     held.hasLine(path, startLine) ||
-    likelySent.some(({ candidate: { passage } }) => passage.target.path === path && passage.lines.includes(startLine));
-  const leading = considered.slice(0, SYMBOLS_WITH_CALLEES).filter(({ candidate }) => likelySent.some((piece) => piece.candidate === candidate));
+    likelySent.some(
+      ({ candidate: { passage } }) => passage.target.path === path && passage.lines.includes(startLine),
+    );
+  const leading = considered
+    .slice(0, SYMBOLS_WITH_CALLEES)
+    .filter(({ candidate }) => likelySent.some((piece) => piece.candidate === candidate));
   const callees = leading
     .flatMap(({ candidate }) => symbolOf(candidate.passage) ?? [])
     .flatMap((symbol) => [...behaviourOf(view, symbol).callees.keys()])
     .filter((symbol) => isRoutineKind(symbol.kind) && !isSent(symbol));
   const runnersUp = considered
-    .flatMap(({ candidate }) => (candidate.chance >= MIN_CONTRACT_CHANCE && symbolOf(candidate.passage)) || [])
+    .flatMap(
+      ({ candidate }) => (candidate.chance >= MIN_CONTRACT_CHANCE && symbolOf(candidate.passage)) || [],
+    )
     .filter((symbol) => !isSent(symbol) && (!isClear || symbol.isRestricted));
   const alternating = [callees, runnersUp].flatMap((list) => [...list.entries()]).sort(([a], [b]) => a - b);
-  const symbols = [...new Set(alternating.map(([, symbol]) => symbol))].slice(0, Math.min(MAX_CONTRACTS, 3 + budget / 400));
+  const symbols = [...new Set(alternating.map(([, symbol]) => symbol))].slice(
+    0,
+    Math.min(MAX_CONTRACTS, 3 + budget / 400),
+  );
 
   const escalated: Pieces[] = [];
   const steps = symbols.flatMap((symbol): Step[] => {
@@ -120,10 +142,22 @@ function contractSteps(packing: Packing, { considered, pieces, isClear }: Select
     const text = renderContract(symbol, contract);
     const step: Step = { is: "contract", symbol, contract, tokens: estimateTokens(text) + entryTokens / 2 };
     const plain = held.hasText(sha256(text)) ? [] : [step];
-    if (!contract.needs_source || !rules.escalates.includes(contract.risk) || !callees.includes(symbol)) return plain;
-    const passage = { target: symbolTarget(symbol), lines: linesBetween(symbol.startLine, symbol.endLine), declares: [symbol] };
+    if (!contract.needs_source || !rules.escalates.includes(contract.risk) || !callees.includes(symbol))
+      return plain;
+    const passage = {
+      target: symbolTarget(symbol),
+      lines: linesBetween(symbol.startLine, symbol.endLine),
+      declares: [symbol],
+    };
     const known = considered.find(({ candidate }) => symbolOf(candidate.passage) === symbol);
-    const whole = known ?? cutIntoPieces({ passage, chance: 0, heat: () => new Map() }, view.source(symbol.file.path), held, budget);
+    const whole =
+      known ??
+      cutIntoPieces(
+        { passage, chance: 0, heat: () => new Map() },
+        view.source(symbol.file.path),
+        held,
+        budget,
+      );
     const tokens = whole.pieces.reduce((sum, piece) => sum + piece.tokens, entryTokens);
     if (tokens > budget / 4) return plain;
     if (!known) escalated.push(whole);

@@ -31,7 +31,11 @@ const MAX_CONSIDERED = 400;
 const SLACK = 1.15;
 
 /** Orders source by chance per token. What the caller asked for by name comes first, whatever it costs. */
-export function selectSource(packing: Packing, asked: readonly Candidate[], ranked: readonly Candidate[]): Selection {
+export function selectSource(
+  packing: Packing,
+  asked: readonly Candidate[],
+  ranked: readonly Candidate[],
+): Selection {
   const { view, held, rules, budget, entryTokens } = packing;
   const limit = Math.min(MAX_CONSIDERED, MIN_CONSIDERED + budget / TOKENS_PER_CANDIDATE);
   const cut = (candidate: Candidate): Pieces =>
@@ -41,7 +45,10 @@ export function selectSource(packing: Packing, asked: readonly Candidate[], rank
   const taken: Piece[] = [];
   const next = new Map<Pieces, number>();
   let room = budget * SLACK - entryTokens * 3;
-  let quality = [...wanted, ...others].reduce((sum, { candidate, heldShare }) => sum + candidate.chance * heldShare, 0);
+  let quality = [...wanted, ...others].reduce(
+    (sum, { candidate, heldShare }) => sum + candidate.chance * heldShare,
+    0,
+  );
 
   const costOf = (of: Pieces, piece: Piece): number =>
     piece.tokens + (next.has(of) ? 0 : entryTokens) + (of.pieces.length > 1 ? FOLD_TOKENS : 0);
@@ -63,7 +70,8 @@ export function selectSource(packing: Packing, asked: readonly Candidate[], rank
   for (const each of wanted.toSorted((a, b) => sizeOf(a) - sizeOf(b))) take(each, Infinity);
   const open = others.filter(({ candidate }) => !symbolOf(candidate.passage)?.isRestricted);
   const [likeliest] = open;
-  if (likeliest && wanted.length === 0) take(likeliest, sizeOf(likeliest) <= budget * rules.wholeShare ? Infinity : 1);
+  if (likeliest && wanted.length === 0)
+    take(likeliest, sizeOf(likeliest) <= budget * rules.wholeShare ? Infinity : 1);
   while (room > entryTokens && quality < rules.enough) {
     let best: Pieces | undefined;
     let bestYield = 0;
@@ -77,6 +85,7 @@ export function selectSource(packing: Packing, asked: readonly Candidate[], rank
   }
   // A symbol that is shown whole can be replaced at once, so spare room goes to closing folds.
   const isClear = quality >= rules.enough;
-  if (rules.wholeShare > 0) for (const each of open.filter((of) => next.has(of)).slice(0, 3)) take(each, Infinity);
+  if (rules.wholeShare > 0)
+    for (const each of open.filter((of) => next.has(of)).slice(0, 3)) take(each, Infinity);
   return { considered: [...wanted, ...others], pieces: taken, isClear };
 }

@@ -1,5 +1,14 @@
 import type { IndexView } from "../index/view.ts";
-import { type Excerpt, type LineSpan, docAbove, excerptOf, fold, headingOf, indentBefore, runsOf } from "../read/excerpt.ts";
+import {
+  type Excerpt,
+  type LineSpan,
+  docAbove,
+  excerptOf,
+  fold,
+  headingOf,
+  indentBefore,
+  runsOf,
+} from "../read/excerpt.ts";
 import { spellTarget } from "../read/targets.ts";
 import type { Shown } from "../store/grounding.ts";
 import type { Held } from "./held.ts";
@@ -53,7 +62,9 @@ export function showSource(
   const { text: source, folds, shown } = fold(view, excerpt, runs);
   const doc = lines.has(firstLine - 1) ? docAbove(view, excerpt) : undefined;
   const indent = indentBefore(excerpt.source, excerpt.span.start);
-  const isRestHeld = folds.every((run) => linesBetween(run.firstLine, run.lastLine).every((line) => held.hasLine(target.path, line)));
+  const isRestHeld = folds.every((run) =>
+    linesBetween(run.firstLine, run.lastLine).every((line) => held.hasLine(target.path, line)),
+  );
   const isWhole = isRestHeld && !excerpt.holdsRestricted;
   // Only what was shown whole can be replaced by its hash, so the others save those tokens.
   const heading = isWhole ? headingOf(excerpt) : headingOf(excerpt).slice(0, -excerpt.contentHash.length - 1);

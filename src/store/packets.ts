@@ -23,7 +23,11 @@ export function readPacket(state: StateDatabase, id: string): string | undefined
 }
 
 /** `revise` gets what is stored now, so that two processes adding to one packet lose nothing. */
-export function revisePacket(state: StateDatabase, id: string, revise: (stored: string | undefined) => string): void {
+export function revisePacket(
+  state: StateDatabase,
+  id: string,
+  revise: (stored: string | undefined) => string,
+): void {
   const database = state.use(FORMAT);
   database.transaction(() => {
     const manifests = revise(readPacket(state, id));

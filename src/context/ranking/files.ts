@@ -35,7 +35,8 @@ export interface FileMatches {
   readonly definitions: ReadonlyMap<string, readonly IndexedSymbol[]>;
 }
 
-const ASIDE = /(?:^|\/)(?:examples?|samples?|demos?|docs?|benchmarks?|bench|vendor(?:ed)?|third_party|extern|_examples|fixtures|testdata)\//i;
+const ASIDE =
+  /(?:^|\/)(?:examples?|samples?|demos?|docs?|benchmarks?|bench|vendor(?:ed)?|third_party|extern|_examples|fixtures|testdata)\//i;
 const MAX_LOOKED_UP_NAMES = 30;
 const MAX_MESSAGE_HOLDERS = 6;
 const SATURATION = 2;
@@ -49,7 +50,17 @@ export function roleOf({ path, status, reason }: StoredFile): Role {
 }
 
 export function blankMatch(file: StoredFile): FileMatch {
-  return { file, role: roleOf(file), text: 0, path: 0, cited: 0, defines: 0, quoted: 0, churn: 0, likeness: 0 };
+  return {
+    file,
+    role: roleOf(file),
+    text: 0,
+    path: 0,
+    cited: 0,
+    defines: 0,
+    quoted: 0,
+    churn: 0,
+    likeness: 0,
+  };
 }
 
 /** Scores the files from the index alone. */
@@ -89,7 +100,8 @@ export function matchFiles(view: IndexView, query: Query): FileMatches {
   }
   const sources = [...matches.values()].filter(({ role }) => role === "source");
   for (const signal of ["text", "path", "likeness"] as const) {
-    const best = (group: Iterable<FileMatch>): number => [...group].reduce((most, match) => Math.max(most, match[signal]), 0);
+    const best = (group: Iterable<FileMatch>): number =>
+      [...group].reduce((most, match) => Math.max(most, match[signal]), 0);
     const scale = Math.max(best(sources), best(matches.values()) / 1.5) || 1;
     for (const match of matches.values()) match[signal] /= scale;
   }
@@ -103,11 +115,17 @@ function pathScorer({ terms }: Query): (path: string) => number {
     getOrCreate(scores, name, () => {
       const stems = [...new Set(identifiersIn(name).flatMap(stemsOf))];
       const found = stems.flatMap((stem) => terms.get(stem) ?? []);
-      return found.reduce((sum, { weight, rarity }) => sum + weight * Math.sqrt(rarity), 0) / Math.sqrt(stems.length || 1);
+      return (
+        found.reduce((sum, { weight, rarity }) => sum + weight * Math.sqrt(rarity), 0) /
+        Math.sqrt(stems.length || 1)
+      );
     });
   return (path) => {
     const name = fileNameOf(path);
-    return scoreOf(name.slice(0, name.length - extensionOf(name).length)) + scoreOf(fileNameOf(directoryOf(path))) / 2;
+    return (
+      scoreOf(name.slice(0, name.length - extensionOf(name).length)) +
+      scoreOf(fileNameOf(directoryOf(path))) / 2
+    );
   };
 }
 
@@ -117,7 +135,9 @@ function holdersOf({ terms }: Query, words: readonly string[]): StoredFile[] {
   if (wanted.length < 3) return [];
   const counts = new Map<StoredFile, number>();
   for (const { files } of wanted) for (const [file] of files) counts.set(file, (counts.get(file) ?? 0) + 1);
-  const holders = [...counts].filter(([file, count]) => count >= wanted.length * 0.6 && roleOf(file) === "source");
+  const holders = [...counts].filter(
+    ([file, count]) => count >= wanted.length * 0.6 && roleOf(file) === "source",
+  );
   const most = holders.reduce((best, [, count]) => Math.max(best, count), 0);
   const best = holders.filter(([, count]) => count === most);
   return best.length > MAX_MESSAGE_HOLDERS ? [] : best.map(([file]) => file);
@@ -127,8 +147,14 @@ function lookUpMentions(view: IndexView, { mentions, terms }: Query): Map<string
   const rarityOf = (name: string): number => terms.get(stemsOf(name).at(-1) ?? "")?.rarity ?? 0;
   const names = [...mentions]
     // A common word in lower case has too many definitions to be worth reading them all.
-    .filter(([name, { isCode, isInTitle }]) => (isCode || isInTitle) && rarityOf(name) > (/\p{Lu}/u.test(name) ? 0 : 1.5))
-    .sort(([a, first], [b, second]) => Number(second.isInTitle) - Number(first.isInTitle) || rarityOf(b) - rarityOf(a))
+    .filter(
+      ([name, { isCode, isInTitle }]) =>
+        (isCode || isInTitle) && rarityOf(name) > (/\p{Lu}/u.test(name) ? 0 : 1.5),
+    )
+    .sort(
+      ([a, first], [b, second]) =>
+        Number(second.isInTitle) - Number(first.isInTitle) || rarityOf(b) - rarityOf(a),
+    )
     .slice(0, MAX_LOOKED_UP_NAMES);
   const isDefinition = (symbol: IndexedSymbol): boolean =>
     !isLocal(symbol) && !hasFlag(symbol, "implicit") && !symbol.file.language.isTestFile(symbol.file.path);

@@ -9,7 +9,11 @@ const SEEDS = 10;
 const TEST_SEEDS = 6;
 
 /** Lets the likeliest passages, and the tests that read most like the task, speak for the code that they use. */
-export function addNeighbourSignals(view: IndexView, measured: readonly Measured[], chances: readonly number[]): void {
+export function addNeighbourSignals(
+  view: IndexView,
+  measured: readonly Measured[],
+  chances: readonly number[],
+): void {
   const holders = new Map<IndexedSymbol, Measured>();
   for (const each of measured) for (const symbol of each.passage.declares) holders.set(symbol, each);
   const byName = groupBy(holders.keys(), ({ name }) => name);
@@ -35,13 +39,15 @@ export function addNeighbourSignals(view: IndexView, measured: readonly Measured
   const top = seeds[0]?.chance ?? 1;
   for (const { seed, chance } of seeds) {
     for (const [used, sureness] of usedBy(seed.passage))
-      if (used !== seed) used.signals.callee = Math.max(used.signals.callee, sureness * Math.sqrt(chance / top));
+      if (used !== seed)
+        used.signals.callee = Math.max(used.signals.callee, sureness * Math.sqrt(chance / top));
   }
   const seedChances = new Map(seeds.map(({ seed, chance }) => [seed, Math.sqrt(chance / top)]));
   const seedPaths = new Set(seeds.map(({ seed }) => seed.passage.target.path));
   for (const each of measured.filter(({ passage }) => seedPaths.has(passage.target.path))) {
     for (const [used, sureness] of usedBy(each.passage))
-      if (used !== each) each.signals.caller = Math.max(each.signals.caller, sureness * (seedChances.get(used) ?? 0));
+      if (used !== each)
+        each.signals.caller = Math.max(each.signals.caller, sureness * (seedChances.get(used) ?? 0));
   }
 
   const tests = measured
@@ -52,7 +58,9 @@ export function addNeighbourSignals(view: IndexView, measured: readonly Measured
   for (const test of tests) {
     const used = usedBy(test.passage);
     for (const [each, sureness] of used) each.signals.tested += (sureness * test.signals.text) / TEST_SEEDS;
-    for (const path of new Set([...used].flatMap(([each, sureness]) => (sureness === 1 ? each.passage.target.path : []))))
+    for (const path of new Set(
+      [...used].flatMap(([each, sureness]) => (sureness === 1 ? each.passage.target.path : [])),
+    ))
       files.set(path, (files.get(path) ?? 0) + test.signals.text / TEST_SEEDS);
   }
   for (const { passage, signals } of measured) signals.testedFile = files.get(passage.target.path) ?? 0;

@@ -66,13 +66,17 @@ export function parseQuery(view: IndexView, task: string, evidence: readonly str
   const lines = [first, ...body, ...evidence.flatMap(linesOf)];
   const places = lines.flatMap((line) => placesInLine(view, line)).filter(({ paths }) => paths.length > 0);
   // Links and the folders of someone's machine say nothing about the code.
-  const prose = lines.map((line) => line.replace(/https?:\/\/\S+|(?<!\S)["(]?(?:[A-Z]:|~)?(?:[\\/][^\s\\/]+){2,}[\\/]/g, " "));
+  const prose = lines.map((line) =>
+    line.replace(/https?:\/\/\S+|(?<!\S)["(]?(?:[A-Z]:|~)?(?:[\\/][^\s\\/]+){2,}[\\/]/g, " "),
+  );
   return {
     terms: termsOf(view, title, prose),
     mentions: mentionsIn(prose),
     sentences: prose.map((line) => identifiersIn(line.toLowerCase())),
     messages: prose
-      .flatMap((line) => [...line.matchAll(MESSAGE)].map((match) => identifiersIn(match[1] ?? match[2] ?? match[3] ?? "")))
+      .flatMap((line) =>
+        [...line.matchAll(MESSAGE)].map((match) => identifiersIn(match[1] ?? match[2] ?? match[3] ?? "")),
+      )
       .filter((words) => words.length >= 3),
     places: lines.some((line) => line.includes("most recent call last")) ? places.toReversed() : places,
     isAboutTests: /\b(?:tests?|specs?|fixtures?)\b/i.test(title),
@@ -83,13 +87,16 @@ export function parseQuery(view: IndexView, task: string, evidence: readonly str
 /** Report templates keep their instructions in HTML comments. */
 function withoutComments(text: string): string {
   const [before = "", ...commented] = text.split("<!--");
-  return before + commented.map((part) => part.slice(part.includes("-->") ? part.indexOf("-->") + 3 : 0)).join("");
+  return (
+    before + commented.map((part) => part.slice(part.includes("-->") ? part.indexOf("-->") + 3 : 0)).join("")
+  );
 }
 
 /** Of a long log, the start and the end. */
 function linesOf(text: string): string[] {
   const lines = [...new Set(text.split(/\r?\n/).filter((line) => line.trim() !== ""))];
-  const kept = lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES / 2), ...lines.slice(-MAX_LINES / 2)] : lines;
+  const kept =
+    lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES / 2), ...lines.slice(-MAX_LINES / 2)] : lines;
   return kept.map((line) => line.slice(0, MAX_LINE_LENGTH));
 }
 
@@ -135,9 +142,16 @@ function mentionsIn(lines: readonly string[]): Map<string, Mention> {
       const end = index + word.length;
       const qualifier = previous.end === index - 1 && line[index - 1] === "." ? previous.word : undefined;
       previous = { word, end };
-      const isCode = /_|.\p{Lu}/u.test(word) || /[.`@]/.test(line[index - 1] ?? "") || /^(?:[(`]|\.\w)/.test(line.slice(end, end + 2));
+      const isCode =
+        /_|.\p{Lu}/u.test(word) ||
+        /[.`@]/.test(line[index - 1] ?? "") ||
+        /^(?:[(`]|\.\w)/.test(line.slice(end, end + 2));
       if (word.length < 2 || (!isCode && STOP_WORDS.has(word.toLowerCase()))) continue;
-      const mention = getOrCreate(mentions, word, () => ({ isInTitle: false, isCode, qualifiers: new Set<string>() }));
+      const mention = getOrCreate(mentions, word, () => ({
+        isInTitle: false,
+        isCode,
+        qualifiers: new Set<string>(),
+      }));
       mention.isInTitle ||= number === 0;
       mention.isCode ||= isCode || (index > 0 && /^\p{Lu}/u.test(word));
       if (qualifier) mention.qualifiers.add(qualifier.toLowerCase());

@@ -28,12 +28,20 @@ const TARGET_FILE_BIAS = 6;
 export function rank(contenders: readonly Contender[], weights: Signals = WEIGHTS): Candidate[] {
   const chances = chancesOf(contenders, weights);
   return contenders
-    .map((contender, index) => ({ passage: contender.passage, heat: () => contender.heat(), chance: chances[index] ?? 0 }))
+    .map((contender, index) => ({
+      passage: contender.passage,
+      heat: () => contender.heat(),
+      chance: chances[index] ?? 0,
+    }))
     .sort((a, b) => b.chance - a.chance);
 }
 
 /** Reads the files that the index favours, and `targetFiles`, and measures each passage that has a claim. */
-export function findContenders(view: IndexView, query: Query, targetFiles: readonly string[] = []): Contender[] {
+export function findContenders(
+  view: IndexView,
+  query: Query,
+  targetFiles: readonly string[] = [],
+): Contender[] {
   const found = matchFiles(view, query);
   const targeted = targetFiles.map((path) => found.matches.get(path) ?? blankMatch(view.requireFile(path)));
   const files = new Set([...targeted, ...filesToRead([...found.matches.values()])]);
@@ -44,7 +52,16 @@ export function findContenders(view: IndexView, query: Query, targetFiles: reado
   }));
   addNeighbourSignals(view, measured, chancesOf(contenders, WEIGHTS));
   return contenders.filter(
-    ({ signals, bias }) => bias > 0 || signals.text + signals.name + signals.owner + signals.frame + signals.callee + signals.cited + signals.path > 0,
+    ({ signals, bias }) =>
+      bias > 0 ||
+      signals.text +
+        signals.name +
+        signals.owner +
+        signals.frame +
+        signals.callee +
+        signals.cited +
+        signals.path >
+        0,
   );
 }
 

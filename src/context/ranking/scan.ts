@@ -36,7 +36,10 @@ export function createScanner(view: IndexView, query: Query): (match: FileMatch)
     const rarities = sentence.map((word) => query.terms.get(stemsOf(word).at(-1) ?? "")?.rarity ?? 0);
     for (let at = 2; at < sentence.length; at++) {
       const key = numbered.slice(at - 2, at + 1).reduce((run, id) => run * RUN_BASE + id);
-      runs.set(key, rarities.slice(at - 2, at + 1).reduce((sum, rarity) => sum + rarity));
+      runs.set(
+        key,
+        rarities.slice(at - 2, at + 1).reduce((sum, rarity) => sum + rarity),
+      );
     }
   }
   const vocabulary = new Map<string, Word>();

@@ -22,11 +22,18 @@ const FRAME_HEAT = 60;
 const QUOTE_SCALE = 15;
 
 /** The signals that a passage's own text and file give. Those from its neighbours start at 0. */
-export function measure(query: Query, { definitions }: FileMatches, passages: readonly Scanned[]): Measured[] {
+export function measure(
+  query: Query,
+  { definitions }: FileMatches,
+  passages: readonly Scanned[],
+): Measured[] {
   const worth = termWorths(query, passages);
   const averageWords = passages.reduce((sum, { words }) => sum + words, 1) / passages.length;
   const frames = framesIn(query, passages);
-  const namesakes = groupBy(passages.flatMap(({ declares }) => declares), ({ name }) => name);
+  const namesakes = groupBy(
+    passages.flatMap(({ declares }) => declares),
+    ({ name }) => name,
+  );
   const perFile = groupBy(passages, ({ match }) => match);
 
   const nameScore = (name: string | undefined): number => {
@@ -54,7 +61,10 @@ export function measure(query: Query, { definitions }: FileMatches, passages: re
       if (term.isInTitle) title += score;
     }
     const named = (inTitleOnly: boolean): number =>
-      declares.reduce((best, each) => Math.max(best, namedScore(each.name, ownerNameOf(each), inTitleOnly)), 0);
+      declares.reduce(
+        (best, each) => Math.max(best, namedScore(each.name, ownerNameOf(each), inTitleOnly)),
+        0,
+      );
     const ownerNamed = (namedScore(owner, undefined, false) + namedScore(owner, undefined, true)) / 2;
     const signals: Signals = {
       text,
@@ -89,10 +99,16 @@ export function measure(query: Query, { definitions }: FileMatches, passages: re
       const byLine = new Map<number, number>();
       for (const [line, { terms, quoted }] of passage.hits) {
         // A word that is all over the passage points at no part of it.
-        const spread = [...new Set(terms)].map((term) => (worth.get(term) ?? 0) / Math.sqrt(counts.get(term) ?? 1));
-        byLine.set(line, spread.reduce((sum, each) => sum + each, quoted));
+        const spread = [...new Set(terms)].map(
+          (term) => (worth.get(term) ?? 0) / Math.sqrt(counts.get(term) ?? 1),
+        );
+        byLine.set(
+          line,
+          spread.reduce((sum, each) => sum + each, quoted),
+        );
       }
-      for (const line of frames.get(passage)?.lines ?? []) byLine.set(line, (byLine.get(line) ?? 0) + FRAME_HEAT);
+      for (const line of frames.get(passage)?.lines ?? [])
+        byLine.set(line, (byLine.get(line) ?? 0) + FRAME_HEAT);
       return byLine;
     };
     return { passage, signals, heat };
@@ -100,7 +116,8 @@ export function measure(query: Query, { definitions }: FileMatches, passages: re
 
   const sources = measured.filter(({ passage }) => passage.match.role === "source");
   for (const signal of ["text", "title", "name", "owner"] as const) {
-    const best = (group: readonly Measured[]): number => group.reduce((most, { signals }) => Math.max(most, signals[signal]), 0);
+    const best = (group: readonly Measured[]): number =>
+      group.reduce((most, { signals }) => Math.max(most, signals[signal]), 0);
     const scale = Math.max(best(sources), best(measured) / 1.5) || 1;
     for (const { signals } of measured) signals[signal] /= scale;
   }
@@ -118,7 +135,8 @@ function ownerNameOf(symbol: IndexedSymbol): string | undefined {
 /** A term must be rare both in the project and among the passages that compete. */
 function termWorths({ terms }: Query, passages: readonly Scanned[]): Map<QueryTerm, number> {
   const holders = new Map<QueryTerm, number>();
-  for (const { counts } of passages) for (const term of counts.keys()) holders.set(term, (holders.get(term) ?? 0) + 1);
+  for (const { counts } of passages)
+    for (const term of counts.keys()) holders.set(term, (holders.get(term) ?? 0) + 1);
   return new Map(
     [...terms.values()].map((term) => [
       term,
@@ -128,15 +146,20 @@ function termWorths({ terms }: Query, passages: readonly Scanned[]): Map<QueryTe
 }
 
 /** A trace may be from another version, so a frame's function counts for more than its line. */
-function framesIn({ places }: Query, passages: readonly Scanned[]): Map<Scanned, { strength: number; lines: number[] }> {
+function framesIn(
+  { places }: Query,
+  passages: readonly Scanned[],
+): Map<Scanned, { strength: number; lines: number[] }> {
   const frames = new Map<Scanned, { strength: number; lines: number[] }>();
   const byPath = groupBy(passages, ({ target }) => target.path);
   for (const { paths, line, name } of places) {
     if (line === undefined) continue;
     const inFile = paths.flatMap((path) => byPath.get(path) ?? []);
-    const distance = ({ lines }: Scanned): number => (lines.includes(line) ? 0 : Math.abs((lines[0] ?? 0) - line));
+    const distance = ({ lines }: Scanned): number =>
+      lines.includes(line) ? 0 : Math.abs((lines[0] ?? 0) - line);
     const named = inFile.filter(({ declares }) => declares.some((symbol) => symbol.name === name));
-    const passage = named.sort((a, b) => distance(a) - distance(b))[0] ?? inFile.find(({ lines }) => lines.includes(line));
+    const passage =
+      named.sort((a, b) => distance(a) - distance(b))[0] ?? inFile.find(({ lines }) => lines.includes(line));
     if (!passage) continue;
     const frame = frames.get(passage) ?? { strength: 0.5 + 0.5 / (1 + frames.size), lines: [] };
     if (distance(passage) === 0) frame.lines.push(line);

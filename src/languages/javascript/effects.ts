@@ -14,9 +14,14 @@ const CLIENTS = "axios|got|ky|superagent";
 
 export const effects: EffectRules = {
   calls: {
-    "filesystem-read": anyOf(from(FILES, "read\\w*|open\\w*|[lf]?stat|exists|access|realpath|createReadStream")),
+    "filesystem-read": anyOf(
+      from(FILES, "read\\w*|open\\w*|[lf]?stat|exists|access|realpath|createReadStream"),
+    ),
     "filesystem-write": anyOf(
-      from(FILES, "write\\w*|appendFile|unlink|rm|rmdir|remove|mkdir|mkdtemp|rename|copyFile|cp|ch(?:mod|own)"),
+      from(
+        FILES,
+        "write\\w*|appendFile|unlink|rm|rmdir|remove|mkdir|mkdtemp|rename|copyFile|cp|ch(?:mod|own)",
+      ),
       from(FILES, "(?:sym)?link|truncate|createWriteStream"),
     ),
     "network-read": anyOf(
@@ -26,9 +31,14 @@ export const effects: EffectRules = {
       from(CLIENTS, "get|head|request"),
     ),
     "network-write": anyOf("navigator\\.sendBeacon", from(CLIENTS, "post|put|patch|delete")),
-    "database-read": /^(?:pg|mysql2?|better-sqlite3|node:sqlite|mongodb|@prisma\/client)\b.*\.(?:query|find\w*)$/,
-    "database-write": /^(?:pg|mysql2?|better-sqlite3|node:sqlite|mongodb|@prisma\/client)\b.*\.(?:exec\w*|create|update|delete)$/,
-    "process-spawn": anyOf(from("child_process|execa|Bun", "exec|execFile|execa|spawn|fork"), "cross-spawn(?:\\.\\w+)*"),
+    "database-read":
+      /^(?:pg|mysql2?|better-sqlite3|node:sqlite|mongodb|@prisma\/client)\b.*\.(?:query|find\w*)$/,
+    "database-write":
+      /^(?:pg|mysql2?|better-sqlite3|node:sqlite|mongodb|@prisma\/client)\b.*\.(?:exec\w*|create|update|delete)$/,
+    "process-spawn": anyOf(
+      from("child_process|execa|Bun", "exec|execFile|execa|spawn|fork"),
+      "cross-spawn(?:\\.\\w+)*",
+    ),
     locking: /^(?:navigator\.locks\.request|Atomics\.wait\w*)$/,
   },
   methods: {

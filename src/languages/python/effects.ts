@@ -12,7 +12,8 @@ export const effects: EffectRules = {
     "database-read": /^(?:sqlite3|psycopg2?|pymysql|MySQLdb|asyncpg)\.connect$/,
     "process-spawn":
       /^(?:subprocess\.(?:run|Popen|call|check_call|check_output|get\w*output)|os\.(?:system|popen|fork|exec\w+|spawn\w+)|asyncio\.create_subprocess_\w+|multiprocessing\.(?:Process|Pool))$/,
-    locking: /^(?:(?:threading|asyncio|multiprocessing)\.(?:R?Lock|\w*Semaphore|Condition)(?:\.\w+)?|fcntl\.(?:flock|lockf))$/,
+    locking:
+      /^(?:(?:threading|asyncio|multiprocessing)\.(?:R?Lock|\w*Semaphore|Condition)(?:\.\w+)?|fcntl\.(?:flock|lockf))$/,
     transaction: /\.transaction\.(?:atomic|commit|rollback)$/,
   },
   methods: {
@@ -21,7 +22,8 @@ export const effects: EffectRules = {
     "network-read": /^(?:recv|recvfrom|getresponse|urlopen)$/,
     "network-write": /^(?:sendall|sendto|sendmail)$/,
     "database-read": /^(?:fetchone|fetchall|fetchmany|find_one)$/,
-    "database-write": /^(?:execute|executemany|executescript|bulk_create|bulk_update|(?:insert|update|delete)_(?:one|many))$/,
+    "database-write":
+      /^(?:execute|executemany|executescript|bulk_create|bulk_update|(?:insert|update|delete)_(?:one|many))$/,
     locking: /^(?:acquire|select_for_update)$/,
     transaction: /^(?:commit|rollback|begin_nested|atomic)$/,
   },

@@ -28,11 +28,11 @@ export const context = defineOperation({
   cli: {
     positional: ["task"],
     flags: { targets: "target" },
-    async prepare(typed, { readStdin, cwd }) {
+    async prepare(typed, io) {
       const evidence: string[] = [];
       for (const item of (typed.evidence ?? []) as string[])
-        evidence.push(item === "-" ? await readStdin() : evidenceArgument(item, cwd));
-      return { ...typed, evidence, ...(typed.task === "-" && { task: await readStdin() }) };
+        evidence.push(item === "-" ? await io.readStdin() : evidenceArgument(item, io.cwd));
+      return { ...typed, evidence, ...(typed.task === "-" && { task: await io.readStdin() }) };
     },
   },
 
@@ -41,14 +41,21 @@ export const context = defineOperation({
     const { loadManifests, saveManifests } = await import("../../context/manifests.ts");
     const earlier = packet === undefined ? undefined : loadManifests(call.state, packet);
     if (input.inspect) {
-      if (!earlier) throw new PleatError("INVALID_INPUT", 'context: "inspect" needs "packet", the id that an earlier reply began with.');
+      if (!earlier)
+        throw new PleatError(
+          "INVALID_INPUT",
+          'context: "inspect" needs "packet", the id that an earlier reply began with.',
+        );
       return (await import("../../context/inspect.ts")).inspectPacket(earlier);
     }
     if (!earlier && task.trim() === "" && targets.length + evidence.length === 0)
       throw new PleatError("INVALID_INPUT", 'context: give a "task" in plain words, or targets or evidence.');
     const { maxBatchSize } = call.config;
     if (Math.max(targets.length, evidence.length) > maxBatchSize)
-      throw new PleatError("BATCH_TOO_LARGE", `There are more targets or items of evidence than maxBatchSize (${maxBatchSize}). Ask in parts.`);
+      throw new PleatError(
+        "BATCH_TOO_LARGE",
+        `There are more targets or items of evidence than maxBatchSize (${maxBatchSize}). Ask in parts.`,
+      );
 
     const [view, { buildPacket }, { loadEvidence }, { resolveTarget }] = await Promise.all([
       call.view(),
@@ -82,5 +89,8 @@ function evidenceArgument(typed: string, cwd: string): string {
   if (typed.includes("\n")) return typed;
   if (statSync(path, { throwIfNoEntry: false })) return pathToFileURL(path).href;
   if (/^(?:artifact:)?[0-9a-f]{4,64}$/i.test(typed)) return typed.replace(/^(?:artifact:)?/i, "artifact:");
-  throw new PleatError("INVALID_INPUT", `There is no file ${typed}. --evidence takes a file, an artifact's id, or - for standard input.`);
+  throw new PleatError(
+    "INVALID_INPUT",
+    `There is no file ${typed}. --evidence takes a file, an artifact's id, or - for standard input.`,
+  );
 }

@@ -4,7 +4,8 @@ import { defineOperation } from "../operation.ts";
 
 export const contracts = defineOperation({
   name: "contracts",
-  summary: "What the symbols of a file, or one symbol, do: effects, throws and calls, each with a confidence.",
+  summary:
+    "What the symbols of a file, or one symbol, do: effects, throws and calls, each with a confidence.",
   effect: "read",
   input: z.strictObject({ target: z.string(), budget: budgetField }),
   defaultBudget: 2000,

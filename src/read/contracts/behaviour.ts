@@ -25,7 +25,9 @@ export const CONFIDENCE = { certain: 0.95, guessed: 0.5 } as const;
 
 // The tables are tiny, and having them all lets the map describe symbols without waiting.
 const RULES = new Map<string, EffectRules | undefined>(
-  await Promise.all(LANGUAGES.map(async (language) => [language.id, await language.loadEffectRules?.()] as const)),
+  await Promise.all(
+    LANGUAGES.map(async (language) => [language.id, await language.loadEffectRules?.()] as const),
+  ),
 );
 
 const readers = new WeakMap<IndexView, (symbol: IndexedSymbol) => Behaviour>();
@@ -47,7 +49,11 @@ export function behaviourOf(view: IndexView, symbol: IndexedSymbol): Behaviour {
   return read(symbol);
 }
 
-function summarize(view: IndexView, symbol: IndexedSymbol, references: readonly LocatedReference[]): Behaviour {
+function summarize(
+  view: IndexView,
+  symbol: IndexedSymbol,
+  references: readonly LocatedReference[],
+): Behaviour {
   const { file } = symbol;
   const rules = RULES.get(file.language.id);
   const effects = new Map<Effect, { confidence: number; via: string }>();
@@ -67,12 +73,18 @@ function summarize(view: IndexView, symbol: IndexedSymbol, references: readonly 
     if (reference.kind === "throw") throws.add(reference.name);
     else if (reference.kind !== "call" && reference.arguments === undefined) {
       // A lock that a statement holds, as under `with`, is never called.
-      if (reference.kind === "read" && /(?:^|_|[a-z](?=[LM]))(?:[lL]ock|[mM]utex)$/.test(reference.name) && !effects.has("locking"))
+      if (
+        reference.kind === "read" &&
+        /(?:^|_|[a-z](?=[LM]))(?:[lL]ock|[mM]utex)$/.test(reference.name) &&
+        !effects.has("locking")
+      )
         effects.set("locking", { confidence: CONFIDENCE.guessed, via: reference.name });
     } else {
       calls++;
       const values = alternativesOf(referent(view.resolver, file, reference));
-      const targets = values.flatMap((value) => (value.is === "symbols" ? meantBy(reference, value.symbols) : []));
+      const targets = values.flatMap((value) =>
+        value.is === "symbols" ? meantBy(reference, value.symbols) : [],
+      );
       const confidence = values.length === 1 ? CONFIDENCE.certain : CONFIDENCE.guessed;
       for (const target of targets) callees.set(target, Math.max(confidence, callees.get(target) ?? 0));
       if (targets.length > 0) continue;
@@ -81,7 +93,9 @@ function summarize(view: IndexView, symbol: IndexedSymbol, references: readonly 
       else if (rules?.dynamic?.test(name)) isDynamic = true;
       else if (rules?.throwing?.test(name)) throws.add(name);
       const isKnown = name !== undefined && note(rules?.calls, name, CONFIDENCE.certain);
-      const isOnValue = reference.term.op === "member" && (name === undefined || isOnLibraryValue(view, file, reference.term));
+      const isOnValue =
+        reference.term.op === "member" &&
+        (name === undefined || isOnLibraryValue(view, file, reference.term));
       if (!isKnown && isOnValue) note(rules?.methods, reference.name, CONFIDENCE.guessed);
     }
   }
@@ -92,9 +106,11 @@ function summarize(view: IndexView, symbol: IndexedSymbol, references: readonly 
 /** `sync.Mutex.Lock` for `s.mu.Lock`. Undefined where the term is the project's, or unknown. */
 function libraryName(view: IndexView, file: FileOutline, term: Term): string | undefined {
   const evaluated = view.resolver.evaluate(term, file);
-  const value = term.op === "member" && evaluated.is === "unknown" ? undefined : view.resolver.read(evaluated);
+  const value =
+    term.op === "member" && evaluated.is === "unknown" ? undefined : view.resolver.read(evaluated);
   if (value?.is === "external" || value?.is === "foreign" || value?.is === "builtin") return value.name;
-  if (term.op === "call" || term.op === "awaited" || term.op === "instance") return libraryName(view, file, term.of);
+  if (term.op === "call" || term.op === "awaited" || term.op === "instance")
+    return libraryName(view, file, term.of);
   const owner = term.op === "member" ? libraryName(view, file, term.of) : undefined;
   return owner !== undefined && term.op === "member" ? `${owner}.${term.name}` : undefined;
 }

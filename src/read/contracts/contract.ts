@@ -28,7 +28,8 @@ const MIN_CONFIDENCE = 0.6;
 const MAX_CALL_DEPTH = 2;
 const MAX_FOLLOWED_CALLS = 40;
 const HIGH_RISK: ReadonlySet<Effect> = new Set(["process-spawn", "database-write", "locking", "transaction"]);
-const SECURITY_WORD = /^(?:auth|authenticate\w*|authentication|authori[sz]\w+|passwords?|credentials?|permissions?|login|csrf|(?:en|de)crypt\w*|saniti[sz]e\w*)$/;
+const SECURITY_WORD =
+  /^(?:auth|authenticate\w*|authentication|authori[sz]\w+|passwords?|credentials?|permissions?|login|csrf|(?:en|de)crypt\w*|saniti[sz]e\w*)$/;
 
 export function contractOf(view: IndexView, symbol: IndexedSymbol): Contract {
   const own = behaviourOf(view, symbol);
@@ -43,7 +44,8 @@ export function contractOf(view: IndexView, symbol: IndexedSymbol): Contract {
       if (inherited > (effects.get(kind)?.confidence ?? 0)) effects.set(kind, { confidence: inherited, via });
     }
     for (const name of depth === 1 ? behaviour.throws : [])
-      if (!throws.has(name)) throws.set(name, { name, confidence: rounded(confidence * CONFIDENCE.guessed), via });
+      if (!throws.has(name))
+        throws.set(name, { name, confidence: rounded(confidence * CONFIDENCE.guessed), via });
   }
 
   const isUnseen = symbol.isRestricted || (isRoutineKind(symbol.kind) && hasFlag(symbol, "declaration"));
@@ -83,7 +85,9 @@ interface Reached {
 
 /** Nearest first. Calling a type runs its constructor, and none of its other members. */
 function reachedFrom(view: IndexView, symbol: IndexedSymbol): Reached[] {
-  const reached = new Map<IndexedSymbol, Reached>([[symbol, { callee: symbol, via: "", confidence: 1, depth: 0 }]]);
+  const reached = new Map<IndexedSymbol, Reached>([
+    [symbol, { callee: symbol, via: "", confidence: 1, depth: 0 }],
+  ]);
   for (const from of reached.values()) {
     if (from.depth === MAX_CALL_DEPTH || reached.size > MAX_FOLLOWED_CALLS) break;
     for (const [called, sureness] of behaviourOf(view, from.callee).callees) {
@@ -101,7 +105,9 @@ function reachedFrom(view: IndexView, symbol: IndexedSymbol): Reached[] {
 function isPublic(symbol: IndexedSymbol): boolean {
   if (hasFlag(symbol, "private") || isLocal(symbol)) return false;
   const parent = parentOf(symbol);
-  return hasFlag(symbol, "exported") || (parent !== undefined && parent.kind !== "namespace" && isPublic(parent));
+  return (
+    hasFlag(symbol, "exported") || (parent !== undefined && parent.kind !== "namespace" && isPublic(parent))
+  );
 }
 
 function rounded(confidence: number): number {

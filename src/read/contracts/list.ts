@@ -26,7 +26,10 @@ export function listContracts(view: IndexView, target: Target): Ladder<ContractL
   const { status, reason } = view.requireFile(path);
   const outline = view.outline(path);
   if (!outline || status !== "parsed")
-    throw new PleatError("UNSUPPORTED", `${path} has no symbols (${reason ?? "it is not code"}). Use expand.`);
+    throw new PleatError(
+      "UNSUPPORTED",
+      `${path} has no symbols (${reason ?? "it is not code"}). Use expand.`,
+    );
   const symbols = outline.symbols.filter((symbol) => isListed(symbol, target));
   const contracts: Contract[] = [];
   return {
@@ -42,7 +45,9 @@ export function listContracts(view: IndexView, target: Target): Ladder<ContractL
       ];
       if (symbols.length === 0) lines.push("No symbols.");
       if (next)
-        lines.push(`Left out: ${plural(symbols.length - count, "symbol")} from line ${next.startLine}. Raise the budget.`);
+        lines.push(
+          `Left out: ${plural(symbols.length - count, "symbol")} from line ${next.startLine}. Raise the budget.`,
+        );
       return {
         get data(): ContractList {
           return {

@@ -52,12 +52,17 @@ export function renderContract(symbol: IndexedSymbol, contract: Contract): strin
 /** Empty where there is nothing to say, and otherwise with a space before it. */
 export function renderClaims({ effects, throws, calls, needs_source }: Contract): string {
   const list = (label: string, claims: readonly { name: string; confidence: number }[]): string => {
-    const names = claims.slice(0, MAX_LISTED).map(({ name, confidence }) => (confidence < SURE ? `${name}?` : name));
+    const names = claims
+      .slice(0, MAX_LISTED)
+      .map(({ name, confidence }) => (confidence < SURE ? `${name}?` : name));
     if (claims.length > names.length) names.push(`+${claims.length - names.length}`);
     return names.length === 0 ? "" : label + names.join(", ");
   };
   const parts = [
-    list("", effects.map(({ kind, confidence }) => ({ name: kind, confidence }))),
+    list(
+      "",
+      effects.map(({ kind, confidence }) => ({ name: kind, confidence })),
+    ),
     list("throws ", throws),
     list("calls ", calls),
     needs_source === "low confidence" ? "may do more" : "",

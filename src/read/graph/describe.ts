@@ -76,7 +76,9 @@ export function describeSymbol(
     ...(source &&
       isShort &&
       symbol.end - symbol.start < 600 && { source: displayText(view, source, symbol) }),
-    ...(level >= 4 && !isTypeKind(symbol.kind) && symbol.kind !== "namespace" && { contract: contractOf(view, symbol) }),
+    ...(level >= 4 &&
+      !isTypeKind(symbol.kind) &&
+      symbol.kind !== "namespace" && { contract: contractOf(view, symbol) }),
     ...(withFingerprints && !symbol.isRestricted && { content_hash: symbol.contentHash }),
     ...(dependencies.length > 0 && { dependencies }),
     ...(symbol.isFrozen && { frozen: true }),

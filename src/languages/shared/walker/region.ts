@@ -9,6 +9,12 @@ export interface Query {
   readonly isCalled?: boolean;
 }
 
+export interface Meaning {
+  readonly term: Draft;
+  /** A parameter, local variable or type parameter, whose uses are no references. */
+  readonly isLocal: boolean;
+}
+
 /** A place outside the file where a name may be found: a base, a wildcard import, a namespace. */
 export type Fallback = (query: Query) => Draft | undefined;
 
@@ -25,6 +31,8 @@ export class Region extends Scope {
   parameters: Parameter[] | undefined;
   /** Locals of the regions around it are out of reach, as in a function of Ruby or PHP. */
   hidesLocals = false;
+  /** What the names that it does not bind have been found to mean. */
+  meanings: Map<string, Meaning> | undefined;
 
   constructor(outer?: Region) {
     super(outer);

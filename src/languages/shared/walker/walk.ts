@@ -6,14 +6,8 @@ import { type Draft, type Space, type SymbolDraft, member } from "../drafts.ts";
 import { FactsBuilder } from "../facts-builder.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
 import { type Grammar, READ, TYPE, type Use } from "./grammar.ts";
-import { type Query, Region } from "./region.ts";
+import { type Meaning, type Query, Region } from "./region.ts";
 import { anyOf, firstOf, globalName, perhaps } from "./terms.ts";
-
-export interface Meaning {
-  readonly term: Draft;
-  /** A parameter, local variable or type parameter, whose uses are no references. */
-  readonly isLocal: boolean;
-}
 
 /** The state of one pass over a file. Names are looked up at its end, once every scope is complete. */
 export class Walk {
@@ -28,6 +22,7 @@ export class Walk {
   owner: string | undefined;
   /** Above zero in code that a macro may turn into anything. Its references are no more than possible. */
   doubt = 0;
+  #isFinishing = false;
   readonly #pending: (() => void)[] = [];
   readonly #modules = new Map<string, Draft>();
 
@@ -97,6 +92,7 @@ export class Walk {
   }
 
   finish(): void {
+    this.#isFinishing = true;
     for (const action of this.#pending) action();
   }
 
@@ -111,25 +107,41 @@ export class Walk {
 
   /** Before the end of the walk, only `isLocal` is to be trusted. */
   lookUp(query: Query, from: Region = this.scope): Meaning {
+    let seesLocals = true;
+    for (let region = from; ; region = region.outer) {
+      const found = this.#bound(query, region, seesLocals);
+      if (found) return found;
+      if (region.fallbacks.length > 0 || region.lastResorts.length > 0 || !region.outer) {
+        const search = (): Meaning => this.#searchFrom(query, region, seesLocals);
+        // Uses that share a term are stored and resolved once.
+        const key = `${query.name} ${query.space} ${query.isCalled} ${seesLocals}`;
+        return this.#isFinishing ? getOrCreate((region.meanings ??= new Map()), key, search) : search();
+      }
+      seesLocals &&= !region.hidesLocals;
+    }
+  }
+
+  #bound(query: Query, region: Region, seesLocals: boolean): Meaning | undefined {
+    if (!region.own(query.name)) return undefined;
+    const bindings = region.visible(query).filter((binding) => seesLocals || !binding.isLocal);
+    if (bindings.length === 0) return undefined;
+    const local = bindings.findLast((binding) => binding.isLocal);
+    if (local && !this.grammar.reassignsLocals) return { term: local.term, isLocal: true };
+    // A base, or another part of the type, may hold more overloads.
+    if (this.grammar.sharedNames && region.self && region.fallbacks.length > 0 && bindings.some(isMethod))
+      return { term: member(region.self, query.name), isLocal: false };
+    return { term: anyOf(bindings.map((binding) => binding.term)), isLocal: local !== undefined };
+  }
+
+  /** Searches outwards from a region that does not bind the name itself. */
+  #searchFrom(query: Query, from: Region, startsSeeingLocals: boolean): Meaning {
     const candidates: Draft[] = [];
     const lastResorts: Draft[] = [];
-    let seesLocals = true;
+    let seesLocals = startsSeeingLocals;
     for (let region: Region | undefined = from; region; region = region.outer) {
-      const bindings = region.visible(query).filter((binding) => seesLocals || !binding.isLocal);
-      const local = bindings.findLast((binding) => binding.isLocal);
-      if (local) {
-        const term = this.grammar.reassignsLocals ? anyOf(bindings.map((each) => each.term)) : local.term;
-        return { term, isLocal: true };
-      }
-      if (bindings.length > 0) {
-        // A base, or another part of the type, may hold more overloads.
-        const isShared = this.grammar.sharedNames && region.self && region.fallbacks.length > 0;
-        const term =
-          isShared && region.self && bindings.some(isMethod)
-            ? member(region.self, query.name)
-            : anyOf(bindings.map((binding) => binding.term));
-        return { term: firstOf([...candidates, term]), isLocal: false };
-      }
+      const found = this.#bound(query, region, seesLocals);
+      if (found)
+        return found.isLocal ? found : { term: firstOf([...candidates, found.term]), isLocal: false };
       for (const fallback of region.fallbacks) pushDefined(candidates, fallback(query));
       for (const fallback of region.lastResorts) pushDefined(lastResorts, fallback(query));
       seesLocals &&= !region.hidesLocals;
@@ -179,7 +191,15 @@ export class Walk {
 
   #add(node: Span, term: Draft, use: Use, details?: Pick<ReferenceFact, "shorthand" | "tentative">): void {
     if (node.start === node.end) return;
-    this.facts.addReference({ ...use, ...details, name: this.textOf(node), start: node.start, term });
+    this.facts.addReference({
+      kind: use.kind,
+      name: this.textOf(node),
+      start: node.start,
+      term,
+      arguments: use.arguments,
+      shorthand: details?.shorthand,
+      tentative: details?.tentative,
+    });
   }
 }
 

@@ -1,0 +1,16 @@
+/** One valid file of a language. `fixtures/<language id>.ts` exports it as `fixture`. */
+export interface Fixture {
+  readonly path: string;
+  /** What starts a comment that runs to the end of its line. */
+  readonly lineComment: string;
+  /** Ends with a newline, and holds a character outside the Basic Multilingual Plane before `subject`. */
+  readonly source: string;
+  /** The label of every symbol, in order: its qualified name, with `~1`, `~2`… where several share it. */
+  readonly symbols: readonly string[];
+  /** A function or method of several lines with a doc comment. Its body, and nothing else, holds `4242`. */
+  readonly subject: string;
+  /** Exactly what `expand` shows for it: with its attributes, and without the comment above it. */
+  readonly subjectSource: string;
+  /** A symbol that calls `subject`. */
+  readonly caller: string;
+}

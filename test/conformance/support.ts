@@ -1,0 +1,36 @@
+import { existsSync } from "node:fs";
+import { describe, test } from "vitest";
+import { LANGUAGES, languageOfPath } from "../../src/languages/registry.ts";
+import type { Fixture } from "./fixture.ts";
+
+const languages = await Promise.all(
+  LANGUAGES.filter(({ extensions }) => extensions.length > 0).map(async ({ id }) => {
+    const file = new URL(`fixtures/${id}.ts`, import.meta.url);
+    return { id, fixture: existsSync(file) ? ((await import(file.href)).fixture as Fixture) : undefined };
+  }),
+);
+
+/** Runs the tests for every language in the registry. One without a fixture fails. */
+export function describeEachLanguage(tests: (fixture: Fixture) => void) {
+  describe.each(languages)("$id", ({ id, fixture }) => {
+    if (fixture && languageOfPath(fixture.path)?.id === id) return tests(fixture);
+    test("has a fixture", ({ expect }) => {
+      expect.fail(`test/conformance/fixtures/${id}.ts must export a fixture in this language.`);
+    });
+  });
+}
+
+export const ENCODINGS = [
+  { name: "LF", encode: (text: string) => text },
+  {
+    name: "CRLF, a BOM and no final newline",
+    encode: (text: string) => `\uFEFF${text.trimEnd().replaceAll("\n", "\r\n")}`,
+  },
+];
+
+/** The source with a comment on a line of its own, directly above the subject. */
+export function withDirective({ source, subjectSource, lineComment }: Fixture, words: string) {
+  const start = source.indexOf(subjectSource);
+  const indent = source.slice(source.lastIndexOf("\n", start) + 1, start);
+  return `${source.slice(0, start)}${lineComment} ${words}\n${indent}${source.slice(start)}`;
+}

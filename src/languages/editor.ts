@@ -71,7 +71,7 @@ export interface Slot extends Span {
 
 export interface RenameRules {
   /** Whether it is an identifier and no keyword. */
-  isValidName(name: string): boolean;
+  isValidName(name: string, symbol: SymbolFact): boolean;
   /** Spells out a shorthand such as `{ a }`, once its key and value differ. */
   longhand?(key: string, value: string): string;
   /** The word before an alias in imports and exports, as in `a as b`. */

@@ -39,7 +39,11 @@ export interface Committed {
   readonly notes: readonly string[];
 }
 
-export type ChangeLabel = Pick<ChangeRecord, "summary" | "proposal" | "undoes">;
+export interface ChangeLabel extends Pick<ChangeRecord, "summary" | "proposal" | "undoes"> {
+  /** Folders to remove afterwards if they are empty, outermost first. */
+  readonly emptied?: readonly string[];
+}
+
 export type Commit = (writes: readonly FileWrite[], label: ChangeLabel) => Committed;
 
 /** The one way to write to a project: `work` runs alone, after any interrupted change has been taken back. */
@@ -64,6 +68,7 @@ export function changedSincePlanned(root: string, writes: readonly FileWrite[]):
 
 function commit(place: Place, journal: Journal, writes: readonly FileWrite[], label: ChangeLabel): Committed {
   const { root } = place;
+  const { emptied = [], ...described } = label;
   for (const { path, before, ownership } of writes) {
     requireOwnPath(root, path);
     if (before && ownership) requireWritable(root, path, ownership.mode);
@@ -75,8 +80,8 @@ function commit(place: Place, journal: Journal, writes: readonly FileWrite[], la
     version: 1,
     id,
     fingerprint: place.stateDirectory.fingerprint,
-    time: performance.timeOrigin + performance.now(),
-    ...label,
+    time: Date.now(),
+    ...described,
     folders: [...new Set(parents)].filter((folder) => !existsSync(join(root, folder))),
     files: writes.map(({ path, before, after, ownership }) => ({
       path,
@@ -97,6 +102,7 @@ function commit(place: Place, journal: Journal, writes: readonly FileWrite[], la
   }
   try {
     journal.flush();
+    removeEmptyFolders(root, emptied);
     journal.prune(id);
     return { record, notes: [] };
   } catch (error) {
@@ -167,11 +173,15 @@ function rollBack(root: string, journal: Journal, record: ChangeRecord): void {
       moveFile(staged, join(root, path));
     }
   }
-  for (const folder of record.folders.toReversed())
-    if (isOwnPath(root, folder)) removeEmptyDirectory(join(root, folder));
+  removeEmptyFolders(root, record.folders);
   syncParents(root, record);
   // Where someone has changed a file since, its old text exists nowhere else.
   journal.abandon(keepsBackups ? undefined : record.id);
+}
+
+function removeEmptyFolders(root: string, outermostFirst: readonly string[]): void {
+  for (const folder of outermostFirst.toReversed())
+    if (isOwnPath(root, folder)) removeEmptyDirectory(join(root, folder));
 }
 
 function isOwnPath(root: string, path: string): boolean {

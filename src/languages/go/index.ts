@@ -8,7 +8,7 @@ export const go: Language = {
   extensions: [".go"],
   modules: goModules,
   isTestFile,
-  loadEditor: async () => (await import("./editor.ts")).editor,
+  loadEditor: async () => (await import("./editor.ts")).loadEditor(),
   loadToolchain: async () => (await import("./toolchain.ts")).toolchain,
   loadEffectRules: async () => (await import("./effects.ts")).effects,
   loadCheckRules: async () => (await import("./checks.ts")).checks,

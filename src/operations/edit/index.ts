@@ -1,1 +1,4 @@
-export const EDIT_OPERATIONS = {};
+import { expandAndPatch, patch, patchBatch } from "./patch.ts";
+import { undo } from "./undo.ts";
+
+export const EDIT_OPERATIONS = { patch, patchBatch, expandAndPatch, undo };

@@ -73,3 +73,10 @@ export function skipTrivia(text: string, offset: number, comments: readonly Span
     at = comment.end;
   }
 }
+
+/** Indents each line of code but those in a literal. The literals were found with `offset` characters before it. */
+export function indentCode(code: string, indent: string, literals: readonly Span[], offset: number): string {
+  return code.replace(/(?<=^|\n)(?=[^\n])/g, (_, at: number) =>
+    literals.some(({ start, end }) => start < at + offset && at + offset < end) ? "" : indent,
+  );
+}

@@ -1,0 +1,64 @@
+import { PleatError } from "../../base/errors.ts";
+import { type Span, slice } from "../../base/positions.ts";
+import type { TextEdit } from "../../languages/editor.ts";
+import { isEnclosed } from "../../languages/shared/editing/slots.ts";
+import { indentAt, replacement, startsItsLine } from "../../languages/shared/editing/text-edits.ts";
+import { fitCode, trimCode, withLineFeeds } from "../layout/fit.ts";
+import { indentWithin, isBracedBlock, isDefinition } from "../layout/surroundings.ts";
+import { deleteNode } from "./delete-node.ts";
+import { inFileStyle } from "./replace-text.ts";
+import { type Step, codeOf, symbolOf } from "./step.ts";
+import { fillSlot } from "./update-field.ts";
+
+export async function replaceNode(step: Step): Promise<TextEdit[]> {
+  const { file, excerpt, symbol } = step;
+  const { span } = excerpt;
+  const old = withLineFeeds(slice(file.visible, span));
+  const value = withLineFeeds(step.value);
+  if (value === old) return [replacement(span, old)];
+  if (excerpt.target.is === "file") {
+    const lacksNewline = old.endsWith("\n") && value !== "" && !value.endsWith("\n");
+    return [
+      replacement(span, inFileStyle(file, span, value.replace(/^\uFEFF/, "")) + (lacksNewline ? "\n" : "")),
+    ];
+  }
+  if (!symbol) {
+    if (value === "") return deleteNode(step);
+    return [
+      replacement(span, inFileStyle(file, span, old.endsWith("\n") ? value : value.replace(/\n$/, ""))),
+    ];
+  }
+  // Code that brings a doc comment would otherwise end up with two.
+  const doc = symbol.doc && symbol.doc.end <= symbol.start ? symbol.doc : undefined;
+  const opener = doc && /^[^\w\s]{1,3}/.exec(slice(file.visible, doc))?.[0];
+  const place = doc && opener && value.trimStart().startsWith(opener) ? { ...span, start: doc.start } : span;
+  return [replacement(place, fitCode(file, place, codeOf(step), indentAt(file.visible, symbol.start)))];
+}
+
+export async function replaceBody(step: Step): Promise<TextEdit[]> {
+  const { file, value } = step;
+  const symbol = symbolOf(step);
+  const { body } = symbol;
+  if (body && withLineFeeds(value) === withLineFeeds(slice(file.visible, body)))
+    return [replacement(body, withLineFeeds(value))];
+  const slot = file.editor?.slot(await file.source(), symbol, "body");
+  if (slot) return [fillSlot(step, slot)];
+  if (!body) throw new PleatError("UNSUPPORTED", `${symbol.label} has no body. Use REPLACE_NODE.`);
+
+  const outer = indentAt(file.visible, symbol.start);
+  if (!isDefinition(symbol) || symbol.kind === "type")
+    return [replacement(body, fitCode(file, body, codeOf(step), outer))];
+  const inner = indentWithin(file, symbol, body);
+  if (isBracedBlock(file, body)) return [replacement(body, bracedBlock(step, body, outer, inner))];
+  const code = value.trim() === "" ? (file.editor?.emptyBlock ?? codeOf(step)) : value;
+  return [
+    replacement(body, fitCode(file, body, code, startsItsLine(file.visible, body.start) ? inner : outer)),
+  ];
+}
+
+function bracedBlock({ file, value }: Step, body: Span, outer: string, inner: string): string {
+  const code = trimCode(value);
+  if (code === "") return "{}";
+  if (isEnclosed(code.trimStart(), "{", "}")) return fitCode(file, body, code, outer);
+  return `{\n${inner}${fitCode(file, body, code, inner, ["{\n", "\n}"])}\n${outer}}`;
+}

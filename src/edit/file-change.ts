@@ -1,0 +1,189 @@
+import { PleatError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
+import { type Span, overlaps, slice } from "../base/positions.ts";
+import { FileOutline, recordFacts } from "../index/outline.ts";
+import type { TextEdit } from "../languages/editor.ts";
+import { extractFacts, languageOfPath } from "../languages/registry.ts";
+import { applyEdits, insertion, sortEdits } from "../languages/shared/editing/text-edits.ts";
+import { type Analysis, analyzeText, enabledLanguage, maskedSpans } from "../workspace/analysis.ts";
+import type { Config } from "../workspace/config.ts";
+import { type Encoding, UTF8, decodeFile, encodeFile } from "../workspace/encoding.ts";
+import type { FileWrite } from "./commit/commit.ts";
+import { EditMap } from "./edit-map.ts";
+import { protectionError, requireProtectedTextKept, requireStillProtected } from "./guards/protections.ts";
+import { type Edited, newSyntaxError, parseError, requireNeighboursKept } from "./guards/syntax.ts";
+import { lineEndingAt, withLineFeeds } from "./layout/fit.ts";
+import type { OpenFile } from "./open-file.ts";
+
+export interface PlannedEdit extends TextEdit {
+  /** The index of the patch that asked for it. */
+  readonly patch: number;
+  /** It stands for whole symbols or their parts, so no other symbol may be affected. */
+  readonly isStructural: boolean;
+}
+
+/** What a change set does to one file, once it has passed every guard. */
+export interface FileChange extends FileWrite {
+  readonly file: OpenFile | undefined;
+  readonly map: EditMap<PlannedEdit>;
+  /** Undefined where the file is deleted. */
+  readonly result: FileResult | undefined;
+}
+
+export interface FileResult extends Edited {
+  readonly analysis: Analysis;
+  /** All of it, where the file can no longer be read. */
+  readonly masked: readonly Span[];
+  readonly outline: FileOutline | undefined;
+  readonly references: ReturnType<typeof recordFacts>["references"];
+}
+
+export async function editedFile(
+  file: OpenFile,
+  planned: readonly PlannedEdit[],
+  config: Config,
+): Promise<FileChange> {
+  const edits = disjoint(file, planned).map((edit) => withLineEndings(file, edit));
+  const map = new EditMap(edits);
+  const { path, outline } = file;
+  const edited = { path, raw: applyEdits(file.raw, edits), visible: applyEdits(file.visible, edits) };
+  if (edits.length > 0) requireProtectedTextKept(file, map, edited.raw);
+  const result = await analyzed(edited, config);
+  const facts = await factsOf(result, config);
+  if (outline && facts) {
+    const error = await newSyntaxError(file, outline, map, edited, facts.syntaxErrors);
+    if (error) throw parseError(edited, error);
+  }
+  await requireStillProtected(file, map, edited.raw);
+  const isSound = outline?.syntaxErrors.length === 0 && result.analysis.status === "parsed";
+  if (outline && facts && isSound && edits.every((edit) => edit.isStructural))
+    requireNeighboursKept(outline, map, facts);
+  const after = encoded(edited, file.encoding, file.masked.length > 0);
+  return { path, before: file.bytes, after, ownership: file.ownership, file, map, result };
+}
+
+export async function createdFile(
+  path: string,
+  text: string,
+  patch: number,
+  config: Config,
+): Promise<FileChange> {
+  const raw = text.replace(/^\uFEFF/, "");
+  const result = await analyzed({ path, raw, visible: raw }, config);
+  const [error] = (await factsOf(result, config))?.syntaxErrors ?? [];
+  if (error) throw parseError(result, error);
+  const declared = languageOfPath(path)?.declaredEncoding?.(raw.slice(0, 1024));
+  const empty =
+    declared === undefined
+      ? undefined
+      : decodeFile(Buffer.from(raw.replace(/[^\n -~]/g, " ")), languageOfPath(path));
+  const encoding =
+    raw === text && empty && "encoding" in empty ? empty.encoding : { ...UTF8, hasBom: raw !== text };
+  return {
+    path,
+    before: undefined,
+    after: encoded(result, encoding, false),
+    ownership: undefined,
+    file: undefined,
+    map: new EditMap([{ ...insertion(0, raw), patch, isStructural: false }]),
+    result,
+  };
+}
+
+export function deletedFile(file: OpenFile, patch: number): FileChange {
+  const [protection] = file.protections;
+  if (protection) throw protectionError(file, protection, "this would delete it");
+  const map = new EditMap([{ start: 0, end: file.raw.length, text: "", patch, isStructural: false }]);
+  const { path, bytes, ownership } = file;
+  return { path, before: bytes, after: undefined, ownership, file, map, result: undefined };
+}
+
+export function overlapError(path: string, first: number, second: number): PleatError {
+  const [a, b] = [Math.min(first, second) + 1, Math.max(first, second) + 1];
+  return new PleatError(
+    "OVERLAPPING_EDITS",
+    `Patches ${a} and ${b} change the same text of ${path}. Each applies to the file as it is now; merge them, or send them in turn.`,
+  );
+}
+
+/** Deletions of neighbours may both claim the blank lines or the comma between them. */
+function disjoint(file: OpenFile, planned: readonly PlannedEdit[]): PlannedEdit[] {
+  const edits: PlannedEdit[] = [];
+  for (const edit of sortEdits(planned)) {
+    const last = edits.at(-1);
+    if (!last || !overlaps(last, edit)) edits.push(edit);
+    else if (
+      last.text === "" &&
+      edit.text === "" &&
+      last.end < edit.end &&
+      /^[\s,]*$/.test(file.visible.slice(edit.start, last.end))
+    )
+      edits.push({ ...edit, start: last.end });
+    else throw overlapError(file.path, last.patch, edit.patch);
+  }
+  return edits;
+}
+
+/** In a file of mixed line endings, the lines that an edit leaves as they were keep theirs. */
+function withLineEndings({ visible }: OpenFile, edit: PlannedEdit): PlannedEdit {
+  const old = slice(visible, edit).split(/(?<=\n)/);
+  const lines = withLineFeeds(edit.text).split(/(?<=\n)/);
+  const ending = lineEndingAt(visible, edit.start);
+  const kept = (line: string, candidate: string | undefined): string | undefined =>
+    candidate !== undefined && withLineFeeds(candidate) === line ? candidate : undefined;
+  const text = lines.map(
+    (line, index) =>
+      kept(line, old[index]) ??
+      kept(line, old[old.length - lines.length + index]) ??
+      line.replace("\n", ending),
+  );
+  return { ...edit, text: text.join("") };
+}
+
+async function analyzed(edited: Edited, config: Config): Promise<FileResult> {
+  const { path, raw } = edited;
+  const analysis = await analyzeText(path, raw, config);
+  if (analysis.status === "skipped" && analysis.reason !== "minified")
+    throw new PleatError("LIMIT_EXCEEDED", `${path} could not be checked afterwards: ${analysis.reason}`);
+  const language = enabledLanguage(path, config);
+  const record = language && analysis.status === "parsed" ? recordFacts(language, analysis) : undefined;
+  return {
+    ...edited,
+    analysis,
+    masked: "text" in analysis ? maskedSpans(analysis.protections) : [{ start: 0, end: raw.length }],
+    outline: language && record && new FileOutline(path, language, record.outline),
+    references: record?.references ?? [],
+  };
+}
+
+/** A file that would be withheld or skipped must parse all the same. */
+async function factsOf(
+  { path, raw, analysis }: FileResult,
+  config: Config,
+): Promise<Awaited<ReturnType<typeof extractFacts>> | undefined> {
+  if (analysis.status === "parsed") return analysis.facts;
+  const language = enabledLanguage(path, config);
+  return language && extractFacts(language, raw, path);
+}
+
+function encoded({ path, raw }: Edited, encoding: Encoding, holdsRestricted: boolean): Buffer {
+  const bytes = encodeFile({ text: raw, encoding }, path);
+  if (bytes.length > LIMITS.fileBytes)
+    throw new PleatError(
+      "LIMIT_EXCEEDED",
+      `${path} would be over ${LIMITS.fileBytes / 2 ** 20} MiB. Split it.`,
+    );
+  const reread = decodeFile(bytes, languageOfPath(path));
+  // Under another encoding, even restricted text might be read as something else.
+  if (
+    "reason" in reread ||
+    reread.text !== raw ||
+    (holdsRestricted && reread.encoding.name !== encoding.name)
+  ) {
+    throw new PleatError(
+      "INVALID_INPUT",
+      `${path} is encoded as ${encoding.name}, and would no longer be read that way. Keep its coding line where it is.`,
+    );
+  }
+  return bytes;
+}

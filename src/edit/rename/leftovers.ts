@@ -1,0 +1,5 @@
+export interface Leftover {
+  path: string;
+  line?: number;
+  reason: string;
+}

@@ -1,0 +1,88 @@
+import { groupBy } from "../base/collections.ts";
+import { lineRange, plural } from "../base/text.ts";
+import type { BrokenReference } from "./broken.ts";
+import type { ChangedFile, ChangedSymbol, WrittenNode } from "./outcome.ts";
+import type { Leftover } from "./rename/leftovers.ts";
+import type { Finding, Verdict } from "./review.ts";
+
+export interface PatchResult {
+  /** `proposed` and `validated` have written nothing; `unchanged` had nothing to write. */
+  status: "applied" | "proposed" | "validated" | "unchanged";
+  /** The change set, for `undo`; or the proposal, for `proposal`. */
+  id?: string;
+  /** That of the first node. */
+  content_hash?: string;
+  nodes: WrittenNode[];
+  files: ChangedFile[];
+  changed_symbols: ChangedSymbol[];
+  /** What still uses a symbol that is gone. */
+  broken: BrokenReference[];
+  /** What a rename left, though it may mean the symbol. */
+  leftovers: Leftover[];
+  /** What `check` finds in the new text and did not in the old. */
+  warnings: Finding[];
+  notes: string[];
+  diff?: string;
+  validation?: Verdict;
+}
+
+const MAX_LISTED_FILES = 12;
+const MAX_LISTED_LINES = 8;
+const MAX_LISTED_WARNINGS = 8;
+
+export function renderResult(
+  result: Omit<PatchResult, "nodes">,
+  nodes: readonly Omit<WrittenNode, "id">[],
+): string {
+  const { status, id, files, diff, validation } = result;
+  const lines = diff ? [diff.replace(/\n$/, "")] : [];
+  if (status === "applied" || status === "unchanged") {
+    lines.push(status === "applied" ? `applied ${id}` : "unchanged");
+    for (const { path, name, start_line, end_line, content_hash } of nodes) {
+      const isSymbol = name !== path && !name.startsWith(`${path}:`);
+      lines.push(`${path}:${lineRange(start_line, end_line)}${isSymbol ? ` ${name}` : ""} ${content_hash}`);
+    }
+    const others = files.filter((file) => !nodes.some(({ path }) => path === file.path));
+    for (const [change, group] of groupBy(others, (file) => file.change))
+      lines.push(
+        `${change} ${listed(
+          group.map(({ path }) => path),
+          MAX_LISTED_FILES,
+          ", ",
+        )}`,
+      );
+  }
+  const unreported = result.broken.filter(
+    (use) => !result.warnings.some(({ path, line }) => path === use.path && line === use.line),
+  );
+  for (const [name, uses] of groupBy(unreported, (use) => use.name))
+    lines.push(`${name} is gone but still used: ${placesOf(uses)}`);
+  for (const [reason, left] of groupBy(result.leftovers, (leftover) => leftover.reason))
+    lines.push(`Not renamed (${reason}): ${placesOf(left)}`);
+  lines.push(...describeFindings(result.warnings).map((text) => `warning: ${text}`), ...result.notes);
+  if (validation) lines.push(validation.text);
+  if (status === "proposed" || status === "validated")
+    lines.push(`Nothing was written.${id ? ` Apply it with proposal ${id}` : ""}`);
+  return lines.join("\n");
+}
+
+export function describeFindings(findings: readonly Finding[]): string[] {
+  const lines = findings
+    .slice(0, MAX_LISTED_WARNINGS)
+    .map(({ path, line, message }) => `${path}:${line} ${message}`);
+  const more = findings.length - lines.length;
+  return more > 0 ? [...lines, `${plural(more, "more finding")}; check lists them`] : lines;
+}
+
+function placesOf(places: readonly { path: string; line?: number }[]): string {
+  const files = [...groupBy(places, ({ path }) => path)].map(([path, group]) => {
+    const lines = [...new Set(group.flatMap(({ line }) => (line === undefined ? [] : String(line))))];
+    return lines.length > 0 ? `${path}:${listed(lines, MAX_LISTED_LINES, ",")}` : path;
+  });
+  return listed(files, MAX_LISTED_FILES, " ");
+}
+
+function listed(items: readonly string[], limit: number, separator: string): string {
+  const more = items.length - limit;
+  return [...items.slice(0, limit), ...(more > 0 ? [`+${more} more`] : [])].join(separator);
+}

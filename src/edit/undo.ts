@@ -1,0 +1,129 @@
+import { PleatError, messageOf } from "../base/errors.ts";
+import { plural } from "../base/text.ts";
+import type { Answer } from "../read/answer.ts";
+import { readRawFile } from "../workspace/disk.ts";
+import { restrictedBy } from "../workspace/patterns.ts";
+import { type FileWrite, hashOf, withWriteLock } from "./commit/commit.ts";
+import { hashOnDisk } from "./commit/files.ts";
+import { type ChangeRecord, Journal } from "./commit/journal.ts";
+import { requireOwnPath } from "./guards/paths.ts";
+import type { EditCall } from "./patch.ts";
+
+export interface ChangeSet {
+  id: string;
+  /** ISO 8601. */
+  time: string;
+  summary: string;
+  files: string[];
+  undone: boolean;
+}
+
+export interface UndoResult {
+  status: "undone" | "listed";
+  /** The undo's own change set: undo that to redo. */
+  id?: string;
+  /** The one that was taken back; or the list, newest first. */
+  change_sets: ChangeSet[];
+  notes?: string[];
+}
+
+const MAX_LISTED = 20;
+
+export function listChanges({ stateDirectory }: EditCall): Answer<UndoResult> {
+  const history = new Journal(stateDirectory).history();
+  const undone = undoneIn(history);
+  const sets = history.map((record) => describe(record, undone.has(record.id)));
+  const lines = sets
+    .slice(0, MAX_LISTED)
+    .map(
+      (set) =>
+        `${set.id} ${set.time.slice(0, 19)}Z ${set.summary} (${plural(set.files.length, "file")}${set.undone ? ", undone" : ""})`,
+    );
+  if (sets.length > MAX_LISTED) lines.push(`… and ${sets.length - MAX_LISTED} older; --json lists them`);
+  return {
+    data: { status: "listed", change_sets: sets },
+    text: lines.join("\n") || "No change is on record.",
+  };
+}
+
+/** Without an id, the latest patch that still stands, so that repeating it goes further back. */
+export async function undoChange(call: EditCall, id: string | undefined): Promise<Answer<UndoResult>> {
+  const journal = new Journal(call.stateDirectory);
+  const [record, committed] = await withWriteLock(call, (commit) => {
+    const chosen = choose(journal.history(), id?.trim());
+    const writes = chosen.files.map((_, index) => reversal(call, journal, chosen, index));
+    call.forbidRetry();
+    return [
+      chosen,
+      commit(writes, { summary: `undo ${chosen.id}`, undoes: chosen.id, emptied: chosen.folders }),
+    ] as const;
+  });
+  const set = describe(record, true);
+  const notes = [...committed.notes];
+  await call
+    .reindex(set.files)
+    .catch((error: unknown) => notes.push(`The index could not be refreshed: ${messageOf(error)}`));
+  return {
+    data: {
+      status: "undone",
+      id: committed.record.id,
+      change_sets: [set],
+      ...(notes.length > 0 && { notes }),
+    },
+    text: [`undid ${record.id} (${record.summary}): ${set.files.join(", ")}`, ...notes].join("\n"),
+  };
+}
+
+/** An undo that was itself undone counts for nothing. */
+function undoneIn(newestFirst: readonly ChangeRecord[]): Set<string> {
+  const undone = new Set<string>();
+  for (const { id, undoes } of newestFirst) if (undoes !== undefined && !undone.has(id)) undone.add(undoes);
+  return undone;
+}
+
+function choose(history: readonly ChangeRecord[], id: string | undefined): ChangeRecord {
+  const undone = undoneIn(history);
+  const candidates = history.filter((record) =>
+    id === undefined ? record.undoes === undefined : record.id === id || record.proposal === id,
+  );
+  const chosen = candidates.find((record) => !undone.has(record.id));
+  if (chosen) return chosen;
+  if (id === undefined) throw new PleatError("TARGET_NOT_FOUND", "There is no change to undo.");
+  const problem =
+    candidates.length > 0 ? `Change set ${id} is undone already.` : `There is no change set ${id}.`;
+  throw new PleatError("TARGET_NOT_FOUND", `${problem} See undo --list.`);
+}
+
+function reversal(
+  { root, config }: EditCall,
+  journal: Journal,
+  record: ChangeRecord,
+  index: number,
+): FileWrite {
+  const { path, before, after, ownership } = record.files[index] as ChangeRecord["files"][number];
+  requireOwnPath(root, path);
+  if (restrictedBy(config)(path))
+    throw new PleatError(
+      "ACCESS_RESTRICTED",
+      `${path} is now restricted by restrictPatterns. Ask the user about it.`,
+    );
+  const now = after !== null && hashOnDisk(root, path) === after ? readRawFile(root, path) : undefined;
+  if (after === null ? hashOnDisk(root, path) !== null : hashOf(now?.bytes) !== after) {
+    const backup = before === null ? "" : ` Its earlier text is in ${journal.backupPath(record.id, index)}.`;
+    throw new PleatError(
+      "FILE_CHANGED",
+      `${path} has changed since ${record.id}, so nothing was undone. Undo the later changes first.${backup}`,
+      { path },
+    );
+  }
+  return {
+    path,
+    before: now?.bytes,
+    after: before === null ? undefined : journal.beforeImage(record, index),
+    ownership: now ? { mode: now.stats.mode & 0o7777, uid: now.stats.uid, gid: now.stats.gid } : ownership,
+  };
+}
+
+function describe({ id, time, summary, files }: ChangeRecord, undone: boolean): ChangeSet {
+  return { id, time: new Date(time).toISOString(), summary, files: files.map(({ path }) => path), undone };
+}

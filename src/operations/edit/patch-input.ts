@@ -1,0 +1,75 @@
+import * as z from "zod";
+import { PleatError, messageOf } from "../../base/errors.ts";
+import { ACTIONS } from "../../edit/patch.ts";
+import { FIELDS } from "../../languages/editor.ts";
+import type { CommandLine } from "../operation.ts";
+
+/** Models send null for what they leave out, lower case for an action, and lists or numbers as values. */
+function tolerant(given: unknown): unknown {
+  if (typeof given !== "object" || given === null || Array.isArray(given)) return given;
+  const patch = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
+  const { action, field, value } = patch;
+  if (typeof action === "string") patch.action = action.toUpperCase();
+  if (typeof value === "number" && field === "value") patch.value = String(value);
+  if (
+    Array.isArray(value) &&
+    value.every((item) => typeof item === "string") &&
+    Object.hasOwn(JOINERS, field)
+  )
+    patch.value = value.join(JOINERS[field as string]);
+  return patch;
+}
+
+const JOINERS: Readonly<Record<string, string>> = {
+  parameters: ", ",
+  bases: ", ",
+  modifiers: " ",
+  decorators: "\n",
+};
+
+const patchObject = z.strictObject({
+  target_node: z.string(),
+  action: z.enum(ACTIONS),
+  based_on_content_hash: z.string().optional(),
+  old: z.string().optional(),
+  new: z.string().optional(),
+  value: z.string().optional(),
+  field: z.enum(FIELDS).optional(),
+});
+
+export const patchesField = z
+  .array(z.preprocess<unknown, typeof patchObject, z.input<typeof patchObject>>(tolerant, patchObject))
+  .min(1);
+
+export const reviewFields = {
+  dry_run: z.boolean().optional(),
+  validate: z.boolean().optional().describe("Lint, type check and test a copy first"),
+};
+
+export const patchCommandLine: CommandLine = {
+  positional: ["patches"],
+  async prepare({ patches, ...rest }, io) {
+    if (!Array.isArray(patches)) return rest;
+    const parsed: unknown[] = [];
+    for (const text of patches as string[])
+      parsed.push(parseJson(text === "-" ? await io.readStdin() : text));
+    return { ...rest, patches: parsed.flat() };
+  },
+  decorate: (text) => (text.startsWith("--- ") ? text.replace(/^[-+@].*/gm, coloured) : text),
+};
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new PleatError(
+      "INVALID_INPUT",
+      `The patch is not valid JSON (${messageOf(error)}). Give one object or an array, or - to read standard input.`,
+    );
+  }
+}
+
+function coloured(line: string): string {
+  const code = /^(?:--- [a/]|\+\+\+ [b/])/.test(line) ? 1 : ({ "-": 31, "+": 32 }[line.charAt(0)] ?? 36);
+  return `\u001B[${code}m${line}\u001B[0m`;
+}

@@ -66,12 +66,12 @@ export async function analyzeText(path: string, text: string, config: Config): P
     );
   if (isMinified(text)) return { status: "skipped", reason: "minified" };
 
+  // A parser that does not load is the installation's fault, and must not be remembered as this file's.
+  await language.loadExtractor();
   let facts: FileFacts;
   try {
     facts = await extractFacts(language, text, path);
   } catch (error) {
-    // A grammar that is not there is the installation's fault, and must not be remembered as this file's.
-    if (error instanceof Error && "syscall" in error) throw error;
     const isExpected = error instanceof PleatError || !mentionsDirective(text);
     return { status: "skipped", reason: isExpected ? messageOf(error) : "the parser failed" };
   }

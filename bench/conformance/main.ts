@@ -9,14 +9,8 @@ import { npmPackages } from "../support/corpora.ts";
 import { printTable } from "../support/report.ts";
 
 const SUITE = "@modelcontextprotocol/conformance";
-// The others call the suite's own fixture tools, or need resources, prompts, logging or completion.
-const APPLICABLE = [
-  "server-initialize",
-  "ping",
-  "tools-list",
-  "server-sse-multiple-streams",
-  "dns-rebinding-protection",
-];
+// The others call the suite's own fixture tools, or need sessions, resources, prompts, logging or completion.
+const APPLICABLE = ["server-initialize", "ping", "tools-list", "dns-rebinding-protection"];
 
 interface Check {
   readonly name: string;
@@ -33,7 +27,10 @@ function runScenario(url: string, scenario: string, scratch: string): { passed: 
   const checks = readdirSync(output).flatMap(
     (folder) => JSON.parse(readFileSync(join(output, folder, "checks.json"), "utf8")) as Check[],
   );
-  return { passed: status === 0 && checks.every((check) => check.status !== "FAILURE"), checks };
+  return {
+    passed: status === 0 && checks.length > 0 && checks.every((check) => check.status === "SUCCESS"),
+    checks,
+  };
 }
 
 if (Number.parseInt(process.versions.node) < 22) throw new Error("The suite needs Node 22 or later.");

@@ -5,6 +5,7 @@ import { ALL_OPERATIONS } from "../operations/registry.ts";
 import { addOperation } from "./operation-command.ts";
 import { EXIT, ignoreClosedPipe, reportFailure } from "./output.ts";
 import { addServe } from "./serve-command.ts";
+import { addSetupCommands } from "./setup-commands.ts";
 
 /** Runs one command line, and returns its exit status. */
 export async function runCli(args: readonly string[]): Promise<number> {
@@ -16,6 +17,7 @@ export async function runCli(args: readonly string[]): Promise<number> {
     .configureOutput({ outputError: () => undefined });
   for (const operation of ALL_OPERATIONS) addOperation(program, operation, (result) => (status = result));
   addServe(program);
+  addSetupCommands(program, (result) => (status = result));
   // Listed for the help only: `main.ts` starts the proxy before any of this loads.
   program.command("proxy").description("Shrink another MCP server's catalog.");
 

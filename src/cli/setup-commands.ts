@@ -1,0 +1,32 @@
+import type { Command } from "commander";
+import type { Answer } from "../read/answer.ts";
+import { render } from "../read/budget.ts";
+import type { InitOptions } from "../setup/init.ts";
+import { type CommonOptions, addVerb } from "./operation-command.ts";
+import { EXIT, print } from "./output.ts";
+import { progressBar } from "./progress-bar.ts";
+
+/** The verbs that deal with clients and the installation, and so are no operations on a project. */
+export function addSetupCommands(program: Command, onExit: (status: number) => void): void {
+  const report = (answer: Answer<unknown>, { json }: CommonOptions): void => {
+    print(render(answer, json ? "json" : "text"));
+    onExit(answer.isNegative ? EXIT.negative : EXIT.done);
+  };
+
+  addVerb(program, "init", "Index the project, and tell its agents to use Pleat.")
+    .option(
+      "--client <name...>",
+      "Register with claude, cursor, codex, vscode, gemini, windsurf, hermes or all",
+    )
+    .option("--project-mcp", "Register in the project's config (by default .mcp.json), not the user's")
+    .option("--lockdown", "Deny Claude Code its own editing of the file types that Pleat manages")
+    .option("--hook", "Check each file that Claude Code edits with its own tools")
+    .option("--force", "Rebuild the index, and replace another server that is named pleat")
+    .option("--dry-run", "Say what would change, and write nothing")
+    .option("--remove", "Take out what init wrote; other flags narrow that down")
+    .action(async (options: CommonOptions & InitOptions) => {
+      const { init } = await import("../setup/init.ts");
+      const bar = progressBar();
+      report(await init(options, { onProgress: bar.update }).finally(bar.clear), options);
+    });
+}

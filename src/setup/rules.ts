@@ -1,0 +1,58 @@
+import { appendParagraph, inStyleOf, removeParagraph, splice } from "./formats/format.ts";
+
+/** A file of standing instructions, which a client gives its agent at the start of each task. */
+export interface RulesFile {
+  readonly path: string;
+  /** What a new file must begin with for the client to load it. */
+  readonly frontMatter?: string;
+}
+
+const START = "<!-- pleat:start (`pleat init` rewrites this block) -->";
+const END = "<!-- pleat:end -->";
+
+/** The agent pays for this in every conversation, so it says only what changes the agent's habits. */
+function block(command: string): string {
+  return `${START}
+
+## Read and edit code with Pleat
+
+Use Pleat before grep, file reads and built-in edits: it takes fewer calls, and it checks each edit. Call the \`pleat\` MCP server's tools (load them if they are deferred). Without them, run the same verbs in a shell${command === "pleat" ? "" : `, where \`pleat\` is \`\` ${command} \`\``}.
+
+- Start a task: \`pleat context "what you need to do"\`
+- Find a name or text: \`pleat search QUERY\`; map a folder: \`pleat graph --scope PATH\`
+- Read: \`pleat expand Class.method path#name path:10-40\`
+- Callers and tests, before changing a signature: \`pleat refs NAME\`
+- Edit: \`pleat patch '{"target_node":"NAME or PATH","action":"REPLACE_TEXT","old":"…","new":"…"}'\` (an array applies all or none)
+- Before you finish: \`pleat check\` finds invented names, imports and calls
+
+If an edit is refused as frozen or restricted, tell the user; do not work round it.
+
+${END}`;
+}
+
+export function withRules(text: string, { frontMatter = "" }: RulesFile, command: string): string {
+  const span = blockIn(text);
+  if (span) return splice(text, span.start, span.end, inStyleOf(text, block(command)));
+  return appendParagraph(text || frontMatter, block(command));
+}
+
+export function withoutRules(text: string, { frontMatter }: RulesFile): string {
+  const span = blockIn(text);
+  if (!span) return text;
+  const rest = removeParagraph(text, span.start, span.end);
+  return rest.replaceAll("\r\n", "\n") === frontMatter ? "" : rest;
+}
+
+export function hasRules(text: string): boolean {
+  return blockIn(text) !== undefined;
+}
+
+function blockIn(text: string): { start: number; end: number } | undefined {
+  const [start, end, ...more] = text.matchAll(/^<!-- pleat:(start|end)\b.*?-->/gm);
+  if (!start) return undefined;
+  // Guessing where the block ends could take the user's own text along.
+  if (start[1] !== "start" || end?.[1] !== "end" || more.length > 0) {
+    throw new Error("its pleat:start and pleat:end marks are not one pair");
+  }
+  return { start: start.index, end: end.index + end[0].length };
+}

@@ -1,0 +1,127 @@
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  rmdirSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { isMissingPath, messageOf } from "../base/errors.ts";
+import { ancestorsOf } from "../base/paths.ts";
+import { relativeToRoot } from "../workspace/containment.ts";
+import { readRawFile } from "../workspace/disk.ts";
+import { type DecodedFile, UTF8, decodeFile, encodeFile } from "../workspace/encoding.ts";
+
+/** A file of the user's, and the folder that no symlink may lead it out of. */
+export interface Place {
+  readonly base: string;
+  readonly path: string;
+  readonly isInProject: boolean;
+}
+
+export interface FileOutcome {
+  /** Relative for a file of the project, and otherwise absolute. */
+  readonly path: string;
+  readonly action: "created" | "updated" | "deleted" | "unchanged" | "skipped";
+  /** Why it was skipped. */
+  readonly reason?: string;
+}
+
+interface UserFile extends DecodedFile {
+  readonly realPath: string;
+  readonly isLinked: boolean;
+  /** Undefined where there is no such file yet. */
+  readonly mode: number | undefined;
+}
+
+export function inProject(root: string, path: string): Place {
+  return { base: root, path, isInProject: true };
+}
+
+export function shownPath({ base, path, isInProject }: Place): string {
+  return isInProject ? path : join(base, path);
+}
+
+/** A file that is not there reads as "". */
+export function readUserFile(place: Place): UserFile {
+  const base = existsSync(place.base) ? realpathSync.native(place.base) : undefined;
+  const path = base === undefined ? place.path : containedIn(base, place);
+  const location = { realPath: join(base ?? place.base, path), isLinked: join(path) !== join(place.path) };
+  try {
+    const { bytes, stats } = readRawFile(base ?? place.base, path);
+    const decoded = decodeFile(bytes);
+    if ("reason" in decoded) throw new Error(`it is ${decoded.reason}`);
+    return { ...decoded, ...location, mode: stats.mode & 0o7777 };
+  } catch (error) {
+    if (!isMissingPath(error)) throw error;
+    return { text: "", encoding: UTF8, ...location, mode: undefined };
+  }
+}
+
+/** Where `edit` or the file system objects, the file stays as it was. A file that is left empty is deleted. */
+export function editUserFile(place: Place, edit: (text: string) => string, isDryRun: boolean): FileOutcome {
+  const path = shownPath(place);
+  try {
+    const file = readUserFile(place);
+    const text = edit(file.text);
+    if (text === file.text) return { path, action: "unchanged" };
+    // A rename would go through where a write would not.
+    if (file.mode !== undefined) accessSync(file.realPath, constants.W_OK);
+    const action =
+      text === "" && !file.isLinked ? "deleted" : file.mode === undefined ? "created" : "updated";
+    if (isDryRun) return { path, action };
+    if (action === "deleted") deleteWithEmptyFolders(place);
+    else replaceFile(file, encodeFile({ text, encoding: file.encoding }, path));
+    return { path, action };
+  } catch (error) {
+    return { path, action: "skipped", reason: messageOf(error) };
+  }
+}
+
+/** Not `containedPath`, which refuses other work trees: a home directory may well hold one for its dotfiles. */
+function containedIn(base: string, { path }: Place): string {
+  let existing = join(base, path);
+  while (!isPresent(existing)) existing = dirname(existing);
+  if (!existsSync(existing)) throw new Error("it is behind a broken symlink");
+  const target = join(realpathSync.native(existing), relative(existing, join(base, path)));
+  const real = relativeToRoot(base, target);
+  if (real === undefined) throw new Error(`a symlink leads it out of ${base}`);
+  if (/(?:^|\/)\.(?:git|pleat)(?:\/|$)/i.test(real)) throw new Error(`a symlink leads it to ${real}`);
+  return real;
+}
+
+function isPresent(path: string): boolean {
+  try {
+    return Boolean(lstatSync(path));
+  } catch (error) {
+    if (isMissingPath(error)) return false;
+    throw error;
+  }
+}
+
+function replaceFile({ realPath, mode }: UserFile, bytes: Buffer): void {
+  mkdirSync(dirname(realPath), { recursive: true });
+  const temporary = `${realPath}.pleat-${process.pid}`;
+  writeFileSync(temporary, "", { flag: "wx", mode });
+  try {
+    if (mode !== undefined) chmodSync(temporary, mode);
+    writeFileSync(temporary, bytes, { flush: true });
+    renameSync(temporary, realPath);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
+function deleteWithEmptyFolders({ base, path, isInProject }: Place): void {
+  rmSync(join(base, path));
+  for (const folder of isInProject ? ancestorsOf(path) : []) {
+    if (folder !== "" && readdirSync(join(base, folder)).length === 0) rmdirSync(join(base, folder));
+  }
+}

@@ -11,6 +11,15 @@ const ASSETS = [
     `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`,
     `grammars/${name}.wasm`,
   ]),
+  ["node_modules/pyright/dist/typeshed-fallback/stdlib", "typeshed"],
+  ["node_modules/pyright/dist/typeshed-fallback/LICENSE", "typeshed/LICENSE"],
+  ["node_modules/@types/node", "node", (path) => !/ts5\.\d$|README/.test(path)],
+  // The compiler ships in one package for each platform, and every one has the same declarations.
+  [
+    `node_modules/@typescript/typescript-${process.platform}-${process.arch}/lib`,
+    "typescript",
+    (path) => /lib$|\.d\.ts$/.test(path) && !/\.full\.|scripthost/.test(path),
+  ],
 ];
 
 /** Returns the sources, whose licences must ship too. */

@@ -172,6 +172,16 @@ export interface ReferenceFact {
   readonly guarded?: boolean;
 }
 
+/** A call of a constant, or a loop over one, is recorded as a nameless, tentative reference whose term is that constant. */
+export function isUseOfConstant({ tentative, term }: ReferenceFact): boolean {
+  return tentative === true && isConstant(term);
+}
+
+export function isConstant(term: Term): boolean {
+  if (term.op === "collection") return term.name !== undefined;
+  return term.op === "nothing" || term.op === "builtin" || term.op === "tuple";
+}
+
 export interface SyntaxProblem {
   readonly start: number;
   /** Quotes no source, which may be restricted. */

@@ -1,3 +1,119 @@
-import type { CheckRules } from "../checks.ts";
+import { ancestorsOf, childPath, directoryOf, joinPath } from "../../base/paths.ts";
+import { escapeRegExp } from "../../base/text.ts";
+import type { CheckRules, CheckedProject, Miss, SnippetFrame } from "../checks.ts";
+import { wordSet } from "../shared/library-paths.ts";
+import { JavaScriptLibraries } from "./libraries/lookup.ts";
+import { isTyped } from "./libraries/packages.ts";
+import { splitSpecifier } from "./modules/packages.ts";
+import { CODE_EXTENSION } from "./modules/source-files.ts";
 
-export const checks: CheckRules = {};
+const BUILTIN_TYPES = wordSet("String Number Boolean BigInt Symbol RegExp Object Array Set Map WeakMap");
+const TEST_GLOBALS = wordSet(`describe it test expect suite context specify before after beforeEach afterEach
+  beforeAll afterAll jest vi vitest assert should chai sinon jasmine spyOn fail pending fit xit xtest fdescribe
+  xdescribe setup teardown suiteSetup suiteTeardown bench expectTypeOf assertType cy Cypress QUnit`);
+/** Runtimes, and libraries that a page loads with a script tag. */
+const HOST_GLOBALS = wordSet(`Deno Bun chrome browser define $ jQuery google gtag ga dataLayer ActiveXObject
+  WScript Components EdgeRuntime JSX`);
+const SETTINGS_FILE = /(?:^|\/)(?:\.[^/]*rc[^/]*|[^/]*config[^/]*|package\.json|biome\.jsonc?|[^/]*\.html?)$/;
+
+export const checks: CheckRules = {
+  environmentOf: (path, project) =>
+    ancestorsOf(path).find((folder) => project.hasFile(childPath(folder, "package.json"))) ?? "",
+  openLibraries: (folder, project) => new JavaScriptLibraries(folder, project),
+  isStaticallyTyped: isTyped,
+  excuse,
+  typeOfBuiltin: (name) =>
+    name === "promise" ? "Promise" : name === "tuple" ? "Array" : BUILTIN_TYPES.has(name) ? name : undefined,
+  rootTypes: { instance: "Object", class: "Function", function: "Function" },
+  builtinsAreBare: false,
+  textType: "String",
+  notIterable: wordSet("Number Boolean BigInt"),
+  constructorNames: ["constructor"],
+  passesReceiverThroughType: false,
+  bindsHiddenNames: false,
+  frameSnippet,
+  excuseSyntax: (text) => (/@(?:no)?flow\b/.test(text.slice(0, 2000)) ? "it is written for Flow" : undefined),
+};
+
+function excuse(miss: Miss, project: CheckedProject): string | undefined {
+  const { sought, name, path, owner, reference } = miss;
+  if (isTyped(path) && /^\s*\/\/\s*@ts-nocheck/m.test(project.text(path) ?? ""))
+    return "the file has @ts-nocheck";
+  if (sought === "module") return excuseModule(miss, project);
+  if (sought === "name") return excuseName(miss, project);
+  if (name === "__proto__" || name === "__esModule") return "the runtime supplies it";
+  if (isTyped(path)) return undefined;
+  if (reference?.kind === "type") return "it stands in a comment";
+  if (owner?.isLibrary && name.startsWith("_")) return "declarations leave private names out";
+  const isRead = reference?.arguments === undefined && sought === "member";
+  return isRead && owner?.is !== "module" && (owner?.isLibrary || owner?.is === "builtin")
+    ? "untyped code may put any property on an object"
+    : undefined;
+}
+
+function excuseName({ name, path, reference }: Miss, project: CheckedProject): string | undefined {
+  if (reference?.kind === "type" && !isTyped(path)) return "it stands in a comment";
+  if (HOST_GLOBALS.has(name) || /^(?:XR|GPU)[A-Z]|^__\w+__$/.test(name))
+    return "a host or a bundler may supply it";
+  const isInTests = /(?:^|[/._-])(?:tests?|specs?|e2e|cy|bench|setup\w*|__\w+__)[/._-]/i.test(path);
+  if (isInTests && TEST_GLOBALS.has(name)) return "the test runner may supply it";
+  if (name in globalThis) return "this version of Node has it";
+  const word = `(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`;
+  const text = project.text(path) ?? "";
+  if (new RegExp(`/[*/]\\s*globals?\\s[^*]*${word}`).test(text)) return "a comment declares it global";
+  if (project.outline(path)?.module.traits?.includes("script") && /^\s*with\s*\(/m.test(text))
+    return "a with statement may supply it";
+  const isAssigned = new RegExp(
+    `\\b(?:globalThis|global|window|self)\\b(?: as \\w+\\))?(?:\\.|\\[["']|, *["'])${word}`,
+  );
+  const isPlainScript = (each: string): boolean => {
+    const outline = project.outline(each);
+    return outline?.module.traits?.includes("script") === true && outline.imports.length === 0;
+  };
+  for (const other of project.filesMentioning(name)) {
+    const outline = project.outline(other);
+    if (other !== path && SETTINGS_FILE.test(other) && !other.endsWith("package.json"))
+      return `${other} may define it`;
+    if (isAssigned.test(project.text(other) ?? "")) return `${other} puts it on the global object`;
+    const declares = outline?.symbols.some((symbol) => symbol.name === name && symbol.parent < 0);
+    if (declares && isPlainScript(other)) return `the script ${other} declares it`;
+  }
+  const manifests = ancestorsOf(path).map((folder) => project.text(childPath(folder, "package.json")) ?? "");
+  const types = new RegExp(`"@types/${escapeRegExp(name)}\\b`, "i");
+  const isNamespace = reference?.kind === "type" && text[reference.start + name.length] === ".";
+  return isNamespace && (name === "React" || manifests.some((manifest) => types.test(manifest)))
+    ? "a package of types may declare it"
+    : undefined;
+}
+
+function excuseModule({ name, path }: Miss, project: CheckedProject): string | undefined {
+  if (name.startsWith(".")) {
+    const stem = joinPath(directoryOf(path), name)?.replace(CODE_EXTENSION, "") ?? "";
+    const endings = ["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".d.ts", "/index.ts", "/index.js"];
+    const isIgnored = endings.some((ending) => project.isIgnored(stem + ending));
+    return isIgnored ? "its file is ignored, so Pleat does not read it" : undefined;
+  }
+  const [packageName] = splitSpecifier(name);
+  const quoted = new RegExp(`(?:["'/]|^\\s*)${escapeRegExp(packageName)}(?:["'/@]|:)`, "m");
+  const declaration = new RegExp(`declare module ["']${escapeRegExp(packageName)}["'/]`);
+  const word = /[\p{L}_][\p{L}\p{N}_]*/u.exec(packageName)?.[0] ?? "";
+  for (const other of project.filesMentioning(word)) {
+    const text = project.text(other) ?? "";
+    if (declaration.test(text)) return `${other} declares it`;
+    const mayMap =
+      /(?:^|\/)(?:[^/]*config[^/]*|\.babelrc|deno\.jsonc?|import_?map\.json|[^/]*\.html|[^/]*lock[^/]*)$/;
+    const isKnownPackage = project.disk.isDirectory(`${project.disk.root}/node_modules/${packageName}`);
+    if (other !== path && !isKnownPackage && mayMap.test(other) && quoted.test(text))
+      return `${other} names it`;
+  }
+  return undefined;
+}
+
+function frameSnippet(code: string, hostText: string | undefined): SnippetFrame[] {
+  const before = hostText === undefined ? "" : `${hostText}\n;`;
+  return [
+    { before, code, after: "\n" },
+    { before: `${before}(async function* () {`, code, after: "\n});\n" },
+    { before: `${before}(class {`, code, after: "\n});\n" },
+  ];
+}

@@ -4,7 +4,7 @@ import type { SyntaxNode } from "../shared/syntax-node.ts";
 import { UNKNOWN } from "../terms.ts";
 import { evaluateAnnotation } from "./annotations.ts";
 import type { Frame } from "./frame.ts";
-import { isReceiver, lastWordOf, originOf } from "./names.ts";
+import { isReceiver, lastWordOf, noteUse, originOf } from "./names.ts";
 import type { Usage } from "./source-file.ts";
 import { BOOL, INT, STR, atLeast, builtin, collection, iterated, union } from "./values.ts";
 
@@ -21,6 +21,7 @@ export function evaluateCall(call: SyntaxNode, frame: Frame, usage: Usage): Draf
     kind: usage.kind === "throw" ? "throw" : "call",
     arguments: countArguments(nodes, target, frame),
   });
+  if (target) noteUse("call", target, callee, frame);
   const values = nodes.map((node, index) => {
     if (node.type === "keyword_argument") return evaluateKeyword(node, word, callee, frame);
     return index === 0 && origin && CAST.test(origin)
@@ -168,7 +169,8 @@ function noteReflection(call: SyntaxNode, word: string, nodes: readonly SyntaxNo
       return;
     }
     case "setattr":
-      return markDynamic(nodes[0], frame);
+      // Unpickling only restores what the object had.
+      return frame.owner?.name === "__setstate__" ? undefined : markDynamic(nodes[0], frame);
     case "__setattr__":
       if (frame.ownerClass) frame.ownerClass.symbol.flags |= SymbolFlag.dynamic;
       return;

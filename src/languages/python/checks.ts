@@ -1,3 +1,75 @@
-import type { CheckRules } from "../checks.ts";
+import { ancestorsOf, childPath, directoryOf, fileNameOf } from "../../base/paths.ts";
+import type { CheckRules, CheckedProject, Miss, SnippetFrame } from "../checks.ts";
+import { wordSet } from "../shared/library-paths.ts";
+import { generatedConstructors } from "./libraries/constructors.ts";
+import { PythonLibraries } from "./libraries/lookup.ts";
+import { isDunder } from "./names.ts";
 
-export const checks: CheckRules = {};
+const BUILTIN_TYPES = wordSet("str bytes bytearray int float complex bool list set frozenset tuple dict");
+const PROJECT_FILES = ["pyproject.toml", "setup.py", "requirements.txt", "Pipfile", ".python-version"];
+
+export const checks: CheckRules = {
+  environmentOf: (path, project) =>
+    ancestorsOf(path).find((folder) =>
+      PROJECT_FILES.some((name) => project.hasFile(childPath(folder, name))),
+    ) ?? "",
+  openLibraries: (folder, project) => new PythonLibraries(folder, project),
+  isStaticallyTyped: () => false,
+  excuse,
+  typeOfBuiltin: (name) => (BUILTIN_TYPES.has(name) ? name : undefined),
+  rootTypes: { instance: "object", class: "type" },
+  builtinsAreBare: false,
+  textType: "str",
+  notIterable: wordSet("int float complex bool"),
+  constructorNames: ["__new__", "__init__"],
+  generatedConstructors,
+  receiverName: "self",
+  passesReceiverThroughType: true,
+  bindsHiddenNames: true,
+  frameSnippet,
+};
+
+function excuse(miss: Miss, project: CheckedProject): string | undefined {
+  const { sought, name, owner, lineage = [] } = miss;
+  if (sought === "module") return excuseModule(miss, project);
+  if (sought === "name") {
+    const isInstalled = project
+      .filesMentioning("builtins")
+      .some((path) =>
+        new RegExp(`builtins(?:__)?(?:\\.${name}\\s*=|\\W+["']${name}["'])`).test(project.text(path) ?? ""),
+      );
+    return isInstalled ? "the project adds it to the built-in names" : undefined;
+  }
+  if (isDunder(name)) return "the interpreter supplies such names";
+  if (owner?.isLibrary && name.startsWith("_")) return "stubs leave private names out";
+  if (owner?.is !== "type") return undefined;
+  if (["register", "_abc_impl"].includes(name)) return "its metaclass may supply it";
+  if (/mixin/i.test(lineage[0] ?? "")) return "a mixin may use the members of the class that it joins";
+  return owner.isLibrary && lineage.includes("BaseException") && !miss.reference?.arguments
+    ? "an exception may be of a subclass that has it"
+    : undefined;
+}
+
+function excuseModule({ name, path }: Miss, project: CheckedProject): string | undefined {
+  const parts = name.split(".").filter((part) => part !== "");
+  const up = /^\.*/.exec(name)?.[0].length ?? 0;
+  const bases = up > 0 ? ancestorsOf(path).slice(up - 1, up) : [...ancestorsOf(path), "src"];
+  const isIgnored = bases.some((base) => {
+    const stem = childPath(base, parts.join("/"));
+    const files = [`${stem}.py`, `${stem}/__init__.py`];
+    return files.some((file) => project.isIgnored(file));
+  });
+  if (isIgnored) return "its file is ignored, so Pleat does not read it";
+  if (up > 0) return undefined;
+  const tail = `/${parts.join("/")}`;
+  const namesake = [...project.filesNamed(`${parts.at(-1)}.py`), ...project.filesNamed("__init__.py")].find(
+    (file) => `/${fileNameOf(file) === "__init__.py" ? directoryOf(file) : file.slice(0, -3)}`.endsWith(tail),
+  );
+  return namesake && `it is ${namesake} if that is on the search path`;
+}
+
+function frameSnippet(code: string, hostText: string | undefined): SnippetFrame[] {
+  const indent = /^[ \t]*(?=[^\s#])/m.exec(code)?.[0] ?? "";
+  const dedented = indent === "" ? code : code.replace(new RegExp(`^${indent}`, "gm"), "");
+  return [{ before: hostText === undefined ? "" : `${hostText}\n`, code: dedented, after: "\n" }];
+}

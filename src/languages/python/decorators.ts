@@ -15,7 +15,8 @@ const NONE: Decorators = { terms: undefined, words: [], flags: 0 };
 
 // These leave a function's parameters, or a class's members, as they are written.
 const HARMLESS = new Set(
-  "final override deprecated type_check_only runtime_checkable no_type_check disjoint_base unique".split(" "),
+  `final override deprecated type_check_only runtime_checkable no_type_check disjoint_base unique set_module doc
+  Appender Substitution lru_cache contextmanager asynccontextmanager`.split(/\s+/),
 );
 
 /** Records the references in the decorators of a `decorated_definition`, and reads their meaning. */

@@ -3,7 +3,7 @@ import type { SyntaxNode } from "../shared/syntax-node.ts";
 import { NOTHING, UNKNOWN } from "../terms.ts";
 import { evaluateCall, isOnlyRead, markDynamic } from "./calls.ts";
 import type { Frame } from "./frame.ts";
-import { isReceiver, useName } from "./names.ts";
+import { isReceiver, noteUse, useName } from "./names.ts";
 import { narrow } from "./narrowing.ts";
 import { bindParameters } from "./parameters.ts";
 import { Condition, READ, type Usage } from "./source-file.ts";
@@ -159,6 +159,7 @@ function evaluateComprehension(node: SyntaxNode, outer: Frame): Draft {
     for (const clause of node.children) {
       if (clause.type === "for_in_clause") {
         const [iterable = UNKNOWN] = clause.fields("right").map((right) => iterableFrame.evaluate(right));
+        noteUse("loop", clause.field("right") ?? clause, iterable, iterableFrame);
         bindTarget(clause.field("left"), iterated(iterable), frame);
         iterableFrame = frame;
       } else if (clause.type === "if_clause") {

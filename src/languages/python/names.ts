@@ -1,7 +1,7 @@
 import type { Span } from "../../base/positions.ts";
 import type { Draft } from "../shared/drafts.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { UNKNOWN } from "../terms.ts";
+import { NOTHING, UNKNOWN } from "../terms.ts";
 import type { Frame } from "./frame.ts";
 import type { Usage } from "./source-file.ts";
 
@@ -23,6 +23,16 @@ export function useName(identifier: Span, frame: Frame, usage: Usage): Draft {
   const term = frame.scope.use(name, identifier.start, usage.kind === "type" ? "type" : "value");
   file.refer(name, identifier.start, term, usage);
   return known && !frame.lookUp(name)?.isShared ? known : term;
+}
+
+/** Notes a value that is called or looped over, in case it is a constant. */
+export function noteUse(use: "call" | "loop", node: SyntaxNode, value: Draft, frame: Frame): void {
+  const { file } = frame;
+  if (file.isUnder("namesMayBeMissing") || node.type === "list_splat") return;
+  // Right in the module, a variable holds nothing but what this file assigns to it.
+  const variable = frame.kind === "module" ? frame.variables.get(file.textOf(node)) : undefined;
+  const isPlain = variable?.values[0] === NOTHING && variable.definitions.length === 0;
+  file.facts.addUse(use, node, isPlain ? { op: "union", items: variable.values } : value);
 }
 
 /**

@@ -8,7 +8,7 @@ import type { Changes } from "./flow.ts";
 import type { Frame } from "./frame.ts";
 import { walkImport, walkImportFrom } from "./imports.ts";
 import { noteChangeOfExportedNames } from "./listed-names.ts";
-import { lastWordOf, useName } from "./names.ts";
+import { lastWordOf, noteUse, useName } from "./names.ts";
 import { narrow, narrowTo } from "./narrowing.ts";
 import { bindPattern } from "./patterns.ts";
 import { Condition, WRITE, withoutParentheses } from "./source-file.ts";
@@ -163,7 +163,9 @@ function conditionsOfTest(test: SyntaxNode | undefined, outcome: boolean, frame:
 }
 
 function walkLoop(node: SyntaxNode, frame: Frame): void {
-  const iterable = frame.evaluate(node.field("right"));
+  const right = node.field("right");
+  const iterable = frame.evaluate(right);
+  if (right) noteUse("loop", right, iterable, frame);
   frame.flow.loop(() => {
     const condition = node.field("condition");
     frame.evaluate(condition);

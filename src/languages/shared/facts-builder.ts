@@ -7,7 +7,9 @@ import {
   type SymbolFact,
   type SyntaxProblem,
   hasFlag,
+  isConstant,
 } from "../facts.ts";
+import type { Term } from "../terms.ts";
 import { type Draft, type ReferenceDraft, type SymbolDraft, bindingsOf } from "./drafts.ts";
 import { TermLinker } from "./term-linker.ts";
 
@@ -24,6 +26,7 @@ export class FactsBuilder {
   readonly #imports: ImportFact[] = [];
   readonly #exports: { name: string; term: Draft }[] = [];
   readonly #references: ReferenceDraft[] = [];
+  readonly #uses: { use: "call" | "loop"; operand: Span; term: Draft }[] = [];
 
   constructor(text: string) {
     this.text = text;
@@ -47,6 +50,12 @@ export class FactsBuilder {
   /** A bare name that turns out to be local is dropped. */
   addReference(reference: ReferenceDraft): void {
     this.#references.push(reference);
+  }
+
+  /** Notes what is called, or looped over. It becomes a reference only if that turns out to be a constant. */
+  addUse(use: "call" | "loop", operand: Span, term: Draft): void {
+    if (term.op === "name" || term.op === "union" || isConstant(term as Term))
+      this.#uses.push({ use, operand, term });
   }
 
   build(): FileFacts {
@@ -85,11 +94,28 @@ export class FactsBuilder {
     };
   }
 
+  #usesOfConstants(symbols: readonly SymbolFact[], linker: TermLinker): ReferenceDraft[] {
+    return this.#uses.flatMap(({ use, operand: { start }, term: draft }): ReferenceDraft[] => {
+      const linked = linker.link(draft);
+      const symbol = linked.op === "symbol" && use === "loop" ? symbols[linked.index] : undefined;
+      const term = (symbol?.kind === "constant" && symbol.holds) || linked;
+      const isScalar = term.op === "nothing" || term.op === "builtin";
+      if (use === "loop" ? !isScalar : !isConstant(term)) return [];
+
+      const type: Draft = isScalar
+        ? term
+        : { op: "builtin", name: term.op === "collection" ? (term.name ?? "") : term.op };
+      return [{ kind: use === "call" ? "call" : "read", name: "", start, term: type, tentative: true }];
+    });
+  }
+
   #linkReferences(symbols: readonly SymbolFact[], linker: TermLinker): ReferenceFact[] {
     const references: ReferenceFact[] = [];
     const open: number[] = [];
     let next = 0;
-    for (const draft of this.#references.toSorted((a, b) => a.start - b.start)) {
+    for (const draft of this.#references
+      .concat(this.#usesOfConstants(symbols, linker))
+      .sort((a, b) => a.start - b.start)) {
       if (draft.term.op === "name" && bindingsOf(draft.term).some((binding) => binding.isLocal)) continue;
       for (let symbol = symbols[next]; symbol && symbol.start <= draft.start; symbol = symbols[++next]) {
         if (!hasFlag(symbol, "implicit")) open.push(next);

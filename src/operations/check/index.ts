@@ -1,1 +1,4 @@
-export const CHECK_OPERATIONS = {};
+import { check } from "./check.ts";
+import { libraries } from "./libraries.ts";
+
+export const CHECK_OPERATIONS = { check, libraries };

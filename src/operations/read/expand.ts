@@ -1,9 +1,14 @@
 import * as z from "zod";
 import { PleatError } from "../../base/errors.ts";
+import { languageOfPath } from "../../languages/registry.ts";
+import type { ExpandedNode } from "../../read/expand.ts";
+import type { Target } from "../../read/targets.ts";
 import { budgetField } from "../input.ts";
 import { defineOperation } from "../operation.ts";
 
 const MAX_WARMED_FILES = 20;
+/** A module and a member of it, as in `pandas.read_csv` or `net/http.Get`. A bare name is always the project's. */
+const LIBRARY_NAME = /^(?:node:)?[\w@$][\w@$./-]*\.[\w$]+$/;
 
 export const expand = defineOperation({
   name: "expand",
@@ -31,7 +36,18 @@ export const expand = defineOperation({
       import("../../read/targets.ts"),
       import("../../read/refs/edges.ts"),
     ]);
-    const targets = input.targets.map((target) => resolveTarget(view, target, call.cwd));
+    const targets: Target[] = [];
+    const libraryNodes: ExpandedNode[] = [];
+    for (const target of input.targets) {
+      try {
+        targets.push(resolveTarget(view, target, call.cwd));
+      } catch (error) {
+        const isNotFound = error instanceof PleatError && error.code === "TARGET_NOT_FOUND";
+        if (!isNotFound || !LIBRARY_NAME.test(target) || languageOfPath(target)) throw error;
+        const { expandLibraryTarget } = await import("../../libraries/expansion.ts");
+        libraryNodes.push(await expandLibraryTarget(view, target, error));
+      }
+    }
     // What a symbol calls is the likeliest next request.
     call.whenIdle((idle) => {
       const calls = targets.flatMap((target) =>
@@ -40,6 +56,8 @@ export const expand = defineOperation({
       const paths = new Set(calls.flatMap(({ isCall, target }) => (isCall && target ? target.path : [])));
       for (const path of [...paths].slice(0, MAX_WARMED_FILES)) idle.outline(path);
     });
-    return show(view, targets, input.around);
+    if (libraryNodes.length === 0) return show(view, targets, input.around);
+    const { withLibraryNodes } = await import("../../libraries/expansion.ts");
+    return withLibraryNodes(targets.length > 0 ? show(view, targets, input.around) : undefined, libraryNodes);
   },
 });

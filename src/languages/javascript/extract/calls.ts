@@ -29,6 +29,7 @@ export function walkCall(node: CallExpression | NewExpression, context: Context,
   if (node.type === "CallExpression" && node.optional && !context.file.isTyped)
     noteExistenceTest(callee, context);
   const called = context.file.expression(callee, context, kind, passed);
+  if (node.type === "NewExpression" || !node.optional) context.file.facts.addUse("call", callee, called);
   const typeArguments = walkTypeArguments(node.typeArguments, context);
   const name = called.op === "member" || called.op === "name" ? called.name : "";
   if (name.startsWith("assert") || name === "invariant") {

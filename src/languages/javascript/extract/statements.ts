@@ -135,7 +135,9 @@ function walkFor({ init, test, update, body }: ForStatement, context: Context): 
 
 function walkForEach(node: ForOfStatement | ForInStatement, outer: Context): void {
   const { left } = node;
-  const element: Draft = { op: "iterated", of: walkExpression(node.right, outer) };
+  const iterable = walkExpression(node.right, outer);
+  if (node.type === "ForOfStatement") outer.file.facts.addUse("loop", node.right, iterable);
+  const element: Draft = { op: "iterated", of: iterable };
   const value: Draft =
     node.type === "ForInStatement" ? STRING : node.await ? { op: "awaited", of: element } : element;
   const context = inNewScope(outer);

@@ -237,8 +237,12 @@ export function walkTypeMembers(
     }
     if (node.type === "TSIndexSignature") {
       for (const key of node.parameters) walkType(key.typeAnnotation.typeAnnotation, context);
-      indexed = { op: "collection", of: walkType(node.typeAnnotation.typeAnnotation, context) };
-      if (holder) holder.flags |= SymbolFlag.dynamic;
+      // Numbers as keys bring no names beyond those of every object.
+      const isByNumber = node.parameters[0]?.typeAnnotation.typeAnnotation.type === "TSNumberKeyword";
+      const of = walkType(node.typeAnnotation.typeAnnotation, context);
+      if (!isByNumber || !indexed)
+        indexed = { op: "collection", of, name: isByNumber ? "Object" : undefined };
+      if (holder && !isByNumber) holder.flags |= SymbolFlag.dynamic;
       continue;
     }
     hasNamed = true;

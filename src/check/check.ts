@@ -1,0 +1,90 @@
+import { PleatError } from "../base/errors.ts";
+import { isWithin } from "../base/paths.ts";
+import type { IndexView } from "../index/view.ts";
+import type { Language } from "../languages/language.ts";
+import { LANGUAGES, languageOfPath } from "../languages/registry.ts";
+import { Environments, withLibraryDisk } from "../libraries/environments.ts";
+import { ProjectState } from "../libraries/project-state.ts";
+import type { Answer, Ladder } from "../read/answer.ts";
+import { missingFileError, projectPath } from "../read/paths.ts";
+import { checkFiles } from "./files.ts";
+import type { CheckReport } from "./findings.ts";
+import { reportLadder, verdictAnswer } from "./replies.ts";
+import { checkSnippet } from "./snippet.ts";
+import { checkUncommitted } from "./uncommitted.ts";
+import { type Verdict, apiVerdict, symbolVerdict } from "./verdicts.ts";
+
+export interface CheckRequest {
+  readonly files?: readonly string[] | undefined;
+  readonly symbol?: string | undefined;
+  readonly api?: string | undefined;
+  readonly code?: string | undefined;
+  readonly lang?: string | undefined;
+}
+
+export type CheckResult = CheckReport | Verdict;
+
+export async function check(
+  view: IndexView,
+  request: CheckRequest,
+  cwd?: string,
+): Promise<Answer<CheckResult> | Ladder<CheckResult>> {
+  const { files = [], symbol, api, code } = request;
+  const asked = [symbol, api, code ?? files[0]].filter((each) => each !== undefined);
+  if (asked.length > 1)
+    throw new PleatError("INVALID_INPUT", "check takes one of files, code, symbol and api. Ask in turn.");
+  const language = request.lang === undefined ? undefined : languageCalled(request.lang);
+  const paths = files.map((file) => projectPath(view, file, cwd));
+  return withLibraryDisk(view, async (disk): Promise<Answer<CheckResult> | Ladder<CheckResult>> => {
+    if (code !== undefined) {
+      const snippet = { code, path: paths[0], language: snippetLanguage(paths, language) };
+      return reportLadder(await checkSnippet(view, disk, snippet), false);
+    }
+    if (asked.length === 0) return reportLadder(await checkUncommitted(view, disk), true);
+    const environments = new Environments(await ProjectState.of(view, disk));
+    if (symbol !== undefined)
+      return verdictAnswer(await symbolVerdict(environments, symbol.trim(), language));
+    if (api !== undefined)
+      return verdictAnswer(await apiVerdict(environments, api.trim().replace(/\(\)$/, ""), language));
+    return reportLadder(
+      await checkFiles(environments, new Set(paths.flatMap((path) => filesAt(view, path)))),
+      false,
+    );
+  });
+}
+
+/** By its id or an extension: `python` or `py`. */
+export function languageCalled(name: string): Language {
+  const word = name
+    .trim()
+    .toLowerCase()
+    .replace(/^\.|(?<=^go)lang$|(?<=^python)3$/g, "");
+  const language = LANGUAGES.find(({ id }) => id === word) ?? languageOfPath(`file.${word}`);
+  if (language) return language;
+  const ids = LANGUAGES.filter((each) => each.loadCheckRules !== undefined).map(({ id }) => id);
+  throw new PleatError(
+    "INVALID_INPUT",
+    `"${name}" is no language that Pleat knows. lang takes ${ids.join(", ")}.`,
+  );
+}
+
+function snippetLanguage([path, ...others]: readonly string[], stated: Language | undefined): Language {
+  const language = path === undefined ? stated : languageOfPath(path);
+  if (others.length > 0)
+    throw new PleatError("INVALID_INPUT", "A snippet stands in one file. Name only that one.");
+  if (!language)
+    throw new PleatError("INVALID_INPUT", "code needs lang, or the source file that it is meant for.");
+  if (stated && stated.family !== language.family)
+    throw new PleatError("INVALID_INPUT", `${path} is not ${stated.id}. Leave out lang or the file.`);
+  return language;
+}
+
+/** A folder stands for the source files below it. */
+function filesAt(view: IndexView, path: string): string[] {
+  if (view.files.get(path)) return [path];
+  if (path !== "" && !view.files.hasDirectory(path)) throw missingFileError(view, path);
+  const below = view.files.all.filter((file) => isWithin(path, file.path));
+  return below
+    .filter(({ language, reason }) => language !== null || reason?.startsWith("unsupported"))
+    .map((file) => file.path);
+}

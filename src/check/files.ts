@@ -1,0 +1,83 @@
+import { uniqueBy } from "../base/collections.ts";
+import { lineRange } from "../base/text.ts";
+import type { FileOutline, LocatedReference } from "../index/outline.ts";
+import { languageOfPath } from "../languages/registry.ts";
+import type { Environments } from "../libraries/environments.ts";
+import { type CheckReport, byPlace, emptyReport } from "./findings.ts";
+import { judgeImport } from "./imports.ts";
+import { judgeReference } from "./references.ts";
+import type { Judgement, Subject } from "./subject.ts";
+
+/** Narrows a check to some of a file's references. Its imports are always checked. */
+export type ReferenceFilter = (reference: LocatedReference, file: FileOutline) => boolean;
+
+export async function checkFiles(
+  environments: Environments,
+  paths: Iterable<string>,
+  filter?: ReferenceFilter,
+): Promise<CheckReport> {
+  const report = emptyReport();
+  for (const path of paths) {
+    const subject = await subjectAt(environments, path);
+    if (typeof subject === "string") report.skipped.push({ path, reason: subject });
+    else checkSubject(subject, report, filter);
+  }
+  report.findings.sort(byPlace);
+  // One line says that a name is unknown, however often the file uses it.
+  report.unknown = uniqueBy(
+    report.unknown.sort(byPlace),
+    ({ path, name, reason }) => `${path}\0${name}\0${reason}`,
+  );
+  return report;
+}
+
+/** Or else the reason why the file cannot be checked. */
+async function subjectAt(environments: Environments, path: string): Promise<Subject | string> {
+  const { state } = environments;
+  const stored = state.files.get(path);
+  const [file, source, language] = [state.outline(path), state.source(path), languageOfPath(path)];
+  if (stored?.status !== "parsed" || !file || !source || !language)
+    return stored?.reason ?? "it is not source code";
+  const resolver = await environments.resolverFor(language, path);
+  if (!resolver) return `check does not support ${language.id}`;
+  const { rules } = resolver.around;
+  const excuse = file.syntaxErrors.length > 0 ? rules.excuseSyntax?.(source.text) : undefined;
+  return excuse ?? { file, source, state, resolver, isTyped: rules.isStaticallyTyped(path) };
+}
+
+function checkSubject(subject: Subject, report: CheckReport, filter: ReferenceFilter | undefined): void {
+  const { file, source, state } = subject;
+  const { path } = file;
+  const record = (judgement: Judgement, line: () => number): void => {
+    if (judgement.is === "unknown")
+      report.unknown.push({ name: judgement.name, path, line: line(), reason: judgement.reason });
+    else if (judgement.is === "fault") {
+      const { code, name, message, suggestions } = judgement;
+      report.findings.push({ code, name, path, line: line(), message, suggestions });
+    } else report.checked[judgement.is === "sound" ? "names" : "untyped"]++;
+  };
+  const [error] = file.syntaxErrors;
+  if (error) {
+    const message = `${error.message.charAt(0).toUpperCase()}${error.message.slice(1)}.`;
+    const line = source.lines.lineOf(error.start);
+    report.findings.push({ code: "SYNTAX_ERROR", name: "", path, line, message, suggestions: [] });
+    report.skipped.push({ path, reason: "its names cannot be checked until it parses" });
+    return;
+  }
+  report.checked.files++;
+  for (const span of source.masked) {
+    const lines = lineRange(source.lines.lineOf(span.start), source.lines.lastLineOf(span));
+    report.skipped.push({ path, reason: `lines ${lines} are restricted` });
+  }
+  for (const [index, fact] of file.imports.entries()) {
+    // One statement may take several names from a module, and `import a.b` also imports `a`.
+    const previous = file.imports[index - 1];
+    if (previous?.start === fact.start && `${previous.specifier}.`.startsWith(`${fact.specifier}.`)) continue;
+    const at = (): number =>
+      fact.start + Math.max(0, source.text.slice(fact.start, fact.end).lastIndexOf(fact.specifier));
+    if (fact.specifier !== "") record(judgeImport(subject, fact), () => source.lines.lineOf(at()));
+  }
+  for (const reference of state.references(path)) {
+    if (!filter || filter(reference, file)) record(judgeReference(subject, reference), () => reference.line);
+  }
+}

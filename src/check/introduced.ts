@@ -1,0 +1,76 @@
+import { groupBy } from "../base/collections.ts";
+import type { IndexView } from "../index/view.ts";
+import { languageOfPath } from "../languages/registry.ts";
+import { Environments, withLibraryDisk } from "../libraries/environments.ts";
+import { ProjectState, type TextChange } from "../libraries/project-state.ts";
+import { dependentsOf } from "./dependents.ts";
+import { checkFiles } from "./files.ts";
+import { type CheckReport, type Finding, byPlace } from "./findings.ts";
+
+export { type Finding, describeFinding } from "./findings.ts";
+
+/** The findings that the indexed project would gain by these changes, in them or in their callers. */
+export async function findingsIntroduced(
+  view: IndexView,
+  changes: readonly TextChange[],
+): Promise<Finding[]> {
+  if (!changes.some(({ path }) => languageOfPath(path)?.loadCheckRules !== undefined)) return [];
+  return withLibraryDisk(view, async (disk) => {
+    const [before, after] = [await ProjectState.of(view, disk), await ProjectState.of(view, disk, changes)];
+    return (
+      await checkChange(
+        before,
+        after,
+        changes.map(({ path }) => path),
+      )
+    ).findings;
+  });
+}
+
+/** Checks the changed files and what depends on them, and keeps what is new. */
+export async function checkChange(
+  beforeState: ProjectState,
+  afterState: ProjectState,
+  changed: readonly string[],
+): Promise<CheckReport> {
+  const [before, after] = [new Environments(beforeState), new Environments(afterState)];
+  const sources = changed.filter((path) => afterState.hasFile(path) && languageOfPath(path));
+  const dependents = await dependentsOf(before, after, changed);
+  const report = await checkFiles(after, sources);
+  const ofDependents = await checkFiles(after, dependents.paths, dependents.filter);
+  const findings = [...report.findings, ...ofDependents.findings].sort(byPlace);
+  if (findings.length === 0 && report.unknown.length === 0) return report;
+
+  const removed = changed.filter((path) => !afterState.hasFile(path));
+  const involved = new Set([...findings, ...report.unknown].map(({ path }) => path));
+  const old = await checkFiles(
+    before,
+    [...involved, ...removed].filter((path) => beforeState.hasFile(path)),
+  );
+  // A file that appears as another goes may be that one, moved.
+  const homeOf = (path: string): string =>
+    beforeState.hasFile(path) && afterState.hasFile(path) ? path : "";
+  const lineText = (state: ProjectState, { path, line }: Finding): string =>
+    state.source(path)?.lines.textOf(line).trim() ?? "";
+  const looseKey = ({ path, code, name }: Finding): string => `${homeOf(path)}\0${code}\0${name}`;
+  const exact = withoutMatches(findings, old.findings, (finding, isOld) =>
+    [looseKey(finding), lineText(isOld ? beforeState : afterState, finding)].join("\0"),
+  );
+  const known = new Set(old.unknown.map(({ path, name }) => `${homeOf(path)}\0${name}`));
+  return {
+    ...report,
+    findings: withoutMatches(exact.fresh, exact.old, looseKey).fresh,
+    unknown: report.unknown.filter(({ path, name }) => !known.has(`${homeOf(path)}\0${name}`)),
+  };
+}
+
+/** Each old finding accounts for one fresh one with its key. */
+function withoutMatches(
+  fresh: readonly Finding[],
+  old: readonly Finding[],
+  keyOf: (finding: Finding, isOld: boolean) => string,
+): { fresh: Finding[]; old: Finding[] } {
+  const waiting = groupBy(old, (finding) => keyOf(finding, true));
+  const unmatched = fresh.filter((finding) => !waiting.get(keyOf(finding, false))?.pop());
+  return { fresh: unmatched, old: [...waiting.values()].flat() };
+}

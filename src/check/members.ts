@@ -1,0 +1,146 @@
+import { directoryOf } from "../base/paths.ts";
+import { escapeRegExp } from "../base/text.ts";
+import { WHOLE_SCOPE } from "../index/keys.ts";
+import type { IndexedSymbol, LocatedReference } from "../index/outline.ts";
+import { type Value, alternativesOf } from "../index/resolve/values.ts";
+import type { Miss } from "../languages/checks.ts";
+import { isTypeKind } from "../languages/facts.ts";
+import { doubtInLibrary, ownersOf, suggestMember } from "../libraries/api.ts";
+import { isLibraryFile } from "../libraries/outlines.ts";
+import { builtinNameOf } from "../libraries/resolver.ts";
+import { memberNames } from "../libraries/surface.ts";
+import { subtypesOf } from "../read/refs/hierarchy.ts";
+import { type Judgement, type Subject, fault, unknown } from "./subject.ts";
+
+export interface MemberMiss {
+  readonly sought: "member" | "export";
+  readonly name: string;
+  readonly reference: LocatedReference;
+  readonly receiver: Value;
+  /** What the lookup gave: `missing`, once for each thing that the receiver may be. */
+  readonly missing: Value;
+  /** How the code spells the receiver, where its type has no name. */
+  readonly written: string;
+  /** The receiver was made right here, so it is of no subtype. */
+  readonly isExact: boolean;
+}
+
+export function judgeMissingMember(subject: Subject, miss: MemberMiss): Judgement {
+  const { resolver } = subject;
+  const { sought, name, receiver, missing, written } = miss;
+  const owners = alternativesOf(missing).flatMap((each) => (each.is === "missing" && each.from) || []);
+  const doubt =
+    owners.map((owner) => doubtAbout(subject, miss, owner)).find(Boolean) ??
+    doubtInLibrary(resolver, missing, name);
+  if (doubt) return unknown(name, doubt);
+  const suggestions = suggestMember(name, memberNames(resolver, receiver));
+  if (sought === "export")
+    return fault("MISSING_EXPORT", name, `${written} does not export ${name}.`, suggestions);
+  const [owner] = owners;
+  const { textType } = resolver.around.rules;
+  const typeName = owner && builtinNameOf(owner);
+  if (
+    typeName &&
+    typeName !== textType &&
+    resolver.member({ is: "builtin", name: textType }, name).is === "symbols"
+  )
+    return fault(
+      "TYPE_MISMATCH",
+      name,
+      `${name} is a member of ${textType}, not of ${typeName}.`,
+      suggestions,
+    );
+  const label = owner?.is === "instance" ? owner.types[0]?.name : typeName;
+  return fault("MISSING_MEMBER", name, `${label ?? written} has no member ${name}.`, suggestions);
+}
+
+function doubtAbout(
+  subject: Subject,
+  { sought, name, reference, isExact }: MemberMiss,
+  owner: Value,
+): string | undefined {
+  const { file, state, resolver, isTyped } = subject;
+  const types = ownersOf(resolver, owner);
+  const files =
+    owner.is === "module"
+      ? resolver.modules.ask(owner.scope, WHOLE_SCOPE).files
+      : types.map((type) => type.file);
+  const isBuiltin = owner.is === "builtin" || builtinNameOf(owner) !== undefined;
+  const miss: Miss = {
+    sought,
+    name,
+    path: file.path,
+    reference,
+    owner: {
+      is: owner.is === "module" ? "module" : isBuiltin ? "builtin" : "type",
+      isLibrary: files[0] !== undefined && isLibraryFile(files[0]),
+      folders: files.filter((each) => !isLibraryFile(each)).map(({ path }) => directoryOf(path)),
+    },
+    lineage: types.map((type) => type.name),
+    within: file.symbols[reference.within],
+  };
+  const excuse = resolver.around.rules.excuse(miss, state);
+  if (excuse) return excuse;
+  if (types.some((type) => type.file.syntaxErrors.length > 0))
+    return "the file that declares its type has a syntax error";
+  if (owner.is === "module" && miss.owner?.isLibrary && !isTyped) {
+    const ofDefault = resolver.member(resolver.member(owner, "default"), name);
+    if (ofDefault.is === "symbols") return "the module's default export has it";
+  }
+  if (isTyped) return undefined;
+  if (owner.is === "callable") return "a function may be given any property";
+  const writer = state.filesMentioning(name).find((path) => writesMember(subject, path, name));
+  if (writer && !(isBuiltin && resolver.around.rules.rootTypes.function === undefined))
+    return `${writer} assigns it`;
+  if (isExact || isBuiltin || owner.is === "module") return undefined;
+  const subtype = subtypesAround(subject, types, name).find(
+    (each) => resolver.member({ is: "instance", types: [each] }, name).is !== "missing",
+  );
+  return subtype && `the subtype ${subtype.name} may have it`;
+}
+
+function writesMember({ state, file, resolver }: Subject, path: string, name: string): boolean {
+  const outline = state.outline(path);
+  if (outline?.language.family !== file.language.family) return false;
+  const reflects = new RegExp(
+    `(?:setattr|defineProperty|add_to_class|patch\\.object)\\([^\\n]*["']${escapeRegExp(name)}["']`,
+  );
+  if (reflects.test(state.text(path) ?? "")) return true;
+  const isAttached = outline.named(name).some(({ owner }) => owner !== undefined);
+  return (
+    isAttached ||
+    state
+      .references(path)
+      .some(
+        (each) =>
+          each.kind === "write" &&
+          each.name === name &&
+          each.term.op === "member" &&
+          !each.tentative &&
+          resolver.probe(each.term, outline).is !== "symbols",
+      )
+  );
+}
+
+/** The subtypes of `types[0]` that the project has, and those beside it in its library that declare `name`. */
+export function subtypesAround(
+  { state, resolver }: Subject,
+  types: readonly IndexedSymbol[],
+  name: string,
+): IndexedSymbol[] {
+  const [type] = types;
+  if (!type) return [];
+  const indexed = isLibraryFile(type.file)
+    ? undefined
+    : state.view.outline(type.file.path)?.withKey(type.key);
+  const linked = (indexed ? subtypesOf(state.view, indexed) : []).flatMap(
+    ({ symbol }) => state.outline(symbol.file.path)?.withKey(symbol.key) ?? [],
+  );
+  const declaring = [...state.symbolsNamed(name), ...type.file.named(name)]
+    .flatMap((member) => member.file.symbols[member.parent] ?? [])
+    .filter((parent) => isTypeKind(parent.kind) && parent.file.language.family === type.file.language.family)
+    .filter(
+      (parent) => parent !== type && ownersOf(resolver, { is: "instance", types: [parent] }).includes(type),
+    );
+  return [...declaring, ...linked];
+}

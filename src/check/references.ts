@@ -1,0 +1,115 @@
+import { clip, escapeRegExp } from "../base/text.ts";
+import type { LocatedReference } from "../index/outline.ts";
+import { type Value, alternativesOf } from "../index/resolve/values.ts";
+import { isUseOfConstant } from "../languages/facts.ts";
+import type { Term } from "../languages/terms.ts";
+import { memberNames } from "../libraries/surface.ts";
+import { judgeCall } from "./calls.ts";
+import { judgeMissingMember } from "./members.ts";
+import { judgeUnboundName } from "./names.ts";
+import { type Judgement, SOUND, type Subject, UNTYPED, fault, unknown } from "./subject.ts";
+
+export function judgeReference(subject: Subject, reference: LocatedReference): Judgement {
+  const { resolver, file } = subject;
+  const { name, guarded } = reference;
+  if (isUseOfConstant(reference)) return guarded ? SOUND : judgeUseOfConstant(subject, reference);
+  const value = resolver.probe(reference.term, file);
+  const alternatives = alternativesOf(value);
+  if (alternatives.every(({ is }) => is === "missing")) {
+    if (reference.tentative) return SOUND;
+    return guarded
+      ? unknown(name, "it was not found, and the code allows for that")
+      : judgeMiss(subject, reference, value);
+  }
+  if (alternatives.every(({ is }) => is === "unknown" || is === "missing"))
+    return judgeUnresolved(subject, reference);
+  return reference.arguments && !guarded ? judgeCall(subject, reference, value, reference.arguments) : SOUND;
+}
+
+function judgeMiss(subject: Subject, reference: LocatedReference, missing: Value): Judgement {
+  const { resolver, file } = subject;
+  const term = reference.term.op === "first" ? (reference.term.items[0] ?? reference.term) : reference.term;
+  if (term.op === "global") return judgeUnboundName(subject, reference);
+  if (term.op === "member") {
+    const receiver = resolver.evaluate(term.of, file);
+    const written = writtenReceiver(subject, reference);
+    const isExact = isMadeHere(subject, term.of);
+    return judgeMissingMember(subject, {
+      sought: "member",
+      name: term.name,
+      reference,
+      receiver,
+      missing,
+      written,
+      isExact,
+    });
+  }
+  const fact = term.op === "import" ? file.imports[term.index] : undefined;
+  // A missing module is reported with its import, and a missing export where it is imported.
+  if (fact?.name !== reference.name || reference.start < fact.start || reference.start >= fact.end)
+    return UNTYPED;
+  const receiver = resolver.modules.moduleOf(file, fact.specifier);
+  if (receiver.is === "missing") return UNTYPED;
+  if (fact.guarded) return unknown(fact.name, "it was not found, and the code allows for that");
+  const miss = { name: fact.name, reference, receiver, missing, written: fact.specifier, isExact: true };
+  return judgeMissingMember(subject, { sought: "export", ...miss });
+}
+
+/** Nothing is known of the name. That is worth a line only where its owner is known. */
+function judgeUnresolved(subject: Subject, reference: LocatedReference): Judgement {
+  const { resolver, file } = subject;
+  const { term, name, tentative, kind } = reference;
+  const fact = term.op === "import" && kind === "import" ? file.imports[term.index] : undefined;
+  const receiver =
+    term.op === "member"
+      ? resolver.evaluate(term.of, file)
+      : fact && resolver.modules.moduleOf(file, fact.specifier);
+  if (!receiver || tentative || kind === "write") return term.op === "symbol" ? SOUND : UNTYPED;
+  const owner = resolver.read(receiver);
+  const isKnown =
+    owner.is === "module" ||
+    owner.is === "instance" ||
+    (owner.is === "symbols" && owner.symbols[0]?.kind === "class");
+  if (!isKnown || (fact && fact.name !== name)) return UNTYPED;
+  if (memberNames(resolver, owner).has(name)) return SOUND;
+  const label =
+    fact?.specifier ?? (owner.is === "instance" ? owner.types[0]?.name : writtenReceiver(subject, reference));
+  return unknown(name, `${label} may have members that its source does not show`);
+}
+
+function judgeUseOfConstant(
+  { resolver, source }: Subject,
+  { kind, start, term }: LocatedReference,
+): Judgement {
+  const name = /^[\p{L}\p{N}_$.]+(?!["'\p{L}])/u.exec(source.text.slice(start, start + 80))?.[0] ?? "";
+  const { notIterable, rootTypes } = resolver.around.rules;
+  const type = term.op === "builtin" ? term.name : undefined;
+  // Code that tests the value first never gets here with this one.
+  const word = escapeRegExp(name);
+  const isTested =
+    name !== "" &&
+    new RegExp(
+      `(?:\\b(?:if|while|and|typeof|callable)|&&)[ (!]+(?:not )?${word}\\b|\\b${word} (?:&&|\\?|and\\b)`,
+    ).test(source.text);
+  if (isTested || (type !== undefined && type === rootTypes.instance)) return SOUND;
+  const what = `${name || "This"} ${type === undefined ? "has no value" : `is of type ${type}`}`;
+  if (kind === "call") return fault("NOT_CALLABLE", name, `${what}, and cannot be called.`);
+  if (type !== undefined && !notIterable.has(type)) return SOUND;
+  return fault(
+    type === undefined ? "NONE_ITERATION" : "TYPE_MISMATCH",
+    name,
+    `${what}, and cannot be iterated over.`,
+  );
+}
+
+function isMadeHere({ resolver, file }: Subject, term: Term): boolean {
+  const made = term.op === "symbol" ? file.symbols[term.index]?.holds : term;
+  if (made?.op !== "call" || made.of.op === "member") return false;
+  const callee = resolver.evaluate(made.of, file);
+  return callee.is === "symbols" && callee.symbols.every(({ kind }) => kind === "class");
+}
+
+function writtenReceiver({ source }: Subject, { start }: LocatedReference): string {
+  const before = source.text.slice(Math.max(0, start - 80), start);
+  return clip(/([\p{L}\p{N}_$]+(?:\.[\p{L}\p{N}_$]+)*)\??\.\s*$/u.exec(before)?.[1] ?? "This value", 60);
+}

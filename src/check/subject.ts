@@ -1,0 +1,41 @@
+import type { FileOutline } from "../index/outline.ts";
+import type { SourceText } from "../index/source-text.ts";
+import type { ProjectState } from "../libraries/project-state.ts";
+import type { LibraryResolver } from "../libraries/resolver.ts";
+import type { FindingCode } from "./findings.ts";
+
+/** The file that is being checked, with all that it can see. */
+export interface Subject {
+  readonly file: FileOutline;
+  readonly source: SourceText;
+  readonly state: ProjectState;
+  readonly resolver: LibraryResolver;
+  readonly isTyped: boolean;
+}
+
+export type Judgement =
+  | { readonly is: "sound" | "untyped" }
+  | { readonly is: "unknown"; readonly name: string; readonly reason: string }
+  | {
+      readonly is: "fault";
+      readonly code: FindingCode;
+      readonly name: string;
+      readonly message: string;
+      readonly suggestions: string[];
+    };
+
+export const SOUND: Judgement = { is: "sound" };
+export const UNTYPED: Judgement = { is: "untyped" };
+
+export function fault(
+  code: FindingCode,
+  name: string,
+  message: string,
+  suggestions: string[] = [],
+): Judgement {
+  return { is: "fault", code, name, message, suggestions };
+}
+
+export function unknown(name: string, reason: string): Judgement {
+  return { is: "unknown", name, reason };
+}

@@ -1,0 +1,142 @@
+// Whether one name exists: in the project, or in a library.
+import { PleatError } from "../base/errors.ts";
+import { WHOLE_SCOPE } from "../index/keys.ts";
+import type { IndexedSymbol } from "../index/outline.ts";
+import { alternativesOf, symbolsValue } from "../index/resolve/values.ts";
+import type { Language } from "../languages/language.ts";
+import { type ApiLookup, followMembers, lookUpApi, shownPath } from "../libraries/api.ts";
+import type { Environments } from "../libraries/environments.ts";
+import { isLibraryFile } from "../libraries/outlines.ts";
+import { similarTargets, symbolsMatching } from "../read/symbol-lookup.ts";
+import type { Skipped } from "./findings.ts";
+
+export interface Verdict {
+  verdict: "exists" | "missing" | "unknown";
+  name: string;
+  /** Where it exists. */
+  origin?: "project" | "library";
+  language?: string;
+  path?: string;
+  line?: number;
+  kind?: string;
+  signature?: string;
+  reason?: string;
+  suggestions: string[];
+  /** Source files that could not be searched for a missing symbol. */
+  skipped?: Skipped[];
+}
+
+export async function apiVerdict(
+  environments: Environments,
+  name: string,
+  language?: Language,
+): Promise<Verdict> {
+  const lookup = await lookUpApi(environments, name, language);
+  if (!lookup)
+    return { verdict: "unknown", name, reason: `check does not support ${language?.id}`, suggestions: [] };
+  const own = lookup.isRecognised ? undefined : await projectVerdict(environments, name, language);
+  return own ?? verdictOf(environments, name, lookup);
+}
+
+export async function symbolVerdict(
+  environments: Environments,
+  name: string,
+  language?: Language,
+): Promise<Verdict> {
+  const { state } = environments;
+  const own = await projectVerdict(environments, name, language);
+  if (own) return own;
+  const last = name.split(/[.#]/).at(-1) ?? name;
+  const unparsed = state.filesMentioning(last).find((path) => {
+    const file = state.files.get(path);
+    return (
+      file?.reason ||
+      (file?.language && state.outline(path)?.language.loadCheckRules === undefined && file.symbols === 0)
+    );
+  });
+  const suggestions = similarTargets(state.view, name);
+  if (unparsed)
+    return {
+      verdict: "unknown",
+      name,
+      reason: `${unparsed} mentions it, and could not be parsed`,
+      suggestions,
+    };
+  const lookup =
+    name.includes(".") && !name.includes("#") ? await lookUpApi(environments, name, language) : undefined;
+  if (lookup?.isRecognised) return verdictOf(environments, name, lookup);
+  const skipped = state.files.all
+    .filter(({ language: id, status }) => id !== null && (status === "withheld" || status === "skipped"))
+    .map(({ path, reason }) => ({ path, reason: reason ?? "" }));
+  return {
+    verdict: "missing",
+    name,
+    reason: "the project defines no such symbol",
+    suggestions,
+    ...(skipped.length > 0 && { skipped }),
+  };
+}
+
+/** Undefined where the project has neither the symbol nor what it would be a member of. */
+async function projectVerdict(
+  environments: Environments,
+  name: string,
+  language: Language | undefined,
+): Promise<Verdict | undefined> {
+  const { view } = environments.state;
+  const [, path, local = name] = /^(.+)#(.+)$/.exec(name) ?? [];
+  const file = path === undefined ? undefined : view.outline(path);
+  if (path !== undefined && !file && /[./]/.test(path))
+    throw new PleatError("TARGET_NOT_FOUND", `The project has no source file ${path}. Find it with search.`);
+  const matching = (wanted: string): IndexedSymbol[] =>
+    symbolsMatching(view, wanted, file).filter(
+      (symbol) => !language || symbol.file.language.family === language.family,
+    );
+  const [symbol] = matching(local);
+  if (symbol) return { verdict: "exists", name, ...placeOf(environments, symbol), suggestions: [] };
+  const parts = local.split(".");
+  const lookups: ApiLookup[] = [];
+  for (let cut = parts.length - 1; cut > 0 && lookups.length === 0; cut--) {
+    const ownerName = parts.slice(0, cut).join(".");
+    for (const owner of matching(ownerName).filter(
+      ({ kind, parent }) => kind !== "method" && kind !== "function" && (cut > 1 || parent < 0),
+    )) {
+      const resolver = await environments.resolverFor(owner.file.language, owner.file.path);
+      if (resolver) lookups.push(followMembers(resolver, symbolsValue([owner]), ownerName, parts.slice(cut)));
+    }
+  }
+  const lookup = ["exists", "unknown", "missing"].flatMap((each) =>
+    lookups.filter(({ verdict }) => verdict === each),
+  )[0];
+  return lookup && verdictOf(environments, name, lookup);
+}
+
+function verdictOf(
+  environments: Environments,
+  name: string,
+  { verdict, value, reason, suggestions, resolver }: ApiLookup,
+): Verdict {
+  const [symbol] = (value ? alternativesOf(value) : []).flatMap((each) =>
+    each.is === "symbols" ? each.symbols : [],
+  );
+  const base = { verdict, name, language: resolver.around.language.family, suggestions };
+  if (symbol) return { ...base, ...placeOf(environments, symbol) };
+  if (verdict !== "exists") return { ...base, ...(reason && { reason }) };
+  const [file] = value?.is === "module" ? resolver.modules.ask(value.scope, WHOLE_SCOPE).files : [];
+  const place = file && { kind: "module", path: shownPath(file.path, environments.state.disk), line: 1 };
+  return { ...base, origin: "library", ...place };
+}
+
+function placeOf(
+  { state }: Environments,
+  { file, startLine, kind, signature }: IndexedSymbol,
+): Partial<Verdict> {
+  return {
+    origin: isLibraryFile(file) ? "library" : "project",
+    language: file.language.family,
+    path: isLibraryFile(file) ? shownPath(file.path, state.disk) : file.path,
+    line: startLine,
+    kind,
+    signature,
+  };
+}

@@ -1,0 +1,79 @@
+import { expect, test } from "vitest";
+import { withView } from "../../bench/support/view.ts";
+import { findingsIntroduced } from "../../src/check/introduced.ts";
+import { createProject } from "../support/project.ts";
+import { brief } from "./support.ts";
+
+const SHOP = `
+  //- tax.py
+  def rate(country): return 0
+  def old(): return long_gone
+  //- cart.py
+  from tax import rate
+  def total(): return rate("de")
+  //- price.ts
+  export default function price(item: string) { return 1; }
+  //- shop.ts
+  import cost from "./price";
+  cost("a");
+`;
+
+async function introducedBy(changes: Record<string, string | undefined>) {
+  const { root } = createProject(SHOP);
+  const list = Object.entries(changes).map(([path, text]) => ({ path, text }));
+  return brief({ findings: await withView(root, (view) => findingsIntroduced(view, list)) });
+}
+
+test("a change is blamed for its own findings, and not for old ones that moved", async () => {
+  const text = "\n\ndef rate(country): return contry\ndef old(): return long_gone\n";
+  expect(await introducedBy({ "tax.py": text })).toEqual(["tax.py:3 UNDEFINED_NAME contry -> country"]);
+});
+
+test("callers that a change breaks are found", async () => {
+  expect(await introducedBy({ "tax.py": "def rate(country, year): return 0\n" })).toEqual([
+    "cart.py:2 ARGUMENT_COUNT rate",
+  ]);
+  expect(await introducedBy({ "tax.py": "def rates(country): return 0\n" })).toEqual([
+    "cart.py:1 MISSING_EXPORT rate -> rates",
+  ]);
+  expect(await introducedBy({ "price.ts": "export default function price() { return 1; }" })).toEqual([
+    "shop.ts:2 ARGUMENT_COUNT cost",
+  ]);
+  expect(await introducedBy({ "price.ts": undefined })).toEqual(["shop.ts:1 MISSING_MODULE ./price"]);
+});
+
+test("files that change together are seen together", async () => {
+  const changes = {
+    "vat.py": "import left_pad\ndef vat(): pass\n",
+    "cart.py": "from vat import vat\nvat()\n",
+    "requirements.txt": "left-pad\n",
+  };
+  expect(await introducedBy(changes)).toEqual([]);
+});
+
+test("restricted code in a change is never quoted", async () => {
+  const text = "# @ai:restrict\ndef rate(country):\n    return hidden_word\n";
+  expect(await introducedBy({ "tax.py": text })).toEqual([]);
+});
+
+test("without arguments, check reports what differs from the last commit", async () => {
+  const project = createProject(SHOP);
+  expect(brief(await project.pleat.check())).toEqual(["tax.py:2 UNDEFINED_NAME long_gone"]);
+  project.commit();
+  expect(project.cli("check")).toMatchObject({ status: 0 });
+  project.write({ "tax.py": "def rate(): return 0\ndef old(): return long_gone\n", "new.py": "def (:\n" });
+  project.remove("price.ts");
+  expect(brief(await project.pleat.check())).toEqual([
+    "cart.py:2 ARGUMENT_COUNT rate",
+    "new.py:1 SYNTAX_ERROR",
+    "shop.ts:1 MISSING_MODULE ./price",
+  ]);
+  expect(project.cli("check")).toMatchObject({ status: 1 });
+});
+
+test("a moved file brings no new findings", async () => {
+  const project = createProject({ "a.py": "print(long_gone)\n" });
+  project.commit();
+  project.git("mv", "a.py", "b.py");
+  expect(await project.pleat.check()).toMatchObject({ findings: [], checked: { files: 1 } });
+});

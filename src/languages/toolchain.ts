@@ -70,10 +70,12 @@ export interface Failure {
 /** How `run` starts a piece of code. */
 export interface SnippetRules {
   /**
-   * Writes what it needs to `folder` and returns the command. On an uncaught error, the command writes
-   * `{type, message}` as JSON to `reportPath`.
+   * Writes what it needs to `folder` and returns the command. The command may write JSON to `reportPath`:
+   * the `type` and `message` of an uncaught error, and the `names` that the code defined.
    */
   prepare(snippet: Snippet): readonly string[];
+  /** What the runtime prints as it dies of its memory limit. */
+  readonly outOfMemory?: RegExp;
 }
 
 export interface Snippet {

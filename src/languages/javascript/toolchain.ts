@@ -6,12 +6,14 @@ import { asArgument, nearestWith } from "../shared/tool-output.ts";
 import type { MissingTool, ScratchProject, ToolRun, Toolchain } from "../toolchain.ts";
 import { compilerFailures, eslintFailures, oxlintFailures, readTests, testFailures } from "./tools/output.ts";
 import { asSettings, packagesReached, readSettings } from "./tools/packages.ts";
+import { snippets } from "./tools/snippets.ts";
 
 export const toolchain: Toolchain = {
   isManifest: (fileName) => fileName === "package.json" || fileName === "tsconfig.json",
   // Links between workspaces are pointed at the copy as it is made.
   redirect: () => ({ npm_config_update_notifier: "false" }),
   plan,
+  snippets,
   failuresIn: (output) =>
     [compilerFailures, eslintFailures, oxlintFailures, testFailures].flatMap((find) => find(output)),
   folders: {

@@ -1,3 +1,79 @@
-import type { LivenessRules } from "../liveness.ts";
+import { ancestorsOf, childPath, directoryOf, fileNameOf } from "../../base/paths.ts";
+import {
+  CERTAIN,
+  PUBLIC,
+  type LivenessRules,
+  type SurveyedProject,
+  type SurveyedSymbol,
+  type SymbolSetting,
+  type Use,
+  likely,
+  possible,
+} from "../liveness.ts";
 
-export const liveness: LivenessRules = {};
+/** These wrap what they decorate, and register it nowhere. */
+const PLAIN_DECORATOR =
+  /(?:^|\.)(?:staticmethod|classmethod|property|cached_property|setter|getter|deleter|abstractmethod|overload|final|dataclass|total_ordering|wraps|cache|lru_cache|contextmanager|asynccontextmanager)$/;
+/** Files that a tool or framework reads by their names. */
+const CONVENTIONAL_FILE =
+  /\.pyi$|(?:^|\/)(?:conf|conftest|noxfile|fabfile|wsgi|asgi|\w*settings|gunicorn\.conf|sitecustomize)\.py$|(?:^|\/)(?:settings|migrations|alembic|management\/commands)\//;
+const CONVENTIONAL_NAME =
+  /^(?:__\w+__|_|main|app|application|create_app|make_app|lambda_handler|urlpatterns|app_name|default_app_config|handler[45]0\d|pytest_\w+|load_tests)$/;
+const PROTOCOL_METHOD =
+  /^(?:__\w+__|_repr_\w+_|read|readline|readinto|write|flush|close|seek|tell|fileno|isatty|keys|items|find_spec|exec_module|create_module|process_(?:view|exception|request|response|item))$/;
+
+export const liveness: LivenessRules = {
+  isPublicName: (name, { module }) => module.wildcardNames?.includes(name) ?? !name.startsWith("_"),
+  isSealed: ({ name }) => name.startsWith("__") && !name.endsWith("__"),
+  plainBases: /(?:^|\.)(?:object|ABC|Generic|Protocol|NamedTuple|TypedDict|Exception|[A-Z][a-z]+Error)$/,
+
+  survey(project) {
+    const isImportable = importableTest(project);
+    return {
+      useOfExports({ path, module }) {
+        if (project.isClosed) return undefined;
+        if (module.wildcardNames || fileNameOf(path) === "__init__.py")
+          return isImportable(path) ? PUBLIC : CERTAIN;
+        return isImportable(path) ? possible("it is public in a package that others can import") : undefined;
+      },
+      useOfFile({ path }, text) {
+        if (CONVENTIONAL_FILE.test(path)) return CERTAIN;
+        return /(?<![\w.])(?:globals\(\)|vars\(\)|eval\(|sys\.modules\[__name__\])/.test(text)
+          ? likely("its module looks names up at run time")
+          : undefined;
+      },
+      useOfSymbol,
+    };
+  },
+};
+
+function useOfSymbol(
+  { name, kind }: SurveyedSymbol,
+  { isMember, decorators, ancestry }: SymbolSetting,
+): Use | undefined {
+  if (decorators.some((decorator) => !PLAIN_DECORATOR.test(decorator))) return CERTAIN;
+  if (isMember) return PROTOCOL_METHOD.test(name) ? CERTAIN : undefined;
+  if (CONVENTIONAL_NAME.test(name)) return CERTAIN;
+  if (ancestry === "library") return likely("the library that it extends may find it");
+  if (ancestry === "project") return possible("it may be found through its base");
+  const isSetting = (kind === "variable" || kind === "constant") && !name.startsWith("_");
+  return isSetting ? possible("it may be a setting that is read by name") : undefined;
+}
+
+/** In a project that is packaged, or is nothing but packages, any public module is an interface. */
+function importableTest(project: SurveyedProject): (path: string) => boolean {
+  const { files, outlines } = project;
+  const isPackaged = (folder: string): boolean =>
+    files.hasFile(childPath(folder, "setup.py")) ||
+    /^\[(?:build-system|project|tool\.poetry)\]/m.test(
+      project.textOf(childPath(folder, "pyproject.toml")) ?? "",
+    );
+  const isInPackage = (path: string): boolean =>
+    ancestorsOf(path).some((folder) => files.hasFile(childPath(folder, "__init__.py")));
+  const hasScripts = outlines.some(
+    ({ path }) => !isInPackage(path) && !directoryOf(path).includes("/") && !/test|docs?\//.test(path),
+  );
+  return (path) =>
+    !/(?:^|\/)_(?!_init__)/.test(path) &&
+    (ancestorsOf(path).some(isPackaged) || (!hasScripts && isInPackage(path)));
+}

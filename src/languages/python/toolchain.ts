@@ -8,11 +8,13 @@ import { holdsTestCases } from "./test-files.ts";
 import { INTERPRETERS, programFolders } from "./tools/environment.ts";
 import { readMypy, readPyright, readPytest, readRuff, readUnittest } from "./tools/output.ts";
 import { MANIFESTS, redirect } from "./tools/redirect.ts";
+import { snippets } from "./tools/snippets.ts";
 
 export const toolchain: Toolchain = {
   isManifest: (fileName) => MANIFESTS.includes(fileName),
   redirect,
   plan,
+  snippets,
   failuresIn: (output) =>
     [readRuff, readMypy, readPyright, readPytest, readUnittest].flatMap((read) => read(output).failures),
   folders: {

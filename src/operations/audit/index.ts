@@ -1,3 +1,5 @@
 import { artifact } from "./artifact.ts";
+import { run } from "./run.ts";
+import { clones, deadCode } from "./survey.ts";
 
-export const AUDIT_OPERATIONS = { artifact };
+export const AUDIT_OPERATIONS = { deadCode, clones, run, artifact };

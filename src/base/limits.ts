@@ -1,4 +1,4 @@
-/** Past one of these, a file is skipped or a call refused. `docs/limits.md` lists them for users. */
+/** Past one of these, a file is skipped or a call refused. `docs/configuration.md` lists them for users. */
 export const LIMITS = {
   fileBytes: 8 * 1024 * 1024,
   /** Levels of a syntax tree. Generated operator and `else if` chains reach several hundred. */

@@ -1,0 +1,23 @@
+// Speed, memory and disk, beside codegraph and ripgrep in the same run. Needs git, rg and GNU time.
+// Usage: npm run bench -- [cold] [commands] [server] [memory] [scale] [huge] [corpus...]
+import { cpus } from "node:os";
+import { measureColdIndex } from "./cold.ts";
+import { measureCommands } from "./commands.ts";
+import { measureScale } from "./scale.ts";
+import { measureServer, measureServerMemory } from "./server.ts";
+
+const PARTS: Record<string, () => void | Promise<void>> = {
+  cold: measureColdIndex,
+  commands: measureCommands,
+  server: measureServer,
+  memory: measureServerMemory,
+  scale: () => measureScale([2000, 20_000]),
+  huge: () => measureScale([2000, 100_000]),
+};
+
+const named = Object.keys(PARTS).filter((part) => process.argv.includes(part));
+console.log(`${cpus().length} × ${cpus()[0].model}, ${process.platform}, Node ${process.version}`);
+for (const part of named.length > 0 ? named : Object.keys(PARTS).filter((each) => each !== "huge")) {
+  console.log(`\n${part}\n`);
+  await PARTS[part]();
+}

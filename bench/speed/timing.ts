@@ -1,0 +1,94 @@
+import { spawnSync } from "node:child_process";
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { builtFile } from "../../src/base/installation.ts";
+import { codegraphCommand } from "../support/codegraph.ts";
+import { run } from "../support/corpora.ts";
+
+export interface Tool {
+  argv: string[];
+  env: NodeJS.ProcessEnv;
+}
+
+// The certificates slow each start of Node 20, so both sides go without.
+export const PLEAT: Tool = {
+  argv: [process.execPath, builtFile("pleat.js")],
+  env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
+};
+
+export function peer(): Tool {
+  const { command, env } = codegraphCommand();
+  return { argv: [command], env };
+}
+
+/** Runs a command that must succeed, and gives its wall time. */
+export function milliseconds(
+  { argv: [command, ...leading], env }: Tool,
+  args: string[],
+  cwd: string,
+): number {
+  const started = performance.now();
+  const { status, stderr } = spawnSync(command, [...leading, ...args], {
+    cwd,
+    env,
+    stdio: ["ignore", "pipe", "pipe"],
+    maxBuffer: 2 ** 30,
+  });
+  if (status !== 0) throw new Error(`${command} ${args.join(" ")} exited with ${status}: ${String(stderr)}`);
+  return performance.now() - started;
+}
+
+/** Needs GNU time. The memory is the peak of the command's largest process. */
+export function resources(
+  { argv, env }: Tool,
+  args: string[],
+  cwd: string,
+): { seconds: number; megabytes: number } {
+  const { status, stderr } = spawnSync("time", ["--format=%e %M", ...argv, ...args], {
+    cwd,
+    env,
+    encoding: "utf8",
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  if (status !== 0) throw new Error(`${argv.join(" ")} exited with ${status}: ${stderr}`);
+  const [seconds, kilobytes] = stderr.trim().split(/\s+/).slice(-2).map(Number);
+  return { seconds, megabytes: kilobytes / 1024 };
+}
+
+export function folderMegabytes(folder: string): number {
+  const sizes = readdirSync(folder, { recursive: true, encoding: "utf8" }).map(
+    (path) => statSync(join(folder, path)).size,
+  );
+  return sizes.reduce((sum, size) => sum + size, 0) / 2 ** 20;
+}
+
+export function quantile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
+}
+
+export const median = (values: number[]): number => quantile(values, 0.5);
+
+export const times = (ratio: number): string => `${ratio.toFixed(2)}×`;
+
+/** Real projects are under git, and both tools use it. */
+export function underGit(root: string): string {
+  run("git", ["init", "--quiet"], root);
+  run("git", ["add", "--all"], root);
+  run(
+    "git",
+    [
+      "-c",
+      "user.name=bench",
+      "-c",
+      "user.email=bench@example.invalid",
+      "-c",
+      "gc.auto=0",
+      "commit",
+      "--quiet",
+      "-m",
+      "corpus",
+    ],
+    root,
+  );
+  return root;
+}

@@ -9,12 +9,13 @@ import { recordShown } from "../store/grounding.ts";
 import { repositoryIdentity } from "../store/identity.ts";
 import { hasPendingChange } from "../store/journal-location.ts";
 import { StateDatabase } from "../store/state-database.ts";
-import { loadConfig } from "../workspace/config.ts";
+import { type Config, loadConfig } from "../workspace/config.ts";
 import { firstCommit } from "../workspace/git.ts";
 import { findRoot } from "../workspace/root.ts";
 import { type StateDirectory, isIntact, openStateDirectory } from "../workspace/state-directory.ts";
 import { parseInput } from "./input.ts";
 import type { Call, DataOf, Operation, Session, Surface } from "./operation.ts";
+import { type FinishedCall, UsageRecorder, type UsageStorage } from "./session/recorder.ts";
 
 export interface EngineOptions {
   /** The project's folder. By default, the git work tree around `cwd`, or else `cwd`. */
@@ -31,6 +32,8 @@ export interface CallOptions {
   readonly format: Format;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
   readonly signal?: AbortSignal | undefined;
+  /** Keeps the call out of `stats`, where its reply goes to no agent as it is. */
+  readonly isUnrecorded?: boolean;
 }
 
 interface Storage {
@@ -48,7 +51,10 @@ export class Engine {
   readonly session: Session;
   readonly #cwd: string | undefined;
   readonly #repositoryId: string | undefined;
+  readonly #usage: UsageRecorder;
   #storage: Storage | undefined;
+  /** As the last call found it. */
+  #config: Config | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor({ project, cwd = process.cwd(), repositoryId, surface, mayRun }: EngineOptions) {
@@ -56,6 +62,7 @@ export class Engine {
     this.session = { surface, mayRun, patchesApplied: 0 };
     this.#cwd = surface === "cli" ? realpathSync.native(cwd) : undefined;
     this.#repositoryId = repositoryId;
+    this.#usage = new UsageRecorder(surface, (work) => this.#enqueue(() => this.#lendStorage(work)));
   }
 
   /** Rejects only with a `PleatError`. */
@@ -68,7 +75,9 @@ export class Engine {
   }
 
   /** Waits for the calls that are under way. */
-  close(): Promise<void> {
+  async close(): Promise<void> {
+    await this.#queue;
+    await this.#usage.close();
     return this.#enqueue(() => this.#closeStorage());
   }
 
@@ -81,14 +90,24 @@ export class Engine {
 
   async #invoke(operation: Operation, given: unknown, options: CallOptions): Promise<Answer<unknown>> {
     let budget: number | undefined;
+    const record = async (outcome: FinishedCall["outcome"]): Promise<void> => {
+      const isSent = !options.isUnrecorded && !options.signal?.aborted;
+      const call = { operation, input: given, format: options.format, budget, outcome };
+      if (this.#storage)
+        await this.#usage.record(this.#usageStorage(this.#storage), isSent ? call : undefined);
+    };
     try {
       options.signal?.throwIfAborted();
       const input = parseInput(operation.name, operation.input, given);
       const explicit = typeof input.budget === "number" ? input.budget : undefined;
       budget = explicit ?? (options.format === "text" ? operation.defaultBudget : undefined);
-      return await this.#runWithRetries(operation, input, options, budget);
+      const answer = await this.#runWithRetries(operation, input, options, budget);
+      await record(answer);
+      return answer;
     } catch (error) {
-      throw await withinBudget(toPleatError(error), budget);
+      const failure = await withinBudget(toPleatError(error), budget);
+      await record(failure);
+      throw failure;
     } finally {
       this.#storage?.index.release();
     }
@@ -131,7 +150,7 @@ export class Engine {
     budget: number | undefined,
     forbidRetry: () => void,
   ): Call {
-    const config = loadConfig(this.root);
+    const config = (this.#config = loadConfig(this.root));
     let view: Promise<IndexView> | undefined;
     return {
       root: this.root,
@@ -168,6 +187,19 @@ export class Engine {
     });
     // It only fills caches. Whatever made it fail is met, and reported, by the next real call.
     done.catch(() => undefined);
+  }
+
+  #lendStorage(work: (storage: UsageStorage) => void): void {
+    try {
+      if (this.#storage && isIntact(this.#storage.directory)) work(this.#usageStorage(this.#storage));
+    } finally {
+      this.#storage?.index.release();
+    }
+  }
+
+  #usageStorage({ directory, state, index }: Storage): UsageStorage {
+    const peek = (): IndexView | undefined => this.#config && index.peek(this.#config);
+    return { state, directory: directory.path, peek };
   }
 
   #openStorage(): Storage {

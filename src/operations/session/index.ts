@@ -1,1 +1,3 @@
-export const SESSION_OPERATIONS = {};
+import { stats } from "./stats.ts";
+
+export const SESSION_OPERATIONS = { stats };

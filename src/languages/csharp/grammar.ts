@@ -212,8 +212,8 @@ const GRAMMAR: Grammar = {
   flagsOf,
   isExport,
   sharedNames: "overloads",
-  // The file's own namespace has been searched, and a call must not find a type there.
-  unbound: (_, name) => globalName(`library.${name}`),
+  // A call must not find a type of the file's own namespace.
+  unbound: (_, name, space) => (space === "value" ? { op: "builtin", name } : globalName(name)),
   // Another file's `global using` may bring any name, and an extension method any member.
   mayMeanAnySymbol: () => true,
 };

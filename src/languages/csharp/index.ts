@@ -10,5 +10,7 @@ export const csharp: Language = {
   extensions: [".cs"],
   modules: declaredPackages(() => GLOBAL_NAMESPACE),
   isTestFile: (path) => /(?:^|[/.])(?:tests?|\w*Tests?)\/|Tests?\.cs$/.test(path),
+  loadEditor: async () => (await import("./editor.ts")).loadEditor(),
+  loadEffectRules: async () => (await import("./effects.ts")).effects,
   loadExtractor: async () => (await import("./grammar.ts")).loadExtractor(),
 };

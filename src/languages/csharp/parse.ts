@@ -5,14 +5,16 @@ import { type StandIn, parseWithStandIns } from "../shared/walker/stand-ins.ts";
 
 /** Valid C# that the grammar cannot read. */
 const STAND_INS: readonly StandIn[] = [
+  // An empty collection, which unlike an array type's brackets follows an operator.
+  [/(?<=(?:[=(,[{:]|=>|\s\?|\?\?|\breturn)\s{0,200})\[\s*\]/g, "0"],
   [/^[ \t]*#[ \t]*(?:pragma|region|endregion|nullable|line|warning|error|define|undef|:)[^\r\n]*/gm, ""],
-  [/,?\s*\ballows\s+ref\s+struct\b/g, (written) => (written.startsWith(",") ? "" : " struct")],
+  [/,?\s?\ballows\s+ref\s+struct\b/g, (written) => (written.startsWith(",") ? "" : " struct")],
   // A block of extension members reads as a nested class.
   [/\bextension(?:<[^>]*>)?\s*\([^)]*\)(?=\s*(?:where\b[^{;]*)?\{)/g, "class e"],
   // Assignment through `?.`.
   [/\?(?=(?:\.\w+)+\s*(?:[-+*/|&^]|\?\?)?=[^=>])/g, ""],
   // A list pattern's `.. var rest`.
-  [/(?<=[[,]\s*)\.\.(?=\s*(?:var\s|\{|\[))/g, ""],
+  [/(?<=[[,]\s{0,200})\.\.(?=\s*(?:var\s|\{|\[))/g, ""],
 ];
 
 export function parseCSharp(parse: Parse, text: string): ParsedFile {

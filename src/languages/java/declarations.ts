@@ -102,6 +102,7 @@ const enumConstant: Rule = (walk, node) => {
     walk.enclosing = symbol;
     const subclass = addSymbol(walk, "class", body, body, `new ${symbol.parent?.name ?? ""}`);
     setBody(walk, subclass, body);
+    subclass.headerPrefix = subclass.name;
     subclass.bases = [typeOf(self)];
     visitClassBody(walk, subclass, body);
   });

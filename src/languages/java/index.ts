@@ -8,6 +8,8 @@ export const java: Language = {
   extensions: [".java"],
   modules: declaredPackages((path) => `/${directoryOf(path)}/`),
   isTestFile: (path) =>
-    /(?:^|\/)src\/\w*[tT]est\w*\/|(?:^|\/)Test[A-Z]\w*\.java$|(?:Tests?|[a-z]IT)\.java$/.test(path),
+    /(?:^|\/)src\/(?:test\w*|\w+Test)\/|(?:^|\/)Test[A-Z]\w*\.java$|(?:Tests?|[a-z]IT)\.java$/.test(path),
+  loadEditor: async () => (await import("./editor.ts")).loadEditor(),
+  loadEffectRules: async () => (await import("./effects.ts")).effects,
   loadExtractor: async () => (await import("./grammar.ts")).loadExtractor(),
 };

@@ -5,7 +5,7 @@ import { type StandIn, parseWithStandIns } from "../shared/walker/stand-ins.ts";
 /** Valid Java that the grammar cannot read. */
 const STAND_INS: readonly StandIn[] = [
   // Statements before a constructor's `super(…)` or `this(…)`.
-  [/(?<=[;}]\s*)(?:super|this)(?=\s*\()/g, (word) => "$".repeat(word.length)],
+  [/(?<=[;}]\s{0,200})(?:super|this)(?=\s*\()/g, (word) => "$".repeat(word.length)],
   [/(?<=^import\s+)module(?=\s+[\w.]+;)/gm, ""],
   // An annotation on the dots of a variable number of arguments.
   [/(?:@[\w.]+\s*)+(?=\.\.\.)/g, ""],

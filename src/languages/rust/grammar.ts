@@ -14,12 +14,12 @@ import {
 } from "../shared/walker/expressions.ts";
 import { loadWalker } from "../shared/walker/extractor.ts";
 import { type Grammar, type Rule, type Rules, WRITE, each, wordSet } from "../shared/walker/grammar.ts";
-import { type StandIn, parseWithStandIns } from "../shared/walker/stand-ins.ts";
 import { collectionOf, elementOf, firstOf } from "../shared/walker/terms.ts";
 import { arrayType, containerTypes, sameType } from "../shared/walker/types.ts";
 import { UNKNOWN } from "../terms.ts";
 import { ITEMS, attributesOf, flagsOf } from "./items.ts";
 import { MACROS } from "./macros.ts";
+import { parseRust } from "./parse.ts";
 import { unbound, visitPath } from "./paths.ts";
 import { PATTERNS, fieldOwner } from "./patterns.ts";
 
@@ -34,19 +34,6 @@ const OF_POINTERS = wordSet("clone as_ref as_mut borrow borrow_mut deref deref_m
 const UNWRAP = wordSet("unwrap expect unwrap_or unwrap_or_else unwrap_or_default");
 /** Functions of the standard library's types that no trait of the project's can stand behind. */
 const INHERENT = wordSet("new with_capacity");
-
-/** Valid Rust that the grammar cannot read. */
-const STAND_INS: readonly StandIn[] = [
-  [/\bunsafe(?=\s+extern\s*(?:"[^"]*"\s*)?\{)/g, ""],
-  [/\b(?:safe(?=\s+(?:fn|static)\b)|unsafe(?=\s+static\b))/g, ""],
-  [/(?<=#\[)unsafe(?=\()/g, "attr"],
-  [/\+\s*use\s*<[^>]*>/g, ""],
-  [/(?<=&\s*)raw\b(?!\s+(?:const|mut)\b)/g, "r_w"],
-  [/(?<![\w$])(?:try|gen|dyn|async|default|union)(?=!\s*[([{])/g, (word) => "m".repeat(word.length)],
-  // A macro takes any tokens.
-  [/~|\$(?![\w(])/g, "+"],
-  [/^[ \t]*#\[[^\]\n]*\]\s*$/gm, ""],
-];
 
 const pathType: Rule = (walk, node, use) => instance(visitPath(walk, node, use, "type"));
 
@@ -133,7 +120,7 @@ const GRAMMAR: Grammar = {
   name: "rust",
   rules: { ...ITEMS, ...PATTERNS, ...MACROS, ...EXPRESSIONS },
   types: TYPES,
-  parse: (parse, text) => parseWithStandIns(parse, text, STAND_INS),
+  parse: parseRust,
   attributesOf,
   flagsOf,
   unbound,

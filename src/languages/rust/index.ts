@@ -7,5 +7,7 @@ export const rust: Language = {
   extensions: [".rs"],
   modules: rustModules,
   isTestFile: (path) => /(?:^|\/)(?:tests\/|(?:\w+_)?tests?\.rs$)/.test(path),
+  loadEditor: async () => (await import("./editor.ts")).loadEditor(),
+  loadEffectRules: async () => (await import("./effects.ts")).effects,
   loadExtractor: async () => (await import("./grammar.ts")).loadExtractor(),
 };

@@ -4,7 +4,7 @@ import { type Draft, type Space, instance, member } from "../drafts.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
 import { statedType, visitAround } from "./declarations.ts";
 import { type Rule, type Selector, THROW, TYPE, type Use, WRITE, select } from "./grammar.ts";
-import { elementOf, firstOf, perhaps, typeOf } from "./terms.ts";
+import { elementOf, firstOf, typeOf } from "./terms.ts";
 import type { Walk } from "./walk.ts";
 
 /** The name of every constructor, so that a type's own name means the type alone. */
@@ -119,8 +119,7 @@ export function resultOrElement(method: Draft, receiver: Draft): Draft {
 
 /** A call of one of a type's constructors, which the code writes as `at`. */
 export function referToConstructor(walk: Walk, at: SyntaxNode, of: Draft, use: Use): void {
-  const term = member(of, CONSTRUCTOR);
-  walk.refer(at, walk.mayBeNamesake(term, use, true) ? perhaps(term) : term, use, { tentative: true });
+  walk.refer(at, walk.amongNamesakes(member(of, CONSTRUCTOR), use, true), use, { tentative: true });
 }
 
 /** `new T(…)` refers both to the type and to a constructor. `nameOf` finds the type's own name in its node. */

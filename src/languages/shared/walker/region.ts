@@ -47,11 +47,13 @@ export class Region extends Scope {
       (binding) =>
         (binding.visibleFrom ?? 0) <= at &&
         (space === "any" || (binding.space ?? "any") === "any" || binding.space === space) &&
-        (isCalled === undefined || isCalled === isRoutine(binding) || binding.term.op === "import"),
+        (isCalled === undefined || suitsUse(binding, isCalled)),
     );
   }
 }
 
-function isRoutine({ term }: Binding): boolean {
-  return term.op === "declared" && isRoutineKind(term.symbol.kind);
+/** An import may be of a method or of a field. */
+function suitsUse({ term, isLocal }: Binding, isCalled: boolean): boolean {
+  if (isLocal) return !isCalled;
+  return term.op !== "declared" || isRoutineKind(term.symbol.kind) === isCalled;
 }

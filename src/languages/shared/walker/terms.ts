@@ -13,7 +13,12 @@ const SOMETHING_ELSE: Draft = { op: "builtin", name: "something else" };
 
 /** Makes a reference possible rather than certain, without making it one to every symbol of its name. */
 export function perhaps(term: Draft): Draft {
-  return { op: "union", items: [term, SOMETHING_ELSE] };
+  return onReceiver(term, (each) => anyOf([each, SOMETHING_ELSE]));
+}
+
+/** Changes the receiver of a member, so that the term still reads as a member. Any other is changed whole. */
+export function onReceiver(term: Draft, change: (term: Draft) => Draft): Draft {
+  return term.op === "member" ? { ...term, of: change(term.of) } : change(term);
 }
 
 /** The type of a value that a type rule gave. */

@@ -7,7 +7,7 @@ import { FactsBuilder } from "../facts-builder.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
 import { type Grammar, READ, TYPE, type Use } from "./grammar.ts";
 import { type Meaning, type Query, Region } from "./region.ts";
-import { anyOf, firstOf, globalName, perhaps } from "./terms.ts";
+import { anyOf, firstOf, globalName, onReceiver, perhaps } from "./terms.ts";
 
 /** The state of one pass over a file. Names are looked up at its end, once every scope is complete. */
 export class Walk {
@@ -177,11 +177,21 @@ export class Walk {
   #refer(node: Span, found: Draft, use: Use, isMember: boolean, isInDoubt: boolean): void {
     const isOpen =
       this.grammar.mayMeanAnySymbol?.(this.textOf(node), use, isMember) && found.op !== "declared";
-    const term = isOpen ? firstOf([found, UNKNOWN]) : found;
-    this.#add(node, isInDoubt || this.mayBeNamesake(found, use, isMember) ? perhaps(term) : term, use);
+    const opened = isOpen ? onReceiver(found, (term) => firstOf([term, UNKNOWN])) : found;
+    const term = this.amongNamesakes(opened, use, isMember);
+    this.#add(node, isInDoubt ? perhaps(term) : term, use);
   }
 
-  /** The resolver takes all members of one name for one thing, so it cannot choose among them. */
+  /**
+   * The resolver takes all members of one name for one thing, and stops at the first type that has any.
+   * So where names are shared, a reference is no more than possible.
+   */
+  amongNamesakes(term: Draft, use: Use, isMember: boolean): Draft {
+    if (!this.mayBeNamesake(term, use, isMember)) return term;
+    const mayBeInherited = use.kind === "call" && this.grammar.sharedNames !== "members";
+    return mayBeInherited ? onReceiver(term, (each) => anyOf([each, UNKNOWN])) : perhaps(term);
+  }
+
   mayBeNamesake(term: Draft, use: Use, isMember: boolean): boolean {
     const { sharedNames } = this.grammar;
     if (!sharedNames || term.op === "declared") return false;

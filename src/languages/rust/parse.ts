@@ -1,0 +1,20 @@
+import type { Parse } from "../shared/tree-sitter.ts";
+import type { ParsedFile } from "../shared/walker/grammar.ts";
+import { type StandIn, parseWithStandIns } from "../shared/walker/stand-ins.ts";
+
+/** Valid Rust that the grammar cannot read. */
+const STAND_INS: readonly StandIn[] = [
+  [/\bunsafe(?=\s+extern\s*(?:"[^"]*"\s*)?\{)/g, ""],
+  [/\b(?:safe(?=\s+(?:fn|static)\b)|unsafe(?=\s+static\b))/g, ""],
+  [/(?<=#\[)unsafe(?=\()/g, "attr"],
+  [/\+\s*use\s*<[^>]*>/g, ""],
+  [/(?<=&\s{0,200})raw\b(?!\s+(?:const|mut)\b)/g, "r_w"],
+  [/(?<![\w$])(?:try|gen|dyn|async|default|union)(?=!\s*[([{])/g, (word) => "m".repeat(word.length)],
+  // A macro takes any tokens.
+  [/~|\$(?![\w(])/g, "+"],
+  [/^[ \t]*#\[[^\]\n]*\]\s*$/gm, ""],
+];
+
+export function parseRust(parse: Parse, text: string): ParsedFile {
+  return parseWithStandIns(parse, text, STAND_INS);
+}

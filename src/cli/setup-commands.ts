@@ -1,9 +1,10 @@
+import { text } from "node:stream/consumers";
 import type { Command } from "commander";
 import type { Answer } from "../read/answer.ts";
 import { render } from "../read/budget.ts";
 import type { InitOptions } from "../setup/init.ts";
 import { type CommonOptions, addVerb } from "./operation-command.ts";
-import { EXIT, print } from "./output.ts";
+import { EXIT, print, reportFailure } from "./output.ts";
 import { progressBar } from "./progress-bar.ts";
 
 /** The verbs that deal with clients and the installation, and so are no operations on a project. */
@@ -29,4 +30,23 @@ export function addSetupCommands(program: Command, onExit: (status: number) => v
       const bar = progressBar();
       report(await init(options, { onProgress: bar.update }).finally(bar.clear), options);
     });
+
+  addVerb(program, "doctor", "Examine the installation, the index and each client's registration.").action(
+    async (options: CommonOptions) => {
+      report(await (await import("../setup/doctor/doctor.ts")).doctor(options.project), options);
+    },
+  );
+
+  addVerb(program, "hook", "Check the file that a Claude Code PostToolUse event on stdin names.").action(
+    async ({ project, json }: CommonOptions) => {
+      try {
+        const { answerHook } = await import("../setup/hook.ts");
+        const output = await answerHook(process.stdin.isTTY ? "" : await text(process.stdin), project);
+        if (output || json) print(JSON.stringify(output ?? {}));
+      } catch (error) {
+        // The status stays 0, so that no fault of ours gets in the agent's way.
+        reportFailure(error, json ?? false);
+      }
+    },
+  );
 }

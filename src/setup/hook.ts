@@ -1,0 +1,87 @@
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import * as z from "zod";
+import { PleatError } from "../base/errors.ts";
+import { clip, plural } from "../base/text.ts";
+import { type Finding, describeFinding } from "../check/findings.ts";
+import { languageOfPath } from "../languages/registry.ts";
+import { Engine } from "../operations/engine.ts";
+import { OPERATIONS } from "../operations/registry.ts";
+import { relativeToRoot } from "../workspace/containment.ts";
+import { enclosingWorkTree, findRoot } from "../workspace/root.ts";
+
+export interface HookOutput {
+  hookSpecificOutput: { hookEventName: "PostToolUse"; additionalContext: string };
+}
+
+const hookEvent = z.object({
+  hook_event_name: z.string().default("PostToolUse"),
+  tool_name: z.string().default("Edit"),
+  cwd: z.string().optional(),
+  tool_input: z.object({ file_path: z.string().optional() }).optional(),
+});
+
+// Together these stay well under the 10,000 characters that Claude Code takes.
+const MAX_FINDINGS = 15;
+const MAX_FINDING_LENGTH = 400;
+
+/** What to tell Claude Code about the file that it has just edited. Undefined where there is nothing to say. */
+export async function answerHook(
+  input: string,
+  project: string | undefined,
+): Promise<HookOutput | undefined> {
+  const { hook_event_name, tool_name, cwd = process.cwd(), tool_input } = parseEvent(input);
+  const given = tool_input?.file_path;
+  if (hook_event_name !== "PostToolUse" || !/^(?:Edit|MultiEdit|Write)$/.test(tool_name)) return undefined;
+  if (given === undefined || !languageOfPath(given)?.loadCheckRules || !existsSync(resolve(cwd, given))) {
+    return undefined;
+  }
+  const file = realpathSync.native(resolve(cwd, given));
+  const root = rootOf(file, findRoot(project, cwd));
+  const findings = root === undefined ? [] : await findingsIn(root, file);
+  if (findings.length === 0) return undefined;
+  const lines = [
+    `Pleat checked the file that you edited: ${plural(findings.length, "finding")}. Fix those that your change caused.`,
+    ...findings.slice(0, MAX_FINDINGS).map((finding) => clip(describeFinding(finding), MAX_FINDING_LENGTH)),
+    ...(findings.length > MAX_FINDINGS
+      ? [`${findings.length - MAX_FINDINGS} more; pleat check lists them.`]
+      : []),
+  ];
+  return { hookSpecificOutput: { hookEventName: "PostToolUse", additionalContext: lines.join("\n") } };
+}
+
+function parseEvent(input: string): z.output<typeof hookEvent> {
+  try {
+    return hookEvent.parse(JSON.parse(input.trim()));
+  } catch {
+    throw new PleatError(
+      "INVALID_INPUT",
+      "hook reads a Claude Code PostToolUse event, as JSON, from standard input. Install it with pleat init --hook.",
+    );
+  }
+}
+
+/** A work tree within the project is a project of its own. A file outside it is none of our business. */
+function rootOf(file: string, project: string): string | undefined {
+  if (relativeToRoot(project, file) === undefined) return undefined;
+  const tree = enclosingWorkTree(dirname(file));
+  return tree !== undefined && relativeToRoot(project, tree) !== undefined ? tree : project;
+}
+
+async function findingsIn(root: string, file: string): Promise<Finding[]> {
+  const engine = new Engine({ project: root, surface: "cli", mayRun: false });
+  try {
+    const { data } = await engine.invoke(
+      OPERATIONS.check,
+      { files: [file] },
+      { format: "json", isUnrecorded: true },
+    );
+    return "findings" in data ? data.findings : [];
+  } catch (error) {
+    // The project ignores the file.
+    if (error instanceof PleatError && error.code === "TARGET_NOT_FOUND") return [];
+    throw error;
+  } finally {
+    await engine.close();
+  }
+}

@@ -1,6 +1,6 @@
 import { cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { CORPUS_NAMES, cached, copyOfCorpus, debianPackage, run } from "../support/corpora.ts";
+import { CORPUS_NAMES, cached, corpus, debianPackage, run } from "../support/corpora.ts";
 
 function fromNpm(spec: string, folder: string): void {
   run("npm", ["pack", "--silent", spec], folder);
@@ -28,7 +28,16 @@ const APPLICATIONS: Record<string, [spec: string, install: (spec: string, folder
 
 /** By name, the way to a folder that may be indexed. */
 export const SUBJECTS: ReadonlyMap<string, () => string> = new Map([
-  ...CORPUS_NAMES.map((name) => [name, () => copyOfCorpus(name)] as const),
+  ...CORPUS_NAMES.map(
+    (name) =>
+      [
+        name,
+        () =>
+          cached(`dead-code-${name}`, (folder) =>
+            cpSync(corpus(name), folder, { recursive: true, verbatimSymlinks: true }),
+          ),
+      ] as const,
+  ),
   ...Object.entries(APPLICATIONS).map(
     ([name, [spec, install]]) =>
       [name as string, () => cached(`dead-code-${name}`, (folder) => install(spec, folder))] as const,

@@ -159,6 +159,25 @@ test("a package's entry points are alive unless it is closed", async () => {
   ]);
 });
 
+test("a Python package's public names and plug-ins are not surely dead", async () => {
+  const files = `
+    //- pyproject.toml
+    [project]
+    //- shop/__init__.py
+    from .core import Plugin
+    //- shop/core.py
+    __all__ = ["listed"]
+    class Plugin: pass
+    def listed(): pass
+    def unlisted(): pass
+    def _private(): pass
+    //- shop/plugins/tax.py
+    from shop import Plugin
+    class Tax(Plugin): pass
+  `;
+  expect(await deadIn(files)).toEqual({ unlisted: "medium", _private: "high", Tax: "low" });
+});
+
 test("CommonJS exports are dead until they are used", async () => {
   const files = `
     //- index.js

@@ -13,11 +13,7 @@ const TOLERANCE = 1e-9;
  * Every pair of sorted sets whose Dice coefficient reaches the threshold, by their indexes. Two such
  * sets must share one of their rarest few items, so only those are indexed, and few pairs are compared.
  */
-export function* similarSets(
-  sets: readonly Uint32Array[],
-  threshold: number,
-  onCompare?: () => void,
-): Generator<SimilarPair> {
+export function* similarSets(sets: readonly Uint32Array[], threshold: number): Generator<SimilarPair> {
   const frequency = new Map<number, number>();
   for (const set of sets) for (const item of set) frequency.set(item, (frequency.get(item) ?? 0) + 1);
   const leastShare = threshold / (2 - threshold);
@@ -30,7 +26,6 @@ export function* similarSets(
     for (const earlier of new Set(prefix(leastShare).flatMap((item) => holders.get(item) ?? []))) {
       const other = sets[earlier] as Uint32Array;
       if (other.length < leastShare * set.length - TOLERANCE) continue;
-      onCompare?.();
       const similarity = (2 * sharedCount(set, other)) / (set.length + other.length);
       if (similarity >= threshold - TOLERANCE) yield { first: earlier, second: index, similarity };
     }

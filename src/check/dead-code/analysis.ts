@@ -4,7 +4,7 @@ import { recordingFiles } from "../../index/resolve/host.ts";
 import { isReadable } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
 import { hasFlag } from "../../languages/facts.ts";
-import { CERTAIN, possible } from "../../languages/liveness.ts";
+import { CERTAIN, likely, possible } from "../../languages/liveness.ts";
 import { isTestPath } from "../../languages/registry.ts";
 import { findTargets } from "../../read/targets.ts";
 import type { PathTest } from "../../workspace/patterns.ts";
@@ -22,6 +22,7 @@ export interface AnalysisOptions {
 }
 
 const NOT_IMPORTED = possible("nothing imports its file, which may be loaded by its path");
+const PLUG_IN = likely("it extends a type in a file that nothing imports, as a plug-in does");
 const NOT_OURS = /(?:^|\/)(?:vendor|_vendor|third_party)\//;
 const GENERATED = /@generated|generated\b.*\bdo not (?:edit|modify)/i;
 
@@ -71,7 +72,8 @@ export async function analyzeUse(
         view.references(file.path).some(({ within, kind }) => within < 0 && kind === "call");
       if (!imported.has(file.path) && !file.language.modules.scopeOf && !isScript())
         for (const symbol of file.childrenOf())
-          if (hasFlag(symbol, "exported")) units.root.add(units.of(symbol), NOT_IMPORTED);
+          if (hasFlag(symbol, "exported"))
+            units.root.add(units.of(symbol), symbol.bases?.length ? PLUG_IN : NOT_IMPORTED);
     }
   }
   for (const { path, status } of view.files.all)

@@ -143,7 +143,10 @@ function commandRun(argv: readonly string[], toolchains: readonly Toolchain[]): 
     tool: fileNameOf((argv[0] ?? "").replaceAll("\\", "/")),
     directory: "",
     argv,
-    read: (output) => ({ failures: toolchains.flatMap((toolchain) => toolchain.failuresIn(output)) }),
+    read: (output) => ({
+      failures: toolchains.flatMap((toolchain) => toolchain.failuresIn(output)),
+      isScript: true,
+    }),
   };
 }
 

@@ -16,6 +16,7 @@ export interface Judgement extends Pick<
 }
 
 const SOUNDS_WRONG = /error|fail|exception|panic|traceback|assert|not ok|✖|✗/i;
+const ROUTINE = /\b\d+ (?:fail|error|problem)|^\s*(?:ok |✔|✓|# Subtest|PASS|FAILED \S+::)|\.py [.sxFE]+/;
 const TAIL_LINES = 20;
 
 /** Only a failed run needs the run without the change, which is undefined where there is no such run. */
@@ -42,16 +43,17 @@ export async function judge(
   if (!before || before.exitCode === 0 || before.stoppedBy)
     return { status: "failed", reason, evidence: [tailOf(after)] };
 
-  // Recognised failures are not all that can go wrong: the tool may have crashed after printing them.
-  const isUnderstood = after.failures.length > 0 && after.exitCode === before.exitCode && !after.isTruncated;
-  if (isUnderstood && !after.inconclusive) return { status: "passed", ...counts, evidence: [] };
-  const newLines = newOnes(complaintsIn(after), complaintsIn(before));
-  if (newLines.length > 0 || after.exitCode !== before.exitCode)
+  // A script may go on to fail in ways that we do not recognise.
+  const isRead = after.failures.length > 0 && !after.isScript;
+  const hasNewComplaint = !isRead && newOnes(complaintsIn(after), complaintsIn(before)).length > 0;
+  if (hasNewComplaint || (after.failures.length === 0 && after.exitCode !== before.exitCode))
     return {
       status: "failed",
       reason: `${reason}, and not as without the change`,
       evidence: [tailOf(after)],
     };
+  if (after.failures.length > 0 && !after.isTruncated && !after.inconclusive)
+    return { status: "passed", ...counts, evidence: [] };
   return {
     status: "skipped",
     reason: `${after.inconclusive ?? reason}, without the change too`,
@@ -71,10 +73,13 @@ function newOnes(after: readonly Failure[], before: readonly Failure[]): Failure
   );
 }
 
-function complaintsIn({ output }: Reading): Failure[] {
+/** Lines that sound wrong, apart from those of recognised failures, tallies and the names of passing tests. */
+function complaintsIn({ output, failures }: Reading): Failure[] {
+  const explained = new Set(failures.flatMap(({ text }) => text.split("\n").map((line) => line.trim())));
   return output
     .split("\n")
-    .filter((text) => SOUNDS_WRONG.test(text))
+    .filter((text) => SOUNDS_WRONG.test(text) && !explained.has(text.trim()))
+    .filter((text) => failures.length === 0 || !ROUTINE.test(text))
     .map((text) => ({ key: withoutPositions(text).replace(/0x[\da-f]+|[\d.]+|[\s=_-]+/gi, ""), text }));
 }
 

@@ -22,6 +22,8 @@ const CONVENTIONAL_NAME =
 const PROTOCOL_METHOD =
   /^(?:__\w+__|_repr_\w+_|read|readline|readinto|write|flush|close|seek|tell|fileno|isatty|keys|items|find_spec|exec_module|create_module|process_(?:view|exception|request|response|item))$/;
 
+const IMPORTABLE = possible("it is public in a package that others can import");
+
 export const liveness: LivenessRules = {
   isPublicName: (name, { module }) => module.wildcardNames?.includes(name) ?? !name.startsWith("_"),
   isSealed: ({ name }) => name.startsWith("__") && !name.endsWith("__"),
@@ -34,7 +36,7 @@ export const liveness: LivenessRules = {
         if (project.isClosed) return undefined;
         if (module.wildcardNames || fileNameOf(path) === "__init__.py")
           return isImportable(path) ? PUBLIC : CERTAIN;
-        return isImportable(path) ? possible("it is public in a package that others can import") : undefined;
+        return isImportable(path) ? IMPORTABLE : undefined;
       },
       useOfFile({ path }, text) {
         if (CONVENTIONAL_FILE.test(path)) return CERTAIN;
@@ -42,7 +44,14 @@ export const liveness: LivenessRules = {
           ? likely("its module looks names up at run time")
           : undefined;
       },
-      useOfSymbol,
+      useOfSymbol(symbol, setting) {
+        // People import what `__all__` leaves out, too.
+        const isReachable = !project.isClosed && !setting.isMember && !symbol.name.startsWith("_");
+        return (
+          useOfSymbol(symbol, setting) ??
+          (isReachable && isImportable(symbol.file.path) ? IMPORTABLE : undefined)
+        );
+      },
     };
   },
 };

@@ -58,6 +58,7 @@ export function readTests(output: string, exitCode: number): ToolOutcome {
   const isConclusive = somePassed || (exitCode === 0 && !nonePassed);
   return {
     failures,
+    isScript: true,
     inconclusive: isConclusive ? undefined : exitCode === 0 ? "no test ran" : "no test passes",
   };
 }

@@ -7,15 +7,15 @@ import type { Answer } from "../read/answer.ts";
 import { spellTarget } from "../read/targets.ts";
 import { howShown } from "../store/grounding.ts";
 import { type Proposal, loadProposal, saveProposal } from "../store/proposals.ts";
-import { type Dangling, danglingReferences, stillBroken } from "./broken.ts";
+import { type Prepared, answerOf } from "./answer.ts";
+import { danglingReferences } from "./broken.ts";
 import { type Committed, changedSincePlanned, hashOf, withWriteLock } from "./commit/commit.ts";
 import { hashOnDisk } from "./commit/files.ts";
-import { Journal, newChangeId } from "./commit/journal.ts";
-import { changedFile, changedSymbols, oversights, writtenNodes } from "./outcome.ts";
+import { newChangeId } from "./commit/journal.ts";
 import type { EditCall, Patch } from "./patch.ts";
 import { type Grounding, type Plan, isEffective, planPatches } from "./plan.ts";
-import { type PatchResult, describeFindings, renderResult } from "./report.ts";
-import { type Finding, type Verdict, findingsOf, validatePlan } from "./review.ts";
+import { type PatchResult, describeFindings } from "./report.ts";
+import { type Verdict, findingsOf, validatePlan } from "./review.ts";
 
 export interface PatchRequest {
   readonly patches: readonly Patch[];
@@ -27,14 +27,6 @@ export interface PatchRequest {
 }
 
 type StoredProposal = Proposal<Patch, Verdict>;
-
-/** A plan with all that must be learnt from the project as it was before. */
-interface Prepared {
-  readonly plan: Plan;
-  readonly knowsResult: readonly boolean[];
-  readonly dangling: readonly Dangling[];
-  readonly warnings: readonly Finding[];
-}
 
 const MAX_REPLANS = 4;
 
@@ -146,8 +138,9 @@ async function prepare(
   patches: readonly Patch[],
   grounding: Grounding,
 ): Promise<Prepared> {
-  const plan = await planPatches(call, view, patches, grounding);
-  const warnings = await findingsOf(plan);
+  const planned = await planPatches(call, view, patches, grounding);
+  const { warnings, notes } = await findingsOf(planned);
+  const plan = { ...planned, notes: [...planned.notes, ...notes] };
   if (call.config.rejectFindings && warnings.length > 0) {
     throw new PleatError(
       "VALIDATION_FAILED",
@@ -264,60 +257,4 @@ function summaryOf({ aimed }: Plan): string {
   const [first] = aimed;
   const more = aimed.length > 1 ? ` +${aimed.length - 1} more` : "";
   return `${first?.patch.action} ${first?.excerpt ? spellTarget(first.excerpt.target) : first?.path}${more}`;
-}
-
-interface AnswerOptions {
-  readonly id?: string | undefined;
-  readonly verdict: Verdict | undefined;
-  readonly withDiff?: boolean;
-  readonly isUnchanged?: boolean;
-  readonly committed?: Committed;
-}
-
-async function answerOf(
-  call: EditCall,
-  { plan, knowsResult, dangling, warnings }: Prepared,
-  view: IndexView | undefined,
-  { id, verdict, withDiff, isUnchanged, committed }: AnswerOptions,
-): Promise<Answer<PatchResult>> {
-  const changes = plan.changes.filter(isEffective);
-  const written = writtenNodes(plan, knowsResult);
-  const journal = new Journal(call.stateDirectory);
-  const notes = [...plan.notes, ...oversights(plan), ...(committed?.notes ?? [])];
-  for (const { path, before } of committed && view ? changes : [])
-    if (!before && !view?.files.get(path)) notes.push(`${path} is ignored, so Pleat will not read it.`);
-  if (withDiff && id === undefined) notes.push("It writes restricted text, so it is not kept as a proposal.");
-  const diffOf = withDiff ? (await import("./diff.ts")).diffOf : undefined;
-  const result: Omit<PatchResult, "nodes"> = {
-    status: committed ? "applied" : isUnchanged ? "unchanged" : verdict?.passed ? "validated" : "proposed",
-    ...(id !== undefined && { id }),
-    ...(written[0] && { content_hash: written[0].node.content_hash }),
-    files: changes.map((change, index) => ({
-      ...changedFile(change),
-      ...(committed && change.before && { backup_path: journal.backupPath(committed.record.id, index) }),
-    })),
-    changed_symbols: changes.flatMap(changedSymbols),
-    broken: stillBroken(dangling, committed && view),
-    leftovers: [...plan.leftovers],
-    warnings: [...warnings],
-    notes,
-    ...(diffOf && { diff: changes.map(diffOf).join("") }),
-    ...(verdict && { validation: verdict }),
-  };
-  return {
-    // Ids cost a look at git's history, and only JSON holds them.
-    get data(): PatchResult {
-      const nodes = written.map(({ node, symbol, target }) => ({
-        id: symbol && view ? view.idOf(symbol) : target,
-        ...node,
-      }));
-      return { ...result, nodes };
-    },
-    text: renderResult(
-      result,
-      written.map(({ node }) => node),
-    ),
-    shown: committed || isUnchanged ? written.map(({ shown }) => shown) : [],
-    covers: changes.flatMap(({ path, before, after }) => (before && after ? path : [])),
-  };
 }

@@ -4,22 +4,32 @@ import { type Span, overlaps, slice } from "../base/positions.ts";
 import { FileOutline, recordFacts } from "../index/outline.ts";
 import type { TextEdit } from "../languages/editor.ts";
 import { extractFacts, languageOfPath } from "../languages/registry.ts";
-import { applyEdits, insertion, sortEdits } from "../languages/shared/editing/text-edits.ts";
+import {
+  applyEdits,
+  insertion,
+  nextLineStart,
+  skipBlanksBack,
+  sortEdits,
+} from "../languages/shared/editing/text-edits.ts";
 import { type Analysis, analyzeText, enabledLanguage, maskedSpans } from "../workspace/analysis.ts";
 import type { Config } from "../workspace/config.ts";
 import { type Encoding, UTF8, decodeFile, encodeFile } from "../workspace/encoding.ts";
 import type { FileWrite } from "./commit/commit.ts";
 import { EditMap } from "./edit-map.ts";
+import { requireNeighboursKept } from "./guards/neighbours.ts";
 import { protectionError, requireProtectedTextKept, requireStillProtected } from "./guards/protections.ts";
-import { type Edited, newSyntaxError, parseError, requireNeighboursKept } from "./guards/syntax.ts";
+import { type Edited, newSyntaxError, parseError } from "./guards/syntax.ts";
 import { lineEndingAt, withLineFeeds } from "./layout/fit.ts";
 import type { OpenFile } from "./open-file.ts";
 
 export interface PlannedEdit extends TextEdit {
   /** The index of the patch that asked for it. */
   readonly patch: number;
-  /** It stands for whole symbols or their parts, so no other symbol may be affected. */
-  readonly isStructural: boolean;
+  /**
+   * For an edit of whole symbols or their parts, which must leave other symbols as they are: the symbol
+   * whose inside it changes, or else its own place.
+   */
+  readonly subject?: Span | undefined;
 }
 
 /** What a change set does to one file, once it has passed every guard. */
@@ -56,8 +66,9 @@ export async function editedFile(
   }
   await requireStillProtected(file, map, edited.raw);
   const isSound = outline?.syntaxErrors.length === 0 && result.analysis.status === "parsed";
-  if (outline && facts && isSound && edits.every((edit) => edit.isStructural))
-    requireNeighboursKept(outline, map, facts);
+  const subjects = edits.flatMap(({ subject }) => subject ?? []);
+  if (outline && facts && isSound && subjects.length === edits.length)
+    requireNeighboursKept(outline, map, subjects, facts);
   const after = encoded(edited, file.encoding, file.masked.length > 0);
   return { path, before: file.bytes, after, ownership: file.ownership, file, map, result };
 }
@@ -85,7 +96,7 @@ export async function createdFile(
     after: encoded(result, encoding, false),
     ownership: undefined,
     file: undefined,
-    map: new EditMap([{ ...insertion(0, raw), patch, isStructural: false }]),
+    map: new EditMap([{ ...insertion(0, raw), patch }]),
     result,
   };
 }
@@ -93,7 +104,7 @@ export async function createdFile(
 export function deletedFile(file: OpenFile, patch: number): FileChange {
   const [protection] = file.protections;
   if (protection) throw protectionError(file, protection, "this would delete it");
-  const map = new EditMap([{ start: 0, end: file.raw.length, text: "", patch, isStructural: false }]);
+  const map = new EditMap([{ start: 0, end: file.raw.length, text: "", patch }]);
   const { path, bytes, ownership } = file;
   return { path, before: bytes, after: undefined, ownership, file, map, result: undefined };
 }
@@ -117,11 +128,22 @@ function disjoint(file: OpenFile, planned: readonly PlannedEdit[]): PlannedEdit[
       edit.text === "" &&
       last.end < edit.end &&
       /^[\s,]*$/.test(file.visible.slice(edit.start, last.end))
-    )
+    ) {
+      if (file.visible.slice(edit.start, last.end).includes("\n")) takeGapAbove(file.visible, edits);
       edits.push({ ...edit, start: last.end });
-    else throw overlapError(file.path, last.patch, edit.patch);
+    } else throw overlapError(file.path, last.patch, edit.patch);
   }
   return edits;
+}
+
+/** The later deletion wanted the blank lines above it gone, and those are now the ones above the whole run. */
+function takeGapAbove(text: string, edits: PlannedEdit[]): void {
+  const index = edits.findLastIndex(
+    (edit, at) => edits[at - 1]?.text !== "" || edits[at - 1]?.end !== edit.start,
+  );
+  const first = edits[index] as PlannedEdit;
+  const gapStart = nextLineStart(text, skipBlanksBack(text, first.start));
+  edits[index] = { ...first, start: Math.min(first.start, Math.max(gapStart, edits[index - 1]?.end ?? 0)) };
 }
 
 /** In a file of mixed line endings, the lines that an edit leaves as they were keep theirs. */

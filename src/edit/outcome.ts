@@ -5,9 +5,10 @@ import { LineMap, type Span, contains, overlaps, slice } from "../base/positions
 import { type IndexedSymbol, addressOf, isLocal } from "../index/outline.ts";
 import { hasFlag } from "../languages/facts.ts";
 import type { Shown } from "../store/grounding.ts";
+import type { Aimed } from "./aim.ts";
 import type { FileChange, FileResult } from "./file-change.ts";
 import { hashOf } from "./commit/commit.ts";
-import type { Aimed, Plan } from "./plan.ts";
+import type { Plan } from "./plan.ts";
 
 /** What a patch wrote, as a target for the next one. */
 export interface WrittenNode {

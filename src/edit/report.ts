@@ -1,5 +1,6 @@
 import { groupBy } from "../base/collections.ts";
 import { lineRange, plural } from "../base/text.ts";
+import { describeFinding } from "../check/findings.ts";
 import type { BrokenReference } from "./broken.ts";
 import type { ChangedFile, ChangedSymbol, WrittenNode } from "./outcome.ts";
 import type { Leftover } from "./rename/leftovers.ts";
@@ -67,9 +68,7 @@ export function renderResult(
 }
 
 export function describeFindings(findings: readonly Finding[]): string[] {
-  const lines = findings
-    .slice(0, MAX_LISTED_WARNINGS)
-    .map(({ path, line, message }) => `${path}:${line} ${message}`);
+  const lines = findings.slice(0, MAX_LISTED_WARNINGS).map(describeFinding);
   const more = findings.length - lines.length;
   return more > 0 ? [...lines, `${plural(more, "more finding")}; check lists them`] : lines;
 }

@@ -1,15 +1,16 @@
 // The checks of a plan that look beyond its own files.
+import { messageOf } from "../base/errors.ts";
+import type { Finding } from "../check/findings.ts";
+import { StaleFileError } from "../index/source-text.ts";
+import { languageOfPath } from "../languages/registry.ts";
+import { isCorruption } from "../store/sqlite.ts";
 import type { EditCall } from "./patch.ts";
 import { type Plan, isEffective } from "./plan.ts";
 import type { ValidationReport } from "./validate/index.ts";
 
 export type Verdict = ValidationReport;
 
-export interface Finding {
-  readonly path: string;
-  readonly line: number;
-  readonly message: string;
-}
+export type { Finding };
 
 export async function validatePlan(
   { root, config, stateDirectory, state, signal }: EditCall,
@@ -22,6 +23,15 @@ export async function validatePlan(
   return validateChange({ root, config, stateDirectory, state, signal, changes });
 }
 
-export function findingsOf(_plan: Plan): Promise<Finding[]> {
-  return Promise.resolve([]);
+/** A check that cannot run does not stop a patch, unless the config makes the patch depend on it. */
+export async function findingsOf({ view, changes }: Plan): Promise<{ warnings: Finding[]; notes: string[] }> {
+  const texts = changes.filter(isEffective).map(({ path, result }) => ({ path, text: result?.raw }));
+  if (!texts.some(({ path }) => languageOfPath(path))) return { warnings: [], notes: [] };
+  try {
+    const { findingsIntroduced } = await import("../check/introduced.ts");
+    return { warnings: await findingsIntroduced(view, texts), notes: [] };
+  } catch (error) {
+    if (view.config.rejectFindings || error instanceof StaleFileError || isCorruption(error)) throw error;
+    return { warnings: [], notes: [`It could not be checked for invented names: ${messageOf(error)}`] };
+  }
 }

@@ -5,7 +5,7 @@ import type { EditSource, Field, Slot, TextEdit } from "../../languages/editor.t
 import { hasFlag } from "../../languages/facts.ts";
 import { indentAt, replacement } from "../../languages/shared/editing/text-edits.ts";
 import { codeLines, trimCode, withLineFeeds } from "../layout/fit.ts";
-import { ownIndent, shiftLines } from "../layout/indentation.ts";
+import { type CodeLine, ownIndent, shiftLines } from "../layout/indentation.ts";
 import { isDefinition } from "../layout/surroundings.ts";
 import type { OpenFile } from "../open-file.ts";
 import { type Step, codeOf, symbolOf } from "./step.ts";
@@ -59,12 +59,14 @@ export function fillSlot(step: Step, slot: Slot, isProse = false): TextEdit {
   const indent = indentAt(file.visible, symbolOf(step).start);
   const value = trimCode(step.value);
   const old = withLineFeeds(slice(file.visible, slot));
-  const plainLines = value.split("\n").map((text) => ({ text, isLiteral: false }));
-  const [before = "", after = ""] = isProse ? [] : frameOf(slot, value);
-  const lines = isProse ? plainLines : codeLines(file, slot, value, [before, after]);
+  const linesOf = (code: string, frame?: string[]): CodeLine[] =>
+    isProse
+      ? code.split("\n").map((text) => ({ text, isLiteral: false }))
+      : codeLines(file, slot, code, frame);
+  const lines = linesOf(value, frameOf(slot, value));
   const own = ownIndent(lines, indent, !isProse || /^(?:\/[/*]|\w?"""|\w?''')/.test(value));
   const filled = slot.fill(shiftLines(lines, own, "", file.indentUnit).join("\n"));
-  const indented = codeLines(file, slot, filled).map(({ text, isLiteral }, index, all) => {
+  const indented = linesOf(filled).map(({ text, isLiteral }, index, all) => {
     const isEmpty = text === "" && index < all.length - 1;
     return index === 0 || isLiteral || isEmpty ? text : indent + text;
   });
@@ -75,5 +77,5 @@ export function fillSlot(step: Step, slot: Slot, isProse = false): TextEdit {
 function frameOf(slot: Slot, value: string): string[] {
   const filled = slot.fill(value.trimStart());
   const at = filled.indexOf(value.trimStart());
-  return at < 0 ? ["\n"] : [filled.slice(0, at), filled.slice(at + value.trimStart().length)];
+  return at < 0 ? ["\n", ""] : [filled.slice(0, at), filled.slice(at + value.trimStart().length)];
 }

@@ -1,6 +1,6 @@
 // Directives are enforced on the result of a change, so that no action can go round them.
 import { PleatError } from "../../base/errors.ts";
-import { LineMap, type Span, contains, slice } from "../../base/positions.ts";
+import { LineMap, type Span, contains, overlaps, slice } from "../../base/positions.ts";
 import { lineRange } from "../../base/text.ts";
 import { type FileFacts, hasFlag } from "../../languages/facts.ts";
 import { extractFacts } from "../../languages/registry.ts";
@@ -30,7 +30,7 @@ export function requireProtectedTextKept(file: OpenFile, map: EditMap, after: st
     if (!map.touches(protection)) continue;
     const isRewrittenAsItWas =
       protection.kind === "freeze" &&
-      !file.masked.some((mask) => contains(protection, mask)) &&
+      !file.masked.some((mask) => overlaps(protection, mask)) &&
       after.includes(slice(file.raw, protection));
     if (!isRewrittenAsItWas) throw protectionError(file, protection, "this would change it");
   }

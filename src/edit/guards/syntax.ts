@@ -2,7 +2,7 @@ import { PleatError } from "../../base/errors.ts";
 import { LineMap, type Span, contains, lineEndAt, lineStartAt, slice } from "../../base/positions.ts";
 import { clip } from "../../base/text.ts";
 import { type FileOutline, type IndexedSymbol, parentOf } from "../../index/outline.ts";
-import { type FileFacts, type SyntaxProblem, hasFlag } from "../../languages/facts.ts";
+import { type SyntaxProblem, hasFlag } from "../../languages/facts.ts";
 import type { EditMap } from "../edit-map.ts";
 import type { OpenFile } from "../open-file.ts";
 
@@ -94,43 +94,4 @@ function frameOf(text: string, holder: IndexedSymbol | undefined): [string, stri
   if (!holder?.body || text[holder.body.start] !== "{") return ["", "\n"];
   const [open, close] = frameOf(text, parentOf(holder));
   return [`${open}${text.slice(holder.start, holder.body.start + 1)}\n`, `\n}${close}`];
-}
-
-/**
- * New code can parse and still swallow its neighbour: by a comment at its end, by its indentation, or by
- * going on where a semicolon was left out. So each symbol that no edit touches must be read as before.
- */
-export function requireNeighboursKept(outline: FileOutline, map: EditMap, { symbols }: FileFacts): void {
-  const byName = new Map(symbols.map((symbol) => [symbol.nameStart, symbol]));
-  const enclosing = (span: Span): number =>
-    symbols.filter((other) => other !== span && contains(other, span) && other.start < span.start).length;
-  const near = new Set(
-    map.edits.flatMap((edit) => [
-      outline.symbols.findLast((symbol) => symbol.end <= edit.start && !hasFlag(symbol, "implicit")),
-      outline.symbols.find((symbol) => symbol.start >= edit.end && !hasFlag(symbol, "implicit")),
-    ]),
-  );
-  for (const symbol of near) {
-    if (!symbol || map.touches(symbol)) continue;
-    const { start, end } = map.span(symbol);
-    const now = byName.get(map.start(symbol.nameStart));
-    // It may have become one more overload or assignment of a symbol that is declared earlier.
-    if (!now && symbols.some(({ name }) => name === symbol.name)) continue;
-    const depth = outline.symbols.filter(
-      (other) => contains(other, symbol) && other.start < symbol.start,
-    ).length;
-    const gainedOverload =
-      now !== undefined &&
-      now.end !== end &&
-      outline.symbols.some(
-        (each) =>
-          each.name === now.name && (each.parameterLists?.length ?? 0) !== (now.parameterLists?.length ?? 0),
-      );
-    if (now && now.start <= start && (now.end <= end + 1 || gainedOverload) && enclosing(now) === depth)
-      continue;
-    throw new PleatError(
-      "PARSE_ERROR",
-      `The new code would run into ${outline.path}#${symbol.label} and change how that is read. Nothing was written. Check its indentation, its first token and its last line.`,
-    );
-  }
 }

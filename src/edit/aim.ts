@@ -1,0 +1,130 @@
+// What a patch's target is, and whether a patch may be aimed at it at all.
+import { lstatSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { PleatError, isMissingPath } from "../base/errors.ts";
+import { ancestorsOf, isWithin } from "../base/paths.ts";
+import { contains } from "../base/positions.ts";
+import type { IndexView } from "../index/view.ts";
+import { type Excerpt, excerptOf } from "../read/excerpt.ts";
+import { projectPath } from "../read/paths.ts";
+import { type Target, resolveTarget } from "../read/targets.ts";
+import { containedPath } from "../workspace/containment.ts";
+import { restrictedBy } from "../workspace/patterns.ts";
+import { overlapError } from "./file-change.ts";
+import { requireShowable } from "./guards/grounding.ts";
+import { foldedPath, requireUnprotected } from "./guards/paths.ts";
+import { protectionError } from "./guards/protections.ts";
+import type { OpenFile } from "./open-file.ts";
+import { type Action, type Patch, requireArguments } from "./patch.ts";
+
+/** A patch with what its target turned out to be. A file that is to be created has no excerpt. */
+export interface Aimed {
+  readonly patch: Patch;
+  readonly path: string;
+  readonly excerpt: Excerpt | undefined;
+}
+
+const MAY_AIM_AT_FROZEN: ReadonlySet<Action> = new Set(["INSERT_BEFORE", "INSERT_AFTER", "ADD_IMPORT"]);
+
+export async function aim(
+  view: IndexView,
+  patch: Patch,
+  cwd: string | undefined,
+  open: (path: string) => Promise<OpenFile>,
+): Promise<Aimed> {
+  requireArguments(patch);
+  const { action, target_node: given } = patch;
+  if (action === "CREATE_FILE") return { patch, path: newPath(view, given.trim(), cwd), excerpt: undefined };
+  const found = targetOf(view, given, cwd);
+  const { path } = found;
+  requireUnprotected(view.root, path);
+  if (action === "DELETE_FILE") {
+    if (found.is !== "file")
+      throw new PleatError("INVALID_INPUT", `${given} is not a file. Give a path, or use DELETE_NODE.`);
+    if ([view.root, cwd ?? view.root].some((base) => statOf(resolve(base, given.trim()))?.isSymbolicLink()))
+      throw new PleatError(
+        "UNSUPPORTED",
+        `${given} is a symlink to ${path}. Name that file, or remove the link with another tool.`,
+      );
+  }
+  const excerpt = excerptOf(view, action === "ADD_IMPORT" ? { is: "file", path } : found);
+  const file = await open(path);
+  const frozen = file.protections.find(
+    (each) =>
+      each.kind === "freeze" &&
+      (each.isWholeFile || (!MAY_AIM_AT_FROZEN.has(action) && contains(each, excerpt.span))),
+  );
+  if (frozen) throw protectionError(file, frozen);
+  requireShowable({ patch, excerpt });
+  return { patch, path, excerpt };
+}
+
+/** Most protected files are not indexed, and must not pass for merely missing. */
+function targetOf(view: IndexView, given: string, cwd: string | undefined): Target {
+  try {
+    return resolveTarget(view, given, cwd);
+  } catch (error) {
+    if (error instanceof PleatError && error.code !== "AMBIGUOUS_TARGET") {
+      if (error.code === "PATH_OUTSIDE_REPOSITORY") throw error;
+      requireUnprotected(view.root, given.trim().replace(view.root, ""));
+      if (error.code === "TARGET_NOT_FOUND")
+        requireUnprotected(view.root, projectPath(view, given.trim(), cwd));
+    }
+    throw error;
+  }
+}
+
+function newPath(view: IndexView, given: string, cwd: string | undefined): string {
+  const isFromCwd = cwd !== undefined && /^\.\.?[\\/]/.test(given) && resolve(cwd).startsWith(view.root);
+  const path = containedPath(view.root, given, isFromCwd ? cwd : view.root);
+  if (path === "" || /[\\/]$|\p{Cc}/u.test(given))
+    throw new PleatError(
+      "INVALID_INPUT",
+      `${JSON.stringify(given)} is not a file's path. Give one, as in src/new.ts.`,
+    );
+  requireUnprotected(view.root, path);
+  if (restrictedBy(view.config)(path))
+    throw new PleatError(
+      "ACCESS_RESTRICTED",
+      `${path} is restricted by restrictPatterns. Do not retry; ask the user about it.`,
+    );
+  requireVacant(view.root, path);
+  return path;
+}
+
+/** Asks the disk, as ignored files are not in the index. */
+export function requireVacant(root: string, path: string): void {
+  if (statOf(join(root, path)))
+    throw new PleatError("FILE_EXISTS", `${path} exists. Change it with REPLACE_TEXT or REPLACE_NODE.`);
+  const blocker = ancestorsOf(path).find((folder) => statOf(join(root, folder))?.isDirectory() === false);
+  if (blocker)
+    throw new PleatError(
+      "FILE_EXISTS",
+      `${blocker} is a file, so it cannot hold ${path}. Choose another path.`,
+    );
+}
+
+function statOf(path: string): ReturnType<typeof lstatSync> {
+  try {
+    return lstatSync(path);
+  } catch (error) {
+    if (isMissingPath(error)) return undefined;
+    throw error;
+  }
+}
+
+/** A file that is created or deleted can have no other patch, under any spelling of its path. */
+export function requireSeparateFiles(aimed: readonly Aimed[]): void {
+  for (const [index, { patch, path }] of aimed.entries()) {
+    if (patch.action !== "CREATE_FILE" && patch.action !== "DELETE_FILE") continue;
+    const other = aimed.findIndex(
+      (each, at) =>
+        at !== index &&
+        (each.path === path ||
+          (!each.excerpt &&
+            isWithin(foldedPath(path), foldedPath(each.path)) &&
+            patch.action === "CREATE_FILE")),
+    );
+    if (other >= 0) throw overlapError(path, index, other);
+  }
+}

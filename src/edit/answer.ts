@@ -1,0 +1,74 @@
+import type { IndexView } from "../index/view.ts";
+import type { Answer } from "../read/answer.ts";
+import { type Dangling, stillBroken } from "./broken.ts";
+import type { Committed } from "./commit/commit.ts";
+import { Journal } from "./commit/journal.ts";
+import { changedFile, changedSymbols, oversights, writtenNodes } from "./outcome.ts";
+import type { EditCall } from "./patch.ts";
+import { type Plan, isEffective } from "./plan.ts";
+import { type PatchResult, renderResult } from "./report.ts";
+import type { Finding, Verdict } from "./review.ts";
+
+/** A plan with all that must be learnt from the project as it was before. */
+export interface Prepared {
+  readonly plan: Plan;
+  readonly knowsResult: readonly boolean[];
+  readonly dangling: readonly Dangling[];
+  readonly warnings: readonly Finding[];
+}
+
+interface AnswerOptions {
+  readonly id?: string | undefined;
+  readonly verdict: Verdict | undefined;
+  readonly withDiff?: boolean;
+  readonly isUnchanged?: boolean;
+  readonly committed?: Committed;
+}
+
+export async function answerOf(
+  call: EditCall,
+  { plan, knowsResult, dangling, warnings }: Prepared,
+  view: IndexView | undefined,
+  { id, verdict, withDiff, isUnchanged, committed }: AnswerOptions,
+): Promise<Answer<PatchResult>> {
+  const changes = plan.changes.filter(isEffective);
+  const written = writtenNodes(plan, knowsResult);
+  const journal = new Journal(call.stateDirectory);
+  const notes = [...plan.notes, ...oversights(plan), ...(committed?.notes ?? [])];
+  for (const { path, before } of committed && view ? changes : [])
+    if (!before && !view?.files.get(path)) notes.push(`${path} is ignored, so Pleat will not read it.`);
+  if (withDiff && id === undefined) notes.push("It writes restricted text, so it is not kept as a proposal.");
+  const diffOf = withDiff ? (await import("./diff.ts")).diffOf : undefined;
+  const result: Omit<PatchResult, "nodes"> = {
+    status: committed ? "applied" : isUnchanged ? "unchanged" : verdict?.passed ? "validated" : "proposed",
+    ...(id !== undefined && { id }),
+    ...(written[0] && { content_hash: written[0].node.content_hash }),
+    files: changes.map((change, index) => ({
+      ...changedFile(change),
+      ...(committed && change.before && { backup_path: journal.backupPath(committed.record.id, index) }),
+    })),
+    changed_symbols: changes.flatMap(changedSymbols),
+    broken: stillBroken(dangling, committed && view),
+    leftovers: [...plan.leftovers],
+    warnings: [...warnings],
+    notes,
+    ...(diffOf && { diff: changes.map(diffOf).join("") }),
+    ...(verdict && { validation: verdict }),
+  };
+  return {
+    // Ids cost a look at git's history, and only JSON holds them.
+    get data(): PatchResult {
+      const nodes = written.map(({ node, symbol, target }) => ({
+        id: symbol && view ? view.idOf(symbol) : target,
+        ...node,
+      }));
+      return { ...result, nodes };
+    },
+    text: renderResult(
+      result,
+      written.map(({ node }) => node),
+    ),
+    shown: committed || isUnchanged ? written.map(({ shown }) => shown) : [],
+    covers: changes.flatMap(({ path, before, after }) => (before && after ? path : [])),
+  };
+}

@@ -1,29 +1,19 @@
 import type { Language } from "../language.ts";
-import { FactsBuilder } from "../shared/facts-builder.ts";
+import { cModules, isTestFile } from "./paths.ts";
 
 export const c: Language = {
   id: "c",
   family: "c",
-  extensions: [],
-  modules: {
-    isManifest: () => false,
-    resolve: () => ({ found: "opaque" }),
-    moduleName: (path) => path,
-    inheritance: "linearized",
-  },
-  isTestFile: () => false,
-  loadExtractor: () => Promise.resolve({ extract: (text) => new FactsBuilder(text).build() }),
+  extensions: [".c", ".h"],
+  modules: cModules,
+  isTestFile,
+  loadEditor: async () => (await import("./editor.ts")).loadEditor(),
+  loadEffectRules: async () => (await import("./effects.ts")).effects,
+  loadExtractor: async () => (await import("./extractor.ts")).loadExtractor(),
 };
+
 export const cpp: Language = {
+  ...c,
   id: "cpp",
-  family: "c",
-  extensions: [],
-  modules: {
-    isManifest: () => false,
-    resolve: () => ({ found: "opaque" }),
-    moduleName: (path) => path,
-    inheritance: "linearized",
-  },
-  isTestFile: () => false,
-  loadExtractor: () => Promise.resolve({ extract: (text) => new FactsBuilder(text).build() }),
+  extensions: [".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".tpp"],
 };

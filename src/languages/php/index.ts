@@ -1,16 +1,21 @@
+import { directoryOf } from "../../base/paths.ts";
 import type { Language } from "../language.ts";
-import { FactsBuilder } from "../shared/facts-builder.ts";
 
+/** A class is found by the namespace that its file declares, which is where PSR-4 or any other autoloader finds it. */
 export const php: Language = {
   id: "php",
   family: "php",
-  extensions: [],
+  extensions: [".php", ".phtml"],
   modules: {
     isManifest: () => false,
-    resolve: () => ({ found: "opaque" }),
-    moduleName: (path) => path,
+    // A file that could not be read must not cast doubt on the whole global namespace.
+    scopeOf: (path, { module }) => module.packageName ?? (module.isDynamic ? `/${path}` : "\\"),
+    resolve: (specifier) => ({ found: "project", scope: specifier }),
+    moduleName: (path) => directoryOf(path).replaceAll("/", "."),
     inheritance: "linearized",
   },
-  isTestFile: () => false,
-  loadExtractor: () => Promise.resolve({ extract: (text) => new FactsBuilder(text).build() }),
+  isTestFile: (path) => /(?:^|\/)[Tt]ests?\/|Test\.php$/.test(path),
+  loadEditor: async () => (await import("./editor.ts")).loadEditor(),
+  loadEffectRules: async () => (await import("./effects.ts")).effects,
+  loadExtractor: async () => (await import("./extractor.ts")).loadExtractor(),
 };

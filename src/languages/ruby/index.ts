@@ -1,16 +1,35 @@
-import type { Language } from "../language.ts";
-import { FactsBuilder } from "../shared/facts-builder.ts";
+import { directoryOf, joinPath } from "../../base/paths.ts";
+import type { Language, ModuleRules } from "../language.ts";
+
+/** Constants and methods are global whichever file loads them, so all files are one scope. */
+const modules: ModuleRules = {
+  isManifest: () => false,
+  // A file that could not be read must not cast doubt on every name in the project.
+  scopeOf: (path, { module }) => (module.isDynamic ? path : ""),
+  resolve(specifier, fromPath, files) {
+    const name = specifier.endsWith(".rb") ? specifier : `${specifier}.rb`;
+    const isRelative = specifier.startsWith(".");
+    const roots = isRelative ? [directoryOf(fromPath)] : ["lib", "app", "test", "spec", ""];
+    if (roots.some((root) => files.hasFile(joinPath(root, name) ?? "")))
+      return { found: "project", scope: "" };
+    // It may be a compiled extension.
+    return { found: isRelative ? "opaque" : "external" };
+  },
+  moduleName: (path) => path.replace(/^lib\/|\.\w+$/g, "").replaceAll("/", "."),
+  inheritance: "linearized",
+};
 
 export const ruby: Language = {
   id: "ruby",
   family: "ruby",
-  extensions: [],
-  modules: {
-    isManifest: () => false,
-    resolve: () => ({ found: "opaque" }),
-    moduleName: (path) => path,
-    inheritance: "linearized",
-  },
-  isTestFile: () => false,
-  loadExtractor: () => Promise.resolve({ extract: (text) => new FactsBuilder(text).build() }),
+  extensions: [".rb", ".rake", ".gemspec", ".ru"],
+  modules,
+  isTestFile: (path) => /(?:^|\/)(?:(?:spec|tests?)\/|test_[^/]*$)|_(?:spec|test)\.rb$/.test(path),
+  declaredEncoding: (head) =>
+    /^(?:#!.*\r?\n)?[ \t]*#.*?coding[:=][ \t]*([\w.-]+)/
+      .exec(head)?.[1]
+      ?.replace(/^(?:ascii-8bit|binary)$/i, "latin1"),
+  loadEditor: async () => (await import("./editor.ts")).loadEditor(),
+  loadEffectRules: async () => (await import("./effects.ts")).effects,
+  loadExtractor: async () => (await import("./extractor.ts")).loadExtractor(),
 };

@@ -1,0 +1,127 @@
+import { NOTHING, UNKNOWN } from "../terms.ts";
+import { type Draft, member } from "../shared/drafts.ts";
+import type { SyntaxNode } from "../shared/syntax-node.ts";
+import { builtin, self } from "../shared/walker/expressions.ts";
+import { READ, TYPE, type Use, WRITE, each } from "../shared/walker/grammar.ts";
+import { callOnSelf, callSuper, visitBlock, visitCall } from "./calls.ts";
+import {
+  assignInstanceVariable,
+  defineClass,
+  defineConstant,
+  defineMethod,
+  openSingleton,
+} from "./definitions.ts";
+import { defineAlias, visitMacro } from "./macros.ts";
+import type { RubyRules, RubyWalk } from "./walk.ts";
+
+const WITHOUT_ARGUMENTS: Use = { kind: "call", arguments: { positional: 0 } };
+
+/** A word that no earlier statement assigns is a call. */
+function visitWord(walk: RubyWalk, node: SyntaxNode): Draft {
+  const name = walk.textOf(node);
+  if (walk.isLocal(name, node.start)) return walk.localValue(name, node.start);
+  return visitMacro(walk, node, name) ? UNKNOWN : callOnSelf(walk, node, name, WITHOUT_ARGUMENTS);
+}
+
+function visitConstant(walk: RubyWalk, node: SyntaxNode, use: Use, isBase = use.kind === "extends"): Draft {
+  const [scope, name = node] = [node.field("scope"), node.field("name")];
+  const term = scope
+    ? member(
+        scope.type === "constant" || scope.type === "scope_resolution"
+          ? visitConstant(walk, scope, READ, isBase)
+          : walk.visit(scope),
+        walk.textOf(name),
+      )
+    : walk.constant(walk.textOf(name), name !== node, isBase);
+  walk.refer(name, term, use);
+  return term;
+}
+
+function visitAssignment(walk: RubyWalk, node: SyntaxNode): Draft {
+  const [target, value] = [node.field("left"), node.field("right")];
+  if (!target) return walk.visit(value);
+  if (/^(?:constant|scope_resolution)$/.test(target.type) && !walk.place.method) {
+    defineConstant(walk, node, target, value);
+    return UNKNOWN;
+  }
+  // The variable exists from here on, even in its own value.
+  if (target.type === "identifier" && !walk.isLocal(walk.textOf(target), target.start))
+    walk.assign(target, NOTHING);
+  const given = walk.visit(value);
+  const isPlain = node.type === "assignment" || node.field("operator")?.type === "||=";
+  if (node.type !== "assignment" && target.type === "call") walk.visit(target);
+  assignTo(walk, node, target, isPlain ? given : UNKNOWN);
+  return given;
+}
+
+function assignTo(walk: RubyWalk, statement: SyntaxNode, target: SyntaxNode | undefined, value: Draft): void {
+  if (target?.type === "identifier") walk.assign(target, value);
+  else if (target?.type === "instance_variable") assignInstanceVariable(walk, statement, target, value);
+  else if (target?.type.includes("assignment"))
+    for (const part of target.namedChildren) assignTo(walk, statement, part, UNKNOWN);
+  else walk.visit(target, target?.type === "call" ? WRITE : READ);
+}
+
+function visitMatch(walk: RubyWalk, node: SyntaxNode): void {
+  const pattern = node.field("pattern");
+  if (pattern) visitPattern(walk, pattern);
+  walk.visitChildren(node, pattern);
+}
+
+/** Every bare name in a pattern binds. */
+function visitPattern(walk: RubyWalk, node: SyntaxNode): void {
+  const key = node.type === "keyword_pattern" && !node.field("value") ? node.field("key") : undefined;
+  if (node.type === "identifier" || key) walk.assign(key ?? node, UNKNOWN);
+  else if (/^(?!variable_reference|expression_reference).*_(?:pattern|parameter)$/.test(node.type))
+    for (const part of node.namedChildren) visitPattern(walk, part);
+  else walk.visit(node);
+}
+
+export const RULES: RubyRules = {
+  class: defineClass,
+  module: defineClass,
+  singleton_class: openSingleton,
+  method: defineMethod,
+  singleton_method: defineMethod,
+  alias(walk, node) {
+    const [name, original] = node.namedChildren;
+    if (name && original) defineAlias(walk, node, name, original);
+  },
+  call: visitCall,
+  identifier: visitWord,
+  constant: visitConstant,
+  scope_resolution: visitConstant,
+  assignment: visitAssignment,
+  operator_assignment: visitAssignment,
+  instance_variable(walk, node) {
+    const term = member(walk.self, walk.textOf(node));
+    walk.refer(node, term, READ);
+    return term;
+  },
+  self,
+  super: (walk, node) => callSuper(walk, node, { kind: "call" }),
+  nil: () => NOTHING,
+  lambda: (walk, node) => visitBlock(walk, node.field("body"), false, node.field("parameters")),
+  pair(walk, node) {
+    const key = node.field("key");
+    if (key?.type === "hash_key_symbol" && !node.field("value")) visitWord(walk, key);
+    else walk.visitChildren(node);
+  },
+  for(walk, node) {
+    assignTo(walk, node, node.field("pattern"), UNKNOWN);
+    walk.visitChildren(node, node.field("pattern"));
+  },
+  exception_variable: (walk, node) => assignTo(walk, node, node.firstNamedChild, UNKNOWN),
+  exceptions(walk, node) {
+    for (const type of node.namedChildren) walk.visit(type, TYPE);
+  },
+  parenthesized_statements: (walk, node) => node.namedChildren.map((child) => walk.visit(child)).at(-1),
+  in_clause: visitMatch,
+  match_pattern: visitMatch,
+  test_pattern: visitMatch,
+  ...each("string heredoc_beginning", builtin("String")),
+  array: builtin("Array"),
+  hash: builtin("Hash"),
+  integer: builtin("Integer"),
+  regex: builtin("Regexp"),
+};

@@ -1,10 +1,10 @@
 import { realpathSync } from "node:fs";
-import { type PleatError, toPleatError } from "../base/errors.ts";
+import { toPleatError } from "../base/errors.ts";
 import type { Progress } from "../index/progress.ts";
 import { ProjectIndex } from "../index/project-index.ts";
 import type { IndexView } from "../index/view.ts";
 import type { Answer } from "../read/answer.ts";
-import { type Format, cutToBudget, fitToBudget } from "../read/budget.ts";
+import { type Format, fitErrorToBudget, fitToBudget } from "../read/budget.ts";
 import { recordShown } from "../store/grounding.ts";
 import { repositoryIdentity } from "../store/identity.ts";
 import { hasPendingChange } from "../store/journal-location.ts";
@@ -41,9 +41,6 @@ interface Storage {
   readonly state: StateDatabase;
   readonly index: ProjectIndex;
 }
-
-// Room for the error's code and the JSON around its message.
-const ERROR_FRAME_TOKENS = 20;
 
 /** Runs operations on one project, one at a time. Every face of Pleat goes through `invoke`. */
 export class Engine {
@@ -105,7 +102,8 @@ export class Engine {
       await record(answer);
       return answer;
     } catch (error) {
-      const failure = await withinBudget(toPleatError(error), budget);
+      const whole = toPleatError(error);
+      const failure = budget === undefined ? whole : await fitErrorToBudget(whole, budget, options.format);
       await record(failure);
       throw failure;
     } finally {
@@ -210,7 +208,8 @@ export class Engine {
     const state = new StateDatabase(directory.path);
     const identity = (): string =>
       this.#repositoryId ?? repositoryIdentity(state, () => firstCommit(this.root));
-    return (this.#storage = { directory, state, index: new ProjectIndex(this.root, directory, identity) });
+    const index = new ProjectIndex(this.root, directory, identity, this.session.surface === "mcp");
+    return (this.#storage = { directory, state, index });
   }
 
   #closeStorage(): void {
@@ -218,10 +217,4 @@ export class Engine {
     this.#storage?.state.close();
     this.#storage = undefined;
   }
-}
-
-async function withinBudget(error: PleatError, budget: number | undefined): Promise<PleatError> {
-  if (budget !== undefined && budget > 2 * ERROR_FRAME_TOKENS)
-    error.message = await cutToBudget(error.message, budget - ERROR_FRAME_TOKENS);
-  return error;
 }

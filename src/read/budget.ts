@@ -1,4 +1,5 @@
 import { PleatError } from "../base/errors.ts";
+import { clip } from "../base/text.ts";
 import { fitsBudget } from "../base/tokens.ts";
 import type { Answer, Ladder } from "./answer.ts";
 
@@ -8,6 +9,8 @@ export type Format = "text" | "json";
 const MAX_CHARACTERS_PER_TOKEN = 16;
 // Steps that cost nothing, such as blank lines, can outnumber the tokens, but not by this much.
 const MAX_STEPS_PER_TOKEN = 4;
+
+const SHORTEST_MESSAGE = 48;
 
 export function render<Data>(answer: Answer<Data>, format: Format): string {
   return format === "json" ? JSON.stringify(answer.data) : answer.text;
@@ -45,12 +48,22 @@ export async function fitToBudget<Data>(
   return best;
 }
 
-/** Cuts text that has no ladder, such as an error's message. */
-export async function cutToBudget(text: string, budget: number): Promise<string> {
-  let kept = text;
-  for (let length = text.length; length > 0 && !(await fitsBudget(kept, budget));) {
-    length = Math.min(Math.floor(length * 0.85), budget * MAX_CHARACTERS_PER_TOKEN);
-    kept = length === 0 ? "" : `${text.slice(0, length)}…`;
+/** Shortens a failure's lists and message until it fits. Its code and first words always stay. */
+export async function fitErrorToBudget(
+  error: PleatError,
+  budget: number,
+  format: Format,
+): Promise<PleatError> {
+  for (let current = error, share = 0.8; ; share *= 0.8) {
+    const sent =
+      format === "json" ? JSON.stringify({ error: current }) : `${current.code}: ${current.message}`;
+    if (current.message.length <= SHORTEST_MESSAGE || (await fitsBudget(`${sent}\n`, budget))) return current;
+    const details = Object.entries(error.details).map(([key, value]) => [
+      key,
+      Array.isArray(value) && format === "json" ? value.slice(0, Math.floor(value.length * share)) : value,
+    ]);
+    const length = Math.min(error.message.length, budget * MAX_CHARACTERS_PER_TOKEN) * share;
+    const message = clip(error.message, Math.max(SHORTEST_MESSAGE, Math.floor(length)));
+    current = new PleatError(error.code, message, Object.fromEntries(details) as Record<string, unknown>);
   }
-  return kept;
 }

@@ -14,7 +14,7 @@ import {
 } from "../shared/walker/expressions.ts";
 import { loadWalker } from "../shared/walker/extractor.ts";
 import { type Grammar, type Rule, type Rules, WRITE, each, wordSet } from "../shared/walker/grammar.ts";
-import { collectionOf, elementOf, firstOf } from "../shared/walker/terms.ts";
+import { collectionOf, elementOf } from "../shared/walker/terms.ts";
 import { arrayType, containerTypes, sameType } from "../shared/walker/types.ts";
 import { UNKNOWN } from "../terms.ts";
 import { ITEMS, attributesOf, flagsOf } from "./items.ts";
@@ -58,7 +58,7 @@ const TYPES: Rules = {
     const [plain, [first]] = [walk.type(type, use), typeArguments];
     if (!first || use.kind === "extends" || node.parent?.type === "impl_item") return plain;
     if (name === "Option" || name === "Result") return collectionOf(first, name);
-    return POINTERS.has(name) ? firstOf([plain, first]) : container(name, plain, typeArguments);
+    return POINTERS.has(name) ? first : container(name, plain, typeArguments);
   },
 };
 
@@ -75,7 +75,7 @@ const callExpression: Rule = (walk, node, use) => {
   const result: Draft = { op: "call", of: walk.useMember(receiver, name, passing) };
   walk.doubt -= doubt;
   if (walk.textOf(name) === "clone") return receiver;
-  return UNWRAP.has(walk.textOf(name)) ? firstOf([result, elementOf(receiver)]) : result;
+  return UNWRAP.has(walk.textOf(name)) ? elementOf(receiver) : result;
 };
 
 const EXPRESSIONS: Rules = {

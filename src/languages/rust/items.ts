@@ -15,7 +15,7 @@ import { Region } from "../shared/walker/region.ts";
 import { typeOf } from "../shared/walker/terms.ts";
 import type { Walk } from "../shared/walker/walk.ts";
 import { UNKNOWN } from "../terms.ts";
-import { bindImport, inlineModules, useDeclaration } from "./paths.ts";
+import { bindImport, inlineModules, isDeclaredBeside, useDeclaration } from "./paths.ts";
 
 const TEST_ATTRIBUTE = /^#\[\s*(?:\w+::)*(?:test|rstest|test_case|bench)\b/;
 
@@ -96,21 +96,6 @@ const moduleItem: Rule = (walk, node) => {
   // A module sees nothing of the one around it, unless it imports it.
   declare(walk, node, { kind: "namespace", space: "type", enter: () => (walk.scope = new Region()) });
 };
-
-const typesDeclared = new WeakMap<SyntaxNode, Set<string>>();
-
-function isDeclaredBeside(walk: Walk, node: SyntaxNode, name: string): boolean {
-  const container = node.parent ?? node;
-  let names = typesDeclared.get(container);
-  if (!names) {
-    const types = container.children.filter((child) =>
-      /^(?:struct|enum|union|type|trait)_item$/.test(child.type),
-    );
-    names = new Set(types.map((type) => walk.textOf(type.field("name") ?? type)));
-    typesDeclared.set(container, names);
-  }
-  return names.has(name);
-}
 
 /** `Stack` for `&'a Stack<T>`, and `a.Stack` for `a::Stack`. */
 function plainName(walk: Walk, type: SyntaxNode): string {

@@ -129,7 +129,7 @@ function recordImport(
   isWildcard: boolean,
 ): void {
   const first = names[0] ?? "";
-  const isOwn = walk.fileScope.own(first) !== undefined || declaresModule(walk, statement, first);
+  const isOwn = walk.fileScope.own(first) !== undefined || isDeclaredBeside(walk, statement, first);
   const path = [...(isOwn ? ["self"] : []), ...names];
   const hasName = path.length > 1 && !KEYWORDS.has(path.at(-1) ?? "");
   const isAtTop = walk.scope === walk.fileScope;
@@ -142,11 +142,20 @@ function recordImport(
   });
 }
 
-/** A module may be declared after the `use` that names it. */
-function declaresModule(walk: Walk, statement: SyntaxNode, name: string): boolean {
-  return (statement.parent?.children ?? []).some(
-    (item) => item.type.endsWith("_item") && walk.textOf(item.field("name") ?? { start: 0, end: 0 }) === name,
-  );
+const namesDeclared = new WeakMap<SyntaxNode, Set<string>>();
+
+/** Whether a type or module of this name is declared before or after the node, in the same block. */
+export function isDeclaredBeside(walk: Walk, node: SyntaxNode, name: string): boolean {
+  const container = node.parent ?? node;
+  let names = namesDeclared.get(container);
+  if (!names) {
+    const items = container.children.filter(({ type }) =>
+      /^(?:struct|enum|union|type|trait|mod)_item$/.test(type),
+    );
+    names = new Set(items.map((item) => walk.textOf(item.field("name") ?? item)));
+    namesDeclared.set(container, names);
+  }
+  return names.has(name);
 }
 
 /** A macro that is not in sight may still be the project's: `#[macro_use]` needs no import. */

@@ -135,9 +135,12 @@ export function setBody(
   declarator?: SyntaxNode,
 ): void {
   const { text } = walk.facts;
-  const siblings = declarator?.parent?.children.filter((child) => child.type === declarator.type) ?? [];
-  const [first] = siblings;
-  if (declarator && first && siblings.length > 1) {
+  const first = declarator?.parent?.childOfType(declarator.type);
+  if (
+    declarator &&
+    first &&
+    first !== declarator.parent?.children.findLast(({ type }) => type === first.type)
+  ) {
     symbol.flags |= SymbolFlag.sharesStatement;
     if (first !== declarator) symbol.headerPrefix = text.slice(symbol.header.start, first.start);
     symbol.header = {
@@ -146,7 +149,7 @@ export function setBody(
     };
   }
   if (!body) return;
-  symbol.body = spanOf(body);
+  symbol.body = { start: body.start, end: Math.min(body.end, symbol.end) };
   const { start } = symbol.header;
   symbol.header = { start, end: trimmedEnd(text, start, body.start, "=") };
 }

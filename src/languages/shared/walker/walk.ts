@@ -153,6 +153,10 @@ export class Walk {
   /** What a bare name stands for. Unless it is local, that is a reference. */
   useName(node: Span, use: Use, space: Space = "any", query?: Partial<Query>): Draft {
     const { scope, doubt } = this;
+    // The commonest case needs no waiting, and would be slow to find among many locals of one name.
+    const latest = query || space === "type" ? undefined : scope.own(this.textOf(node))?.at(-1);
+    const isVariable = latest?.isLocal && latest.space === "value" && (latest.visibleFrom ?? 0) <= node.start;
+    if (isVariable && !this.grammar.reassignsLocals) return latest.term;
     return this.later(() => {
       const { term, isLocal } = this.lookUp(
         { name: this.textOf(node), at: node.start, space, ...query },

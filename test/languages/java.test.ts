@@ -147,6 +147,26 @@ test("no overload, and no field of a method's name, is wrongly certain", async (
   `);
 });
 
+test("in an inner class, inherited members and outer names are both possible", async () => {
+  const source = `
+  //- Outer.java
+  class Outer {
+    int size;
+    static class Base { String name; int size() { return 0; } }
+    void run(String name) {
+      new Base() {
+        void show() {
+          name.trim();
+          size++;
+        }
+      };
+    }
+  }`;
+  const edges = await edgesOf(source, "Outer.java");
+  expect(edges["name.trim();"]).toContain("Outer.Base.name?");
+  expect(edges["size++;"]).toBe("Outer.Base.size? Outer.size?");
+});
+
 test.each([
   "class A { A(int a) { check(a); super(a); } }",
   "import module java.base;\nclass A {}",

@@ -13,6 +13,8 @@ export interface Meaning {
   readonly term: Draft;
   /** A parameter, local variable or type parameter, whose uses are no references. */
   readonly isLocal: boolean;
+  /** For a local from outside a class: the inherited member that is meant instead, if there is one. */
+  readonly hiddenBy?: Draft;
 }
 
 /** A place outside the file where a name may be found: a base, a wildcard import, a namespace. */

@@ -140,8 +140,7 @@ export class Walk {
     let seesLocals = startsSeeingLocals;
     for (let region: Region | undefined = from; region; region = region.outer) {
       const found = this.#bound(query, region, seesLocals);
-      if (found)
-        return found.isLocal ? found : { term: firstOf([...candidates, found.term]), isLocal: false };
+      if (found) return behind(candidates, found, query);
       for (const fallback of region.fallbacks) pushDefined(candidates, fallback(query));
       for (const fallback of region.lastResorts) pushDefined(lastResorts, fallback(query));
       seesLocals &&= !region.hidesLocals;
@@ -158,11 +157,12 @@ export class Walk {
     const isVariable = latest?.isLocal && latest.space === "value" && (latest.visibleFrom ?? 0) <= node.start;
     if (isVariable && !this.grammar.reassignsLocals) return latest.term;
     return this.later(() => {
-      const { term, isLocal } = this.lookUp(
+      const { term, isLocal, hiddenBy } = this.lookUp(
         { name: this.textOf(node), at: node.start, space, ...query },
         scope,
       );
       if (!isLocal) this.#refer(node, term, use, false, doubt > 0);
+      if (hiddenBy) this.#add(node, perhaps(hiddenBy), use, { tentative: true });
       return term;
     });
   }
@@ -215,6 +215,15 @@ export class Walk {
       tentative: details?.tentative,
     });
   }
+}
+
+/** What a binding means from inside regions whose `candidates` would come first. */
+function behind(candidates: readonly Draft[], found: Meaning, { isCalled }: Query): Meaning {
+  if (candidates.length === 0) return found;
+  if (found.isLocal) return isCalled === undefined ? found : { ...found, hiddenBy: firstOf(candidates) };
+  // An inherited method hides no outer field, nor the reverse, and a term cannot tell which it found.
+  const combine = isCalled === undefined ? firstOf : anyOf;
+  return { term: combine([...candidates, found.term]), isLocal: false };
 }
 
 function isMethod({ term }: { readonly term: Draft }): boolean {

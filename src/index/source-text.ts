@@ -45,6 +45,11 @@ export function protectionsOf(file: StoredFile): Protection[] {
   return file.protections === null ? [] : (JSON.parse(file.protections) as Protection[]);
 }
 
+/** Whether part of it is restricted. */
+export function isMasked(file: StoredFile): boolean {
+  return file.protections !== null && protectionsOf(file).some(({ kind }) => kind === "restrict");
+}
+
 export function requireReadable(file: StoredFile): void {
   if (file.status === "withheld") {
     throw new PleatError(

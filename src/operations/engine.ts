@@ -72,10 +72,11 @@ export class Engine {
   }
 
   /** Waits for the calls that are under way. */
-  async close(): Promise<void> {
-    await this.#queue;
-    await this.#usage.close();
-    return this.#enqueue(() => this.#closeStorage());
+  close(): Promise<void> {
+    return this.#enqueue(() => {
+      this.#usage.close();
+      this.#closeStorage();
+    });
   }
 
   #enqueue<T>(work: () => T | Promise<T>): Promise<T> {
@@ -89,9 +90,8 @@ export class Engine {
     let budget: number | undefined;
     const record = async (outcome: FinishedCall["outcome"]): Promise<void> => {
       const isSent = !options.isUnrecorded && !options.signal?.aborted;
-      const call = { operation, input: given, format: options.format, budget, outcome };
-      if (this.#storage)
-        await this.#usage.record(this.#usageStorage(this.#storage), isSent ? call : undefined);
+      const call = { operation, input: given, format: options.format, outcome };
+      if (this.#storage && isSent) await this.#usage.record(this.#usageStorage(this.#storage), call);
     };
     try {
       options.signal?.throwIfAborted();
@@ -195,9 +195,9 @@ export class Engine {
     }
   }
 
-  #usageStorage({ directory, state, index }: Storage): UsageStorage {
+  #usageStorage({ state, index }: Storage): UsageStorage {
     const peek = (): IndexView | undefined => this.#config && index.peek(this.#config);
-    return { state, directory: directory.path, peek };
+    return { state, peek };
   }
 
   #openStorage(): Storage {

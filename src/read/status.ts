@@ -1,4 +1,5 @@
 import { plural } from "../base/text.ts";
+import { isMasked, isReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
 import type { StoredFile } from "../store/index-store.ts";
 import type { Answer } from "./answer.ts";
@@ -31,13 +32,13 @@ export function status(root: string, stateDirectory: string, view: IndexView | u
     root,
     indexed: view !== undefined,
     version: view?.version ?? null,
-    files: all.filter((file) => file.status === "parsed" || file.status === "text").length,
+    files: all.filter((file) => isReadable(file)).length,
     symbols: all.reduce((sum, file) => sum + file.symbols, 0),
     languages,
     skipped: all
       .toSorted((a, b) => urgencyOf(b) - urgencyOf(a))
       .flatMap(({ path, reason }) => (reason === null ? [] : { path, reason })),
-    partly_restricted: all.filter((file) => file.protections?.includes('"restrict"')).map(({ path }) => path),
+    partly_restricted: all.filter(isMasked).map(({ path }) => path),
     state_directory: stateDirectory,
   };
   return { data, text: view ? describe(data) : `${root} is not indexed yet. Any other command indexes it.` };

@@ -112,17 +112,6 @@ export function recordCall(
   });
 }
 
-/** The text's size guards against a call of the same id in a database that was replaced meanwhile. */
-export function setTokens(
-  state: StateDatabase,
-  call: number,
-  side: "request" | "reply",
-  { bytes, tokens }: { bytes: number; tokens: number },
-): void {
-  const sql = `UPDATE usage_calls SET ${side}_tokens = ? WHERE id = ? AND ${side}_bytes = ?`;
-  state.use(FORMAT).run(sql, tokens, call, bytes);
-}
-
 /** The first call after the given one whose baseline has yet to be counted. */
 export function nextUncounted(
   state: StateDatabase,

@@ -37,17 +37,15 @@ test("CLI calls are measured exactly, with losses and failures, in one session",
     { ...measured(replies[0]), baseline_bytes: Buffer.byteLength(LONG), baseline_tokens: count(LONG) },
     { ...measured(replies[1]), request_tokens: count('{"budget":"100"}') },
     { ...measured(replies[2]), baseline_bytes: 6 },
-    { failed: true, reply_bytes: Buffer.byteLength(failure), reply_tokens: null, baseline_bytes: 0 },
+    { failed: true, ...measured(failure), baseline_bytes: 0 },
   ]);
   expect(all_time).toMatchObject({ sessions: 1, calls: 4, operations: { expand: { sent: { losses: 1 } } } });
   expect(all_time.sent).toMatchObject({
     bytes: Buffer.byteLength(replies.join("") + failure),
-    counted_calls: 3,
-    tokens: replies.reduce((sum, reply) => sum + count(reply), 0),
+    counted_calls: 4,
+    tokens: [...replies, failure].reduce((sum, reply) => sum + count(reply), 0),
   });
-  expect(cli("stats").stdout).toMatch(
-    /% saved\), in 3 of 4 calls[^]*1 call larger[^]*ALL-TIME[^]*baseline is/,
-  );
+  expect(cli("stats").stdout).toMatch(/tokens vs .*% saved\)\n[^]*1 call larger[^]*ALL-TIME[^]*baseline is/);
 });
 
 test("a net loss is called one, and drawn in red", async () => {
@@ -73,7 +71,7 @@ test("a baseline is the version that was read: from git after an edit, or else n
   ]);
 });
 
-test("a server counts when idle and when it ends, and is a session of its own", async () => {
+test("a server counts baselines when idle, and is a session of its own", async () => {
   const { root, pleat } = createProject(FILES);
   await pleat.text.search({ query: "f1" });
   const mcp = await connectMcp(root);
@@ -131,20 +129,7 @@ test("no text that a caller sent is stored", async () => {
   for (const [name, inputs] of Object.entries(calls)) {
     for (const input of inputs) await Promise.allSettled([pleat[name](input), pleat.text[name](input)]);
   }
-  // The search for a pattern shows that replies are kept where this test looks.
-  expect(stateText(root)).toContain('"hits"');
-  expect(stateText(root)).not.toContain("CANARY");
-});
-
-test.each([
-  { "key.py": '# @ai:restrict\ndef key():\n    return "CANARY"\n' },
-  { ".pleat/config.json": '{"restrictPatterns": ["key.py"]}' },
-])("a kept reply goes as soon as %j restricts its text", async (change) => {
-  const { root, pleat, write } = createProject({ "key.py": 'def key():\n    return "CANARY"\n' });
-  await pleat.text.expand({ targets: ["key"] });
-  expect(stateText(root)).toContain('return "CANARY"');
-  write(change);
-  await pleat.index();
+  expect(stateText(root)).toContain("search");
   expect(stateText(root)).not.toContain("CANARY");
 });
 

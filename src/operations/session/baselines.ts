@@ -1,6 +1,6 @@
 import { sha256 } from "../../base/hashes.ts";
 import type { TokenCounter } from "../../base/tokens.ts";
-import { StaleFileError, isReadable, readSource } from "../../index/source-text.ts";
+import { StaleFileError, isMasked, isReadable, readSource } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
 import { languageOfPath } from "../../languages/registry.ts";
 import type { StateDatabase } from "../../store/state-database.ts";
@@ -13,7 +13,6 @@ import {
 } from "../../store/usage.ts";
 import { decodeFile } from "../../workspace/encoding.ts";
 import { readGit } from "../../workspace/git.ts";
-import { isMasked } from "./kept-replies.ts";
 
 /** For a server that is idle. What it cannot count quickly is left for `stats`. */
 export interface IdleLimits {

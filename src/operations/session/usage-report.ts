@@ -1,6 +1,5 @@
-import { readFileSync, rmSync } from "node:fs";
-import { PleatError, isMissingPath } from "../../base/errors.ts";
-import { type TokenCounter, loadTokenCounter } from "../../base/tokens.ts";
+import { PleatError } from "../../base/errors.ts";
+import { loadTokenCounter } from "../../base/tokens.ts";
 import type { Answer } from "../../read/answer.ts";
 import type { StateDatabase } from "../../store/state-database.ts";
 import {
@@ -10,12 +9,10 @@ import {
   callsIn,
   flows,
   nextUncounted,
-  setTokens,
   usageSessions,
 } from "../../store/usage.ts";
 import type { Call } from "../operation.ts";
 import { countBaselines } from "./baselines.ts";
-import { keptReplies } from "./kept-replies.ts";
 import { describeStats } from "./usage-text.ts";
 
 export interface Flows {
@@ -66,9 +63,7 @@ export async function reportUsage(call: Call, wanted: string | undefined): Promi
   const { state } = call;
   const sessions = usageSessions(state);
   const session = wanted === undefined ? sessions[0] : sessionCalled(sessions, wanted);
-  const count = await loadTokenCounter();
-  countKeptReplies(call, count);
-  if (nextUncounted(state, 0)) countBaselines(state, await call.view(), count);
+  if (nextUncounted(state, 0)) countBaselines(state, await call.view(), await loadTokenCounter());
 
   const data: Stats = {
     baseline: BASELINE,
@@ -98,19 +93,6 @@ function sessionCalled(sessions: readonly UsageSession[], wanted: string): Usage
         candidates: ids,
       })
     : new PleatError("TARGET_NOT_FOUND", `There is no session ${wanted}. ${advice}`, { suggestions: ids });
-}
-
-function countKeptReplies({ state, stateDirectory }: Call, count: TokenCounter): void {
-  for (const { call, path } of keptReplies(stateDirectory.path)) {
-    try {
-      const bytes = readFileSync(path);
-      setTokens(state, call, "reply", { bytes: bytes.length, tokens: count(bytes.toString()) });
-      rmSync(path);
-    } catch (error) {
-      // Another process has counted or pruned it.
-      if (!isMissingPath(error)) throw error;
-    }
-  }
 }
 
 function headingOf({ id, surface, startedAt, lastCallAt }: UsageSession): SessionHeading {

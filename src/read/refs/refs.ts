@@ -1,6 +1,7 @@
 import { getOrCreate, groupBy } from "../../base/collections.ts";
 import { lineRange, plural } from "../../base/text.ts";
 import type { IndexedSymbol } from "../../index/outline.ts";
+import { isMasked } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
 import { isTypeKind } from "../../languages/facts.ts";
 import { languageOfPath } from "../../languages/registry.ts";
@@ -115,7 +116,7 @@ function blindSpots(view: IndexView, symbol: IndexedSymbol): string[] {
   const { family } = symbol.file.language;
   const unseen = view.files.all.filter(
     (file) =>
-      (file.reason !== null || file.protections?.includes('"restrict"')) &&
+      (file.reason !== null || isMasked(file)) &&
       !file.reason?.startsWith("a symlink to") &&
       languageOfPath(file.path)?.family === family,
   );

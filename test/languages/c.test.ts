@@ -86,6 +86,7 @@ test.each([
   "#if 0\nit's only prose {\n#endif\nint f(void);",
   "local void f(Bytef FAR *in, void FAR *out) { }",
   "ZEXTERN int ZEXPORT f OF((int a));",
+  "EXPORT(static int f(int a)) { return a; }",
   "PyAPI_FUNC(int) f(void);",
   "enum e { ERRORS(XX)\n LAST };\nDEFINE_LIST(a)\nDEFINE_LIST(b)\nint f(void);",
   "int f(int a) { switch (a) { case 1 ... 5: return 1; } return ({ typeof(a) b = a; b; }); }",

@@ -126,7 +126,7 @@ function startWithSpecifiers(walk: CWalk, offset: number): number {
   const { code } = walk.syntax;
   let first = walk.tokenIndexAt(offset);
   for (let last = code[first - 1]; last?.shown === ""; last = code[first - 1]) {
-    const index = last.text === ")" ? last.partner - 1 : first - 1;
+    const index = last.text === ")" ? last.partner - 1 : first - (last.text === "(" ? 2 : 1);
     const word = code[index];
     const gap = walk.facts.text.slice(last.end, code[first]?.start);
     if (word?.kind !== "word" || word.shown !== "" || gap.trim() !== "") break;

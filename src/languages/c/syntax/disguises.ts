@@ -33,7 +33,10 @@ export function disguise(tokens: readonly Token[], isPlainC: boolean): void {
       hide(tokens, index, last);
     else if (!isPlainC && isQtSection(tokens, index))
       hide(tokens, index, token.text === "slots" ? index : index + 1);
-    else if (depth === 0 && last > index + 2) hideOldStyleParameters(tokens, index + 1, last);
+    else if (depth === 0 && wrapsPrototype(tokens, index, last)) {
+      hide(tokens, index, index + 1);
+      hide(tokens, last);
+    } else if (depth === 0 && last > index + 2) hideOldStyleParameters(tokens, index + 1, last);
   });
 }
 
@@ -52,6 +55,19 @@ function hideBeforeTypeName(tokens: readonly Token[], first: number): void {
     name = after;
   }
   if (name > first && /^(?:[{:]|final)$/.test(tokens[name + 1]?.text ?? "")) hide(tokens, first, name - 1);
+}
+
+/** As in `EXPORT(int f(void)) {`. */
+function wrapsPrototype(tokens: readonly Token[], index: number, last: number): boolean {
+  const [macro, first, close] = [tokens[index], tokens[index + 2], tokens[last - 1]];
+  if (!macro?.isMacro || !macro.startsLine || !first || !isKeyword(first) || close?.text !== ")")
+    return false;
+  const head = tokens.slice(index + 2, close.partner);
+  return (
+    head.length > 1 &&
+    head.every(({ kind, text }) => kind === "word" || text === "*") &&
+    /^[;{]$/.test(tokens[last + 1]?.text ?? "")
+  );
 }
 
 /** As `PRIu64` does in `"%" PRIu64 " bytes"`. */

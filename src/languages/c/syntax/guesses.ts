@@ -119,7 +119,8 @@ function rareStandIn(tokens: readonly Token[], index: number): Guess | undefined
     token === "typename" ||
     (token === "*" && (next === "[" || next === "=")) ||
     (token === "&" && next === "=");
-  if (isSurplus) return [{ first: index, last: index }];
+  if (isSurplus || (token === "..." && next === "}") || (token === "unsigned" && next === "("))
+    return [{ first: index, last: index }];
   // The grammar reads `Type name(*value)` as a declaration of a function.
   if (before === "(" && token === "*") return [{ first: index, last: index }];
   if (token === "=" && next === "delete") return [{ first: index, last: index + 1 }];

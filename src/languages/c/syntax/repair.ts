@@ -17,7 +17,7 @@ const FRAMES = {
 type Place = keyof typeof FRAMES;
 
 /** Keeps the time in proportion for a file that is not C at all. */
-const TRIALS_PER_FILE = 4000;
+const trialsFor = (tokens: readonly Token[]): number => 4000 + tokens.length;
 
 /** Changes what the tokens show, and gives the offsets of the statements that no guess made readable. */
 export function repair(parse: Parse, tokens: readonly Token[], tree: SyntaxTree): number[] {
@@ -37,7 +37,7 @@ export function repair(parse: Parse, tokens: readonly Token[], tree: SyntaxTree)
         token?.start === tokens[index - 1]?.end && shown ? shown : ` ${shown} `.slice(0, shown ? -1 : 1);
     }
     text += FRAMES[place][1];
-    if (!verdicts.has(text) && verdicts.size < TRIALS_PER_FILE) verdicts.set(text, isSound(parse(text)));
+    if (!verdicts.has(text) && verdicts.size < trialsFor(tokens)) verdicts.set(text, isSound(parse(text)));
     return verdicts.get(text) ?? false;
   }
 

@@ -1,10 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { PleatError } from "../base/errors.ts";
+import { TOOLSET_NAMES, type ToolsetName, isFreeStanding } from "../compat/toolsets.ts";
 import type { HttpOptions } from "../mcp/http.ts";
 import { type CommonOptions, addVerb } from "./operation-command.ts";
 import { print } from "./output.ts";
 
 interface ServeFlags extends CommonOptions {
+  readonly toolset?: ToolsetName[];
+  readonly allowRoot?: string[];
   readonly allowRun?: boolean;
   readonly transport: "stdio" | "http" | "sse";
   readonly host: string;
@@ -15,6 +18,12 @@ interface ServeFlags extends CommonOptions {
 
 export function addServe(program: Command): void {
   addVerb(program, "serve", "Serve the MCP tools.")
+    .option(
+      "--toolset <names>",
+      "A comma list of core (default), salc, shrinker and honest, or all; shrinker and honest imply --allow-run",
+      parseToolsets,
+    )
+    .option("--allow-root <path...>", "Further folders in which shrinker and honest may open projects")
     .option("--allow-run", "Let tools run the project's linter, type checker and tests")
     .addOption(
       new Option("--transport <name>", "How clients connect")
@@ -29,8 +38,14 @@ export function addServe(program: Command): void {
       // Project code that a tool runs must not inherit it.
       delete process.env.PLEAT_TOKEN;
       const http = httpOptions(flags, (key) => command.getOptionValueSource(key) === "cli");
+      const { project, toolset: toolsets = ["core"], allowRoot: allowedRoots = [], allowRun = false } = flags;
+      if (allowedRoots.length > 0 && !toolsets.some(isFreeStanding))
+        throw new PleatError(
+          "INVALID_INPUT",
+          "--allow-root is for --toolset shrinker or honest. Use --project.",
+        );
       const { serve } = await import("../mcp/serve.ts");
-      await serve({ project: flags.project, mayRun: flags.allowRun ?? false, http });
+      await serve({ project, toolsets, allowedRoots, mayRun: allowRun, http });
     });
 }
 
@@ -49,6 +64,13 @@ function httpOptions(
     throw new PleatError("INVALID_INPUT", "A stdio server has no address or token. Add --transport http.");
   }
   return undefined;
+}
+
+function parseToolsets(text: string, earlier: readonly ToolsetName[] = []): ToolsetName[] {
+  const names = [...earlier, ...text.split(",").map((name) => name.trim())];
+  if (names.some((name) => name !== "all" && !TOOLSET_NAMES.some((known) => known === name)))
+    throw new InvalidArgumentError(`Choose from ${TOOLSET_NAMES.join(", ")} and all.`);
+  return TOOLSET_NAMES.filter((name) => names.includes(name) || names.includes("all"));
 }
 
 function parsePort(text: string): number {

@@ -7,11 +7,14 @@ import {
 } from "@modelcontextprotocol/server";
 import { toPleatError } from "../base/errors.ts";
 import { packageVersion } from "../base/installation.ts";
+import { ToolFailure } from "../compat/tool.ts";
 import type { Progress, RefreshOptions } from "../index/progress.ts";
 import type { ObjectSchema } from "./tool-schema.ts";
 
 export interface Tool {
   readonly name: string;
+  /** Names that it answers to without being listed under them. */
+  readonly aliases?: readonly string[];
   readonly description: string;
   readonly inputSchema: ObjectSchema;
   readonly annotations: ToolAnnotations;
@@ -33,7 +36,7 @@ export function createServer(tools: readonly Tool[], instructions: string): Serv
     })),
   }));
   server.setRequestHandler("tools/call", async ({ params }, context) => {
-    const tool = tools.find(({ name }) => name === params.name);
+    const tool = tools.find(({ name, aliases }) => name === params.name || aliases?.includes(params.name));
     if (!tool) {
       throw new ProtocolError(
         ProtocolErrorCode.InvalidParams,
@@ -49,7 +52,8 @@ export function createServer(tools: readonly Tool[], instructions: string): Serv
       return { content: [{ type: "text", text }] };
     } catch (failure) {
       const { code, message } = toPleatError(failure);
-      return { content: [{ type: "text", text: `${code}: ${message}` }], isError: true };
+      const text = failure instanceof ToolFailure ? failure.message : `${code}: ${message}`;
+      return { content: [{ type: "text", text }], isError: true };
     }
   });
   return server;

@@ -1,0 +1,24 @@
+import { toPleatError } from "../../base/errors.ts";
+import type { Host, Toolset } from "../tool.ts";
+import { checkTools } from "./check-tools.ts";
+import { projectTools } from "./project-tools.ts";
+import { Projects } from "./projects.ts";
+
+/** RepoGraph Honest's tools. A failure is an ordinary result there, with `success: false`. */
+export function honestToolset(host: Host): Toolset {
+  const projects = new Projects(host);
+  return {
+    instructions:
+      "Call index_project first. Before accepting code, verify it with check_symbol, check_api or scan_file.",
+    tools: [...projectTools(projects), ...checkTools(projects)].map((tool) => ({
+      ...tool,
+      aliases: [`mcp_${tool.name}`],
+      call: (given, options) =>
+        tool.call(given, options).catch((failure: unknown) => {
+          const { message, code } = toPleatError(failure);
+          return JSON.stringify({ success: false, error: message, code });
+        }),
+    })),
+    close: () => projects.close(),
+  };
+}

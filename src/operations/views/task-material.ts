@@ -1,0 +1,37 @@
+import * as z from "zod";
+import { loadTokenCounter } from "../../base/tokens.ts";
+import { loadEvidence } from "../../context/evidence-input.ts";
+import { digestEvidence, renderEvidence } from "../../context/evidence.ts";
+import { context } from "../context/context.ts";
+import { defineView } from "./view-operation.ts";
+
+/** Each text whole where it fits `tokens` and touches no restricted code; else its most telling lines. */
+export const fittedEvidence = defineView(
+  "fitted-evidence",
+  { texts: z.array(z.string()), tokens: z.number() },
+  async (view, { texts, tokens }, call): Promise<string[]> => {
+    const countTokens = await loadTokenCounter();
+    return (await loadEvidence(call, texts, false)).map((evidence) => {
+      const digest = digestEvidence(view, evidence);
+      if (!digest.isWithheld && countTokens(evidence.text) <= tokens) return evidence.text;
+      for (let count = Math.min(digest.order.length, tokens); ; count *= 0.8) {
+        const text = renderEvidence(digest, digest.order.slice(0, count));
+        if (count < 1 || countTokens(text) <= tokens) return text;
+      }
+    });
+  },
+);
+
+/** The line ranges of one file that `context` picks for a task, the likeliest first. Nothing counts as shown. */
+export const relevantLines = defineView(
+  "relevant-lines",
+  { task: z.string(), path: z.string() },
+  async (_view, { task, path }, call) => {
+    const outcome = await context.run(call, context.input.parse({ task }));
+    const { sources } = ("steps" in outcome ? outcome.at(outcome.steps) : outcome).data;
+    return sources
+      .filter((source) => source.path === path)
+      .sort((a, b) => b.relevance - a.relevance)
+      .map(({ start_line, end_line }) => ({ start_line, end_line }));
+  },
+);

@@ -51,7 +51,9 @@ export async function measureDeadCode(): Promise<void> {
 async function survey(subject: string, root: string) {
   const project = openProject({ root });
   try {
-    const { dead, files } = await project.deadCode({ confidence: "low" });
+    // The Go corpus lacks the compiler and the runtime, for which most internal packages exist.
+    const ignore = subject === "go" ? ["internal/"] : [];
+    const { dead, files } = await project.deadCode({ confidence: "low", ignore });
     const at = (level: string) => dead.filter(({ confidence }) => confidence === level);
     return {
       counts: { files, high: at("high").length, medium: at("medium").length, low: at("low").length },

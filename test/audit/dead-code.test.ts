@@ -212,6 +212,11 @@ test("Go: main, init, interfaces and a library's exports are alive", async () =>
     func init()                { setup() }
     func setup()               {}
 
+    const (
+        unknown = iota
+        Open
+    )
+
     // unused does nothing.
     func unused() {}
     //- internal/util/util.go
@@ -219,7 +224,7 @@ test("Go: main, init, interfaces and a library's exports are alive", async () =>
 
     func Hidden() {}
   `;
-  expect(await deadIn(files)).toEqual({ "job.stale": "high", unused: "high", Hidden: "high" });
+  expect(await deadIn(files)).toEqual({ "job.stale": "high", unused: "high", unknown: "medium", Hidden: "high" });
 });
 
 test("tests keep code alive unless they are switched off", async () => {

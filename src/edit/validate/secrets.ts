@@ -3,6 +3,7 @@ import { fileNameOf } from "../../base/paths.ts";
 import { LineMap, type Span, mergeSpans, slice } from "../../base/positions.ts";
 import { escapeRegExp } from "../../base/text.ts";
 import { languageOfPath } from "../../languages/registry.ts";
+import { COMMON_KEYWORDS } from "../../languages/shared/common-keywords.ts";
 import { analyzeText, maskedSpans } from "../../workspace/analysis.ts";
 import type { Config } from "../../workspace/config.ts";
 import { holdsDirectiveComment, mentionsDirective } from "../../workspace/directives.ts";
@@ -94,7 +95,9 @@ export class Secrets {
   #addText(text: string, isData: boolean): void {
     for (const match of text.matchAll(LITERAL)) this.#addValue(match.slice(1).find(Boolean) ?? "");
     for (const line of text.split("\n").map((written) => written.trim())) {
-      if (line.length >= SHORTEST && /\w/.test(line)) this.#lines.add(line);
+      // A line such as `else:` tells nothing, and masking it would garble the rest.
+      const isTelling = line.match(/[\p{L}\p{N}_]+/gu)?.some((word) => isData || !COMMON_KEYWORDS.has(word.toLowerCase()));
+      if (line.length >= SHORTEST && isTelling) this.#lines.add(line);
       if (!isData || line.startsWith("#")) continue;
       const value = line
         .replace(/^(?:export\s+)?["']?[\w.-]{1,64}["']?\s*[=:]\s*(?=[^=])/, "")

@@ -42,10 +42,17 @@ export const liveness: LivenessRules = {
             : likely("an interface of a library, or reflection, may call it");
         if (isMember && symbol.body && /^\{\s*\}$/.test(slice(text, symbol.body)))
           return likely("it may mark its type for an interface");
-        return kind === "constant" && symbol.headerPrefix
+        return kind === "constant" && isInSeries(text, symbol.start)
           ? possible("it may hold a place in a series")
           : undefined;
       },
     };
   },
 };
+
+/** In a group that counts with `iota`, removing one constant changes the values of those after it. */
+function isInSeries(text: string, offset: number): boolean {
+  const start = text.lastIndexOf("\nconst (", offset);
+  const end = text.indexOf("\n)", start);
+  return start >= 0 && end > offset && /\biota\b/.test(text.slice(start, end));
+}

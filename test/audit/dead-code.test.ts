@@ -224,7 +224,12 @@ test("Go: main, init, interfaces and a library's exports are alive", async () =>
 
     func Hidden() {}
   `;
-  expect(await deadIn(files)).toEqual({ "job.stale": "high", unused: "high", unknown: "medium", Hidden: "high" });
+  expect(await deadIn(files)).toEqual({
+    "job.stale": "high",
+    unused: "high",
+    unknown: "medium",
+    Hidden: "high",
+  });
 });
 
 test("tests keep code alive unless they are switched off", async () => {

@@ -96,7 +96,9 @@ export class Secrets {
     for (const match of text.matchAll(LITERAL)) this.#addValue(match.slice(1).find(Boolean) ?? "");
     for (const line of text.split("\n").map((written) => written.trim())) {
       // A line such as `else:` tells nothing, and masking it would garble the rest.
-      const isTelling = line.match(/[\p{L}\p{N}_]+/gu)?.some((word) => isData || !COMMON_KEYWORDS.has(word.toLowerCase()));
+      const isTelling = line
+        .match(/[\p{L}\p{N}_]+/gu)
+        ?.some((word) => isData || !COMMON_KEYWORDS.has(word.toLowerCase()));
       if (line.length >= SHORTEST && isTelling) this.#lines.add(line);
       if (!isData || line.startsWith("#")) continue;
       const value = line

@@ -1,0 +1,3 @@
+import { measureDeadCode } from "./measure.ts";
+
+await measureDeadCode();

@@ -1,0 +1,17 @@
+import { expect, test } from "vitest";
+import { createProject, runCli, scratchFolder } from "../support/project.ts";
+import { node } from "./support.ts";
+
+test("patch --validate writes only a change that passes", { timeout: 120_000 }, () => {
+  const { root, read } = createProject({ "rate.js": "exports.rate = 1;\n" });
+  const { command } = node('require("assert").ok(require("./rate").rate < 5)');
+  const env = { PLEAT_VALIDATE_COMMAND: JSON.stringify(command), XDG_CONFIG_HOME: scratchFolder() };
+  const setRate = (rate: string) => {
+    const patch = JSON.stringify({ target_node: "rate.js", action: "REPLACE_TEXT", old: "1", new: rate });
+    return runCli(["patch", patch, "--validate", "--json"], { cwd: root, env });
+  };
+  expect(JSON.parse(setRate("9").stdout).error.code).toBe("VALIDATION_FAILED");
+  expect(read("rate.js")).toBe("exports.rate = 1;\n");
+  expect(setRate("2").status).toBe(0);
+  expect(read("rate.js")).toBe("exports.rate = 2;\n");
+});

@@ -127,6 +127,12 @@ test.each([
   ["int f(int a) { }\n", "f", field("parameters", "void"), "int f(void) { }\n"],
   ["API int f(void);\n", "f", field("modifiers", "extern"), "API extern int f(void);\n"],
   ["// Old.\nint f(void);\n", "f", field("docstring", "New."), "// New.\nint f(void);\n"],
+  [
+    "DEFINE_STATIC(a)\nEXPORT\nint f(void);\nint n;\n",
+    "f",
+    { action: "DELETE_NODE" },
+    "DEFINE_STATIC(a)\nint n;\n",
+  ],
   ["int n;\n", "n", field("value", "1"), "int n = 1;\n"],
   [
     "#define A(x) x\n",

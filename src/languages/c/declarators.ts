@@ -130,8 +130,10 @@ function startWithSpecifiers(walk: CWalk, offset: number): number {
     const word = code[index];
     const gap = walk.facts.text.slice(last.end, code[first]?.start);
     if (word?.kind !== "word" || word.shown !== "" || gap.trim() !== "") break;
-    if (gap.includes("\n") && (!SPECIFIER_NAME.test(word.text) || /BEGIN|END|PUSH|POP/.test(word.text)))
-      break;
+    // With arguments, most macros on a line of their own are declarations themselves.
+    const names = last.text === ")" ? /^__|ATTR|DEPRECATED|NODISCARD/ : SPECIFIER_NAME;
+    const isAttribute = names.test(word.text) && !/BEGIN|END|PUSH|POP/.test(word.text);
+    if (gap.split("\n").length > (isAttribute ? 2 : 1)) break;
     first = index;
   }
   return Math.min(offset, code[first]?.start ?? offset);

@@ -15,7 +15,7 @@ import {
   defineTool,
 } from "./tool.ts";
 
-// Handles make this view about three times as long as the core's map of the same symbols.
+// Handles and inlined bodies make this view much longer than the core's map of the same symbols.
 const GRAPH_BUDGET = 6000;
 const OTHER_NAMES_OF_HASHES = ["node_hash", "hashes", "hash", "target_node", "targets"];
 

@@ -36,6 +36,7 @@ export function symbolTools(repositories: Repositories): ForeignTool[] {
           language: table.language,
           contracts: table.symbols.map((symbol) => fullContract(symbol)),
           imports: table.imports,
+          ...(table.problem && { warning: `The file has a ${table.problem}.` }),
         };
       },
     }),

@@ -26,7 +26,7 @@ export function requireGuardsKept(root: string, allowed: string): void {
     const isExposed = (path: string): boolean =>
       isWithin(folder, path) && isRestricted(path) && !isRestrictedAnyway(path.slice(folder.length + 1));
     const exposes =
-      isRestricted(`${folder}/`) ||
+      (isRestricted(`${folder}/`) && relativeToRoot(allowed, above) !== undefined) ||
       (config.restrictPatterns.length > 0 &&
         [...discoverFiles(above, { ...config, ignorePatterns: [] }).keys()].some(isExposed));
     if (exposes)

@@ -26,6 +26,8 @@ export interface SymbolTable {
   sha256: string;
   imports: { specifier: string; raw: string }[];
   symbols: TableSymbol[];
+  /** Why some symbols may be missing. */
+  problem?: string;
 }
 
 /** A file's symbols, each with its contract and source: all of them, or those that `name` can mean. */
@@ -52,6 +54,7 @@ export const symbolTable = defineView(
       path,
       language: outline.language.id,
       sha256: sha256(source.text),
+      ...(reason && { problem: reason }),
       imports: [...imports.values()].map((each) => ({
         specifier: each.specifier,
         raw: displayText(view, source, each),

@@ -1,6 +1,7 @@
 import { suggest } from "../base/suggestions.ts";
 import { type FileOutline, type IndexedSymbol, addressOf, isLocal } from "../index/outline.ts";
 import { preferring } from "../index/resolve/members.ts";
+import { areTwins } from "../index/resolve/values.ts";
 import type { IndexView } from "../index/view.ts";
 import { hasFlag } from "../languages/facts.ts";
 
@@ -16,7 +17,13 @@ export function moduleQualifiedName(symbol: IndexedSymbol): string {
 export function symbolsMatching(view: IndexView, name: string, file?: FileOutline): readonly IndexedSymbol[] {
   const labelled = file?.symbols.filter((symbol) => symbol.label === name) ?? [];
   if (labelled.length > 0) return labelled;
-  for (const spelling of new Set([name, name.replace(/^@/, "").replace(/\(\)$/, "").replaceAll("::", ".")])) {
+  for (const spelling of new Set([
+    name,
+    name
+      .replace(/^@/, "")
+      .replace(/\(\)$/, "")
+      .replace(/::|(?<=\w)#/g, "."),
+  ])) {
     const named = lastParts(spelling.replace(/~\d+$/, "")).flatMap((last) =>
       file ? file.named(last) : view.symbolsNamed(last),
     );
@@ -30,11 +37,22 @@ export function symbolsMatching(view: IndexView, name: string, file?: FileOutlin
     const narrowed = isQualified || file ? preferring(matches, isExact) : matches;
     // A title or a name inside some function is seldom what a bare name is meant for.
     return preferring(
-      narrowed,
+      withoutPrototypes(narrowed),
       (symbol) => !isLocal(symbol) && !hasFlag(symbol, "implicit") && symbol.kind !== "test",
     );
   }
   return [];
+}
+
+/** A prototype in a header and its definition in another file are one function. */
+function withoutPrototypes(symbols: readonly IndexedSymbol[]): readonly IndexedSymbol[] {
+  const [definition, ...others] = symbols.filter((symbol) => !hasFlag(symbol, "declaration"));
+  if (!definition || others.length > 0) return symbols;
+  const arity = (symbol: IndexedSymbol): number | undefined => symbol.parameterLists?.[0]?.length;
+  const declarations = symbols.filter((symbol) => symbol !== definition);
+  const isPrototype = (symbol: IndexedSymbol): boolean =>
+    symbol.file !== definition.file && areTwins(symbol, definition) && arity(symbol) === arity(definition);
+  return declarations.every(isPrototype) ? [definition] : symbols;
 }
 
 /** A symbol's own name may hold dots too, as a test's title does. */

@@ -23,6 +23,16 @@ const FILES = `
   describe("calc", () => {
     it("adds 1.5 and #2", () => {});
   });
+  //- timer.h
+  int timer_start(int ms);
+  //- timer.c
+  int timer_start(int ms) { return ms; }
+  //- web.rb
+  module Web
+    class Base
+      def route!; end
+    end
+  end
   //- notes.md
   # Notes
   second
@@ -50,6 +60,7 @@ test.each([
   ["src/calc.ts#Calculator.#round", "Calculator.#round"],
   ["Calculator.#round", "Calculator.#round"],
   ["pkg.core.main", "main"],
+  ["Web::Base#route!", "Web.Base.route!"],
   ["adds 1.5 and #2", "calc.adds 1.5 and #2"],
   ["src/calc.test.ts#calc.adds 1.5 and #2", "calc.adds 1.5 and #2"],
   ["src/calc.ts:3-4", "src/calc.ts:3-4"],
@@ -76,6 +87,13 @@ test.each([
 ])("the target %s fails with %s", async (target, code, hint) => {
   const failure = await failureOf(createProject(FILES).pleat.expand({ targets: [target] }));
   expect(failure).toMatchObject({ code, message: expect.stringContaining(hint) });
+});
+
+test("a function's name means its definition, and its prototype is still at hand", async () => {
+  const { nodes } = await createProject(FILES).pleat.expand({
+    targets: ["timer_start", "timer.h#timer_start"],
+  });
+  expect(nodes.map(({ path }) => path)).toEqual(["timer.c", "timer.h"]);
 });
 
 test("the CLI takes absolute paths, and paths from the working directory", () => {

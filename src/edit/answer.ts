@@ -33,6 +33,8 @@ export async function answerOf(
 ): Promise<Answer<PatchResult>> {
   const changes = plan.changes.filter(isEffective);
   const written = writtenNodes(plan, knowsResult);
+  const symbols = changes.flatMap(changedSymbols);
+  const added = new Set(symbols.flatMap(({ name, change }) => (change === "added" ? name : [])));
   const journal = new Journal(call.stateDirectory);
   const notes = [...plan.notes, ...oversights(plan), ...(committed?.notes ?? [])];
   for (const { path, before } of committed && view ? changes : [])
@@ -47,8 +49,8 @@ export async function answerOf(
       ...changedFile(change),
       ...(committed && change.before && { backup_path: journal.backupPath(committed.record.id, index) }),
     })),
-    changed_symbols: changes.flatMap(changedSymbols),
-    broken: stillBroken(dangling, committed && view),
+    changed_symbols: symbols,
+    broken: stillBroken(dangling, added, committed && view),
     leftovers: [...plan.leftovers],
     warnings: [...warnings],
     notes,

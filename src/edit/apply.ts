@@ -12,10 +12,14 @@ import { danglingReferences } from "./broken.ts";
 import { type Committed, changedSincePlanned, hashOf, withWriteLock } from "./commit/commit.ts";
 import { hashOnDisk } from "./commit/files.ts";
 import { newChangeId } from "./commit/journal.ts";
+import { type Claim, requireGrounded } from "./guards/grounding.ts";
 import type { EditCall, Patch } from "./patch.ts";
-import { type Grounding, type Plan, isEffective, planPatches } from "./plan.ts";
+import { type Plan, isEffective, planPatches } from "./plan.ts";
 import { type PatchResult, describeFindings } from "./report.ts";
 import { type Verdict, findingsOf, validatePlan } from "./review.ts";
+
+/** `shown`: this very call shows the targets. `settled`: a proposal, whose files are known to be unchanged. */
+type Grounding = "required" | "shown" | "settled";
 
 export interface PatchRequest {
   readonly patches: readonly Patch[];
@@ -138,7 +142,9 @@ async function prepare(
   patches: readonly Patch[],
   grounding: Grounding,
 ): Promise<Prepared> {
-  const planned = await planPatches(call, view, patches, grounding);
+  const ground = (claims: readonly Claim[]): void =>
+    requireGrounded(view, call.state, claims, grounding === "shown");
+  const planned = await planPatches(view, patches, grounding === "settled" ? {} : { cwd: call.cwd, ground });
   const { warnings, notes } = await findingsOf(planned);
   const plan = { ...planned, notes: [...planned.notes, ...notes] };
   if (call.config.rejectFindings && warnings.length > 0) {

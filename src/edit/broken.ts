@@ -1,5 +1,6 @@
 import { uniqueBy } from "../base/collections.ts";
 import { LineMap } from "../base/positions.ts";
+import type { IndexedSymbol } from "../index/outline.ts";
 import type { IndexView } from "../index/view.ts";
 import { hasFlag } from "../languages/facts.ts";
 import type { Plan } from "./plan.ts";
@@ -17,12 +18,20 @@ export interface Dangling extends BrokenReference {
 }
 
 /** The certain references to what the plan removes, which the plan leaves in place. */
-export function danglingReferences({ view, changes }: Plan): Dangling[] {
-  const gone = changes.flatMap(({ file, result }) => {
+export function danglingReferences({ view, aimed, changes }: Plan): Dangling[] {
+  const gone = changes.flatMap(({ file, result, map }) => {
     const after = result?.outline;
     if (result && !after) return [];
+    // A rename answers for its own references.
+    const renamed = new Set(
+      map.edits.flatMap(({ start, patch }) => (aimed[patch]?.patch.action === "RENAME" ? start : [])),
+    );
     return (file?.outline?.symbols ?? []).filter((symbol) => {
-      const twin = after?.named(symbol.name).find((each) => each.qualifiedName === symbol.qualifiedName);
+      if (renamed.has(symbol.nameStart)) return false;
+      const isInPlace = (each: IndexedSymbol): boolean => each.nameStart === map.start(symbol.nameStart);
+      const twin = after
+        ?.named(symbol.name)
+        .find((each) => each.qualifiedName === symbol.qualifiedName || isInPlace(each));
       return !twin || (hasFlag(symbol, "exported") && !hasFlag(twin, "exported"));
     });
   });
@@ -47,10 +56,19 @@ export function danglingReferences({ view, changes }: Plan): Dangling[] {
   return uniqueBy(dangling, ({ name, path, line }) => `${name} ${line} ${path}`);
 }
 
-/** With the view after the change, a reference that has found another definition drops out. */
-export function stillBroken(dangling: readonly Dangling[], after?: IndexView): BrokenReference[] {
-  const resolves = ({ path, start }: Dangling): boolean =>
-    after?.files.get(path)?.status === "parsed" &&
-    after.linksFrom(path).some((link) => link.start === start && link.target !== undefined);
+/**
+ * A reference that has found another definition drops out. Without the view after the change, that is
+ * taken to be so wherever the plan adds a symbol of the same name.
+ */
+export function stillBroken(
+  dangling: readonly Dangling[],
+  added: ReadonlySet<string>,
+  after: IndexView | undefined,
+): BrokenReference[] {
+  const resolves = ({ name, path, start }: Dangling): boolean =>
+    after
+      ? after.files.get(path)?.status === "parsed" &&
+        after.linksFrom(path).some((link) => link.start === start && link.target !== undefined)
+      : added.has(name);
   return dangling.filter((each) => !resolves(each)).map(({ name, path, line }) => ({ name, path, line }));
 }

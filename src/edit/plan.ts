@@ -13,10 +13,10 @@ import type { Step } from "./actions/step.ts";
 import { updateField } from "./actions/update-field.ts";
 import { type Aimed, aim, requireSeparateFiles, requireVacant } from "./aim.ts";
 import { type FileChange, type PlannedEdit, createdFile, deletedFile, editedFile } from "./file-change.ts";
-import { requireGrounded } from "./guards/grounding.ts";
+import type { Claim } from "./guards/grounding.ts";
 import { requireOwnPath, requireWritable } from "./guards/paths.ts";
 import { type OpenFile, openFile } from "./open-file.ts";
-import type { EditCall, Patch } from "./patch.ts";
+import type { Patch } from "./patch.ts";
 import type { Leftover } from "./rename/leftovers.ts";
 import type { Rename } from "./rename/rename.ts";
 
@@ -30,14 +30,17 @@ export interface Plan {
   readonly notes: readonly string[];
 }
 
-/** `shown`: this very call shows the targets. `settled`: a proposal, whose files are known to be unchanged. */
-export type Grounding = "required" | "shown" | "settled";
+export interface PlanOptions {
+  /** Where the caller stands, for paths that are relative to it. */
+  readonly cwd?: string | undefined;
+  /** Throws unless the caller has seen what the patches are based on. */
+  readonly ground?: (claims: readonly Claim[]) => void;
+}
 
 export async function planPatches(
-  call: EditCall,
   view: IndexView,
   patches: readonly Patch[],
-  grounding: Grounding,
+  { cwd, ground }: PlanOptions = {},
 ): Promise<Plan> {
   const files = new Map<string, Promise<OpenFile>>();
   const open = (path: string): Promise<OpenFile> => getOrCreate(files, path, () => openFile(view, path));
@@ -53,13 +56,12 @@ export async function planPatches(
     }
   };
 
-  const cwd = grounding === "settled" ? undefined : call.cwd;
   const aimed: Aimed[] = [];
   for (const [index, patch] of patches.entries())
     aimed.push(await numbered(index, () => aim(view, patch, cwd, open)));
   requireSeparateFiles(aimed);
   const claims = aimed.flatMap(({ patch, excerpt }) => (excerpt ? { patch, excerpt } : []));
-  if (grounding !== "settled") requireGrounded(view, call.state, claims, grounding === "shown");
+  ground?.(claims);
 
   const notes = new Set<string>();
   const changes: FileChange[] = [];
@@ -73,7 +75,7 @@ export async function planPatches(
   for (const [index, { patch, path, excerpt }] of aimed.entries()) {
     await numbered(index, async () => {
       const { action, value = "" } = patch;
-      if (!excerpt) return changes.push(await createdFile(path, value, index, call.config));
+      if (!excerpt) return changes.push(await createdFile(path, value, index, view.config));
       const file = await open(path);
       if (action === "DELETE_FILE") return changes.push(deletedFile(file, index));
       const symbol = excerpt.target.is === "symbol" ? excerpt.target.symbol : undefined;
@@ -93,12 +95,12 @@ export async function planPatches(
   for (const [path, planned] of edits) {
     // A rename need not follow a reference into a file that the same set deletes.
     if (!changes.some((change) => change.path === path))
-      changes.push(await editedFile(await open(path), inStackingOrder(aimed, planned), call.config));
+      changes.push(await editedFile(await open(path), inStackingOrder(aimed, planned), view.config));
   }
   for (const { path, before, after, ownership } of changes.filter(isEffective)) {
-    requireOwnPath(call.root, path);
-    if (before && ownership) requireWritable(call.root, path, ownership.mode);
-    if (!before && after) requireVacant(call.root, path);
+    requireOwnPath(view.root, path);
+    if (before && ownership) requireWritable(view.root, path, ownership.mode);
+    if (!before && after) requireVacant(view.root, path);
   }
   changes.sort((a, b) => compareText(a.path, b.path));
   const leftovers = renames.flatMap((rename) => rename.verify(changes));

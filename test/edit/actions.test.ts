@@ -51,7 +51,7 @@ const SHAPE = "export class A {\n  x = 1;\n\n  /** Doc. */\n  m(): number {\n   
 // prettier-ignore
 table("a.ts", [
   ["a node with its own doc comment", SHAPE, change("REPLACE_NODE", "m", "/** New. */\nm() {\n  return 2;\n}"), "export class A {\n  x = 1;\n\n  /** New. */\n  m() {\n    return 2;\n  }\n}\n"],
-  ["a template keeps its lines", SHAPE, change("REPLACE_NODE", "m", "m() {\n  return `a\nb${\n  1}\n`;\n}"), SHAPE.replace("m(): number {\n    return 1;", "m() {\n    return `a\nb${\n    1}\n`;")],
+  ["a template keeps its lines", SHAPE, change("REPLACE_NODE", "m", "m() {\n  return `a\nb${f(\n  1)}\n`;\n}"), SHAPE.replace("m(): number {\n    return 1;", "m() {\n    return `a\nb${f(\n    1)}\n`;")],
   ["a body", SHAPE, change("REPLACE_BODY", "m", "const a = 2;\nreturn a;"), SHAPE.replace("return 1;", "const a = 2;\n    return a;")],
   ["a body with braces", SHAPE, change("REPLACE_BODY", "m", "{\n  return 2;\n}"), SHAPE.replace("return 1", "return 2")],
   ["an arrow's expression", "const f = () => 1;\nconst g = () => 1;\n", [change("REPLACE_BODY", "f", "2"), change("REPLACE_BODY", "g", "return 3;")], "const f = () => 2;\nconst g = () => {\n  return 3;\n};\n"],

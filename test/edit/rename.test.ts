@@ -1,12 +1,15 @@
 import { expect, test } from "vitest";
 import { createProject, parseFiles } from "../support/project.ts";
-import { apply, change, refusal, snapshot } from "./support.ts";
+import { change, grounded, refusal, snapshot } from "./support.ts";
 
 /** In the fixture, `«a»` is renamed to `fresh`, and `«a»=b»` becomes `b`. */
 async function checkRename(target: string, fixture: string, name = "fresh") {
   const mark = /«(\w+)»(?:=([^»«\n]+)»)?/g;
   const project = createProject(fixture.replace(mark, "$1"));
-  const { leftovers } = await apply(project, change("RENAME", target, name));
+  const patches = await grounded(project, change("RENAME", target, name));
+  const { id, broken } = await project.pleat.patch({ patches, dry_run: true });
+  const { leftovers, warnings } = await project.pleat.patch({ proposal: id });
+  expect([broken, warnings]).toEqual([[], []]);
   expect(snapshot(project.root)).toEqual(
     parseFiles(fixture.replace(mark, (_, __, written) => written ?? name)),
   );
@@ -78,7 +81,7 @@ test("__all__ and twins follow; strings, comments and restricted code are listed
     //- b.py
     from a import «old» as «old»
     # Calls old.
-    «old»(getattr(x, "old"))
+    «old»(), getattr(x, "old")
     # @ai:secret
     def hidden(): pass
     //- README.md

@@ -5,7 +5,7 @@ import { type IndexedSymbol, addressOf, isLocal, parentOf } from "../../index/ou
 import { containerNameOf } from "../../index/resolve/scope-index.ts";
 import { areTwins } from "../../index/resolve/values.ts";
 import type { IndexView } from "../../index/view.ts";
-import { hasFlag, isRoutineKind } from "../../languages/facts.ts";
+import { hasFlag, isRoutineKind, isTypeKind } from "../../languages/facts.ts";
 import {
   containerOf,
   overriddenBy,
@@ -20,15 +20,16 @@ export function familyOf(view: IndexView, symbol: IndexedSymbol): Set<IndexedSym
   const family = new Set([symbol]);
   for (const member of family) {
     const twins = namesakes.filter((other) => areTwins(other, member));
-    const embedding = view
-      .linksTo(member)
+    const embedding = (isTypeKind(member.kind) ? view.linksTo(member) : [])
       .filter((link) => link.kind === "extends" && link.isCertain)
       .flatMap((link) =>
         namesakes.filter((other) => other.file.path === link.path && other.nameStart === link.start),
       );
-    const overriding = overridesOf(view, member).map((relative) => relative.symbol);
-    for (const relative of [...twins, ...embedding, ...overriddenBy(view, member), ...overriding])
-      family.add(relative);
+    const overridden = overriddenBy(view, member);
+    // What overrides this member overrides those too, so one walk down from each root finds all.
+    const isRoot = overridden.length === 0 || containerOf(view, member)?.kind === "interface";
+    const overriding = isRoot ? overridesOf(view, member).map((relative) => relative.symbol) : [];
+    for (const relative of [...twins, ...embedding, ...overridden, ...overriding]) family.add(relative);
   }
   return family;
 }
@@ -45,7 +46,9 @@ export function isMember(symbol: IndexedSymbol): boolean {
 }
 
 export function wordPattern(name: string): RegExp {
-  return new RegExp(`(?<![\\p{ID_Continue}$])${escapeRegExp(name)}(?![\\p{ID_Continue}$])`, "gu");
+  const word = escapeRegExp(name);
+  // The word comes first, so that the engine can skip ahead to it.
+  return new RegExp(`${word}(?<![\\p{ID_Continue}$]${word})(?![\\p{ID_Continue}$])`, "gu");
 }
 
 export function nameTaken(name: string, where: string): PleatError {
@@ -57,9 +60,10 @@ export function requireNoCollision(view: IndexView, family: ReadonlySet<IndexedS
   const rivals = view.symbolsNamed(name).filter((other) => other.kind !== "test");
   for (const member of family) {
     const type = containerOf(view, member);
-    const related = type
-      ? [...supertypesOf(view, type), ...subtypesOf(view, type).map(({ symbol }) => symbol)]
-      : [];
+    const related =
+      type && rivals.length > 0
+        ? [...supertypesOf(view, type), ...subtypesOf(view, type).map(({ symbol }) => symbol)]
+        : [];
     const rival =
       rivals.find(
         (other) =>

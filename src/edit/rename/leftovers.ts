@@ -28,7 +28,7 @@ export interface Left extends Omit<Leftover, "line"> {
 }
 
 /** Past this many files, occurrences are listed without being told apart, which takes a parse. */
-const MAX_PARSED_FILES = 100;
+const MAX_PARSED_FILES = 20;
 const PROSE_FILE = /\.(?:mdx?|markdown|rst|txt|adoc|pot?)$|(?:^|\/)[A-Z]+$/;
 
 /** Every occurrence of the old name that is not certainly something else, and all that could hide one. */

@@ -47,11 +47,15 @@ export function literalSpans(text: string, path: string): Span[] {
   const pending: Node[] = [parsed.program];
   for (let node = pending.pop(); node; node = pending.pop()) {
     if (node.type === "Literal") spans.push({ start: node.start, end: node.end });
-    else if (node.type === "TemplateElement") {
-      // Whether its range includes the delimiters depends on the dialect.
-      const slack =
-        node.end - node.start > node.value.raw.length && /[`}]/.test(text.charAt(node.start)) ? 0 : 1;
-      spans.push({ start: node.start - slack, end: node.end + slack });
+    else if (node.type === "TemplateLiteral" || node.type === "TSTemplateLiteralType") {
+      // All but the expressions, as the ranges of the text between them differ by dialect.
+      let { start } = node;
+      for (const part of node.type === "TemplateLiteral" ? node.expressions : node.types) {
+        spans.push({ start, end: part.start });
+        start = part.end;
+        pending.push(part);
+      }
+      spans.push({ start, end: node.end });
     } else for (const child of childrenOf(node)) pending.push(child);
   }
   return spans;

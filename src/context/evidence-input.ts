@@ -60,6 +60,11 @@ async function readFile(place: EvidencePlace, given: string): Promise<Evidence> 
       `${spelled} is restricted. Do not retry; ask the user about it.`,
     );
   const root = name === undefined ? dirname(real) : place.root;
-  const { text } = await readProjectFile({ root, cwd: undefined, config: place.config }, real);
+  const { text } = await readProjectFile({ root, cwd: undefined, config: place.config }, real).catch(
+    (error: unknown) => {
+      if (!(error instanceof PleatError) || error.code !== "UNSUPPORTED") throw error;
+      throw new PleatError("UNSUPPORTED", `${given} is not a file of readable text, which evidence must be.`);
+    },
+  );
   return { name: name ?? basename(real), text: text.replace(/\u2588+/g, "[restricted]") };
 }

@@ -68,13 +68,21 @@ export function digestEvidence(view: IndexView, { name, text }: Evidence): Diges
 
 function restrictionTest(view: IndexView): (place: Place) => boolean {
   const isSecretFile = restrictedBy(view.config);
-  return ({ written, paths, line }) =>
+  return ({ written, paths, line, name }) =>
     line !== undefined &&
     (isSecretFile(written.replace(/^[./]*\//, "")) ||
       paths.some((path) => {
         const file = view.requireFile(path);
         const masked = maskedSpans(protectionsOf(file));
         if (masked.length === 0 || !isReadable(file)) return file.status === "withheld";
+        // A trace from another version has other line numbers.
+        if (
+          view
+            .outline(path)
+            ?.named(name ?? "")
+            .some((symbol) => symbol.isRestricted)
+        )
+          return true;
         const near = view
           .source(path)
           .lines.spanOf(Math.max(1, line - QUOTED_LINES_AROUND), line + QUOTED_LINES_AROUND);

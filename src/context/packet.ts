@@ -7,6 +7,7 @@ import type { Answer, Ladder } from "../read/answer.ts";
 import type { Risk } from "../read/contracts/contract.ts";
 import { type SymbolContract, describeContract, renderContract } from "../read/contracts/render.ts";
 import { spellTarget } from "../read/targets.ts";
+import type { Candidates } from "./candidates.ts";
 import { type Digest, renderEvidence } from "./evidence.ts";
 import type { CoverageEntry, LossEntry, Manifests, Quality } from "./manifests.ts";
 import type { Mode } from "./modes.ts";
@@ -32,7 +33,7 @@ export interface PacketSetting extends Packing {
   readonly revision: number;
   readonly mode: Mode;
   readonly floor: number;
-  readonly asked: readonly Candidate[];
+  readonly candidates: Candidates;
   readonly evidence: readonly Digest[];
   readonly countTokens: TokenCounter;
 }
@@ -49,8 +50,6 @@ interface Missing {
   readonly tokens: number;
 }
 
-// Now and then the right file is not among those that were read.
-const RANKING_RECALL = 0.92;
 const NAMED_LOSSES = 3;
 const MAX_LOSS_ENTRIES = 40;
 
@@ -79,8 +78,9 @@ function assemble(setting: PacketSetting, plan: Plan, steps: readonly Step[]): P
     .filter((step) => step.is === "contract")
     .filter(({ symbol }) => !withSource.has(symbol))
     .map(({ symbol, contract }) => ({ symbol, contract, text: renderContract(symbol, contract) }));
-  const files = steps.filter((step) => step.is === "map");
-  const mapText = `Files: ${files.map(({ path }) => path).join(", ")}`;
+  const mapped = steps.filter((step) => step.is === "map");
+  const mapText = `Files: ${mapped.map(({ path }) => path).join(", ")}`;
+  const files = held.hasText(sha256(mapText)) ? [] : mapped;
   const evidence = [
     ...groupBy(
       steps.filter((step) => step.is === "evidence"),
@@ -95,7 +95,7 @@ function assemble(setting: PacketSetting, plan: Plan, steps: readonly Step[]): P
   }));
   const missing = missingFrom(plan, taken);
   const quality = qualityOf(setting, plan, taken);
-  const isEmpty = plan.considered.length === 0;
+  const isEmpty = plan.considered.length === 0 && quality.estimate === 0;
 
   const blocks = [
     [`packet ${setting.id}, quality ${quality.estimate}`, ...(files.length > 0 ? [mapText] : [])].join("\n"),
@@ -227,7 +227,13 @@ function lossEntry({ view }: PacketSetting, { of, reason, relevance, tokens }: M
 }
 
 function qualityOf(
-  { asked, floor }: PacketSetting,
+  {
+    candidates: {
+      asked,
+      qualityRange: [least, most],
+    },
+    floor,
+  }: PacketSetting,
   plan: Plan,
   taken: ReadonlyMap<Candidate, readonly Piece[]>,
 ): Quality {
@@ -236,9 +242,9 @@ function qualityOf(
     share: (taken.get(candidate) ?? []).reduce((sum, { share }) => sum + share, heldShare),
   }));
   const exact = shares.reduce((sum, { candidate, share }) => {
-    if (asked.length === 0) return sum + RANKING_RECALL * candidate.chance * share;
+    if (asked.length === 0) return sum + (most - least) * candidate.chance * share;
     return asked.includes(candidate) ? sum + share / asked.length : sum;
-  }, 0);
+  }, least);
   const estimate = Math.round(exact * 100) / 100;
   return { estimate, floor, satisfied: estimate >= floor };
 }
@@ -253,7 +259,8 @@ function closingLines(
   if (evidence.some(({ isWithheld }) => isWithheld))
     lines.push("Evidence that passes through restricted code is cut to its places.");
   if (isEmpty) return [...lines, "Nothing in the project has the task's words. Try others, or graph."];
-  if (revision > 1 && !hasSource && satisfied) lines.push("The packet already holds the source.");
+  if (revision > 1 && !hasSource && !missing.some(({ relevance }) => relevance >= 0.05))
+    lines.push("The packet already holds the source.");
   const lacking = missing.filter(({ reason }) => reason === "budget" || reason === "folded");
   if (lacking.length > 0) {
     const named = lacking

@@ -32,6 +32,7 @@ const MAX_MAP_FILES = 10;
 const MIN_MAP_CHANCE = 0.01;
 const MIN_CONTRACT_CHANCE = 0.003;
 const SYMBOLS_WITH_CALLEES = 2;
+const CLEAR_TEST_CHANCE = 0.8;
 const MAX_CONTRACTS = 24;
 
 export function planPacket(
@@ -136,14 +137,21 @@ function contractSteps(
     Math.min(MAX_CONTRACTS, 3 + budget / 400),
   );
 
+  // Where the words lead only to a test, the code to change is what that test calls.
+  const isFromTest = leading.some(
+    ({ candidate }) =>
+      candidate.chance >= CLEAR_TEST_CHANCE &&
+      symbolOf(candidate.passage)?.file.language.isTestFile(candidate.passage.target.path),
+  );
   const escalated: Pieces[] = [];
   const steps = symbols.flatMap((symbol): Step[] => {
     const contract = contractOf(view, symbol);
     const text = renderContract(symbol, contract);
     const step: Step = { is: "contract", symbol, contract, tokens: estimateTokens(text) + entryTokens / 2 };
     const plain = held.hasText(sha256(text)) ? [] : [step];
-    if (!contract.needs_source || !rules.escalates.includes(contract.risk) || !callees.includes(symbol))
-      return plain;
+    const hazard = rules.escalates.includes(contract.risk) ? contract.needs_source : undefined;
+    const reason = hazard ?? (isFromTest && !symbol.isRestricted ? "tested" : undefined);
+    if (!reason || !callees.includes(symbol)) return plain;
     const passage = {
       target: symbolTarget(symbol),
       lines: linesBetween(symbol.startLine, symbol.endLine),
@@ -161,7 +169,7 @@ function contractSteps(
     const tokens = whole.pieces.reduce((sum, piece) => sum + piece.tokens, entryTokens);
     if (tokens > budget / 4) return plain;
     if (!known) escalated.push(whole);
-    return [{ is: "source", pieces: whole.pieces, escalated: contract.needs_source, tokens }];
+    return [{ is: "source", pieces: whole.pieces, escalated: reason, tokens }];
   });
   return { steps, escalated };
 }

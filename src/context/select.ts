@@ -23,6 +23,8 @@ export interface Selection {
   readonly isClear: boolean;
 }
 
+// The lines that open and close a reply.
+const FRAME_TOKENS = 70;
 const FOLD_TOKENS = 8;
 const TOKENS_PER_CANDIDATE = 50;
 const MIN_CONSIDERED = 20;
@@ -57,7 +59,7 @@ export function selectSource(
     for (const piece of of.pieces.slice(from, from + count)) {
       const cost = costOf(of, piece);
       next.set(of, (next.get(of) ?? 0) + 1);
-      if (cost > Math.min(room, budget - entryTokens)) continue;
+      if (cost > Math.min(room, budget - Math.min(FRAME_TOKENS, budget / 2))) continue;
       room -= cost;
       quality += of.candidate.chance * piece.share;
       taken.push(piece);

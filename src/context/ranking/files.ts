@@ -4,8 +4,9 @@ import { identifiersIn, stemsOf } from "../../base/words.ts";
 import { type IndexedSymbol, isLocal } from "../../index/outline.ts";
 import { isReadable } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
-import { hasFlag } from "../../languages/facts.ts";
+import { hasFlag, isTypeKind } from "../../languages/facts.ts";
 import { languageOfPath } from "../../languages/registry.ts";
+import { supertypesOf } from "../../read/refs/hierarchy.ts";
 import type { StoredFile } from "../../store/index-store.ts";
 import { readHistory } from "./history.ts";
 import type { Query } from "./query.ts";
@@ -25,20 +26,25 @@ export interface FileMatch {
   defines: number;
   /** It holds all the words of a message. */
   quoted: number;
-  churn: number;
-  likeness: number;
+  history: number;
+  /** It holds settings, and a word of the title that only such files have. */
+  hasOwnWord: boolean;
 }
 
 export interface FileMatches {
   readonly matches: ReadonlyMap<string, FileMatch>;
   /** The project's definitions of each name that was looked up. */
   readonly definitions: ReadonlyMap<string, readonly IndexedSymbol[]>;
+  /** The names of the types that a named type extends, each with how much that counts. */
+  readonly inherited: ReadonlyMap<string, number>;
 }
 
 const ASIDE =
-  /(?:^|\/)(?:examples?|samples?|demos?|docs?|benchmarks?|bench|vendor(?:ed)?|third_party|extern|_examples|fixtures|testdata)\//i;
+  /(?:^|\/)(?:examples?|samples?|demos?|docs|benchmarks?|bench|vendor(?:ed)?|third_party|extern(?:als?)?|_vendor|_examples|fixtures|testdata)\//i;
+const SETTINGS = /(?<!lock)\.(?:ya?ml|toml|ini|cfg|conf|jsonc?|properties)$/;
 const MAX_LOOKED_UP_NAMES = 30;
 const MAX_MESSAGE_HOLDERS = 6;
+const MAX_BASES = 4;
 const SATURATION = 2;
 const LENGTH_NORMALIZATION = 0.5;
 
@@ -58,8 +64,8 @@ export function blankMatch(file: StoredFile): FileMatch {
     cited: 0,
     defines: 0,
     quoted: 0,
-    churn: 0,
-    likeness: 0,
+    history: 0,
+    hasOwnWord: false,
   };
 }
 
@@ -70,7 +76,9 @@ export function matchFiles(view: IndexView, query: Query): FileMatches {
   const parsed = view.files.all.filter(({ status }) => status === "parsed");
   const averageWords = parsed.reduce((sum, { words }) => sum + words, 1) / (parsed.length || 1);
 
-  for (const { files, weight, rarity } of query.terms.values()) {
+  for (const { files, weight, rarity, isInTitle } of query.terms.values()) {
+    if (isInTitle && files.every(([{ path }]) => SETTINGS.test(path)))
+      for (const [file] of files) matchOf(file).hasOwnWord = true;
     for (const [file, count] of files) {
       const length = 1 - LENGTH_NORMALIZATION + (LENGTH_NORMALIZATION * file.words) / averageWords;
       matchOf(file).text += (weight * rarity * count) / (count + SATURATION * length);
@@ -90,22 +98,32 @@ export function matchFiles(view: IndexView, query: Query): FileMatches {
     for (const path of paths) matchOf(view.requireFile(path)).defines += strength / paths.size;
   }
 
+  const inherited = new Map<string, number>();
+  for (const [name, symbols] of definitions) {
+    const types = symbols.length > 2 ? [] : symbols.filter(({ kind }) => isTypeKind(kind));
+    const strength = query.mentions.get(name)?.isInTitle ? 1 : 0.5;
+    for (const base of types.flatMap((type) => supertypesOf(view, type).slice(0, MAX_BASES))) {
+      inherited.set(base.name, Math.max(strength, inherited.get(base.name) ?? 0));
+      const match = matchOf(view.requireFile(base.file.path));
+      match.defines = Math.max(match.defines, strength / 3);
+    }
+  }
+
   const history = readHistory(view.root, query);
   const pathScore = pathScorer(query);
   for (const [path, match] of matches) {
     match.path = pathScore(path);
     match.defines = Math.min(1.5, match.defines);
-    match.churn = Math.log1p(history.churn.get(path) ?? 0);
-    match.likeness = history.likeness.get(path) ?? 0;
+    match.history = history.get(path) ?? 0;
   }
   const sources = [...matches.values()].filter(({ role }) => role === "source");
-  for (const signal of ["text", "path", "likeness"] as const) {
+  for (const signal of ["text", "path", "history"] as const) {
     const best = (group: Iterable<FileMatch>): number =>
       [...group].reduce((most, match) => Math.max(most, match[signal]), 0);
     const scale = Math.max(best(sources), best(matches.values()) / 1.5) || 1;
     for (const match of matches.values()) match[signal] /= scale;
   }
-  return { matches, definitions };
+  return { matches, definitions, inherited };
 }
 
 /** A file's own name counts for more than its folder's, and for less where the task has only part of it. */

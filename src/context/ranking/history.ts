@@ -1,37 +1,24 @@
 import { readGit } from "../../workspace/git.ts";
 import { type Query, stemsIn } from "./query.ts";
 
-/** What the latest commits say about each file. */
-export interface History {
-  /** How often it changed, the latest changes counting most. */
-  readonly churn: ReadonlyMap<string, number>;
-  /** How much the subjects of its commits resemble the task. */
-  readonly likeness: ReadonlyMap<string, number>;
-}
-
 const MAX_COMMITS = 400;
-const HALF_LIFE_COMMITS = 50;
 // A larger commit is a sweep, and says nothing of any one file.
 const MAX_FILES = 12;
 
-/** Reads only what leads up to HEAD. Without git, or without commits, both maps are empty. */
-export function readHistory(root: string, { terms }: Query): History {
+/**
+ * By path: how much the subject of a commit that changed it resembles the task. It reads only what leads
+ * up to HEAD. Without git, or without commits, it is empty.
+ */
+export function readHistory(root: string, { terms }: Query): Map<string, number> {
   const flags = ["--no-merges", "--no-renames", "--name-only", "--relative", "-z", "--format=%x01%s"];
   const log = readGit(root, ["log", `-${MAX_COMMITS}`, ...flags, "HEAD", "--"])?.toString() ?? "";
-  const churn = new Map<string, number>();
   const likeness = new Map<string, number>();
-  for (const [age, commit] of log.split("\x01").entries()) {
-    const [subject = "", ...paths] = commit.split(/\0\n?/).slice(0, -1);
+  for (const commit of log.split("\x01")) {
+    const [subject = "", ...paths] = commit.replaceAll("\0\n", "\0").split("\0").slice(0, -1);
     if (paths.length > MAX_FILES) continue;
-    let shared = 0;
-    for (const stem of new Set(stemsIn(subject))) {
-      const term = terms.get(stem);
-      if (term) shared += term.weight * term.rarity;
-    }
-    for (const path of paths) {
-      churn.set(path, (churn.get(path) ?? 0) + 0.5 ** (age / HALF_LIFE_COMMITS) / Math.sqrt(paths.length));
-      likeness.set(path, Math.max(likeness.get(path) ?? 0, shared / paths.length ** 0.25));
-    }
+    const shared = [...new Set(stemsIn(subject))].flatMap((stem) => terms.get(stem) ?? []);
+    const score = shared.reduce((sum, { weight, rarity }) => sum + weight * rarity, 0) / paths.length ** 0.25;
+    for (const path of paths) likeness.set(path, Math.max(likeness.get(path) ?? 0, score));
   }
-  return { churn, likeness };
+  return likeness;
 }

@@ -6,10 +6,9 @@ import type { Passage } from "../passages.ts";
 import type { Measured } from "./signals.ts";
 
 const SEEDS = 10;
-const TEST_SEEDS = 6;
 
-/** Lets the likeliest passages, and the tests that read most like the task, speak for the code that they use. */
-export function addNeighbourSignals(
+/** Lets the likeliest passages, which may be tests, speak for the code that they use. */
+export function addCalleeSignal(
   view: IndexView,
   measured: readonly Measured[],
   chances: readonly number[],
@@ -42,26 +41,4 @@ export function addNeighbourSignals(
       if (used !== seed)
         used.signals.callee = Math.max(used.signals.callee, sureness * Math.sqrt(chance / top));
   }
-  const seedChances = new Map(seeds.map(({ seed, chance }) => [seed, Math.sqrt(chance / top)]));
-  const seedPaths = new Set(seeds.map(({ seed }) => seed.passage.target.path));
-  for (const each of measured.filter(({ passage }) => seedPaths.has(passage.target.path))) {
-    for (const [used, sureness] of usedBy(each.passage))
-      if (used !== each)
-        each.signals.caller = Math.max(each.signals.caller, sureness * (seedChances.get(used) ?? 0));
-  }
-
-  const tests = measured
-    .filter(({ passage }) => passage.match.role === "test")
-    .sort((a, b) => b.signals.text - a.signals.text)
-    .slice(0, TEST_SEEDS);
-  const files = new Map<string, number>();
-  for (const test of tests) {
-    const used = usedBy(test.passage);
-    for (const [each, sureness] of used) each.signals.tested += (sureness * test.signals.text) / TEST_SEEDS;
-    for (const path of new Set(
-      [...used].flatMap(([each, sureness]) => (sureness === 1 ? each.passage.target.path : [])),
-    ))
-      files.set(path, (files.get(path) ?? 0) + test.signals.text / TEST_SEEDS);
-  }
-  for (const { passage, signals } of measured) signals.testedFile = files.get(passage.target.path) ?? 0;
 }

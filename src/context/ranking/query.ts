@@ -27,12 +27,15 @@ export interface Mention {
 export interface Query {
   readonly terms: ReadonlyMap<string, QueryTerm>;
   readonly mentions: ReadonlyMap<string, Mention>;
+
   /** Each line's identifiers, in lower case. */
   readonly sentences: readonly (readonly string[])[];
   /** The identifiers of each error message or quotation. */
   readonly messages: readonly (readonly string[])[];
   /** Innermost frames first. */
   readonly places: readonly Place[];
+  /** The share of the title's words that the project has at all. */
+  readonly familiarity: number;
   readonly isAboutTests: boolean;
   readonly isAboutProse: boolean;
 }
@@ -69,8 +72,11 @@ export function parseQuery(view: IndexView, task: string, evidence: readonly str
   const prose = lines.map((line) =>
     line.replace(/https?:\/\/\S+|(?<!\S)["(]?(?:[A-Z]:|~)?(?:[\\/][^\s\\/]+){2,}[\\/]/g, " "),
   );
+  const terms = termsOf(view, title, prose);
+  const titleStems = stemsIn(title);
   return {
-    terms: termsOf(view, title, prose),
+    terms,
+    familiarity: (1 + titleStems.filter((stem) => terms.has(stem)).length) / (1 + titleStems.length),
     mentions: mentionsIn(prose),
     sentences: prose.map((line) => identifiersIn(line.toLowerCase())),
     messages: prose

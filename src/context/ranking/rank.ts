@@ -1,7 +1,7 @@
 import type { IndexView } from "../../index/view.ts";
 import type { Passage } from "../passages.ts";
 import { type FileMatch, type Role, blankMatch, matchFiles } from "./files.ts";
-import { addNeighbourSignals } from "./neighbours.ts";
+import { addCalleeSignal } from "./neighbours.ts";
 import type { Query } from "./query.ts";
 import { createScanner } from "./scan.ts";
 import { type Measured, measure } from "./signals.ts";
@@ -43,14 +43,19 @@ export function findContenders(
   targetFiles: readonly string[] = [],
 ): Contender[] {
   const found = matchFiles(view, query);
-  const targeted = targetFiles.map((path) => found.matches.get(path) ?? blankMatch(view.requireFile(path)));
+  const matchOf = (path: string): FileMatch => found.matches.get(path) ?? blankMatch(view.requireFile(path));
+  const targeted = targetFiles.map(matchOf);
   const files = new Set([...targeted, ...filesToRead([...found.matches.values()])]);
+  // Where few files match, there is room for those that the matching tests use.
+  if (files.size < FILES_READ.source)
+    for (const path of usedByTests(view, [...files]).slice(0, FILES_READ.source - files.size))
+      files.add(matchOf(path));
   const measured = measure(query, found, [...files].flatMap(createScanner(view, query)));
   const contenders = measured.map((each) => ({
     ...each,
     bias: targeted.includes(each.passage.match) ? TARGET_FILE_BIAS : biasOf(each.passage.match, query),
   }));
-  addNeighbourSignals(view, measured, chancesOf(contenders, WEIGHTS));
+  addCalleeSignal(view, measured, chancesOf(contenders, WEIGHTS));
   return contenders.filter(
     ({ signals, bias }) =>
       bias > 0 ||
@@ -70,15 +75,16 @@ function chancesOf(contenders: readonly Contender[], weights: Signals): number[]
 }
 
 /** The weights are fitted to fixes of source code, so they cannot say what other files are worth. */
-function biasOf({ role, cited }: FileMatch, { isAboutTests, isAboutProse }: Query): number {
+function biasOf({ role, cited, hasOwnWord }: FileMatch, { isAboutTests, isAboutProse }: Query): number {
+  if (hasOwnWord) return 0;
   if (role === "test") return isAboutTests ? -1.5 : -5;
   if (role === "prose") return isAboutProse || cited > 0 ? -1 : -5;
   return role === "aside" ? -3 : 0;
 }
 
 function filesToRead(matches: readonly FileMatch[]): FileMatch[] {
-  const promise = ({ text, path, cited, defines, quoted, churn, likeness }: FileMatch): number =>
-    text + cited + 0.4 * (path + defines + quoted) + 0.15 * (churn + likeness);
+  const promise = ({ text, path, cited, defines, quoted, history }: FileMatch): number =>
+    text + cited + 0.4 * (path + defines + quoted + history);
   const room = { ...FILES_READ };
   let bytes = 0;
   return matches
@@ -91,4 +97,11 @@ function filesToRead(matches: readonly FileMatch[]): FileMatch[] {
       bytes += file.bytes;
       return true;
     });
+}
+
+function usedByTests(view: IndexView, matches: readonly FileMatch[]): string[] {
+  const links = matches.flatMap(({ role, file }) => (role === "test" ? view.linksFrom(file.path) : []));
+  const paths = new Set(links.flatMap(({ target }) => target?.path ?? []));
+  for (const { file } of matches) paths.delete(file.path);
+  return [...paths];
 }

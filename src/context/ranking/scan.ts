@@ -13,7 +13,7 @@ export interface Scanned extends Passage {
   readonly codeLines: number;
   /** The weight of the runs of words that its code has in common with the task. */
   readonly quoted: number;
-  readonly docQuoted: number;
+
   /** By line number: the terms on it, and the weight of the runs that end on it. */
   readonly hits: ReadonlyMap<number, { terms: QueryTerm[]; quoted: number }>;
 }
@@ -42,6 +42,7 @@ export function createScanner(view: IndexView, query: Query): (match: FileMatch)
       );
     }
   }
+
   const vocabulary = new Map<string, Word>();
   const learn = (identifier: string): Word => {
     const terms = stemsOf(identifier).flatMap((stem) => query.terms.get(stem) ?? []);
@@ -57,7 +58,8 @@ export function createScanner(view: IndexView, query: Query): (match: FileMatch)
       const counts = new Map<QueryTerm, number>();
       const hits = new Map<number, { terms: QueryTerm[]; quoted: number }>();
       const seenRuns = new Set<number>();
-      let [words, codeLines, quoted, docQuoted, before, last] = [0, 0, 0, 0, 0, 0];
+
+      let [words, codeLines, quoted, before, last] = [0, 0, 0, 0, 0];
       for (const line of passage.lines) {
         const isDoc = line >= docStart && line <= docEnd;
         const identifiers = identifiersIn(source.lines.textOf(line));
@@ -78,12 +80,11 @@ export function createScanner(view: IndexView, query: Query): (match: FileMatch)
           (hit ??= { terms: [], quoted: 0 }).quoted += weight;
           if (seenRuns.has(run)) continue;
           seenRuns.add(run);
-          if (isDoc) docQuoted += weight;
-          else quoted += weight;
+          if (!isDoc) quoted += weight;
         }
         if (hit) hits.set(line, hit);
       }
-      return { ...passage, match, counts, words, codeLines, quoted, docQuoted, hits };
+      return { ...passage, match, counts, words, codeLines, quoted, hits };
     });
   };
 }

@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/collections.ts";
-import { stemsOf } from "../../base/words.ts";
+import { identifiersIn, stemsOf } from "../../base/words.ts";
 import { type IndexedSymbol, parentOf } from "../../index/outline.ts";
-import { hasFlag, isRoutineKind } from "../../languages/facts.ts";
+import { isRoutineKind } from "../../languages/facts.ts";
 import { symbolOf } from "../passages.ts";
 import type { FileMatches } from "./files.ts";
 import { type Query, type QueryTerm, rarityOf } from "./query.ts";
@@ -24,7 +24,7 @@ const QUOTE_SCALE = 15;
 /** The signals that a passage's own text and file give. Those from its neighbours start at 0. */
 export function measure(
   query: Query,
-  { definitions }: FileMatches,
+  { definitions, inherited }: FileMatches,
   passages: readonly Scanned[],
 ): Measured[] {
   const worth = termWorths(query, passages);
@@ -34,7 +34,7 @@ export function measure(
     passages.flatMap(({ declares }) => declares),
     ({ name }) => name,
   );
-  const perFile = groupBy(passages, ({ match }) => match);
+  const titleWorth = [...worth].reduce((sum, [term, each]) => sum + (term.isInTitle ? each : 0), 0) || 1;
 
   const nameScore = (name: string | undefined): number => {
     const stems = stemsOf(name ?? "");
@@ -54,46 +54,40 @@ export function measure(
     const symbol = symbolOf(passage);
     const owner = symbol && ownerNameOf(symbol);
     const length = 1 - LENGTH_NORMALIZATION + (LENGTH_NORMALIZATION * passage.words) / averageWords;
-    let [text, title] = [0, 0];
-    for (const [term, count] of counts) {
-      const score = ((worth.get(term) ?? 0) * count) / (count + SATURATION * length);
-      text += score;
-      if (term.isInTitle) title += score;
-    }
-    const named = (inTitleOnly: boolean): number =>
-      declares.reduce(
-        (best, each) => Math.max(best, namedScore(each.name, ownerNameOf(each), inTitleOnly)),
-        0,
-      );
+    let text = 0;
+    for (const [term, count] of counts)
+      text += ((worth.get(term) ?? 0) * count) / (count + SATURATION * length);
+    const named = declares.reduce(
+      (best, each) => Math.max(best, namedScore(each.name, ownerNameOf(each), false)),
+      0,
+    );
     const ownerNamed = (namedScore(owner, undefined, false) + namedScore(owner, undefined, true)) / 2;
+    const known = new Set([
+      ...counts.keys(),
+      ...[owner ?? "", ...identifiersIn(passage.target.path)]
+        .flatMap(stemsOf)
+        .flatMap((stem) => query.terms.get(stem) ?? []),
+    ]);
     const signals: Signals = {
       text,
-      title,
       name: nameScore(symbol?.name),
       owner: nameScore(owner ?? symbol?.name),
-      named: named(false),
-      titleNamed: named(true),
+      named,
       ownerNamed,
-      constructor: symbol && hasFlag(symbol, "constructor") ? ownerNamed : 0,
       frame: frames.get(passage)?.strength ?? 0,
       quote: passage.quoted / (passage.quoted + QUOTE_SCALE),
-      docQuote: passage.docQuoted / (passage.docQuoted + QUOTE_SCALE),
       fileText: match.text,
-      fileBest: 0,
       path: match.path,
       cited: match.cited,
       defines: match.defines,
       message: match.quoted,
-      churn: match.churn,
-      likeness: match.likeness,
+      history: match.history,
       callee: 0,
-      caller: 0,
-      tested: 0,
-      testedFile: 0,
       size: Math.log(1 + Math.min(passage.codeLines, 200)),
       routine: Number(symbol !== undefined && isRoutineKind(symbol.kind)),
-      loose: Number(!symbol),
-      crowd: Math.log(perFile.get(match)?.length ?? 1),
+      coverage:
+        [...known].reduce((sum, term) => sum + (term.isInTitle ? (worth.get(term) ?? 0) : 0), 0) / titleWorth,
+      inherits: inherited.get(owner ?? symbol?.name ?? "") ?? 0,
     };
     const heat = (): Map<number, number> => {
       const byLine = new Map<number, number>();
@@ -115,15 +109,11 @@ export function measure(
   });
 
   const sources = measured.filter(({ passage }) => passage.match.role === "source");
-  for (const signal of ["text", "title", "name", "owner"] as const) {
+  for (const signal of ["text", "name", "owner"] as const) {
     const best = (group: readonly Measured[]): number =>
       group.reduce((most, { signals }) => Math.max(most, signals[signal]), 0);
     const scale = Math.max(best(sources), best(measured) / 1.5) || 1;
     for (const { signals } of measured) signals[signal] /= scale;
-  }
-  for (const group of groupBy(measured, ({ passage }) => passage.match).values()) {
-    const best = group.reduce((most, { signals }) => Math.max(most, signals.text), 0);
-    for (const { signals } of group) signals.fileBest = best;
   }
   return measured;
 }

@@ -1,32 +1,34 @@
 /** A passage's score is the sum of its signals times these. `npm run bench:context -- --fit` prints them. */
 export const WEIGHTS = {
-  text: 3,
-  title: 1.5,
-  name: 1.5,
-  owner: 1,
-  named: 1.5,
-  titleNamed: 1.5,
-  ownerNamed: 1,
-  constructor: 0.5,
-  frame: 1.5,
-  quote: 1.5,
-  docQuote: 0,
-  fileText: 2,
-  fileBest: 0,
-  path: 1.5,
-  cited: 1,
-  defines: 0.5,
-  message: 0.3,
-  churn: 0.5,
-  likeness: 0.5,
-  callee: 1,
-  caller: 0.5,
-  tested: 0.5,
-  testedFile: 0.5,
-  size: 0.5,
-  routine: 0.5,
-  loose: 0,
-  crowd: 0,
+  /** BM25 of its text against the task. */
+  text: 1.76,
+  /** How much of the title is in its text, its type's name and its path. */
+  coverage: 3.63,
+  /** The task's words in its name, and in its type's. */
+  name: 0.69,
+  owner: 0.75,
+  /** The task spells its name, its type's, or that of a type which extends its own. */
+  named: 0.31,
+  ownerNamed: 1.36,
+  inherits: 0.72,
+  /** Its file defines something that the task spells. */
+  defines: 0.27,
+  /** A stack frame is in it; the task has its file's path. */
+  frame: 1.29,
+  cited: 1.38,
+  /** Its code has runs of the task's words; its file has the words of an error message. */
+  quote: 2.25,
+  message: 0.98,
+  /** BM25 of its file, and the task's words in its path. */
+  fileText: 1.29,
+  path: 1.11,
+  /** Its file was changed by a commit that reads like the task. */
+  history: 1.46,
+  /** A likely passage uses it. */
+  callee: 0.96,
+  /** Fixes land in long code, and in functions. */
+  size: 0.6,
+  routine: 0.95,
 };
 
 export type Signal = keyof typeof WEIGHTS;

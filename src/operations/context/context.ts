@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as z from "zod";
@@ -87,7 +87,10 @@ export const context = defineOperation({
 function evidenceArgument(typed: string, cwd: string): string {
   const path = resolve(cwd, typed);
   if (typed.includes("\n")) return typed;
-  if (statSync(path, { throwIfNoEntry: false })) return pathToFileURL(path).href;
+  const stats = statSync(path, { throwIfNoEntry: false });
+  // A shell's `<(command)` is a pipe, which is text like standard input.
+  if (stats?.isFIFO()) return readFileSync(path, "utf8");
+  if (stats) return pathToFileURL(path).href;
   if (/^(?:artifact:)?[0-9a-f]{4,64}$/i.test(typed)) return typed.replace(/^(?:artifact:)?/i, "artifact:");
   throw new PleatError(
     "INVALID_INPUT",

@@ -19,7 +19,7 @@ export interface Hunk {
   readonly path: string;
   /** Its context and removed lines, trimmed, without the blank ones. */
   readonly oldLines: readonly string[];
-  /** The numbers of the removed lines, and of the line above each insertion. */
+  /** The numbers of the removed lines, and of the last line with text above each insertion. */
   readonly changedLines: readonly number[];
 }
 
@@ -86,10 +86,11 @@ function hunksOf(patch: string): Hunk[] {
       .map(({ oldStart, lines }) => {
         const changedLines = new Set<number>();
         let next = oldStart;
+        let lastCode = oldStart;
         for (const line of lines) {
-          if (line.startsWith("-")) changedLines.add(next++);
-          else if (line.startsWith("+")) changedLines.add(next - 1);
-          else if (line.startsWith(" ")) next++;
+          if (/^[ -]\s*\S/.test(line)) lastCode = next;
+          if (/^[+-]\s*\S/.test(line)) changedLines.add(lastCode);
+          if (/^[ -]/.test(line)) next++;
         }
         const oldLines = lines.flatMap((line) => (/^[ -]/.test(line) && line.slice(1).trim()) || []);
         return { path: oldFileName.replace(/^a\//, ""), oldLines, changedLines: [...changedLines] };

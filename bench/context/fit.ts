@@ -1,0 +1,98 @@
+import type { Contender } from "../../src/context/ranking/rank.ts";
+import { SIGNALS, type Signal, type Signals, WEIGHTS, softmax } from "../../src/context/ranking/weights.ts";
+import type { Task } from "./tasks.ts";
+
+/** One task's contenders as numbers, in the order of `SIGNALS`. */
+export interface Example {
+  readonly repository: string;
+  readonly changedPaths: readonly string[];
+  readonly rows: readonly { path: string; values: readonly number[]; bias: number; isChanged: boolean }[];
+}
+
+const SHRINKAGE = 0.5;
+const ROUNDS = 4;
+
+export function exampleOf({ repository, hunks }: Task, contenders: readonly Contender[]): Example {
+  const rows = contenders.map(({ passage: { target, lines }, signals, bias }) => ({
+    path: target.path,
+    values: SIGNALS.map((signal) => signals[signal]),
+    bias,
+    isChanged: hunks.some(
+      ({ path, changedLines }) => path === target.path && changedLines.some((line) => lines.includes(line)),
+    ),
+  }));
+  return { repository, changedPaths: hunks.map(({ path }) => path), rows };
+}
+
+/** The weights under which the changed passages are likeliest: a ridge-penalized softmax, by Newton's method. */
+export function fitWeights(examples: readonly Example[], without: readonly Signal[] = []): Signals {
+  const used = SIGNALS.flatMap((signal, index) => (without.includes(signal) ? [] : index));
+  const solvable = examples
+    .filter(({ rows }) => rows.some(({ isChanged }) => isChanged))
+    .map(({ rows }) => rows.map((row) => ({ ...row, values: used.map((index) => row.values[index] ?? 0) })));
+  let weights = used.map((index) => Object.values(WEIGHTS)[index] ?? 0);
+  for (let round = 0; round < ROUNDS; round++) {
+    const gradient = weights.map((weight) => -SHRINKAGE * weight);
+    const hessian = used.map((_, row) => used.map((_, column) => (row === column ? SHRINKAGE : 0)));
+    for (const rows of solvable) {
+      const chances = softmax(rows.map(({ values, bias }) => dot(values, weights) + bias));
+      const changed = rows.filter(({ isChanged }) => isChanged);
+      const mean = used.map(() => 0);
+      rows.forEach(({ values }, index) => addScaled(mean, values, chances[index] ?? 0));
+      addScaled(gradient, mean, -1);
+      for (const { values } of changed) addScaled(gradient, values, 1 / changed.length);
+      rows.forEach(({ values }, index) => {
+        const chance = chances[index] ?? 0;
+        if (chance < 1e-4) return;
+        const centred = values.map((value, at) => value - (mean[at] ?? 0));
+        hessian.forEach((row, at) => addScaled(row, centred, chance * (centred[at] ?? 0)));
+      });
+    }
+    // Far from the optimum a full step overshoots.
+    const step = solve(hessian, gradient);
+    const scale = Math.min(1, 1.5 / Math.max(...step.map(Math.abs)));
+    weights = weights.map((weight, index) => weight + scale * (step[index] ?? 0));
+  }
+  const rounded = SIGNALS.map((signal, index) => [
+    signal,
+    Number((weights[used.indexOf(index)] ?? 0).toFixed(2)),
+  ]);
+  return Object.fromEntries(rounded) as Signals;
+}
+
+/** How a ranking does before any packing: whether the file is in the first five, and the changed passages' chance. */
+export function judgeRanking(
+  { rows, changedPaths }: Example,
+  weights: Signals,
+): { hasFile: boolean; chance: number } {
+  const vector = SIGNALS.map((signal) => weights[signal]);
+  const chances = softmax(rows.map(({ values, bias }) => dot(values, vector) + bias));
+  const files = new Map<string, number>();
+  rows.forEach(({ path }, index) => files.set(path, (files.get(path) ?? 0) + (chances[index] ?? 0)));
+  return {
+    hasFile: [...files]
+      .sort((a, b) => b[1] - a[1])
+      .slice(0, 5)
+      .some(([path]) => changedPaths.includes(path)),
+    chance: chances.reduce((sum, chance, index) => sum + (rows[index]?.isChanged ? chance : 0), 0),
+  };
+}
+
+function dot(a: readonly number[], b: readonly number[]): number {
+  let sum = 0;
+  for (let at = 0; at < a.length; at++) sum += (a[at] ?? 0) * (b[at] ?? 0);
+  return sum;
+}
+
+function addScaled(sum: number[], values: readonly number[], scale: number): void {
+  for (let at = 0; at < sum.length; at++) sum[at] = (sum[at] ?? 0) + scale * (values[at] ?? 0);
+}
+
+/** Gauss-Jordan elimination. The matrix is positive definite, so it needs no pivoting. */
+function solve(matrix: readonly number[][], vector: readonly number[]): number[] {
+  const rows = matrix.map((row, index) => [...row, vector[index] ?? 0]);
+  rows.forEach((pivot, at) => {
+    for (const row of rows) if (row !== pivot) addScaled(row, pivot, -(row[at] ?? 0) / (pivot[at] ?? 1));
+  });
+  return rows.map((row, at) => (row.at(-1) ?? 0) / (row[at] ?? 1));
+}

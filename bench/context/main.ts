@@ -45,7 +45,7 @@ const suites = [
 const walk: Walk = async (tasks, visit) => {
   for (const [task, root] of checkOutEach(tasks, "pleat")) {
     console.error(task.id);
-    await withView(root, (view) => visit(task, view));
+    await withView(root, (view) => visit(task, view).then(() => task.id));
   }
 };
 await compare(

@@ -270,11 +270,16 @@ test("a small budget omits, recovery retries once, and expanding returns the sou
   const { json, failure, create, at } = await openShrinker();
   const whole = await create({ target: "add" });
   const tokenBudget = Math.round(whole.tokens * 0.8);
-  const recovered = await create({ target: "add" }, { tokenBudget });
+  const recovered = await create({ target: "add" }, { tokenBudget, qualityFloor: 1 });
   expect(recovered.qualityRecovery).toMatchObject({ attempted: true, succeeded: true, qualityAfter: 1 });
-  const cut = await create({ target: "add" }, { tokenBudget, allowRecovery: false });
+  const cut = await create({ target: "add" }, { tokenBudget, qualityFloor: 1, allowRecovery: false });
   expect(cut.tokens).toBeLessThanOrEqual(tokenBudget);
   expect(cut).toMatchObject({ qualitySatisfied: false, risk: "high", qualityRecovery: null });
+  // What is cut first is no concern of the task.
+  expect(await create({ target: "add" }, { tokenBudget })).toMatchObject({
+    qualitySatisfied: true,
+    risk: "medium",
+  });
 
   const { contextId, packet, omitted } = await create({ target: "add" }, { tokenBudget: 1 });
   expect([packet.sources[0].source, packet.contracts]).toEqual([ADD, []]);

@@ -246,7 +246,7 @@ function wantedParts(
       ...parts("source", beyondTargets(needed)),
       ...parts("contract", [...needed, ...table.symbols.filter(({ target }) => callees.has(target))]),
       ...parts("source", beyondTargets(risky)),
-      ...parts("contract", table.symbols),
+      ...parts("contract", table.symbols).map((part) => ({ ...part, isBackground: true })),
     ],
     ({ view, symbol }) => view + symbol.id,
   );

@@ -12,6 +12,8 @@ export interface Part {
   readonly view: "source" | "contract";
   readonly symbol: TableSymbol;
   readonly table: SymbolTable;
+  /** A contract that is wanted only because its symbol is in the file. */
+  readonly isBackground?: boolean;
 }
 
 export interface PacketSetting {
@@ -29,6 +31,7 @@ export interface PacketSetting {
 }
 
 const MAX_CONTEXTS = 200;
+const BACKGROUND_WEIGHT = 0.08;
 const MAX_OMITTED = 100;
 const MAX_COVERED = 5000;
 const RISK_SCORES = { low: 0.1, medium: 0.5, high: 0.9 };
@@ -140,7 +143,14 @@ export class Packet {
   /** The share of what is wanted that it holds. Where there is a target, its source counts for half. */
   get quality(): number {
     const { wanted, targets } = this.setting;
-    const share = wanted.length === 0 ? 1 : 1 - this.#missing().length / wanted.length;
+    const lost = (isBackground: boolean): number => {
+      const count = (parts: readonly Part[]): number =>
+        parts.filter((part) => (part.isBackground ?? false) === isBackground).length;
+      return count(this.#missing()) / (count(wanted) || 1);
+    };
+    // Where the task points at nothing, the background is all that there is.
+    const weight = wanted.every(({ isBackground }) => isBackground) ? 1 : BACKGROUND_WEIGHT;
+    const share = 1 - (1 - weight) * lost(false) - weight * lost(true);
     const estimate = targets === undefined ? share : (share + Number(targets.length > 0)) / 2;
     return Math.floor(estimate * 100) / 100;
   }

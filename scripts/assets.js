@@ -1,5 +1,5 @@
 // Copies the grammars and stubs that Pleat reads at run time from their packages into dist/assets.
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const GRAMMARS = ["python", "go", "typescript", "tsx", "rust", "java", "c-sharp", "cpp", "ruby", "php"];
@@ -27,5 +27,19 @@ export function copyAssets() {
   for (const [source, target, filter] of ASSETS) {
     cpSync(source, join("dist/assets", target), { recursive: true, dereference: true, filter });
   }
+  for (const name of ["dom", "webworker"]) splitDeclarations(`dist/assets/typescript/lib.${name}`);
   return ASSETS.map(([source]) => source);
+}
+
+const PART_LENGTH = 40_000;
+
+/** Global declarations merge across files, so in parts they mean the same, and a lookup parses only one part. */
+function splitDeclarations(stem) {
+  const parts = [""];
+  for (const block of readFileSync(`${stem}.d.ts`, "utf8").split(/(?<=\n\};?\r?\n)/)) {
+    if (parts.at(-1).length > PART_LENGTH) parts.push("");
+    parts[parts.length - 1] += block;
+  }
+  rmSync(`${stem}.d.ts`);
+  parts.forEach((part, index) => writeFileSync(`${stem}.part${index + 1}.d.ts`, part));
 }

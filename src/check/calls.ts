@@ -59,6 +59,12 @@ function judgeCallOf(
   for (const callee of first.kind === "class" ? constructorsOf(subject, symbols) : calleesOf(symbols)) {
     const extra = passesReceiver(subject, receiver, callee.symbol) ? 1 : 0;
     const given = { ...passed, positional: Math.max(0, passed.positional - extra) };
+    if (
+      passed.positional === 0 &&
+      callee.symbol.kind === "method" &&
+      resolver.around.rules.mayTakeNothing?.(callee.symbol.signature)
+    )
+      continue;
     const problems = callee.signatures.map((signature) => problemWith(signature, given));
     if (problems.includes(undefined) || isOverridden(subject, receiver, callee.symbol, given)) continue;
     const keyword = given.keywords?.find((name) =>
@@ -157,6 +163,18 @@ function isOverridden(
   const receivers = alternativesOf(resolver.read(receiver)).flatMap((each) =>
     each.is === "intersection" ? each.items : each,
   );
+  const owners = ownersOf(resolver, {
+    is: "instance",
+    types: callee.file.symbols.slice(callee.parent, callee.parent + 1),
+  });
+  if (
+    resolver.around.rules.ignoresSurplusArguments &&
+    callee.kind === "method" &&
+    !isLibraryFile(callee.file)
+  ) {
+    const isInHierarchy = owners.length !== 1 || subtypesAround(subject, owners, callee.name).length > 0;
+    if (isInHierarchy || callee.parameterLists?.[0]?.length === 0) return true;
+  }
   return receivers.some((each) =>
     subtypesAround(subject, ownersOf(resolver, each), callee.name).some((subtype) => {
       const found = resolver.member({ is: "instance", types: [subtype] }, callee.name);

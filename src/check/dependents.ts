@@ -4,7 +4,7 @@ import { directoryOf, fileNameOf } from "../base/paths.ts";
 import { identifiersIn } from "../base/words.ts";
 import { operandsOf } from "../index/documents/term-table.ts";
 import { WHOLE_SCOPE, lookupKey } from "../index/keys.ts";
-import type { FileOutline, IndexedSymbol } from "../index/outline.ts";
+import { type FileOutline, type IndexedSymbol, isLocal } from "../index/outline.ts";
 import { changedLookups } from "../index/resolve/invalidation.ts";
 import { hasFlag, isTypeKind } from "../languages/facts.ts";
 import type { Term } from "../languages/terms.ts";
@@ -75,7 +75,11 @@ async function changedNames(
     void names.add(member.file.symbols[member.parent]?.name ?? member.name);
   for (const symbol of old.symbols) {
     const twin = fresh?.withKey(symbol.key);
-    if (symbol.kind === "test" || (twin && !hasChanged(symbol.name) && shapeOf(symbol) === shapeOf(twin)))
+    if (
+      symbol.kind === "test" ||
+      (isLocal(symbol) && symbol.kind !== "field" && symbol.kind !== "method") ||
+      (twin && !hasChanged(symbol.name) && shapeOf(symbol) === shapeOf(twin))
+    )
       continue;
     names.add(symbol.name);
     if (hasFlag(symbol, "constructor") || symbol.kind === "field") addOwner(symbol);

@@ -1,6 +1,8 @@
+import { distance } from "fastest-levenshtein";
 import { fileNameOf } from "../base/paths.ts";
 import { suggest } from "../base/suggestions.ts";
 import type { ImportFact } from "../languages/facts.ts";
+import { isOneSlipApart } from "./slips.ts";
 import { type Judgement, SOUND, type Subject, fault, unknown } from "./subject.ts";
 
 /** Whether the module of an import exists. The names that it takes are references. */
@@ -11,10 +13,14 @@ export function judgeImport(subject: Subject, fact: ImportFact): Judgement {
   if (lookup?.found === "unknown") return unknown(specifier, lookup.reason);
   if (lookup ? lookup.found !== "missing" : resolver.modules.moduleOf(file, specifier).is !== "missing")
     return SOUND;
+  const isAbsentPackage = lookup?.found === "missing" && lookup.isAbsentPackage;
   const doubt =
     fact.guarded || (fact.typeOnly && !isTyped && lookup)
       ? "it was not found, and the code allows for that"
-      : resolver.around.rules.excuse({ sought: "module", name: specifier, path: file.path }, state);
+      : resolver.around.rules.excuse(
+          { sought: "module", name: specifier, path: file.path, isAbsentPackage },
+          state,
+        );
   if (doubt) return unknown(specifier, doubt);
   const why = lookup?.found === "missing" && lookup.reason ? `: ${lookup.reason}` : "";
   return fault(
@@ -31,6 +37,12 @@ function similarModules({ file, state, resolver }: Subject, specifier: string): 
     const lookup = resolver.modules.lookupOf(file, candidate);
     return lookup ? lookup.found !== "missing" : resolver.modules.moduleOf(file, candidate).is === "module";
   };
+  // A long prefix in common makes any two paths look alike.
+  const isNear = (other: string): boolean =>
+    isOneSlipApart(specifier, other) ||
+    distance(specifier, other) <= Math.min(3, specifier.length / 4) ||
+    specifier.startsWith(other) ||
+    other.startsWith(specifier);
   const family = `${file.language.family}:`;
   const paths = state.files.all.filter(({ scope }) => scope?.startsWith(family)).map(({ path }) => path);
   const words = new Set(
@@ -44,5 +56,8 @@ function similarModules({ file, state, resolver }: Subject, specifier: string): 
   const ofLibraries = specifier.startsWith(".")
     ? []
     : libraries.similarModules(specifier, `${root}/${file.path}`);
-  return suggest(specifier, [...respelt, ...suggest(specifier, ofLibraries, 6)].filter(exists));
+  return suggest(
+    specifier,
+    [...respelt, ...suggest(specifier, ofLibraries, 6).filter(isNear)].filter(exists),
+  );
 }

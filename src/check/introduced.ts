@@ -22,6 +22,7 @@ export async function findingsIntroduced(
         before,
         after,
         changes.map(({ path }) => path),
+        { listsUnknown: false },
       )
     ).findings;
   });
@@ -32,11 +33,14 @@ export async function checkChange(
   beforeState: ProjectState,
   afterState: ProjectState,
   changed: readonly string[],
+  { listsUnknown } = { listsUnknown: true },
 ): Promise<CheckReport> {
   const [before, after] = [new Environments(beforeState), new Environments(afterState)];
   const sources = changed.filter((path) => afterState.hasFile(path) && languageOfPath(path));
   const dependents = await dependentsOf(before, after, changed);
   const report = await checkFiles(after, sources);
+  // The old text is checked only where there is something to compare.
+  if (!listsUnknown) report.unknown = [];
   const ofDependents = await checkFiles(after, dependents.paths, dependents.filter);
   const findings = [...report.findings, ...ofDependents.findings].sort(byPlace);
   if (findings.length === 0 && report.unknown.length === 0) return report;

@@ -1,4 +1,4 @@
-import { directoryOf } from "../base/paths.ts";
+import { childPath, directoryOf } from "../base/paths.ts";
 import { escapeRegExp } from "../base/text.ts";
 import { WHOLE_SCOPE } from "../index/keys.ts";
 import type { IndexedSymbol, LocatedReference } from "../index/outline.ts";
@@ -10,7 +10,8 @@ import { isLibraryFile } from "../libraries/outlines.ts";
 import { builtinNameOf } from "../libraries/resolver.ts";
 import { memberNames } from "../libraries/surface.ts";
 import { subtypesOf } from "../read/refs/hierarchy.ts";
-import { type Judgement, type Subject, fault, unknown } from "./subject.ts";
+import { isEvidentSlip } from "./slips.ts";
+import { type Judgement, type Subject, UNTYPED, fault, unknown } from "./subject.ts";
 
 export interface MemberMiss {
   readonly sought: "member" | "export";
@@ -29,11 +30,18 @@ export function judgeMissingMember(subject: Subject, miss: MemberMiss): Judgemen
   const { resolver } = subject;
   const { sought, name, receiver, missing, written } = miss;
   const owners = alternativesOf(missing).flatMap((each) => (each.is === "missing" && each.from) || []);
+  const isAnonymous = (each: Value): boolean =>
+    builtinNameOf(each) === (resolver.around.rules.rootTypes.instance ?? "");
+  // The members of an object type that no symbol holds are not on record.
+  if (alternativesOf(resolver.read(receiver)).some(isAnonymous)) return UNTYPED;
   const doubt =
     owners.map((owner) => doubtAbout(subject, miss, owner)).find(Boolean) ??
     doubtInLibrary(resolver, missing, name);
   if (doubt) return unknown(name, doubt);
-  const suggestions = suggestMember(name, memberNames(resolver, receiver));
+  const suggestions = suggestMember(name, [
+    ...memberNames(resolver, receiver),
+    ...submoduleNames(subject, receiver),
+  ]);
   if (sought === "export")
     return fault("MISSING_EXPORT", name, `${written} does not export ${name}.`, suggestions);
   const [owner] = owners;
@@ -52,6 +60,16 @@ export function judgeMissingMember(subject: Subject, miss: MemberMiss): Judgemen
     );
   const label = owner?.is === "instance" ? owner.types[0]?.name : typeName;
   return fault("MISSING_MEMBER", name, `${label ?? written} has no member ${name}.`, suggestions);
+}
+
+/** What lies beside the file of one of the project's packages, and is a member of it. */
+function submoduleNames({ state, resolver }: Subject, module: Value): string[] {
+  const [file] = module.is === "module" ? resolver.modules.ask(module.scope, WHOLE_SCOPE).files : [];
+  if (!file?.language.modules.submodule || isLibraryFile(file)) return [];
+  const folder = childPath(directoryOf(file.path), "");
+  const below = state.paths.filter((path) => path.startsWith(folder));
+  const names = new Set(below.map((path) => path.slice(folder.length).replace(/[./].*/, "")));
+  return [...names].filter((name) => resolver.member(module, name).is === "module");
 }
 
 function doubtAbout(
@@ -77,9 +95,9 @@ function doubtAbout(
       folders: files.filter((each) => !isLibraryFile(each)).map(({ path }) => directoryOf(path)),
     },
     lineage: types.map((type) => type.name),
-    within: file.symbols[reference.within],
   };
-  const excuse = resolver.around.rules.excuse(miss, state);
+  const isSlip = !isTyped && isEvidentSlip(subject, reference, owner);
+  const excuse = resolver.around.rules.excuse({ ...miss, isSlip }, state);
   if (excuse) return excuse;
   if (types.some((type) => type.file.syntaxErrors.length > 0))
     return "the file that declares its type has a syntax error";
@@ -88,11 +106,16 @@ function doubtAbout(
     if (ofDefault.is === "symbols") return "the module's default export has it";
   }
   if (isTyped) return undefined;
+  if (types.length === 1 && memberNames(resolver, owner).size === 0)
+    return "its class is empty, and may be given any member";
+  // A type in a comment may mean the global one that the project's own hides.
+  const hidden = owner.is === "instance" ? resolver.globalType(types[0]?.name) : undefined;
+  if (hidden && resolver.member(hidden, name).is === "symbols") return "the global type of that name has it";
   if (owner.is === "callable") return "a function may be given any property";
   const writer = state.filesMentioning(name).find((path) => writesMember(subject, path, name));
   if (writer && !(isBuiltin && resolver.around.rules.rootTypes.function === undefined))
     return `${writer} assigns it`;
-  if (isExact || isBuiltin || owner.is === "module") return undefined;
+  if (isSlip || isExact || isBuiltin || owner.is === "module") return undefined;
   const subtype = subtypesAround(subject, types, name).find(
     (each) => resolver.member({ is: "instance", types: [each] }, name).is !== "missing",
   );
@@ -124,7 +147,7 @@ function writesMember({ state, file, resolver }: Subject, path: string, name: st
 
 /** The subtypes of `types[0]` that the project has, and those beside it in its library that declare `name`. */
 export function subtypesAround(
-  { state, resolver }: Subject,
+  { state, resolver, file }: Subject,
   types: readonly IndexedSymbol[],
   name: string,
 ): IndexedSymbol[] {
@@ -138,6 +161,7 @@ export function subtypesAround(
   );
   const declaring = [...state.symbolsNamed(name), ...type.file.named(name)]
     .flatMap((member) => member.file.symbols[member.parent] ?? [])
+    .concat(indexed ? [] : file.symbols.filter(({ bases }) => bases))
     .filter((parent) => isTypeKind(parent.kind) && parent.file.language.family === type.file.language.family)
     .filter(
       (parent) => parent !== type && ownersOf(resolver, { is: "instance", types: [parent] }).includes(type),

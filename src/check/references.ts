@@ -3,10 +3,12 @@ import type { LocatedReference } from "../index/outline.ts";
 import { type Value, alternativesOf } from "../index/resolve/values.ts";
 import { isUseOfConstant } from "../languages/facts.ts";
 import type { Term } from "../languages/terms.ts";
+import { isLibraryFile } from "../libraries/outlines.ts";
 import { memberNames } from "../libraries/surface.ts";
 import { judgeCall } from "./calls.ts";
 import { judgeMissingMember } from "./members.ts";
 import { judgeUnboundName } from "./names.ts";
+import { isDeclaredAnywhere, isEvidentSlip, isOneSlipApart } from "./slips.ts";
 import { type Judgement, SOUND, type Subject, UNTYPED, fault, unknown } from "./subject.ts";
 
 export function judgeReference(subject: Subject, reference: LocatedReference): Judgement {
@@ -66,6 +68,22 @@ function judgeUnresolved(subject: Subject, reference: LocatedReference): Judgeme
       : fact && resolver.modules.moduleOf(file, fact.specifier);
   if (!receiver || tentative || kind === "write") return term.op === "symbol" ? SOUND : UNTYPED;
   const owner = resolver.read(receiver);
+  const ofSubtype = term.op === "member" ? judgeInKnownPart(subject, reference, owner) : undefined;
+  if (ofSubtype) return ofSubtype;
+  const type = knownPartOf(owner) ?? owner;
+  if (term.op === "member" && !reference.guarded && isEvidentSlip(subject, reference, type)) {
+    const missing: Value = { is: "missing", name, from: type };
+    const written = writtenReceiver(subject, reference);
+    return judgeMissingMember(subject, {
+      sought: "member",
+      name,
+      reference,
+      receiver: type,
+      missing,
+      written,
+      isExact: false,
+    });
+  }
   const isKnown =
     owner.is === "module" ||
     owner.is === "instance" ||
@@ -75,6 +93,41 @@ function judgeUnresolved(subject: Subject, reference: LocatedReference): Judgeme
   const label =
     fact?.specifier ?? (owner.is === "instance" ? owner.types[0]?.name : writtenReceiver(subject, reference));
   return unknown(name, `${label} may have members that its source does not show`);
+}
+
+/** A value that may be of a subtype lacks a member only if no type anywhere in the project has one of that name. */
+function judgeInKnownPart(
+  subject: Subject,
+  reference: LocatedReference,
+  owner: Value,
+): Judgement | undefined {
+  const { resolver } = subject;
+  const { name, guarded } = reference;
+  const receiver = knownPartOf(owner);
+  if (guarded || receiver?.is !== "instance") return undefined;
+  const missing = resolver.member(receiver, name);
+  if (missing.is !== "missing" || isDeclaredAnywhere(subject, name)) return undefined;
+  const written = writtenReceiver(subject, reference);
+  const judgement = judgeMissingMember(subject, {
+    sought: "member",
+    name,
+    reference,
+    receiver,
+    missing,
+    written,
+    isExact: false,
+  });
+  // A library has subtypes of its own, which were not searched.
+  const isOwn = receiver.types.every((type) => !isLibraryFile(type.file));
+  const isSlip =
+    judgement.is === "fault" && judgement.suggestions.some((other) => isOneSlipApart(name, other));
+  return isOwn || isSlip ? judgement : undefined;
+}
+
+function knownPartOf(value: Value): Value | undefined {
+  const known = value.is === "intersection" ? value.items.filter(({ is }) => is !== "unknown") : [];
+  const [only] = known;
+  return only && known.length === 1 ? (knownPartOf(only) ?? only) : undefined;
 }
 
 function judgeUseOfConstant(

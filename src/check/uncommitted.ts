@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { BoundedCache } from "../base/collections.ts";
 import { PleatError } from "../base/errors.ts";
-import { isReadable } from "../index/source-text.ts";
+import { sha256 } from "../base/hashes.ts";
+import { StaleFileError, isReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
 import { languageOfPath } from "../languages/registry.ts";
 import type { GuardedDisk } from "../libraries/disk.ts";
@@ -67,6 +68,7 @@ function committedBlobs(root: string): Map<string, string> {
 function blobIdOf(view: IndexView, file: StoredFile, digits: number): string | undefined {
   const compute = (): string => {
     const { bytes } = readRawFile(view.root, file.path);
+    if (file.hash !== "" && sha256(bytes) !== file.hash) throw new StaleFileError(file.path);
     return createHash(digits === 40 ? "sha1" : "sha256")
       .update(`blob ${bytes.length}\0`)
       .update(bytes)

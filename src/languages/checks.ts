@@ -29,6 +29,14 @@ export interface CheckRules {
     lineage: readonly ClassFacts[],
     isComplete: boolean,
   ) => Parameter[][] | undefined;
+  /** The method by which a class's field takes over being read, as Python's descriptors do. */
+  readonly readHook?: string;
+  /** The methods by which a class answers for members that it lacks. */
+  readonly memberHooks?: readonly string[];
+  /** Whether a call without arguments may fit a signature that seems to need some. */
+  readonly mayTakeNothing?: (signature: string) => boolean;
+  /** Whether untyped code may pass more arguments than a function takes, and so often does to overridable methods. */
+  readonly ignoresSurplusArguments?: boolean;
   /** What a method calls its receiver, where that is a name that a snippet may leave unbound. */
   readonly receiverName?: string;
   /** Whether `Type.method(object)` passes the receiver as its first argument. */
@@ -60,6 +68,10 @@ export interface Miss {
   readonly name: string;
   readonly path: string;
   readonly reference?: ReferenceFact;
+  /** It is called, nothing in the project declares it, and it is one keystroke from a method that the owner has. */
+  readonly isSlip?: boolean;
+  /** Not just this module is missing, but the whole library that it would be part of. */
+  readonly isAbsentPackage?: boolean;
   /** What lacks the member or export. */
   readonly owner?: {
     readonly is: "module" | "type" | "builtin";
@@ -69,8 +81,6 @@ export interface Miss {
   };
   /** The qualified names of the owner's type and of all its ancestors. */
   readonly lineage?: readonly string[];
-  /** The symbol that the reference stands in. */
-  readonly within?: SymbolFact;
 }
 
 /** The project, perhaps with some files replaced, and the disk around it. */
@@ -128,7 +138,7 @@ export interface Libraries {
   /** Blanks out what does not hold for this environment. `variant` names the outcome for the cache. */
   tailor?(path: string): { readonly variant: string; apply(text: string): string } | undefined;
   /** The source that a stub describes, which may define more than the stub admits. */
-  sourceOfStub?(path: string): string | undefined;
+  sourceOfStub?(path: string, name?: string): string | undefined;
   /** Why another file may add `name` to one of the types, to the module in `paths`, or with neither to the globals. */
   augmentation?(name: string, typeNames: readonly string[], paths: readonly string[]): string | undefined;
   /** A library's type that adds nothing as a base, or that stands for any value. */
@@ -159,7 +169,7 @@ export type LibraryLookup =
   /** It is there, and has nothing to read, as with a compiled extension. */
   | { readonly found: "opaque"; readonly reason: string }
   | { readonly found: "unknown"; readonly reason: string }
-  | { readonly found: "missing"; readonly reason?: string };
+  | { readonly found: "missing"; readonly reason?: string; readonly isAbsentPackage?: boolean };
 
 export interface Dependency {
   readonly name: string;

@@ -172,7 +172,7 @@ export function doubtInLibrary(resolver: LibraryResolver, missing: Value, name: 
       from?.is === "module" ? resolver.modules.ask(from.scope, name).files : owners.map(({ file }) => file);
     const paths = [...new Set(files.map(({ path }) => path))];
     for (const path of paths) {
-      const sourcePath = libraries.sourceOfStub?.(path);
+      const sourcePath = libraries.sourceOfStub?.(path, name);
       const source = sourcePath === undefined ? undefined : outlines.get(sourcePath);
       const isDefined =
         from?.is === "module"

@@ -1,6 +1,6 @@
 import { uniqueBy } from "../base/collections.ts";
 import type { FileOutline, IndexedSymbol } from "../index/outline.ts";
-import { Members } from "../index/resolve/members.ts";
+import { Members, holdsValue } from "../index/resolve/members.ts";
 import { Resolver } from "../index/resolve/resolver.ts";
 import {
   NOTHING_VALUE,
@@ -43,6 +43,17 @@ export class LibraryResolver extends Resolver {
   override evaluate(term: Term, file: FileOutline): Value {
     const value = super.evaluate(term, file);
     if (value.is === "missing") return UNKNOWN_VALUE;
+    if (term.op === "first") return this.#allOf(term.items, value, file);
+    if (term.op === "member" && value.is === "symbols" && value.symbols.every(holdsValue)) {
+      // A subtype may narrow the type of a field.
+      const isOfSubtype = alternativesOf(this.read(this.evaluate(term.of, file))).some(mayBeSubtype);
+      const held =
+        isOfSubtype && !value.symbols.some((each) => each.parameterLists) ? this.read(value) : undefined;
+      if (held)
+        return mapAlternatives(held, (each) =>
+          each.is === "instance" ? { is: "intersection", items: [each, UNKNOWN_VALUE] } : each,
+        );
+    }
     const symbol = term.op === "symbol" ? file.symbols[term.index] : undefined;
     const { globals } = this.around.libraries;
     if (!symbol || !globals.areMerged || !globals.isGlobal(symbol, file)) return value;
@@ -66,6 +77,21 @@ export class LibraryResolver extends Resolver {
     });
   }
 
+  override held(symbol: IndexedSymbol): Value {
+    const value = super.held(symbol);
+    const { readHook } = this.around.rules;
+    if (!readHook || symbol.kind !== "field") return value;
+    if (!hasFlag(symbol, "implicit")) {
+      const isHooked = (each: Value): boolean =>
+        each.is === "instance" && this.members.ofInstance(each, readHook).is === "symbols";
+      return alternativesOf(value).some(isHooked) ? UNKNOWN_VALUE : value;
+    }
+    // What a base's methods assign counts too.
+    const types = symbol.file.symbols.slice(symbol.parent, symbol.parent + 1);
+    const inherited = this.members.ofInstance({ is: "instance", types, isSuper: true }, symbol.name);
+    return inherited.is === "symbols" ? unionOf([value, UNKNOWN_VALUE]) : value;
+  }
+
   /** A built-in value as an instance of the type that declares its members. */
   declaredTypeOf(value: Value): Instance | undefined {
     const name = builtinNameOf(value);
@@ -79,6 +105,12 @@ export class LibraryResolver extends Resolver {
   globalType(name: string | undefined): Instance | undefined {
     const types = name ? this.modules.globalDeclarations(name).filter(({ kind }) => isTypeKind(kind)) : [];
     return types.length > 0 ? { is: "instance", types } : undefined;
+  }
+
+  /** The index takes the first name that exists, but an object that spreads several has the members of all. */
+  #allOf(items: readonly Term[], first: Value, file: FileOutline): Value {
+    if (first.is !== "symbols" && first.is !== "module" && first.is !== "builtin") return first;
+    return { is: "intersection", items: items.map((item) => this.read(this.evaluate(item, file))) };
   }
 
   #ownMember(value: Value, name: string): Value {
@@ -101,6 +133,17 @@ export class LibraryResolver extends Resolver {
         const found = value.items.map((item) => this.member(item, name));
         const symbols = found.flatMap((each) => (each.is === "symbols" ? each.symbols : []));
         return symbols.length > 0 ? symbolsValue([...new Set(symbols)]) : super.member(value, name);
+      }
+      case "instance": {
+        const found = super.member(value, name);
+        // In `type A = B | { x: C }`, the `x` that is written in place may not be the only one.
+        const isPartial = ({ file, parent }: IndexedSymbol): boolean => {
+          const { kind, holds } = file.symbols[parent] ?? {};
+          return kind === "type" && holds?.op === "union" && holds.items.some(({ op }) => op !== "builtin");
+        };
+        return found.is === "symbols" && found.symbols.some(isPartial)
+          ? unionOf([found, UNKNOWN_VALUE])
+          : found;
       }
       case "external":
         return UNKNOWN_VALUE;
@@ -138,6 +181,12 @@ export class LibraryResolver extends Resolver {
       return type !== undefined && this.members.declared(type.types, name).length > 0;
     });
   }
+}
+
+function mayBeSubtype(value: Value): boolean {
+  return (
+    value.is === "intersection" && value.items.some((item) => item.is === "unknown" || mayBeSubtype(item))
+  );
 }
 
 /** The language's own name for the type of a built-in value. */

@@ -31,8 +31,14 @@ export const checks: CheckRules = {
   constructorNames: ["constructor"],
   passesReceiverThroughType: false,
   bindsHiddenNames: false,
+  ignoresSurplusArguments: true,
+  // The type parameter of its class may be `void`.
+  mayTakeNothing: (signature) => /^[^<(]*\(\w+: T?[A-Z]?\)|^[^<(]*\(\w+: T[A-Z]\w*\)/.test(signature),
   frameSnippet,
-  excuseSyntax: (text) => (/@(?:no)?flow\b/.test(text.slice(0, 2000)) ? "it is written for Flow" : undefined),
+  excuseSyntax(text) {
+    if (/@(?:no)?flow\b/.test(text.slice(0, 2000))) return "it is written for Flow";
+    return /\{%.*%\}|<%.*%>|(?<!=)\{\{[ -]*[.\w][^:{}]*\}\}/.test(text) ? "it is a template" : undefined;
+  },
 };
 
 function excuse(miss: Miss, project: CheckedProject): string | undefined {
@@ -45,6 +51,11 @@ function excuse(miss: Miss, project: CheckedProject): string | undefined {
   if (isTyped(path)) return undefined;
   if (reference?.kind === "type") return "it stands in a comment";
   if (owner?.isLibrary && name.startsWith("_")) return "declarations leave private names out";
+  if (!miss.isSlip && miss.lineage?.some((type) => type === "Node" || type === "Event") && owner?.isLibrary)
+    return "the page decides which kind of element or event it is";
+  const holder = reference?.term.op === "member" ? reference.term.of : undefined;
+  if (holder?.op === "global" && /^(?:Math|Number|JSON|Object|Array|Reflect)$/.test(holder.name))
+    return undefined;
   const isRead = reference?.arguments === undefined && sought === "member";
   return isRead && owner?.is !== "module" && (owner?.isLibrary || owner?.is === "builtin")
     ? "untyped code may put any property on an object"
@@ -63,8 +74,9 @@ function excuseName({ name, path, reference }: Miss, project: CheckedProject): s
   if (new RegExp(`/[*/]\\s*globals?\\s[^*]*${word}`).test(text)) return "a comment declares it global";
   if (project.outline(path)?.module.traits?.includes("script") && /^\s*with\s*\(/m.test(text))
     return "a with statement may supply it";
+  const host = String.raw`\b(?:globalThis|global|window|self)\b(?: as \w+\))?`;
   const isAssigned = new RegExp(
-    `\\b(?:globalThis|global|window|self)\\b(?: as \\w+\\))?(?:\\.|\\[["']|, *["'])${word}`,
+    String.raw`${host}(?:(?:\.|\[["'])${word}(?:["']\])?\s*[?|]*=(?!=)|, *["']${word})`,
   );
   const isPlainScript = (each: string): boolean => {
     const outline = project.outline(each);
@@ -75,6 +87,8 @@ function excuseName({ name, path, reference }: Miss, project: CheckedProject): s
     if (other !== path && SETTINGS_FILE.test(other) && !other.endsWith("package.json"))
       return `${other} may define it`;
     if (isAssigned.test(project.text(other) ?? "")) return `${other} puts it on the global object`;
+    const isPage = !CODE_EXTENSION.test(other) && !/\.(?:md|rst|txt)$/.test(other);
+    if (isPage && isPlainScript(path) && !isTyped(path)) return `${other} may define it for this script`;
     const declares = outline?.symbols.some((symbol) => symbol.name === name && symbol.parent < 0);
     if (declares && isPlainScript(other)) return `the script ${other} declares it`;
   }
@@ -87,6 +101,8 @@ function excuseName({ name, path, reference }: Miss, project: CheckedProject): s
 }
 
 function excuseModule({ name, path }: Miss, project: CheckedProject): string | undefined {
+  if (/\bfunction ?\([\w, ]*\brequire\b/.test(project.text(path) ?? ""))
+    return "the file brings its own require";
   if (name.startsWith(".")) {
     const stem = joinPath(directoryOf(path), name)?.replace(CODE_EXTENSION, "") ?? "";
     const endings = ["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".d.ts", "/index.ts", "/index.js"];

@@ -46,6 +46,8 @@ function countArguments(
   let keywords: string[] | undefined;
   // A function that a class body calls while it runs gets no receiver, so its count would mislead.
   let spread = frame.kind === "class" && target !== undefined && frame.variables.has(file.textOf(target));
+  // `__new__` is given its class by hand.
+  spread ||= lastWordOf(target, frame) === "__new__";
   for (const node of nodes) {
     // The grammar puts the star of `*a.b()` deep inside the call.
     if (file.text[node.start] === "*") spread = true;

@@ -1,11 +1,14 @@
 import { ancestorsOf, childPath, directoryOf, fileNameOf } from "../../base/paths.ts";
+import { lineEndAt } from "../../base/positions.ts";
 import type { CheckRules, CheckedProject, Miss, SnippetFrame } from "../checks.ts";
 import { wordSet } from "../shared/library-paths.ts";
 import { generatedConstructors } from "./libraries/constructors.ts";
 import { PythonLibraries } from "./libraries/lookup.ts";
+import { isRequirementsFile } from "./libraries/requirements.ts";
 import { isDunder } from "./names.ts";
 
 const BUILTIN_TYPES = wordSet("str bytes bytearray int float complex bool list set frozenset tuple dict");
+const SUPPRESSION = /#\s*(?:(?:type|pyright|ty):\s*ignore|noqa(?!:)|noqa:.*F82\d|pylint:\s*disable)/;
 const PROJECT_FILES = ["pyproject.toml", "setup.py", "requirements.txt", "Pipfile", ".python-version"];
 
 export const checks: CheckRules = {
@@ -24,6 +27,8 @@ export const checks: CheckRules = {
   constructorNames: ["__new__", "__init__"],
   generatedConstructors,
   receiverName: "self",
+  readHook: "__get__",
+  memberHooks: ["__getattr__", "__getattribute__"],
   passesReceiverThroughType: true,
   bindsHiddenNames: true,
   frameSnippet,
@@ -32,7 +37,12 @@ export const checks: CheckRules = {
 function excuse(miss: Miss, project: CheckedProject): string | undefined {
   const { sought, name, owner, lineage = [] } = miss;
   if (sought === "module") return excuseModule(miss, project);
+  const text = project.text(miss.path) ?? "";
+  const start = miss.reference?.start ?? 0;
+  if (SUPPRESSION.test(text.slice(start, lineEndAt(text, start))))
+    return "a comment tells checkers to pass over it";
   if (sought === "name") {
+    if (name === "get_ipython") return "IPython supplies it";
     const isInstalled = project
       .filesMentioning("builtins")
       .some((path) =>
@@ -41,16 +51,23 @@ function excuse(miss: Miss, project: CheckedProject): string | undefined {
     return isInstalled ? "the project adds it to the built-in names" : undefined;
   }
   if (isDunder(name)) return "the interpreter supplies such names";
+  if (owner?.isLibrary && /^(?:pypy_|frozen$|getandroid)/.test(name)) return "only some interpreters have it";
   if (owner?.isLibrary && name.startsWith("_")) return "stubs leave private names out";
+  if (["fget", "fset", "fdel", "getter", "setter", "deleter"].includes(name))
+    return "it may be a property itself";
   if (owner?.is !== "type") return undefined;
+  if (lineage.includes("type")) return "the classes of a metaclass may have it";
+  if (/\btype\(.*,/.test(text) && new RegExp(`["']${name}["']\\s*:`).test(text))
+    return "the file makes classes as it runs";
   if (["register", "_abc_impl"].includes(name)) return "its metaclass may supply it";
-  if (/mixin/i.test(lineage[0] ?? "")) return "a mixin may use the members of the class that it joins";
+  if (!miss.isSlip && /mixin/i.test(lineage[0] ?? ""))
+    return "a mixin may use the members of the class that it joins";
   return owner.isLibrary && lineage.includes("BaseException") && !miss.reference?.arguments
     ? "an exception may be of a subclass that has it"
     : undefined;
 }
 
-function excuseModule({ name, path }: Miss, project: CheckedProject): string | undefined {
+function excuseModule({ name, path, isAbsentPackage }: Miss, project: CheckedProject): string | undefined {
   const parts = name.split(".").filter((part) => part !== "");
   const up = /^\.*/.exec(name)?.[0].length ?? 0;
   const bases = up > 0 ? ancestorsOf(path).slice(up - 1, up) : [...ancestorsOf(path), "src"];
@@ -61,6 +78,16 @@ function excuseModule({ name, path }: Miss, project: CheckedProject): string | u
   });
   if (isIgnored) return "its file is ignored, so Pleat does not read it";
   if (up > 0) return undefined;
+  const [top = ""] = parts;
+  const isOptional = (other: string): boolean =>
+    project
+      .outline(other)
+      ?.imports.some(({ specifier, guarded }) => guarded && specifier.split(".")[0] === top) === true;
+  const tolerant = isAbsentPackage ? project.filesMentioning(top).find(isOptional) : undefined;
+  if (tolerant) return `${tolerant} treats it as optional`;
+  const isEager = new RegExp(`^(?:import (?:.*, *)?|from )${top}\\b`, "m").test(project.text(path) ?? "");
+  if (isAbsentPackage && !isEager && !project.paths.some(isRequirementsFile))
+    return "it is imported only when needed, and no manifest lists the optional packages";
   const tail = `/${parts.join("/")}`;
   const namesake = [...project.filesNamed(`${parts.at(-1)}.py`), ...project.filesNamed("__init__.py")].find(
     (file) => `/${fileNameOf(file) === "__init__.py" ? directoryOf(file) : file.slice(0, -3)}`.endsWith(tail),

@@ -44,6 +44,7 @@ export const expand = defineOperation({
       } catch (error) {
         const isNotFound = error instanceof PleatError && error.code === "TARGET_NOT_FOUND";
         if (!isNotFound || !LIBRARY_NAME.test(target) || languageOfPath(target)) throw error;
+        if (view.symbolsNamed(target.split(".")[0] ?? "").some(({ parent }) => parent < 0)) throw error;
         const { expandLibraryTarget } = await import("../../libraries/expansion.ts");
         libraryNodes.push(await expandLibraryTarget(view, target, error));
       }

@@ -50,8 +50,9 @@ export function noteCondition(node: Expression, context: Context): void {
         noteCondition(node.left, context);
       return;
     case "CallExpression":
-      // Any call may be a type guard, of an argument or of its receiver.
+      // Any call may be a type guard, of its arguments or, without any, of its receiver.
       for (const argument of node.arguments) noteTypeTest(argument, context);
+      if (node.arguments.length > 0) return;
       if (node.callee.type === "MemberExpression" && /^(?:is|has)[A-Z]/.test(subjectOf(node.callee) ?? "")) {
         noteTypeTest(node.callee.object, context);
       }

@@ -32,9 +32,16 @@ export function findAugmentation(
   const mentioning = new Set(
     [addition.name, ...addition.typeNames].flatMap((word) => project.filesMentioning(word)),
   );
-  const own = [...mentioning].find(
-    (path) => isTyped(path) && adds(blocksIn(project.text(path) ?? ""), addition),
-  );
+  const isDeclared = project
+    .filesMentioning(addition.name)
+    .some((path) => project.outline(path)?.symbols.some(({ name }) => name === addition.name));
+  const own = [...mentioning].filter(isTyped).find((path) => {
+    const text = project.text(path) ?? "";
+    const blocks = text.includes("declare ") ? blocksIn(text) : [];
+    // A new base can only bring a name that the project or a library declares.
+    const mayInherit = isDeclared || (blocks.length > 0 && /^import .*["'][^.]\S*["']/m.test(text));
+    return adds(mayInherit ? blocks : blocks.map((block) => ({ ...block, extended: [] })), addition);
+  });
   if (own) return own;
   const files = new Set(starts.filter((path) => !path.startsWith(disk.assets)));
   let count = 0;

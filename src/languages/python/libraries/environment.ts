@@ -39,7 +39,9 @@ export function findEnvironment(folder: string, project: CheckedProject): Python
   const fits = (path: string): boolean =>
     !stated || (/(?:python|pypy)3\.(\d+)/.exec(path)?.[1] ?? stated) === stated;
   const ofSystem = system.flatMap((each) => packageFoldersOf(each, disk)).filter(fits);
-  const standardFolders = system.flatMap((each) => libraryFolders(each, disk)).filter(fits);
+  const standardFolders = [...(activated ? [activated] : []), ...system]
+    .flatMap((each) => libraryFolders(each, disk))
+    .toSorted((a, b) => Number(fits(b)) - Number(fits(a)));
   const ofActivated = activated ? packageFoldersOf(activated, disk) : [];
   for (const each of [...extra, ...ofActivated, ...ofSystem, ...standardFolders]) disk.trust(each);
   return {

@@ -130,8 +130,12 @@ export class PythonLibraries implements Libraries {
     return { variant: `3.${minor}`, apply: (text) => forVersion(text, minor) };
   }
 
-  sourceOfStub(path: string): string | undefined {
+  sourceOfStub(path: string, name?: string): string | undefined {
     if (!path.endsWith(".pyi")) return undefined;
+    // The source may be another version's, and the stubs know best in which versions their own names exist.
+    const declaration = new RegExp(`(?:def|class|as) ${name}\\b|^\\s*${name}\\s*[:=]`, "m");
+    if (name && isWithin(this.#stubs, path) && declaration.test(this.#disk.text(path) ?? ""))
+      return undefined;
     const source = path.slice(0, -1).replace(/-stubs\//, "/");
     const places = isWithin(this.#stubs, path)
       ? this.#environment.standardFolders.map((folder) => folder + source.slice(this.#stubs.length))
@@ -161,7 +165,7 @@ export class PythonLibraries implements Libraries {
     if (declared) return { found: "unknown", reason: `${declared.name} is declared but not installed` };
     if (name.startsWith("_") || (packageFolders.length === 0 && this.#declared().length > 0))
       return { found: "unknown", reason: "no Python environment that has it was found" };
-    return { found: "missing", reason: "it is neither declared nor installed" };
+    return { found: "missing", reason: "it is neither declared nor installed", isAbsentPackage: true };
   }
 
   #installed(name: string): LibraryLookup | undefined {

@@ -1,0 +1,67 @@
+// The tools that check stands beside.
+import { spawnSync } from "node:child_process";
+import { dirname, join, relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { type Project, pythonEnvironment } from "./projects.ts";
+
+export interface Peer {
+  name: string;
+  stopsEarly?: boolean;
+  /** Each as `path:line`. */
+  flaggedLines(root: string, paths: string[]): Set<string>;
+}
+
+const installed = (path: string) => fileURLToPath(new URL(`../../node_modules/${path}`, import.meta.url));
+
+function flagged(root: string, command: string, args: string[], ignored = /(?!)/): Set<string> {
+  const { stdout, stderr, error } = spawnSync(command, args, {
+    cwd: root,
+    encoding: "utf8",
+    maxBuffer: 2 ** 30,
+  });
+  if (error) throw error;
+  const rows = `${stdout}\n${stderr}`.split("\n").filter((row) => !ignored.test(row));
+  const places = rows.map((row) => /^(?:vet: |\s*)([^\s:(]+)[:(](\d+)[:,]/.exec(row));
+  return new Set(
+    places.flatMap((place) => (place ? `${relative(root, resolve(root, place[1]))}:${place[2]}` : [])),
+  );
+}
+
+const TSC_FLAGS =
+  "--ignoreConfig --noEmit --strict --skipLibCheck --target esnext --module preserve --pretty false".split(
+    " ",
+  );
+
+function tsc(...flags: string[]): Peer {
+  return {
+    name: "tsc",
+    flaggedLines: (root, paths) =>
+      flagged(root, process.execPath, [installed("typescript/bin/tsc"), ...TSC_FLAGS, ...flags, ...paths]),
+  };
+}
+
+export const PEERS: Record<Project["language"], Peer> = {
+  python: {
+    name: "pyflakes",
+    flaggedLines: (root, paths) =>
+      flagged(
+        root,
+        join(pythonEnvironment(), "bin/python"),
+        ["-m", "pyflakes", ...paths],
+        /unused|never used/,
+      ),
+  },
+  typescript: tsc(),
+  javascript: tsc("--allowJs", "--checkJs", "--strict", "false"),
+  go: {
+    name: "go vet",
+    stopsEarly: true,
+    flaggedLines: (root, paths) =>
+      flagged(root, "go", ["vet", ...new Set(paths.map((path) => `./${dirname(path)}`))]),
+  },
+};
+
+export const PYRIGHT: Peer = {
+  name: "pyright",
+  flaggedLines: (root, paths) => flagged(root, process.execPath, [installed("pyright/index.js"), ...paths]),
+};

@@ -1,0 +1,53 @@
+// Evidence that a member is misspelt, where its absence alone would prove too little.
+import { distance } from "fastest-levenshtein";
+import { escapeRegExp } from "../base/text.ts";
+import type { LocatedReference } from "../index/outline.ts";
+import type { Value } from "../index/resolve/values.ts";
+import { memberNames } from "../libraries/surface.ts";
+import type { Subject } from "./subject.ts";
+
+// Shorter names are one letter apart by design, as `getX` and `getY` are.
+const MIN_LENGTH = 5;
+
+/**
+ * A class that sets attributes by computed names may have any field. A call of a name that the project
+ * declares nowhere, one keystroke from one of the class's methods, is a slip all the same.
+ */
+export function isEvidentSlip(
+  subject: Subject,
+  { name, arguments: passed }: LocatedReference,
+  owner: Value,
+): boolean {
+  const { resolver } = subject;
+  if (!passed || owner.is !== "instance" || name.length < MIN_LENGTH) return false;
+  const names = memberNames(resolver, owner);
+  if (names.has(name) || resolver.around.rules.memberHooks?.some((hook) => names.has(hook))) return false;
+  const isMethod = (other: string): boolean => {
+    const found = resolver.member(owner, other);
+    return found.is === "symbols" && found.symbols.some(({ kind }) => kind === "method");
+  };
+  return (
+    [...names].some((other) => isOneSlipApart(name, other) && isMethod(other)) &&
+    resolver.members.lineage(owner).every(({ value }) => value.is === "instance" || value.is === "builtin") &&
+    !isDeclaredAnywhere(subject, name)
+  );
+}
+
+/** One letter added, dropped or replaced, or two swapped. Names that differ at their ends are often siblings. */
+export function isOneSlipApart(a: string, b: string): boolean {
+  if (a === b || Math.abs(a.length - b.length) > 1 || /\d/.test(a.slice(-1) + b.slice(-1))) return false;
+  if (distance(a, b) === 1) return true;
+  const at = a.split("").findIndex((letter, index) => letter !== b[index]);
+  return a.slice(0, at) + a.charAt(at + 1) + a.charAt(at) + a.slice(at + 2) === b;
+}
+
+/** As a symbol, a key, the target of an assignment, or a string from which a member may be made. */
+export function isDeclaredAnywhere({ state, file }: Subject, name: string): boolean {
+  const word = escapeRegExp(name);
+  const declares = new RegExp(`\\b${word}\\??\\s*(?::|=(?!=))|["'\`]${word}["'\`]`);
+  return state.filesMentioning(name).some((path) => {
+    const outline = state.outline(path);
+    if (outline?.language.family !== file.language.family) return false;
+    return outline.named(name).length > 0 || declares.test(state.text(path) ?? "");
+  });
+}

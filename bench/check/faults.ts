@@ -96,11 +96,18 @@ export async function measureFaults(
   const peer = PEERS[project.language];
   const outcomes: { fault: Fault; isCaught: boolean; isSuggested: boolean; byPeer?: boolean }[] = [];
   for (const faults of chooseFaults(sitesOf(project, root), root, options.seed)) {
-    const report = await withFaults(
-      root,
-      faults,
-      async (files) => (await pleat.check({ files })) as CheckReport,
-    );
+    const checkWith = (seeded: Fault[]) =>
+      withFaults(root, seeded, async (files) => (await pleat.check({ files })) as CheckReport);
+    let report = await checkWith(faults);
+    // A fault that keeps its file from parsing counts as a miss, and is taken out so that it hides no others.
+    for (let kept = faults; ; report = await checkWith(kept)) {
+      const errors = report.findings.filter(({ code }) => code === "SYNTAX_ERROR");
+      const parsing = kept.filter(
+        (fault) => !errors.some(({ path, line }) => path === fault.path && line === fault.line),
+      );
+      if (parsing.length === kept.length) break;
+      kept = parsing;
+    }
     // A peer that stops at a package's first fault gets them one at a time, and so only a sample.
     const sample = KINDS.flatMap((kind) => faults.filter((fault) => fault.kind === kind).slice(0, 10));
     const byPeer = new Map<Fault, boolean>();

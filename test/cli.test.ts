@@ -38,3 +38,10 @@ test("--project may come before the verb", () => {
     symbols: 1,
   });
 });
+
+test("one item stands for a list, even where it looks like JSON", async () => {
+  const { pleat } = createProject(CODE);
+  expect((await pleat.expand({ targets: "a" as never })).nodes).toHaveLength(1);
+  const evidence = '{"error": "a failed"}' as never;
+  expect(await pleat.text.context({ task: "fix a", evidence })).toContain("a failed");
+});

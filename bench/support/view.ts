@@ -14,7 +14,7 @@ export async function withView<T>(root: string, work: (view: IndexView) => T | P
     run: async (call) => ({ data: await work(await call.view()), text: "" }),
   });
   try {
-    return (await engine.invoke(operation, {}, { format: "json" })).data;
+    return (await engine.invoke(operation, {}, { format: "json", isUnrecorded: true })).data;
   } catch (error) {
     throw (error as Error).cause ?? error;
   } finally {

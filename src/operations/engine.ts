@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { toPleatError } from "../base/errors.ts";
+import { messageOf, toPleatError } from "../base/errors.ts";
 import type { Progress } from "../index/progress.ts";
 import { ProjectIndex } from "../index/project-index.ts";
 import type { IndexView } from "../index/view.ts";
@@ -132,7 +132,13 @@ export class Engine {
         const ladder = "steps" in outcome ? outcome : { steps: 0, at: () => outcome };
         const answer =
           budget === undefined ? ladder.at(ladder.steps) : await fitToBudget(ladder, budget, options.format);
-        recordShown(storage.state, answer.shown ?? []);
+        try {
+          recordShown(storage.state, answer.shown ?? []);
+        } catch (error) {
+          // A change that is written must not be reported as failed. The next patch will ask for an expand.
+          if (mayRetry) throw error;
+          process.emitWarning(`Pleat could not record what it showed: ${messageOf(error)}`);
+        }
         // Data may be computed on demand, which must happen while the index is still at hand.
         return options.format === "json" ? { ...answer } : answer;
       } catch (error) {

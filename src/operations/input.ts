@@ -44,20 +44,26 @@ function coerceFields(schema: z.ZodObject, input: object): Record<string, unknow
   return Object.fromEntries(
     present.map(([key, value]) => [
       key,
-      Object.hasOwn(schema.shape, key) ? coerce(fieldType(schema.shape[key]), value) : value,
+      Object.hasOwn(schema.shape, key) ? coerce(schema.shape[key], value) : value,
     ]),
   );
 }
 
-function coerce(type: string, value: unknown): unknown {
+function coerce(field: z.core.$ZodType, value: unknown): unknown {
+  const type = fieldType(field);
   if (type === "array" && !Array.isArray(value)) {
     const parsed =
       typeof value === "string" && /^\s*(?:\[\s*["{]|\{\s*")/.test(value) ? parseOr(value) : value;
-    return Array.isArray(parsed) ? parsed : [parsed];
+    // A list of texts may get one that happens to be a JSON object, such as a line of a log.
+    return Array.isArray(parsed) ? parsed : [holdsTexts(field) ? value : parsed];
   }
   if (typeof value !== "string") return value;
   if (type === "number" && /^-?\d+(?:\.\d+)?$/.test(value)) return Number(value);
   return type === "boolean" && /^(?:true|false)$/.test(value) ? value === "true" : value;
+}
+
+function holdsTexts(list: z.core.$ZodType): boolean {
+  return fieldType((bareSchema(list) as z.core.$ZodArray)._zod.def.element) === "string";
 }
 
 function parseOr(text: string): unknown {

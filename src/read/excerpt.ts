@@ -86,8 +86,10 @@ export function fold(view: IndexView, excerpt: Excerpt, kept: readonly LineSpan[
     parts.push(`… folded ${next}-${line - 1}`);
   };
   for (const { firstLine, lastLine } of kept) {
-    foldUntil(firstLine);
     const whole = source.lines.spanOf(firstLine, lastLine);
+    // Blank lines between two folds would only make two marks of one.
+    if (firstLine > next && lastLine < excerpt.lastLine && slice(source.text, whole).trim() === "") continue;
+    foldUntil(firstLine);
     const end = lastLine === excerpt.lastLine ? span.end : whole.end;
     parts.push(displayText(view, source, { start: Math.max(span.start, whole.start), end }));
     next = lastLine + 1;

@@ -34,6 +34,8 @@ test.each([
   "x = 'a\nb'",
   "del f()",
   "x = *a.b()",
+  "x = 1 +* 2",
+  "f(a and *b)",
   "return_ = a, **b",
   "f(a, *)",
   "a.b = ** c",

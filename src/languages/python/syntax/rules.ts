@@ -91,7 +91,7 @@ function problemOfStar(node: SyntaxNode, text: string): string | false {
     outer = outer.parent;
   }
   const isAlone =
-    /assignment$|^(?:return|expression|if|while)_statement$/.test(outer?.type ?? "") &&
+    /assignment$|_operator$|^(?:return|expression|if|while)_statement$/.test(outer?.type ?? "") &&
     !outer?.childOfType(",");
   return (isAlone || text[node.start + 1] === "*") && "a star cannot stand here";
 }

@@ -23,31 +23,58 @@ function indexerFingerprint() {
 
 rmSync("dist", { recursive: true, force: true });
 
-const { metafile } = await build({
-  entryPoints: { pleat: "src/cli/main.ts", index: "src/index.ts", worker: "src/index/worker.ts" },
-  outdir: "dist",
+const shared = {
   bundle: true,
-  splitting: true,
-  format: "esm",
   platform: "node",
   target: "node20.19",
   mainFields: ["module", "main"],
   // Installed beside us: two load native code, and one is loaded on demand without an await.
   external: ["oxc-parser", "iconv-lite", "@photostructure/sqlite"],
   define: { PLEAT_INDEXER_FINGERPRINT: JSON.stringify(indexerFingerprint()) },
-  // Bundled CommonJS packages call require() for Node's own modules.
-  banner: {
-    js: 'import { createRequire as createBundleRequire } from "node:module"; const require = createBundleRequire(import.meta.url);',
-  },
   metafile: true,
   logLevel: "warning",
-});
+};
+
+const builds = await Promise.all([
+  build({
+    ...shared,
+    entryPoints: {
+      pleat: "src/cli/main.ts",
+      index: "src/index.ts",
+      worker: "src/index/worker-main.ts",
+      "bundle-loader": "src/base/bundle-loader.ts",
+    },
+    outdir: "dist",
+    format: "esm",
+    splitting: true,
+    // Bundled CommonJS packages call require() for Node's own modules.
+    banner: {
+      js: 'import { createRequire as createBundleRequire } from "node:module"; const require = createBundleRequire(import.meta.url);',
+    },
+  }),
+  // src/base/bundle-loader.ts says why there is a second form.
+  build({
+    ...shared,
+    entryPoints: ["src/cli/bundle.ts"],
+    outfile: "dist/engine.cjs",
+    format: "cjs",
+    supported: { "dynamic-import": false },
+    // Its ES module declares a `require` of its own, which would hide the real one.
+    alias: { "web-tree-sitter": "./node_modules/web-tree-sitter/web-tree-sitter.cjs" },
+    minifyWhitespace: true,
+    lineLimit: 160,
+    legalComments: "none",
+    define: { ...shared.define, "import.meta.url": "bundleUrl" },
+    banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
+  }),
+]);
 chmodSync("dist/pleat.js", 0o755);
 
-writeNotices([...Object.keys(metafile.inputs), ...copyAssets()]);
+writeNotices([...builds.flatMap(({ metafile }) => Object.keys(metafile.inputs)), ...copyAssets()]);
 await writeVocabulary();
 
 if (process.argv.includes("--types")) {
+  execFileSync(process.execPath, ["scripts/bytecode.js"], { stdio: ["ignore", "ignore", "inherit"] });
   const flags = ["--declaration", "--emitDeclarationOnly", "--outDir", "dist/types"];
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...flags], { stdio: "inherit" });
 }

@@ -1,0 +1,3 @@
+import { loadBundle } from "../base/bundle-loader.ts";
+
+await loadBundle().runWorker();

@@ -1,4 +1,4 @@
-// Bundles the CLI, the library and the worker into dist/. With --types, it also writes declarations.
+// Bundles the CLI, the library and the worker into dist/. --quick leaves out bytecode and declarations.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, readFileSync, readdirSync, rmSync } from "node:fs";
@@ -73,7 +73,7 @@ chmodSync("dist/pleat.js", 0o755);
 writeNotices([...builds.flatMap(({ metafile }) => Object.keys(metafile.inputs)), ...copyAssets()]);
 await writeVocabulary();
 
-if (process.argv.includes("--types")) {
+if (!process.argv.includes("--quick")) {
   execFileSync(process.execPath, ["scripts/bytecode.js"], { stdio: ["ignore", "ignore", "inherit"] });
   const flags = ["--declaration", "--emitDeclarationOnly", "--outDir", "dist/types"];
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...flags], { stdio: "inherit" });

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import module from "node:module";
+import { dirname } from "node:path";
 import { Script } from "node:vm";
 import { builtFile } from "./installation.ts";
 
@@ -29,7 +30,7 @@ export async function saveBytecode(exercise: (bundle: Bundle) => Promise<void>):
 }
 
 function compile(cachedData: Buffer | undefined): Script {
-  const source = `(function (module, require, __filename) {${readFileSync(BUNDLE, "utf8")}\n})`;
+  const source = `(function (module, require, __filename, __dirname) {${readFileSync(BUNDLE, "utf8")}\n})`;
   return new Script(source, { filename: BUNDLE, cachedData });
 }
 
@@ -38,8 +39,8 @@ function run(script: Script): Bundle {
   const start = script.runInThisContext() as (
     target: typeof loaded,
     require: NodeJS.Require,
-    path: string,
+    ...paths: string[]
   ) => void;
-  start(loaded, module.createRequire(BUNDLE), BUNDLE);
+  start(loaded, module.createRequire(BUNDLE), BUNDLE, dirname(BUNDLE));
   return loaded.exports as Bundle;
 }

@@ -22,7 +22,7 @@ export interface Language {
   /** The linters, type checkers and test runners that validate a change. */
   loadToolchain?(): Promise<Toolchain>;
   /** Which of its library calls touch the outside world. */
-  loadEffectRules?(): Promise<EffectRules>;
+  readonly effects?: EffectRules;
   /** Where its libraries are, and what `check` may conclude. Without this, its files are reported as skipped. */
   loadCheckRules?(): Promise<CheckRules>;
   /** What keeps its code alive without a reference. Without this, `dead-code` reports its files as skipped. */

@@ -1,4 +1,5 @@
 import type { Language } from "../language.ts";
+import { effects } from "./effects.ts";
 import { cModules, isTestFile } from "./paths.ts";
 
 export const c: Language = {
@@ -8,7 +9,7 @@ export const c: Language = {
   modules: cModules,
   isTestFile,
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
-  loadEffectRules: async () => (await import("./effects.ts")).effects,
+  effects,
   loadExtractor: async () => (await import("./extractor.ts")).loadExtractor(),
 };
 

@@ -1,5 +1,6 @@
 import type { Language } from "../language.ts";
 import { declaredPackages } from "../shared/walker/packages.ts";
+import { effects } from "./effects.ts";
 
 /** The scope of the types that are in no namespace. */
 export const GLOBAL_NAMESPACE = "global::";
@@ -11,6 +12,6 @@ export const csharp: Language = {
   modules: declaredPackages(() => GLOBAL_NAMESPACE),
   isTestFile: (path) => /(?:^|[/.])(?:tests?|\w*Tests?)\/|Tests?\.cs$/.test(path),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
-  loadEffectRules: async () => (await import("./effects.ts")).effects,
+  effects,
   loadExtractor: async () => (await import("./grammar.ts")).loadExtractor(),
 };

@@ -1,4 +1,5 @@
 import type { Language } from "../language.ts";
+import { effects } from "./effects.ts";
 import { goModules } from "./modules.ts";
 import { isTestFile } from "./names.ts";
 
@@ -10,7 +11,7 @@ export const go: Language = {
   isTestFile,
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
   loadToolchain: async () => (await import("./toolchain.ts")).toolchain,
-  loadEffectRules: async () => (await import("./effects.ts")).effects,
+  effects,
   loadCheckRules: async () => (await import("./checks.ts")).checks,
   loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
   loadExtractor: async () => (await import("./extractor.ts")).loadExtractor(),

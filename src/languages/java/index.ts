@@ -1,6 +1,7 @@
 import { directoryOf } from "../../base/paths.ts";
 import type { Language } from "../language.ts";
 import { declaredPackages } from "../shared/walker/packages.ts";
+import { effects } from "./effects.ts";
 
 export const java: Language = {
   id: "java",
@@ -10,6 +11,6 @@ export const java: Language = {
   isTestFile: (path) =>
     /(?:^|\/)src\/(?:test\w*|\w+Test)\/|(?:^|\/)Test[A-Z]\w*\.java$|(?:Tests?|[a-z]IT)\.java$/.test(path),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
-  loadEffectRules: async () => (await import("./effects.ts")).effects,
+  effects,
   loadExtractor: async () => (await import("./grammar.ts")).loadExtractor(),
 };

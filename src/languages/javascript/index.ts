@@ -1,4 +1,5 @@
 import type { Language } from "../language.ts";
+import { effects } from "./effects.ts";
 import { moduleRules } from "./modules/rules.ts";
 
 const TEST_FILE =
@@ -13,7 +14,7 @@ function dialect(id: string, extensions: readonly string[]): Language {
     isTestFile: (path) => TEST_FILE.test(path),
     loadEditor: async () => (await import("./editor.ts")).editor,
     loadToolchain: async () => (await import("./toolchain.ts")).toolchain,
-    loadEffectRules: async () => (await import("./effects.ts")).effects,
+    effects,
     loadCheckRules: async () => (await import("./checks.ts")).checks,
     loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
     loadExtractor: async () => (await import("./extractor.ts")).extractor,

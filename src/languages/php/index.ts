@@ -1,5 +1,6 @@
 import { directoryOf } from "../../base/paths.ts";
 import type { Language } from "../language.ts";
+import { effects } from "./effects.ts";
 
 /** A class is found by the namespace that its file declares, which is where PSR-4 or any other autoloader finds it. */
 export const php: Language = {
@@ -16,6 +17,6 @@ export const php: Language = {
   },
   isTestFile: (path) => /(?:^|\/)[Tt]ests?\/|Test\.php$/.test(path),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
-  loadEffectRules: async () => (await import("./effects.ts")).effects,
+  effects,
   loadExtractor: async () => (await import("./extractor.ts")).loadExtractor(),
 };

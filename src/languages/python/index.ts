@@ -1,4 +1,5 @@
 import type { Language } from "../language.ts";
+import { effects } from "./effects.ts";
 import { pythonModules } from "./modules.ts";
 import { isTestFile } from "./test-files.ts";
 
@@ -11,7 +12,7 @@ export const python: Language = {
   declaredEncoding,
   loadEditor: async () => (await import("./editor.ts")).editor,
   loadToolchain: async () => (await import("./toolchain.ts")).toolchain,
-  loadEffectRules: async () => (await import("./effects.ts")).effects,
+  effects,
   loadCheckRules: async () => (await import("./checks.ts")).checks,
   loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
   loadExtractor: async () => (await import("./extractor.ts")).loadPythonExtractor(),

@@ -1,5 +1,6 @@
 import { directoryOf, joinPath } from "../../base/paths.ts";
 import type { Language, ModuleRules } from "../language.ts";
+import { effects } from "./effects.ts";
 
 /** Constants and methods are global whichever file loads them, so all files are one scope. */
 const modules: ModuleRules = {
@@ -30,6 +31,6 @@ export const ruby: Language = {
       .exec(head)?.[1]
       ?.replace(/^(?:ascii-8bit|binary)$/i, "latin1"),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
-  loadEffectRules: async () => (await import("./effects.ts")).effects,
+  effects,
   loadExtractor: async () => (await import("./extractor.ts")).loadExtractor(),
 };

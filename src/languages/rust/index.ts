@@ -1,4 +1,5 @@
 import type { Language } from "../language.ts";
+import { effects } from "./effects.ts";
 import { rustModules } from "./modules.ts";
 
 export const rust: Language = {
@@ -8,6 +9,6 @@ export const rust: Language = {
   modules: rustModules,
   isTestFile: (path) => /(?:^|\/)(?:tests\/|(?:\w+_)?tests?\.rs$)/.test(path),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
-  loadEffectRules: async () => (await import("./effects.ts")).effects,
+  effects,
   loadExtractor: async () => (await import("./grammar.ts")).loadExtractor(),
 };

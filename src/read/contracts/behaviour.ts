@@ -5,7 +5,6 @@ import { meantBy, referent } from "../../index/resolve/links.ts";
 import { alternativesOf } from "../../index/resolve/values.ts";
 import type { IndexView } from "../../index/view.ts";
 import { EFFECTS, type Effect, type EffectRules } from "../../languages/effects.ts";
-import { LANGUAGES } from "../../languages/registry.ts";
 import type { Term } from "../../languages/terms.ts";
 
 /** What a symbol's own text does, without following any call. */
@@ -22,13 +21,6 @@ export interface Behaviour {
 }
 
 export const CONFIDENCE = { certain: 0.95, guessed: 0.5 } as const;
-
-// The tables are tiny, and having them all lets the map describe symbols without waiting.
-const RULES = new Map<string, EffectRules | undefined>(
-  await Promise.all(
-    LANGUAGES.map(async (language) => [language.id, await language.loadEffectRules?.()] as const),
-  ),
-);
 
 const readers = new WeakMap<IndexView, (symbol: IndexedSymbol) => Behaviour>();
 
@@ -55,7 +47,7 @@ function summarize(
   references: readonly LocatedReference[],
 ): Behaviour {
   const { file } = symbol;
-  const rules = RULES.get(file.language.id);
+  const rules = file.language.effects;
   const effects = new Map<Effect, { confidence: number; via: string }>();
   const throws = new Set<string>();
   const callees = new Map<IndexedSymbol, number>();

@@ -77,6 +77,8 @@ export interface Parameter {
   readonly name: string;
   readonly passed: "position" | "keyword" | "either" | "rest" | "keywordRest";
   readonly optional?: boolean;
+  /** Where overloads differ by it: its type as written, without arguments. Absent for a type parameter. */
+  readonly type?: string;
 }
 
 /** The range holds decorators, `export`, keyword and semicolon, and no comment above them. */

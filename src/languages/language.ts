@@ -57,6 +57,8 @@ export interface ModuleRules {
   moduleName(path: string): string;
   /** Which inherited member wins: the first in the order of the bases, or the least deeply embedded. */
   readonly inheritance: "linearized" | "shallowest";
+  /** Members of one name are different things: a field and methods, of which `overloads` differ by parameters. */
+  readonly namesakes?: "members" | "overloads";
   /** Whether a type implements an interface just by having its methods. */
   readonly implementsImplicitly?: boolean;
 }

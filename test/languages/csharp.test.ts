@@ -97,17 +97,17 @@ test("namespaces, usings and declared types decide references", async () => {
   }`;
   expect(await edgesOf(files, "App/Main.cs")).toMatchInlineSnapshot(`
     {
-      "(await cart.Load()).Price();": "Cart.cs#Cart.Load? *Load Item.cs#Item.Price? *Price",
+      "(await cart.Load()).Price();": "Cart.cs#Cart.Load Item.cs#Item.Price",
       "Core.Item<int> generic = null;": "*Core Item.cs#Item~2",
       "Far fromGlobalUsing = null;": "*Far",
       "[Audit(Level = 1)]": "Item.cs#AuditAttribute Item.cs#AuditAttribute.Level",
       "async Task Run(Cart cart, List<Item> items, int Price) {": "*Task Cart.cs#Cart *List Item.cs#Item~1",
-      "cart.Add(1);": "Cart.cs#Cart.Add~1? Cart.cs#Cart.Add~2? Cart.cs#Cart.Add~3? *Add",
-      "cart.Add(1, count: Price);": "Cart.cs#Cart.Add~1? Cart.cs#Cart.Add~2? Cart.cs#Cart.Add~3? *Add",
-      "cart.First?.Price();": "Cart.cs#Cart.First Item.cs#Item.Price? *Price",
-      "foreach (var item in items) item.Price();": "Item.cs#Item.Price? *Price",
+      "cart.Add(1);": "Cart.cs#Cart.Add~1? Cart.cs#Cart.Add~2?",
+      "cart.Add(1, count: Price);": "Cart.cs#Cart.Add~3",
+      "cart.First?.Price();": "Cart.cs#Cart.First Item.cs#Item.Price",
+      "foreach (var item in items) item.Price();": "Item.cs#Item.Price",
       "items.Total();": "*Total",
-      "new Alias().Price();": "Item.cs#Item Item.cs#Item.Price? *Price",
+      "new Alias().Price();": "Item.cs#Item Item.cs#Item.Price",
       "using Alias = Other.Item;": "*Other Item.cs#Item",
       "var made = new Cart { First = null };": "Cart.cs#Cart Cart.cs#Cart.First",
     }
@@ -128,8 +128,8 @@ test("the parts of a partial class see each other", async () => {
   }`;
   expect(await edgesOf(files, "Core/Cart.More.cs")).toMatchInlineSnapshot(`
     {
-      "Add(1);": "Cart.Add? Cart.cs#Cart.Add~1? Cart.cs#Cart.Add~2? Cart.cs#Cart.Add~3? *Add",
-      "First.Price();": "Cart.cs#Cart.First Item.cs#Item.Price? *Price",
+      "Add(1);": "Cart.Add? Cart.cs#Cart.Add~1? Cart.cs#Cart.Add~2?",
+      "First.Price();": "Cart.cs#Cart.First Item.cs#Item.Price",
     }
   `);
 });

@@ -109,10 +109,11 @@ function readSpan(document: DocumentReader): Span | undefined {
   return start < 0 ? undefined : { start, end: document.number() };
 }
 
-function writeParameter(document: DocumentWriter, { name, passed, optional }: Parameter): void {
+function writeParameter(document: DocumentWriter, { name, passed, optional, type }: Parameter): void {
   document.string(name);
   document.string(passed);
   document.number(optional ? 1 : 0);
+  document.string(type);
 }
 
 function readParameter(document: DocumentReader): Parameter {
@@ -120,5 +121,6 @@ function readParameter(document: DocumentReader): Parameter {
     name: document.string(),
     passed: document.string() as Parameter["passed"],
     optional: document.number() === 1,
+    type: document.optionalString(),
   };
 }

@@ -53,6 +53,7 @@ function surfaceOf(file: FileOutline | undefined): Map<number, string[]> {
       flags,
       file.symbols[symbol.parent]?.key,
       childKinds,
+      file.language.modules.namesakes && symbol.parameterLists,
       [holds, returns, ...bases].map(describe),
     ]);
   }

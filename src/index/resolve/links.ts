@@ -1,6 +1,7 @@
 import { type ReferenceKind, hasFlag, isTypeKind } from "../../languages/facts.ts";
 import type { FileOutline, IndexedSymbol, LocatedReference } from "../outline.ts";
 import { preferring } from "./members.ts";
+import { chooseNamesakes } from "./namesakes.ts";
 import type { Resolver } from "./resolver.ts";
 import { type Value, alternativesOf, mapAlternatives } from "./values.ts";
 
@@ -45,9 +46,15 @@ export function linksOf(
 
 /** What a reference's name stands for. A module that is a single value stands for that value. */
 export function referent(resolver: Resolver, file: FileOutline, reference: LocatedReference): Value {
-  return mapAlternatives(resolver.evaluate(reference.term, file), (value) =>
+  const found = mapAlternatives(resolver.evaluate(reference.term, file), (value) =>
     value.is === "module" ? (resolver.modules.wholeValue(value) ?? value) : value,
   );
+  if (!file.language.modules.namesakes) return found;
+  // Not `unionOf`, which would take namesakes for one thing again.
+  const items = alternativesOf(found).flatMap((value) =>
+    value.is === "symbols" ? chooseNamesakes(resolver.members, reference, value.symbols) : value,
+  );
+  return items.length > 1 ? { is: "union", items } : (items[0] ?? found);
 }
 
 /** A member that its receiver's type lacks may belong to a subtype; one that a module lacks is just gone. */

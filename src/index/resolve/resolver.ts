@@ -106,7 +106,9 @@ export class Resolver implements Evaluation {
       if (value.is === "module") return this.call(this.#wholeValue(value));
       if (value.is === "instance") return this.call(this.#underlying(value));
       if (value.is !== "symbols") return UNKNOWN_VALUE;
-      const called = preferring(value.symbols, isCallable);
+      const callable = preferring(value.symbols, isCallable);
+      const hasNamesakes = callable[0]?.file.language.modules.namesakes !== undefined;
+      const called = hasNamesakes ? preferring(callable, (symbol) => !holdsValue(symbol)) : callable;
       return unionOf(
         called.map((symbol) => {
           if (holdsValue(symbol)) return this.call(this.held(symbol));

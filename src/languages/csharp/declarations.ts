@@ -131,7 +131,7 @@ const parameterList: Rule = (walk, node) => {
   const [name, type] = [node.field("name"), node.field("type")];
   walk.visitChildren(node, name, type);
   if (!name) return;
-  walk.scope.parameters?.push({ name: walk.textOf(name), passed: "rest" });
+  walk.scope.parameters?.push({ name: walk.textOf(name), passed: "rest", type: type && walk.textOf(type) });
   walk.bindLocal(name, type ? walk.type(type) : collectionOf(UNKNOWN));
 };
 

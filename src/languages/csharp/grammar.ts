@@ -211,7 +211,7 @@ const GRAMMAR: Grammar = {
   attributesOf,
   flagsOf,
   isExport,
-  sharedNames: "overloads",
+  sharedNames: "resolved",
   // A call must not find a type of the file's own namespace.
   unbound: (_, name, space) => (space === "value" ? { op: "builtin", name } : globalName(name)),
   // Another file's `global using` may bring any name, and an extension method any member.

@@ -9,7 +9,7 @@ export const csharp: Language = {
   id: "csharp",
   family: "csharp",
   extensions: [".cs"],
-  modules: declaredPackages(() => GLOBAL_NAMESPACE),
+  modules: { ...declaredPackages(() => GLOBAL_NAMESPACE), namesakes: "overloads" },
   isTestFile: (path) => /(?:^|[/.])(?:tests?|\w*Tests?)\/|Tests?\.cs$/.test(path),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
   effects,

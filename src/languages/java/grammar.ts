@@ -162,7 +162,7 @@ const GRAMMAR: Grammar = {
   parse: parseJava,
   attributesOf,
   flagsOf,
-  sharedNames: "both",
+  sharedNames: "resolved",
   // The file's own package comes before its wildcard imports.
   begin: (walk) =>
     walk.fileScope.fallbacks.push(({ name, isCalled }) => (isCalled ? undefined : globalName(name))),

@@ -7,7 +7,7 @@ export const java: Language = {
   id: "java",
   family: "java",
   extensions: [".java"],
-  modules: declaredPackages((path) => `/${directoryOf(path)}/`),
+  modules: { ...declaredPackages((path) => `/${directoryOf(path)}/`), namesakes: "overloads" },
   isTestFile: (path) =>
     /(?:^|\/)src\/(?:test\w*|\w+Test)\/|(?:^|\/)Test[A-Z]\w*\.java$|(?:Tests?|[a-z]IT)\.java$/.test(path),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),

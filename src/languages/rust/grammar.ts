@@ -124,7 +124,7 @@ const GRAMMAR: Grammar = {
   attributesOf,
   flagsOf,
   unbound,
-  sharedNames: "members",
+  sharedNames: "resolved",
   // Any trait in scope can give a method to a library's type.
   mayMeanAnySymbol: (name, use, isMember) => isMember && use.kind === "call" && !INHERENT.has(name),
 };

@@ -20,6 +20,7 @@ export const rustModules: ModuleRules = {
       .replaceAll("-", "_")
       .replaceAll("/", "."),
   inheritance: "linearized",
+  namesakes: "members",
 };
 
 const EXTERNAL: ModuleResolution = { found: "external" };

@@ -101,6 +101,7 @@ function libraryName(view: IndexView, file: FileOutline, term: Term): string | u
   const value =
     term.op === "member" && evaluated.is === "unknown" ? undefined : view.resolver.read(evaluated);
   if (value?.is === "external" || value?.is === "foreign" || value?.is === "builtin") return value.name;
+  if (term.op === "first" && term.items[0]) return libraryName(view, file, term.items[0]);
   if (term.op === "call" || term.op === "awaited" || term.op === "instance")
     return libraryName(view, file, term.of);
   const owner = term.op === "member" ? libraryName(view, file, term.of) : undefined;

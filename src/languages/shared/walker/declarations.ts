@@ -200,8 +200,15 @@ export function parameter(parts: Variable & { readonly passed?: Parameter["passe
     const value = select(node, parts.value);
     const passed = parts.passed ?? "position";
     if (value) walk.facts.defaultValues.push(spanOf(value));
-    walk.scope.parameters?.push({ name: name ? walk.textOf(name) : "", passed, optional: value && true });
     const type = select(node, parts.type ?? "type");
+    const written = type ? walk.textOf(type).replace(/<[^]*>|[\s?]/g, "") : "";
+    const isVariable = walk.lookUp({ name: written, at: node.start, space: "type" }).isLocal;
+    walk.scope.parameters?.push({
+      name: name ? walk.textOf(name) : "",
+      passed,
+      optional: value && true,
+      type: isVariable ? undefined : written,
+    });
     const term = statedType(walk, type) ?? UNKNOWN;
     if (name) walk.bindLocal(name, passed === "rest" ? { op: "collection", of: term } : term);
     visitAround(walk, node, [name, type]);

@@ -119,7 +119,7 @@ export function resultOrElement(method: Draft, receiver: Draft): Draft {
 
 /** A call of one of a type's constructors, which the code writes as `at`. */
 export function referToConstructor(walk: Walk, at: SyntaxNode, of: Draft, use: Use): void {
-  walk.refer(at, walk.amongNamesakes(member(of, CONSTRUCTOR), use, true), use, { tentative: true });
+  walk.refer(at, walk.amongNamesakes(member(of, CONSTRUCTOR), use), use, { tentative: true });
 }
 
 /** `new T(…)` refers both to the type and to a constructor. `nameOf` finds the type's own name in its node. */

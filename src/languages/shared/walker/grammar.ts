@@ -27,10 +27,10 @@ export interface Grammar {
   /** Whether a reference that finds no symbol may still mean one, as with an extension method. */
   mayMeanAnySymbol?(name: string, use: Use, isMember: boolean): boolean;
   /**
-   * What may share a name: routines (`overloads`), a type's fields and methods (`members`), or `both`.
-   * A use that the file alone cannot pin to one of them is no more than possible.
+   * Routines may share a name. Under `overloads`, a call that the file alone cannot pin to one of them is no
+   * more than possible. Under `resolved`, the module rules have `namesakes`, and the resolver chooses.
    */
-  readonly sharedNames?: "overloads" | "members" | "both";
+  readonly sharedNames?: "overloads" | "resolved";
   /** A local stands for any of its bindings, as in a language without declarations, and not for the last. */
   readonly reassignsLocals?: boolean;
 }

@@ -182,25 +182,17 @@ export class Walk {
     const isOpen =
       this.grammar.mayMeanAnySymbol?.(this.textOf(node), use, isMember) && found.op !== "declared";
     const opened = isOpen ? onReceiver(found, (term) => firstOf([term, UNKNOWN])) : found;
-    const term = this.amongNamesakes(opened, use, isMember);
+    const term = this.amongNamesakes(opened, use);
     this.#add(node, isInDoubt ? perhaps(term) : term, use);
   }
 
-  /**
-   * The resolver takes all members of one name for one thing, and stops at the first type that has any.
-   * So where names are shared, a reference is no more than possible.
-   */
-  amongNamesakes(term: Draft, use: Use, isMember: boolean): Draft {
-    if (!this.mayBeNamesake(term, use, isMember)) return term;
-    const mayBeInherited = use.kind === "call" && this.grammar.sharedNames !== "members";
-    return mayBeInherited ? onReceiver(term, (each) => anyOf([each, UNKNOWN])) : perhaps(term);
+  /** Where the resolver cannot choose among overloads, a call is no more than possible. */
+  amongNamesakes(term: Draft, use: Use): Draft {
+    return this.mayBeNamesake(term, use) ? onReceiver(term, (each) => anyOf([each, UNKNOWN])) : term;
   }
 
-  mayBeNamesake(term: Draft, use: Use, isMember: boolean): boolean {
-    const { sharedNames } = this.grammar;
-    if (!sharedNames || term.op === "declared") return false;
-    if (use.kind === "call") return isMember || sharedNames !== "members";
-    return isMember && sharedNames !== "overloads" && (use.kind === "read" || use.kind === "write");
+  mayBeNamesake(term: Draft, use: Use): boolean {
+    return this.grammar.sharedNames === "overloads" && term.op !== "declared" && use.kind === "call";
   }
 
   #add(node: Span, term: Draft, use: Use, details?: Pick<ReferenceFact, "shorthand" | "tentative">): void {

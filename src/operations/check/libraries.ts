@@ -18,7 +18,7 @@ export const libraries = defineOperation({
   async run(call, { name, apis, lang }) {
     const [view, { listLibraries }, { withEnvironments }, { languageCalled }] = await Promise.all([
       call.view(),
-      import("../../libraries/inventory.ts"),
+      import("../../check/library-inventory.ts"),
       import("../../libraries/environments.ts"),
       import("../../check/check.ts"),
     ]);

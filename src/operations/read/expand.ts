@@ -45,7 +45,7 @@ export const expand = defineOperation({
         const isNotFound = error instanceof PleatError && error.code === "TARGET_NOT_FOUND";
         if (!isNotFound || !LIBRARY_NAME.test(target) || languageOfPath(target)) throw error;
         if (view.symbolsNamed(target.split(".")[0] ?? "").some(({ parent }) => parent < 0)) throw error;
-        const { expandLibraryTarget } = await import("../../libraries/expansion.ts");
+        const { expandLibraryTarget } = await import("../../check/library-expansion.ts");
         libraryNodes.push(await expandLibraryTarget(view, target, error));
       }
     }
@@ -58,7 +58,7 @@ export const expand = defineOperation({
       for (const path of [...paths].slice(0, MAX_WARMED_FILES)) idle.outline(path);
     });
     if (libraryNodes.length === 0) return show(view, targets, input.around);
-    const { withLibraryNodes } = await import("../../libraries/expansion.ts");
+    const { withLibraryNodes } = await import("../../check/library-expansion.ts");
     return withLibraryNodes(targets.length > 0 ? show(view, targets, input.around) : undefined, libraryNodes);
   },
 });

@@ -9,11 +9,11 @@ import { alternativesOf } from "../index/resolve/values.ts";
 import { hasFlag } from "../languages/facts.ts";
 import type { Answer, Ladder } from "../read/answer.ts";
 import type { ExpandedNode, Expansion } from "../read/expand.ts";
-import { type ApiLookup, lookUpApi, shownPath } from "./api.ts";
-import { withEnvironments } from "./environments.ts";
-import type { GuardedDisk } from "./disk.ts";
-import { isLibraryFile } from "./outlines.ts";
-import { memberNames } from "./surface.ts";
+import { type ApiLookup, lookUpApi, shownPath } from "../libraries/api.ts";
+import { withEnvironments } from "../libraries/environments.ts";
+import type { GuardedDisk } from "../libraries/disk.ts";
+import { isLibraryFile } from "../libraries/outlines.ts";
+import { memberNames } from "../libraries/surface.ts";
 
 const MAX_OVERLOADS = 3;
 

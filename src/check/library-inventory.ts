@@ -5,10 +5,10 @@ import type { Dependency } from "../languages/checks.ts";
 import { hasFlag } from "../languages/facts.ts";
 import type { Language } from "../languages/language.ts";
 import type { Answer, Ladder } from "../read/answer.ts";
-import { checkedFamilies } from "./api.ts";
-import type { Environments } from "./environments.ts";
-import type { LibraryResolver } from "./resolver.ts";
-import { memberNames } from "./surface.ts";
+import { checkedFamilies } from "../libraries/api.ts";
+import type { Environments } from "../libraries/environments.ts";
+import type { LibraryResolver } from "../libraries/resolver.ts";
+import { memberNames } from "../libraries/surface.ts";
 
 export interface Library {
   name: string;

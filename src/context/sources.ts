@@ -10,25 +10,14 @@ import {
   runsOf,
 } from "../read/excerpt.ts";
 import { spellTarget } from "../read/targets.ts";
+import type { ExpandedNode } from "../read/expand.ts";
 import type { Shown } from "../store/grounding.ts";
 import type { Held } from "./held.ts";
 import { linesBetween, symbolOf } from "./passages.ts";
 import type { Piece, Pieces } from "./pieces.ts";
 
-/** Exact source in a packet. The fields that `expand` has too mean the same there. */
-export interface PacketSource {
-  /** A symbol's id; for lines or a file, the target that names them. */
-  id: string;
-  name: string;
-  kind: string;
-  path: string;
-  start_line: number;
-  end_line: number;
-  content_hash: string;
-  source: string;
-  doc?: string;
-  folded?: [number, number][];
-  frozen?: true;
+/** Exact source in a packet. */
+export interface PacketSource extends ExpandedNode {
   /** The estimated chance that the task is about it. */
   relevance: number;
   /** Why its contract was not enough. */

@@ -54,7 +54,21 @@ export async function lookUpApi(
   const best =
     recognised.find(({ verdict }) => verdict === "unknown") ??
     recognised.find(({ suggestions }) => suggestions.length > 0);
-  return best ?? recognised[0] ?? answers.find(({ suggestions }) => suggestions.length > 0) ?? answers[0];
+  const answer =
+    best ?? recognised[0] ?? answers.find(({ suggestions }) => suggestions.length > 0) ?? answers[0];
+  const unchecked = language || answer?.isRecognised ? undefined : uncheckedLanguage(environments);
+  if (!answer || !unchecked) return answer;
+  return {
+    ...answer,
+    verdict: "unknown",
+    reason: `it may be a ${unchecked.id} name, which check cannot look up`,
+  };
+}
+
+/** One of the project's languages whose libraries we cannot read. */
+function uncheckedLanguage({ state }: Environments): Language | undefined {
+  const present = new Set(state.files.all.map((file) => file.language));
+  return LANGUAGES.find((each) => each.loadCheckRules === undefined && present.has(each.id));
 }
 
 function lookUpIn(resolver: LibraryResolver, name: string): ApiLookup {

@@ -60,10 +60,10 @@ export async function analyzeFile(path: string, bytes: Buffer, config: Config): 
 export async function analyzeText(path: string, text: string, config: Config): Promise<Analysis> {
   const language = enabledLanguage(path, config);
   if (/\.min\.(?:[cm]?js|css)$/.test(path)) return { status: "skipped", reason: "minified" };
-  if (!language)
-    return (
-      withheld(text) ?? { status: "text", text, protections: wholeFreeze(text), reason: whyUnparsed(path) }
-    );
+  if (!language) return unparsed(text, whyUnparsed(path));
+  // Lines end at a line feed everywhere in Pleat, so the first comment would swallow the whole file.
+  if (/\r[^]/.test(text) && !text.includes("\n"))
+    return unparsed(text, "its lines end in a lone carriage return; read as text");
   if (isMinified(text)) return { status: "skipped", reason: "minified" };
 
   // A parser that does not load is the installation's fault, and must not be remembered as this file's.
@@ -121,6 +121,10 @@ function protect(raw: string, facts: FileFacts): Analysis {
     "\n",
   );
   return { status: "parsed", text, protections, facts: maskFacts(facts, masked, kept, visibleText) };
+}
+
+function unparsed(text: string, reason: string | undefined): Analysis {
+  return withheld(text) ?? { status: "text", text, protections: wholeFreeze(text), reason };
 }
 
 /** Without a sound syntax tree, nobody can say where the restricted part ends. */

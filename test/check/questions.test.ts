@@ -136,3 +136,9 @@ test("a project cannot make its libraries out of other files", async () => {
     expect(JSON.stringify(answers), api).not.toContain("hidden_word");
   }
 });
+
+test("an API that may belong to a language without checks is unknown, not missing", async () => {
+  const { pleat } = createProject({ "A.java": "class A {}\n" });
+  expect(await pleat.check({ api: "java.util.List" })).toMatchObject({ verdict: "unknown" });
+  expect(await pleat.check({ api: "math.sqrtt" })).toMatchObject({ verdict: "missing" });
+});

@@ -36,6 +36,11 @@ describe("one file, saved in different ways", () => {
     expect(await sourceOf({ "a.py": content }, "go")).toBe(expected);
   });
 
+  test("lines that end in a lone carriage return are named, not taken for one comment", async () => {
+    const { skipped } = await createProject({ "a.py": text.replaceAll("\n", "\r") }).pleat.index();
+    expect(skipped).toEqual([{ path: "a.py", reason: expect.stringContaining("carriage return") }]);
+  });
+
   test("bytes that cannot be decoded without loss are skipped", async () => {
     const { pleat } = createProject({ "a.py": Buffer.from(text, "latin1") });
     expect((await pleat.index()).skipped).toEqual([{ path: "a.py", reason: "not valid UTF-8" }]);

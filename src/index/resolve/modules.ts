@@ -73,9 +73,7 @@ export class Modules {
         return module;
     }
     // A sibling that could not be read may define it.
-    const isUnsure =
-      viaWildcard !== undefined ||
-      index.files.some((each) => each.path !== file.path && each.module.isDynamic);
+    const isUnsure = viaWildcard !== undefined || index.dynamicFiles.some((each) => each.path !== file.path);
     return isUnsure ? UNKNOWN_VALUE : { is: "external", name };
   }
 

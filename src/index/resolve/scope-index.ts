@@ -21,6 +21,8 @@ export class ScopeIndex {
   readonly reexports: readonly ImportIn[];
   /** Whether a miss proves nothing. */
   readonly isOpen: boolean;
+  /** The files that may define names which their facts do not show. */
+  readonly dynamicFiles: readonly FileOutline[];
   readonly #exports: Map<string, Export[]>;
   #members: Map<string, Map<string, IndexedSymbol[]>> | undefined;
 
@@ -29,7 +31,8 @@ export class ScopeIndex {
     const exports = files.flatMap((file) => file.exports.map(({ name, term }) => ({ file, name, term })));
     this.#exports = groupBy(exports, ({ name }) => name);
     this.reexports = files.flatMap((file) => wildcardsOf(file, "export").map((fact) => ({ file, fact })));
-    this.isOpen = files.some((file) => file.module.isDynamic || file.syntaxErrors.length > 0);
+    this.dynamicFiles = files.filter((file) => file.module.isDynamic);
+    this.isOpen = this.dynamicFiles.length > 0 || files.some((file) => file.syntaxErrors.length > 0);
   }
 
   exportsNamed(name: string): readonly Export[] {

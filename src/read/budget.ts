@@ -24,11 +24,7 @@ export async function fitToBudget<Data>(
 ): Promise<Answer<Data>> {
   const tryStep = async (step: number): Promise<Answer<Data> | undefined> => {
     const answer = ladder.at(step);
-    // The CLI ends its output with a newline, which may be one more token.
-    const sent = `${render(answer, format)}\n`;
-    return sent.length <= budget * MAX_CHARACTERS_PER_TOKEN && (await fitsBudget(sent, budget))
-      ? answer
-      : undefined;
+    return (await fitsAsSent(render(answer, format), budget)) ? answer : undefined;
   };
   const mayAllFit = ladder.steps <= budget * MAX_STEPS_PER_TOKEN;
   const whole = mayAllFit ? await tryStep(ladder.steps) : undefined;
@@ -57,7 +53,7 @@ export async function fitErrorToBudget(
   for (let current = error, share = 0.8; ; share *= 0.8) {
     const sent =
       format === "json" ? JSON.stringify({ error: current }) : `${current.code}: ${current.message}`;
-    if (current.message.length <= SHORTEST_MESSAGE || (await fitsBudget(`${sent}\n`, budget))) return current;
+    if (current.message.length <= SHORTEST_MESSAGE || (await fitsAsSent(sent, budget))) return current;
     const details = Object.entries(error.details).map(([key, value]) => [
       key,
       Array.isArray(value) && format === "json" ? value.slice(0, Math.floor(value.length * share)) : value,
@@ -66,4 +62,10 @@ export async function fitErrorToBudget(
     const message = clip(error.message, Math.max(SHORTEST_MESSAGE, Math.floor(length)));
     current = new PleatError(error.code, message, Object.fromEntries(details) as Record<string, unknown>);
   }
+}
+
+/** The CLI adds a newline, which can make one token more or one fewer. */
+async function fitsAsSent(text: string, budget: number): Promise<boolean> {
+  if (text.length > budget * MAX_CHARACTERS_PER_TOKEN) return false;
+  return (await fitsBudget(`${text}\n`, budget)) && fitsBudget(text, budget);
 }

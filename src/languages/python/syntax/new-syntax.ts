@@ -40,7 +40,7 @@ function starredItems(code: string): Overwrite[] {
   const edits: Overwrite[] = [];
   const brackets: string[] = [];
   for (const { 0: token, index } of code.matchAll(
-    /[([{]|[)\]}]|(?<![*\w)\]}"'.]\s*)\*(?![*=])|\b(?:return|yield|in)\s*\*/g,
+    /[([{]|[)\]}]|(?<![-+*/%&|^~<>@\w)\]}"'.]\s*)\*(?![*=])|\b(?:return|yield|in)\s*\*/g,
   )) {
     if ("([{".includes(token)) brackets.push(token);
     else if (")]}".includes(token)) brackets.pop();

@@ -1,7 +1,7 @@
 // Bundles the CLI, the library and the worker into dist/. --quick leaves out bytecode and declarations.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { chmodSync, readFileSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -68,10 +68,17 @@ const builds = await Promise.all([
     banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
   }),
 ]);
+// One character beyond ASCII would make V8 decode and hold the whole script at two bytes a character.
+// esbuild leaves them only in regular expressions, where an escape means the same.
+const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+writeFileSync("dist/engine.cjs", readFileSync("dist/engine.cjs", "utf8").replace(/[\u0080-\uFFFF]/g, escape));
 chmodSync("dist/pleat.js", 0o755);
 
-writeNotices([...builds.flatMap(({ metafile }) => Object.keys(metafile.inputs)), ...copyAssets()]);
-await writeVocabulary();
+writeNotices([
+  ...builds.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+  ...copyAssets(),
+  await writeVocabulary(),
+]);
 
 if (!process.argv.includes("--quick")) {
   execFileSync(process.execPath, ["scripts/bytecode.js"], { stdio: ["ignore", "ignore", "inherit"] });

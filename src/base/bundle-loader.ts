@@ -30,7 +30,7 @@ export async function saveBytecode(exercise: (bundle: Bundle) => Promise<void>):
 }
 
 function compile(cachedData: Buffer | undefined): Script {
-  const source = `(function (module, require, __filename, __dirname) {${readFileSync(BUNDLE, "utf8")}\n})`;
+  const source = `(function (module, require, __filename, __dirname) {${readFileSync(BUNDLE, "latin1")}\n})`;
   return new Script(source, { filename: BUNDLE, cachedData });
 }
 

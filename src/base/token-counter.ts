@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { O200K_TOKEN_SPLIT_REGEX } from "gpt-tokenizer/encodingParams/constants";
 import { BoundedCache } from "./collections.ts";
 import { builtFile } from "./installation.ts";
 import { Vocabulary } from "./vocabulary.ts";
@@ -16,14 +15,24 @@ const TOKENS_PER_SEAM = 2;
 
 const vocabulary = new Vocabulary(readFileSync(builtFile("assets/o200k.bin")));
 const counted = new BoundedCache<string, number>(50_000, () => 1);
+let fullRule: RegExp | undefined;
 
 /** Special tokens such as `<|endoftext|>` count as the text that they are. */
 export function countTokens(text: string): number {
   let total = 0;
-  for (const piece of text.match(BEYOND_PLAIN.test(text) ? O200K_TOKEN_SPLIT_REGEX : PLAIN_PIECE) ?? []) {
+  for (const piece of text.match(BEYOND_PLAIN.test(text) ? anyPiece() : PLAIN_PIECE) ?? []) {
     total += piece.length > 12 ? countPiece(piece) : counted.get(piece, countPiece);
   }
   return total;
+}
+
+function anyPiece(): RegExp {
+  if (fullRule) return fullRule;
+  const [source, flags] = JSON.parse(readFileSync(builtFile("assets/o200k-pieces.json"), "utf8")) as [
+    string,
+    string,
+  ];
+  return (fullRule = new RegExp(source, flags));
 }
 
 function countPiece(piece: string): number {

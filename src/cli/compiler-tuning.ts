@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import type { Progress } from "../index/progress.ts";
 
 const LARGE_BUILD_FILES = 200;
@@ -13,5 +12,6 @@ let isTuned = false;
 export function tuneCompilerFor({ total }: Progress): void {
   if (isTuned || total < LARGE_BUILD_FILES || !process.version.startsWith("v20.")) return;
   isTuned = true;
-  setFlagsFromString("--no-turbo-inlining");
+  // Not imported above, where every short call would pay for loading it.
+  process.getBuiltinModule("node:v8").setFlagsFromString("--no-turbo-inlining");
 }

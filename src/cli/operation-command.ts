@@ -1,4 +1,3 @@
-import { buffer } from "node:stream/consumers";
 import { type Command, Option } from "commander";
 import type * as z from "zod";
 import { PleatError } from "../base/errors.ts";
@@ -88,8 +87,8 @@ async function runOperation(
 }
 
 /** Windows shells add a BOM to what they pipe, or send UTF-16. */
-async function readStdin(): Promise<string> {
-  const decoded = decodeFile(await buffer(process.stdin));
+export async function readStdin(): Promise<string> {
+  const decoded = decodeFile(Buffer.concat(await process.stdin.toArray()));
   if ("reason" in decoded)
     throw new PleatError("INVALID_INPUT", `Standard input is ${decoded.reason}. Send UTF-8 text.`);
   return decoded.text;

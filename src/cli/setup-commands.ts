@@ -1,9 +1,8 @@
-import { text } from "node:stream/consumers";
 import type { Command } from "commander";
 import type { Answer } from "../read/answer.ts";
 import { render } from "../read/budget.ts";
 import type { InitOptions } from "../setup/init.ts";
-import { type CommonOptions, addVerb } from "./operation-command.ts";
+import { type CommonOptions, addVerb, readStdin } from "./operation-command.ts";
 import { EXIT, print, reportFailure } from "./output.ts";
 import { progressBar } from "./progress-bar.ts";
 
@@ -41,7 +40,7 @@ export function addSetupCommands(program: Command, onExit: (status: number) => v
     async ({ project, json }: CommonOptions) => {
       try {
         const { answerHook } = await import("../setup/hook.ts");
-        const output = await answerHook(process.stdin.isTTY ? "" : await text(process.stdin), project);
+        const output = await answerHook(process.stdin.isTTY ? "" : await readStdin(), project);
         if (output || json) print(JSON.stringify(output ?? {}));
       } catch (error) {
         // The status stays 0, so that no fault of ours gets in the agent's way.

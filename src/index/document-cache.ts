@@ -21,7 +21,7 @@ export class DocumentCache {
     CACHED_SYMBOLS,
     (outline) => outline.symbols.length + 10,
   );
-  readonly #texts = new BoundedCache<string, SourceText>(CACHED_CHARACTERS, ({ text }) => text.length + 1000);
+  readonly #texts = new BoundedCache<number, SourceText>(CACHED_CHARACTERS, ({ text }) => text.length + 1000);
   #links = linkCache();
 
   constructor(root: string, store: IndexStore) {
@@ -55,7 +55,7 @@ export class DocumentCache {
   }
 
   text(file: StoredFile): SourceText {
-    return this.#texts.get(versionOf(file), () => readSource(this.#root, file));
+    return this.#texts.get(file.id, () => readSource(this.#root, file));
   }
 }
 

@@ -41,7 +41,9 @@ export function findHits(
   const named = isRegex ? [] : exactNames(view, query.trim()).filter((symbol) => paths.has(symbol.file.path));
   let hits = [
     ...named.map((symbol) => definitionHit(view, symbol, RANK.exactName)),
-    ...matches.map((match) => hitOf(view, match, query)),
+    ...[...groupBy(matches, ({ path }) => path)].flatMap(([path, inFile]) =>
+      hitsIn(view, path, inFile, query),
+    ),
   ];
   const isByWords = !isRegex && hits.length === 0;
   if (isByWords) hits = hitsByWords(view, paths, query);
@@ -54,7 +56,9 @@ export function findHits(
 }
 
 function exactNames(view: IndexView, query: string): IndexedSymbol[] {
-  return [...new Set([...symbolsMatching(view, query), ...view.symbolsNamed(query)])];
+  const named = view.symbolsNamed(query);
+  // A plain name matches nothing but the symbols of that name.
+  return /^\w+$/.test(query) ? named : [...new Set([...symbolsMatching(view, query), ...named])];
 }
 
 /** Source before tests, and tests before other text. */
@@ -77,29 +81,28 @@ function definitionHit(view: IndexView, symbol: IndexedSymbol, rank: number): Hi
   };
 }
 
-function hitOf(view: IndexView, match: Match, query: string): Hit {
-  const { path, start, end, line } = match;
-  const symbol = view.outline(path)?.atLine(line);
-  if (
-    symbol &&
-    symbol.kind !== "test" &&
-    start < symbol.nameStart + symbol.name.length &&
-    end > symbol.nameStart
-  ) {
-    return definitionHit(
-      view,
-      symbol,
-      symbol.name.toLowerCase() === query.toLowerCase() ? RANK.exactName + 5 : RANK.partOfName,
-    );
-  }
+function hitsIn(view: IndexView, path: string, matches: readonly Match[], query: string): Hit[] {
+  const outline = view.outline(path);
   const { text } = view.textToScan(view.requireFile(path));
-  const isWholeWord = !WORD_CHARACTER.test(text.charAt(start - 1) + text.charAt(end));
-  return {
-    ...match,
-    symbol,
-    isDefinition: false,
-    rank: (isWholeWord ? RANK.wholeWord : RANK.partOfWord) + placeRank(view, path),
-  };
+  const place = placeRank(view, path);
+  return matches.map(({ line, start, end }) => {
+    const symbol = outline?.atLine(line);
+    if (
+      symbol &&
+      symbol.kind !== "test" &&
+      start < symbol.nameStart + symbol.name.length &&
+      end > symbol.nameStart
+    ) {
+      return definitionHit(
+        view,
+        symbol,
+        symbol.name.toLowerCase() === query.toLowerCase() ? RANK.exactName + 5 : RANK.partOfName,
+      );
+    }
+    const isWholeWord = !WORD_CHARACTER.test(text.charAt(start - 1) + text.charAt(end));
+    const rank = (isWholeWord ? RANK.wholeWord : RANK.partOfWord) + place;
+    return { path, line, start, end, symbol, isDefinition: false, rank };
+  });
 }
 
 /** The symbols, or lines outside any, that hold every word of the query in some form. */

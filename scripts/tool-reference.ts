@@ -1,4 +1,4 @@
-// Writes docs/tools.md from the definitions. Build first, then: npx tsx scripts/tool-reference.ts
+// Writes docs/tools.md from the definitions. Run it with: npm run docs:tools
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
@@ -46,7 +46,7 @@ export async function toolReference(): Promise<string> {
   const core = coreTools(() => NO_HOST.project(), true).map(({ name }) => name);
   const blocks = [
     "# Tool reference",
-    "Generated from the definitions by `npx tsx scripts/tool-reference.ts`; do not edit it by hand.",
+    "Generated from the definitions by `npm run docs:tools`; do not edit it by hand.",
     "## Commands",
     "Every command but `proxy` also takes `--project <path>` and `--json`. Exit status: 0 done; 1 rejected, not found, or findings; 2 wrong usage.",
     "A field is the argument's name in the library and, for a core tool, over MCP. A flag for a list may be repeated.",

@@ -6,7 +6,7 @@ import { runCli } from "./support/project.ts";
 const written = readFileSync(REFERENCE_PATH, "utf8").replaceAll("\r\n", "\n");
 
 test("docs/tools.md is what the definitions give", async () => {
-  expect(written, "Run: npm run build && npx tsx scripts/tool-reference.ts").toBe(await toolReference());
+  expect(written, "Run: npm run docs:tools").toBe(await toolReference());
 });
 
 test("it has every command that the help lists", () => {

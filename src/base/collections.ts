@@ -50,4 +50,11 @@ export class BoundedCache<K, V> {
     this.#recentWeight += this.#weigh(value);
     return value;
   }
+
+  delete(key: K): void {
+    const recent = this.#recent.get(key);
+    if (recent !== undefined) this.#recentWeight -= this.#weigh(recent);
+    this.#recent.delete(key);
+    this.#older.delete(key);
+  }
 }

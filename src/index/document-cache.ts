@@ -49,6 +49,12 @@ export class DocumentCache {
     return this.#links.get(file.id, () => unpackLinks(this.#store.document("links", file.id), file.path));
   }
 
+  /** For a version that is gone, which would otherwise stay until the cache is full. */
+  forget(file: StoredFile): void {
+    this.#outlines.delete(versionOf(file));
+    this.#texts.delete(file.id);
+  }
+
   /** Links change when other files do. */
   forgetLinks(): void {
     this.#links = linkCache();

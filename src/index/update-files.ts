@@ -84,7 +84,10 @@ function applyResults(
     }
     const needsOutlines = mustInvalidate || version !== undefined;
     const oldOutline = old && needsOutlines ? documents.outline(old) : undefined;
-    if (old) store.removeFile(old.id);
+    if (old) {
+      store.removeFile(old.id);
+      documents.forget(old);
+    }
     const fresh = result.outcome === "changed" ? store.addFile(result.entry) : undefined;
     if (fresh) files.set(path, fresh);
     else files.delete(path);

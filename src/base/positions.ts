@@ -98,3 +98,7 @@ export class LineMap {
     return slice(this.#text, this.spanOf(line));
   }
 }
+
+export function linesBetween(first: number, last: number): number[] {
+  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+}

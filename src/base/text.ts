@@ -17,3 +17,7 @@ export function clip(text: string, length: number): string {
 export function lineRange(first: number, last: number): string {
   return first === last ? `${first}` : `${first}-${last}`;
 }
+
+export function wordSet(text: string): ReadonlySet<string> {
+  return new Set(text.trim().split(/\s+/));
+}

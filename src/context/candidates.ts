@@ -1,12 +1,12 @@
 import { getOrCreate, uniqueBy } from "../base/collections.ts";
-import { contains } from "../base/positions.ts";
+import { contains, linesBetween } from "../base/positions.ts";
 import type { IndexView } from "../index/view.ts";
 import { excerptOf } from "../read/excerpt.ts";
 import { type Target, spellTarget } from "../read/targets.ts";
 import type { Digest } from "./evidence.ts";
 import { ifStillThere } from "./held.ts";
 import type { Manifests } from "./manifests.ts";
-import { type Passage, linesBetween, passagesOf } from "./passages.ts";
+import { type Passage, passagesOf } from "./passages.ts";
 import { parseQuery } from "./ranking/query.ts";
 import { type Candidate, findContenders, rank } from "./ranking/rank.ts";
 

@@ -1,10 +1,10 @@
+import { linesBetween } from "../base/positions.ts";
 import { getOrCreate } from "../base/collections.ts";
 import { PleatError } from "../base/errors.ts";
 import type { IndexView } from "../index/view.ts";
 import { excerptOf } from "../read/excerpt.ts";
 import { type Target, resolveTarget } from "../read/targets.ts";
 import type { CoverageEntry } from "./manifests.ts";
-import { linesBetween } from "./passages.ts";
 
 /** What earlier replies of a packet sent, as far as the code is still the same. */
 export class Held {

@@ -1,3 +1,4 @@
+import { linesBetween } from "../base/positions.ts";
 import { groupBy } from "../base/collections.ts";
 import { type FileOutline, type IndexedSymbol, isLocal } from "../index/outline.ts";
 import type { SourceText } from "../index/source-text.ts";
@@ -80,10 +81,6 @@ function standsAlone(symbol: IndexedSymbol, parent: IndexedSymbol | undefined): 
 
 function lengthOf({ startLine, endLine }: IndexedSymbol): number {
   return endLine - startLine + 1;
-}
-
-export function linesBetween(first: number, last: number): number[] {
-  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
 }
 
 export function symbolOf({ target }: Pick<Passage, "target">): IndexedSymbol | undefined {

@@ -1,6 +1,7 @@
+import { linesBetween } from "../base/positions.ts";
 import type { SourceText } from "../index/source-text.ts";
 import type { Held } from "./held.ts";
-import { docLinesOf, linesBetween, symbolOf } from "./passages.ts";
+import { docLinesOf, symbolOf } from "./passages.ts";
 import type { Candidate } from "./ranking/rank.ts";
 
 /** Lines of one candidate that are sent together or not at all. */

@@ -1,3 +1,4 @@
+import { linesBetween } from "../base/positions.ts";
 import { groupBy } from "../base/collections.ts";
 import { sha256 } from "../base/hashes.ts";
 import type { IndexedSymbol } from "../index/outline.ts";
@@ -8,7 +9,7 @@ import { renderContract } from "../read/contracts/render.ts";
 import { symbolTarget } from "../read/targets.ts";
 import { type Digest, evidenceLine } from "./evidence.ts";
 import type { Layer } from "./modes.ts";
-import { linesBetween, symbolOf } from "./passages.ts";
+import { symbolOf } from "./passages.ts";
 import { type Piece, type Pieces, cutIntoPieces, estimateTokens } from "./pieces.ts";
 import type { Candidate } from "./ranking/rank.ts";
 import { type Packing, type Selection, selectSource } from "./select.ts";

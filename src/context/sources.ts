@@ -1,3 +1,4 @@
+import { linesBetween } from "../base/positions.ts";
 import type { IndexView } from "../index/view.ts";
 import {
   type Excerpt,
@@ -13,7 +14,7 @@ import { spellTarget } from "../read/targets.ts";
 import type { ExpandedNode } from "../read/expand.ts";
 import type { Shown } from "../store/grounding.ts";
 import type { Held } from "./held.ts";
-import { linesBetween, symbolOf } from "./passages.ts";
+import { symbolOf } from "./passages.ts";
 import type { Piece, Pieces } from "./pieces.ts";
 
 /** Exact source in a packet. */

@@ -11,7 +11,7 @@ import {
   recordFacts,
 } from "../index/outline.ts";
 import type { ResolverHost } from "../index/resolve/host.ts";
-import { SourceText, isReadable, protectionsOf } from "../index/source-text.ts";
+import { SourceText, isReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
 import type { CheckedProject } from "../languages/checks.ts";
 import { languageOfPath } from "../languages/registry.ts";
@@ -124,11 +124,6 @@ export class ProjectState implements CheckedProject {
     return this.#replaced.has(path)
       ? (this.#replaced.get(path)?.references ?? [])
       : this.view.references(path);
-  }
-
-  hasMasks(path: string): boolean {
-    const file = this.files.get(path);
-    return file !== undefined && maskedSpans(protectionsOf(file)).length > 0;
   }
 
   symbolsNamed(name: string): IndexedSymbol[] {

@@ -1,6 +1,6 @@
 import { uniqueBy } from "../base/collections.ts";
 import { PleatError } from "../base/errors.ts";
-import { slice } from "../base/positions.ts";
+import { slice, linesBetween } from "../base/positions.ts";
 import { escapeRegExp } from "../base/text.ts";
 import type { IndexView } from "../index/view.ts";
 import type { Answer, Ladder } from "./answer.ts";
@@ -136,7 +136,7 @@ function linesHolding({ source, span }: Excerpt, wanted: string): number[] {
   return (exact.length > 0 ? exact : [...text.matchAll(new RegExp(pattern, "gi"))]).flatMap(
     ({ index, 0: match }) => {
       const start = span.start + index;
-      return numbers(
+      return linesBetween(
         source.lines.lineOf(start),
         source.lines.lastLineOf({ start, end: start + match.length }),
       );
@@ -146,15 +146,11 @@ function linesHolding({ source, span }: Excerpt, wanted: string): number[] {
 
 /** The lines to show, most wanted first. */
 function wantedLines({ firstLine, lastLine, target, source }: Excerpt, hits: readonly number[]): number[] {
-  if (hits.length === 0 || lastLine - firstLine < SHORT_BODY_LINES) return numbers(firstLine, lastLine);
+  if (hits.length === 0 || lastLine - firstLine < SHORT_BODY_LINES) return linesBetween(firstLine, lastLine);
   const header =
-    target.is === "symbol" ? numbers(firstLine, source.lines.lastLineOf(target.symbol.header)) : [];
-  const near = numbers(1, LINES_AROUND).flatMap((distance) =>
+    target.is === "symbol" ? linesBetween(firstLine, source.lines.lastLineOf(target.symbol.header)) : [];
+  const near = linesBetween(1, LINES_AROUND).flatMap((distance) =>
     hits.flatMap((line) => [line - distance, line + distance]),
   );
   return [...new Set([...hits, ...header, ...near])].filter((line) => line >= firstLine && line <= lastLine);
-}
-
-function numbers(first: number, last: number): number[] {
-  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
 }

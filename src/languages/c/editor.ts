@@ -1,3 +1,4 @@
+import { wordSet } from "../../base/text.ts";
 import { PleatError } from "../../base/errors.ts";
 import type { Span } from "../../base/positions.ts";
 import type { EditSource, Editor, Part, Slot, TextEdit } from "../editor.ts";
@@ -13,7 +14,6 @@ import {
 } from "../shared/editing/text-edits.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
 import { loadGrammar } from "../shared/tree-sitter.ts";
-import { wordSet } from "../shared/walker/grammar.ts";
 import { readDeclarator } from "./declarators.ts";
 import { parseC } from "./syntax/parse.ts";
 import { type Token, scan } from "./syntax/tokens.ts";

@@ -1,3 +1,4 @@
+import { wordSet } from "../../base/text.ts";
 import { UNKNOWN } from "../terms.ts";
 import { type Draft, instance, member } from "../shared/drafts.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
@@ -14,7 +15,7 @@ import {
   transparent,
   typed,
 } from "../shared/walker/expressions.ts";
-import { READ, TYPE, type Use, WRITE, each, wordSet } from "../shared/walker/grammar.ts";
+import { READ, TYPE, type Use, WRITE, each } from "../shared/walker/grammar.ts";
 import { elementOf, firstOf } from "../shared/walker/terms.ts";
 import { containerTypes, typeName } from "../shared/walker/types.ts";
 import {

@@ -1,5 +1,6 @@
 // Finds packages in GOROOT, vendor/ and the module cache. The `go` command is never run.
 import { homedir } from "node:os";
+import { wordSet } from "../../base/text.ts";
 import { ancestorsOf, childPath, directoryOf, fileNameOf, isWithin } from "../../base/paths.ts";
 import type {
   CheckedProject,
@@ -9,7 +10,7 @@ import type {
   LibraryDisk,
   LibraryLookup,
 } from "../checks.ts";
-import { foldersInVariable, withForwardSlashes, wordSet } from "../shared/library-paths.ts";
+import { foldersInVariable, withForwardSlashes } from "../shared/library-paths.ts";
 import { type GoManifest, parseManifest } from "./manifest.ts";
 import { BASIC_TYPES, OPEN_TYPES, guessedPackageNames, isTestFile } from "./names.ts";
 

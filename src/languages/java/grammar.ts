@@ -1,3 +1,4 @@
+import { wordSet } from "../../base/text.ts";
 import type { Extractor } from "../language.ts";
 import { type Draft, instance, member } from "../shared/drafts.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
@@ -20,16 +21,7 @@ import {
   typed,
 } from "../shared/walker/expressions.ts";
 import { loadWalker } from "../shared/walker/extractor.ts";
-import {
-  EXTENDS,
-  type Grammar,
-  READ,
-  type Rule,
-  type Rules,
-  TYPE,
-  each,
-  wordSet,
-} from "../shared/walker/grammar.ts";
+import { EXTENDS, type Grammar, READ, type Rule, type Rules, TYPE, each } from "../shared/walker/grammar.ts";
 import { anyOf, collectionOf, firstOf, globalName, typeOf } from "../shared/walker/terms.ts";
 import { arrayType, containerTypes, nestedType, sameType, typeName } from "../shared/walker/types.ts";
 import type { Walk } from "../shared/walker/walk.ts";

@@ -1,7 +1,6 @@
 import { ancestorsOf, childPath, directoryOf, joinPath } from "../../base/paths.ts";
-import { escapeRegExp } from "../../base/text.ts";
+import { escapeRegExp, wordSet } from "../../base/text.ts";
 import type { CheckRules, CheckedProject, Miss, SnippetFrame } from "../checks.ts";
-import { wordSet } from "../shared/library-paths.ts";
 import { JavaScriptLibraries } from "./libraries/lookup.ts";
 import { isTyped } from "./libraries/packages.ts";
 import { splitSpecifier } from "./modules/packages.ts";

@@ -1,3 +1,4 @@
+import { wordSet } from "../../base/text.ts";
 import { PleatError } from "../../base/errors.ts";
 import { lineEndAt } from "../../base/positions.ts";
 import type { EditSource, Editor, Part, Slot, TextEdit } from "../editor.ts";
@@ -7,7 +8,6 @@ import { declarationOf, nodesOfType } from "../shared/editing/syntax-tree.ts";
 import { emptySpanAt, insertion, linesAfter } from "../shared/editing/text-edits.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
 import { type Parse, loadGrammar } from "../shared/tree-sitter.ts";
-import { wordSet } from "../shared/walker/grammar.ts";
 import { type Imported, importsOf } from "./declarations.ts";
 
 const LITERALS = wordSet("string encapsed_string heredoc nowdoc shell_command_expression text");

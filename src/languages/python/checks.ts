@@ -1,7 +1,7 @@
+import { wordSet } from "../../base/text.ts";
 import { ancestorsOf, childPath, directoryOf, fileNameOf } from "../../base/paths.ts";
 import { lineEndAt } from "../../base/positions.ts";
 import type { CheckRules, CheckedProject, Miss, SnippetFrame } from "../checks.ts";
-import { wordSet } from "../shared/library-paths.ts";
 import { generatedConstructors } from "./libraries/constructors.ts";
 import { PythonLibraries } from "./libraries/lookup.ts";
 import { isRequirementsFile } from "./libraries/requirements.ts";

@@ -1,9 +1,10 @@
+import { wordSet } from "../../base/text.ts";
 import type { Span } from "../../base/positions.ts";
 import type { CallArguments } from "../facts.ts";
 import { UNKNOWN } from "../terms.ts";
 import { type Draft, declared, instance, member } from "../shared/drafts.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { READ, THROW, type Use, wordSet } from "../shared/walker/grammar.ts";
+import { READ, THROW, type Use } from "../shared/walker/grammar.ts";
 import { anyOf, firstOf, globalName, perhaps } from "../shared/walker/terms.ts";
 import { declareParameters } from "./definitions.ts";
 import { literalName, visitMacro } from "./macros.ts";

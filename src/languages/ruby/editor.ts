@@ -1,3 +1,4 @@
+import { wordSet } from "../../base/text.ts";
 import { PleatError } from "../../base/errors.ts";
 import { type Span, slice } from "../../base/positions.ts";
 import type { EditSource, Editor, Part, Slot, TextEdit } from "../editor.ts";
@@ -7,7 +8,6 @@ import { declarationOf, nodesOfType } from "../shared/editing/syntax-tree.ts";
 import { indentCode, linesAfter, linesBefore, skipTrivia } from "../shared/editing/text-edits.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
 import { type Parse, loadGrammar } from "../shared/tree-sitter.ts";
-import { wordSet } from "../shared/walker/grammar.ts";
 import { closerOf } from "./definitions.ts";
 
 const LITERALS = wordSet("string heredoc_body regex subshell delimited_symbol uninterpreted");

@@ -1,3 +1,4 @@
+import { wordSet } from "../../base/text.ts";
 import type { Extractor } from "../language.ts";
 import { type Draft, instance } from "../shared/drafts.ts";
 import {
@@ -13,7 +14,7 @@ import {
   typed,
 } from "../shared/walker/expressions.ts";
 import { loadWalker } from "../shared/walker/extractor.ts";
-import { type Grammar, type Rule, type Rules, WRITE, each, wordSet } from "../shared/walker/grammar.ts";
+import { type Grammar, type Rule, type Rules, WRITE, each } from "../shared/walker/grammar.ts";
 import { collectionOf, elementOf } from "../shared/walker/terms.ts";
 import { arrayType, containerTypes, sameType } from "../shared/walker/types.ts";
 import { UNKNOWN } from "../terms.ts";

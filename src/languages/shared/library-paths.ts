@@ -25,7 +25,3 @@ export function dottedSplits(name: string): { specifier: string; members: string
     members: parts.slice(parts.length - cut),
   }));
 }
-
-export function wordSet(text: string): ReadonlySet<string> {
-  return new Set(text.trim().split(/\s+/));
-}

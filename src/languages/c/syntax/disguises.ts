@@ -1,5 +1,5 @@
 // Rewrites of what the grammar would reject or, worse, read as something else without complaint.
-import { wordSet } from "../../shared/walker/grammar.ts";
+import { wordSet } from "../../../base/text.ts";
 import { CPP_KEYWORDS, type Token, endOfInvocation, hide, isKeyword, looksLikeMacro } from "./tokens.ts";
 
 /** Catch2's and doctest's macros, which take a title and then a block. */

@@ -1,5 +1,5 @@
+import { wordSet } from "../../../base/text.ts";
 import type { Span } from "../../../base/positions.ts";
-import { wordSet } from "../../shared/walker/grammar.ts";
 
 export interface Token extends Span {
   readonly kind: "word" | "string" | "number" | "sign";

@@ -1,3 +1,4 @@
+import { wordSet } from "../../../base/text.ts";
 import { PleatError } from "../../../base/errors.ts";
 import { type Span, lineEndAt, slice } from "../../../base/positions.ts";
 import type { EditSource, Editor, Part, Slot, TextEdit } from "../../editor.ts";
@@ -7,7 +8,7 @@ import { declarationOf, nodesOfType } from "../editing/syntax-tree.ts";
 import { linesAfter, linesBefore } from "../editing/text-edits.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
 import { type Parse, loadGrammar } from "../tree-sitter.ts";
-import { type ParsedFile, wordSet } from "./grammar.ts";
+import { type ParsedFile } from "./grammar.ts";
 
 /** Finds one part of a symbol, whose declaration is `node`. */
 export type SlotRule = (node: SyntaxNode, source: EditSource, symbol: SymbolFact) => Slot | undefined;

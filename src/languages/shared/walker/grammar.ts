@@ -1,3 +1,4 @@
+import { wordSet } from "../../../base/text.ts";
 import type { CallArguments, ReferenceKind } from "../../facts.ts";
 import type { Draft, Space, SymbolDraft } from "../drafts.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
@@ -77,8 +78,4 @@ export function after(token: string): (node: SyntaxNode) => SyntaxNode | undefin
 /** One rule for several types of node, which are separated by white space. */
 export function each(types: string, rule: Rule): Rules {
   return Object.fromEntries([...wordSet(types)].map((type) => [type, rule]));
-}
-
-export function wordSet(words: string): ReadonlySet<string> {
-  return new Set(words.trim().split(/\s+/));
 }

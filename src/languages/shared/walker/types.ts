@@ -1,7 +1,8 @@
+import { wordSet } from "../../../base/text.ts";
 import { UNKNOWN } from "../../terms.ts";
 import { type Draft, instance } from "../drafts.ts";
 import { visitAround } from "./declarations.ts";
-import { type Rule, type Selector, TYPE, select, wordSet } from "./grammar.ts";
+import { type Rule, type Selector, TYPE, select } from "./grammar.ts";
 import { collectionOf, firstOf, typeOf } from "./terms.ts";
 
 export const typeName: Rule = (walk, node, use) => instance(walk.useName(node, use, "type"));

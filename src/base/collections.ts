@@ -5,6 +5,12 @@ export function getOrCreate<K, V>(map: Map<K, V>, key: K, create: () => V): V {
   return value;
 }
 
+/** Adds an entry, and forgets the oldest beyond `limit`. */
+export function setLatest<K, V>(map: Map<K, V>, key: K, value: V, limit: number): void {
+  map.set(key, value);
+  for (const old of [...map.keys()].slice(0, -limit)) map.delete(old);
+}
+
 /** Groups keep the order in which their first item came. */
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();

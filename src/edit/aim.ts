@@ -1,14 +1,14 @@
 // What a patch's target is, and whether a patch may be aimed at it at all.
-import { lstatSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { PleatError, isMissingPath } from "../base/errors.ts";
+import { PleatError } from "../base/errors.ts";
+import { lstatIfPresent } from "../base/files.ts";
 import { ancestorsOf, isWithin } from "../base/paths.ts";
 import { contains } from "../base/positions.ts";
 import type { IndexView } from "../index/view.ts";
 import { type Excerpt, excerptOf } from "../read/excerpt.ts";
 import { projectPath } from "../read/paths.ts";
 import { type Target, resolveTarget } from "../read/targets.ts";
-import { containedPath } from "../workspace/containment.ts";
+import { containedPath, relativeToRoot } from "../workspace/containment.ts";
 import { restrictedBy } from "../workspace/patterns.ts";
 import { overlapError } from "./file-change.ts";
 import { requireShowable } from "./guards/grounding.ts";
@@ -41,7 +41,11 @@ export async function aim(
   if (action === "DELETE_FILE") {
     if (found.is !== "file")
       throw new PleatError("INVALID_INPUT", `${given} is not a file. Give a path, or use DELETE_NODE.`);
-    if ([view.root, cwd ?? view.root].some((base) => statOf(resolve(base, given.trim()))?.isSymbolicLink()))
+    if (
+      [view.root, cwd ?? view.root].some((base) =>
+        lstatIfPresent(resolve(base, given.trim()))?.isSymbolicLink(),
+      )
+    )
       throw new PleatError(
         "UNSUPPORTED",
         `${given} is a symlink to ${path}. Name that file, or remove the link with another tool.`,
@@ -75,7 +79,8 @@ function targetOf(view: IndexView, given: string, cwd: string | undefined): Targ
 }
 
 function newPath(view: IndexView, given: string, cwd: string | undefined): string {
-  const isFromCwd = cwd !== undefined && /^\.\.?[\\/]/.test(given) && resolve(cwd).startsWith(view.root);
+  const isFromCwd =
+    cwd !== undefined && /^\.\.?[\\/]/.test(given) && relativeToRoot(view.root, cwd) !== undefined;
   const path = containedPath(view.root, given, isFromCwd ? cwd : view.root);
   if (path === "" || /[\\/]$|\p{Cc}/u.test(given))
     throw new PleatError(
@@ -94,23 +99,16 @@ function newPath(view: IndexView, given: string, cwd: string | undefined): strin
 
 /** Asks the disk, as ignored files are not in the index. */
 export function requireVacant(root: string, path: string): void {
-  if (statOf(join(root, path)))
+  if (lstatIfPresent(join(root, path)))
     throw new PleatError("FILE_EXISTS", `${path} exists. Change it with REPLACE_TEXT or REPLACE_NODE.`);
-  const blocker = ancestorsOf(path).find((folder) => statOf(join(root, folder))?.isDirectory() === false);
+  const blocker = ancestorsOf(path).find(
+    (folder) => lstatIfPresent(join(root, folder))?.isDirectory() === false,
+  );
   if (blocker)
     throw new PleatError(
       "FILE_EXISTS",
       `${blocker} is a file, so it cannot hold ${path}. Choose another path.`,
     );
-}
-
-function statOf(path: string): ReturnType<typeof lstatSync> {
-  try {
-    return lstatSync(path);
-  } catch (error) {
-    if (isMissingPath(error)) return undefined;
-    throw error;
-  }
 }
 
 /** A file that is created or deleted can have no other patch, under any spelling of its path. */

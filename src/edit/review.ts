@@ -12,15 +12,17 @@ export type Verdict = ValidationReport;
 
 export type { Finding };
 
+/** `command` runs in place of the project's tools. It must not come from the repository. */
 export async function validatePlan(
   { root, config, stateDirectory, state, signal }: EditCall,
   plan: Plan,
+  command?: readonly string[],
 ): Promise<Verdict> {
   const { validateChange } = await import("./validate/index.ts");
   const changes = plan.changes
     .filter(isEffective)
     .map(({ path, before, after, ownership }) => ({ path, before, after, mode: ownership?.mode }));
-  return validateChange({ root, config, stateDirectory, state, signal, changes });
+  return validateChange({ root, config, stateDirectory, state, signal, changes, command });
 }
 
 /** A check that cannot run does not stop a patch, unless the config makes the patch depend on it. */

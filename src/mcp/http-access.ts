@@ -1,7 +1,8 @@
-import { timingSafeEqual, createHash } from "node:crypto";
+import { timingSafeEqual } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import { BlockList, isIP, isIPv6 } from "node:net";
 import { PleatError } from "../base/errors.ts";
+import { sha256 } from "../base/hashes.ts";
 
 export interface AccessOptions {
   /** The address to listen on. */
@@ -71,5 +72,5 @@ function hostnameOf(url: string): string | undefined {
 
 /** Gives texts of any length one length, which comparing in constant time needs. */
 function digest(text: string): Buffer {
-  return createHash("sha256").update(text).digest();
+  return Buffer.from(sha256(text));
 }

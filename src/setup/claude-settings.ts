@@ -1,5 +1,5 @@
 import { LANGUAGES } from "../languages/registry.ts";
-import { isFields } from "./formats/format.ts";
+import { isFields, valueAt } from "./formats/format.ts";
 import { insertJson, json, removeJson } from "./formats/json.ts";
 import { launchCommand, shellLine } from "./launch.ts";
 import { SERVER_NAME } from "./registration.ts";
@@ -76,9 +76,6 @@ function withItems(text: string, path: readonly string[], items: readonly string
 }
 
 function listAt(text: string, path: readonly string[]): unknown[] {
-  const list = path.reduce<unknown>(
-    (value, key) => (isFields(value) ? value[key] : undefined),
-    json.parse(text),
-  );
+  const list = valueAt(json.parse(text), path);
   return Array.isArray(list) ? list : [];
 }

@@ -1,19 +1,16 @@
 import {
   accessSync,
-  chmodSync,
   constants,
   existsSync,
-  lstatSync,
   mkdirSync,
   readdirSync,
   realpathSync,
-  renameSync,
   rmSync,
   rmdirSync,
-  writeFileSync,
 } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { isMissingPath, messageOf } from "../base/errors.ts";
+import { lstatIfPresent, replaceFile } from "../base/files.ts";
 import { ancestorsOf } from "../base/paths.ts";
 import { relativeToRoot } from "../workspace/containment.ts";
 import { readRawFile } from "../workspace/disk.ts";
@@ -78,7 +75,11 @@ export function editUserFile(place: Place, edit: (text: string) => string, isDry
       text === "" && !file.isLinked ? "deleted" : file.mode === undefined ? "created" : "updated";
     if (isDryRun) return { path, action };
     if (action === "deleted") deleteWithEmptyFolders(place);
-    else replaceFile(file, encodeFile({ text, encoding: file.encoding }, path));
+    else {
+      const bytes = encodeFile({ text, encoding: file.encoding }, path);
+      mkdirSync(dirname(file.realPath), { recursive: true });
+      replaceFile(file.realPath, bytes, file.mode);
+    }
     return { path, action };
   } catch (error) {
     return { path, action: "skipped", reason: messageOf(error) };
@@ -88,35 +89,13 @@ export function editUserFile(place: Place, edit: (text: string) => string, isDry
 /** Not `containedPath`, which refuses other work trees: a home directory may well hold one for its dotfiles. */
 function containedIn(base: string, { path }: Place): string {
   let existing = join(base, path);
-  while (!isPresent(existing)) existing = dirname(existing);
+  while (!lstatIfPresent(existing)) existing = dirname(existing);
   if (!existsSync(existing)) throw new Error("it is behind a broken symlink");
   const target = join(realpathSync.native(existing), relative(existing, join(base, path)));
   const real = relativeToRoot(base, target);
   if (real === undefined) throw new Error(`a symlink leads it out of ${base}`);
   if (/(?:^|\/)\.(?:git|pleat)(?:\/|$)/i.test(real)) throw new Error(`a symlink leads it to ${real}`);
   return real;
-}
-
-function isPresent(path: string): boolean {
-  try {
-    return Boolean(lstatSync(path));
-  } catch (error) {
-    if (isMissingPath(error)) return false;
-    throw error;
-  }
-}
-
-function replaceFile({ realPath, mode }: UserFile, bytes: Buffer): void {
-  mkdirSync(dirname(realPath), { recursive: true });
-  const temporary = `${realPath}.pleat-${process.pid}`;
-  writeFileSync(temporary, "", { flag: "wx", mode });
-  try {
-    if (mode !== undefined) chmodSync(temporary, mode);
-    writeFileSync(temporary, bytes, { flush: true });
-    renameSync(temporary, realPath);
-  } finally {
-    rmSync(temporary, { force: true });
-  }
 }
 
 function deleteWithEmptyFolders({ base, path, isInProject }: Place): void {

@@ -1,11 +1,10 @@
-import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { sha256 } from "../../src/base/hashes.ts";
 import { connectMcp } from "../support/mcp.ts";
 import { scratchFolder, writeFiles } from "../support/project.ts";
 
-const sha256 = (text: string) => createHash("sha256").update(text).digest("hex");
 const open = (home: string, env = {}) =>
   connectMcp(home, { args: ["--toolset", "shrinker"], env: { HOME: home, USERPROFILE: home, ...env } });
 

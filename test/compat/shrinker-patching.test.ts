@@ -1,11 +1,10 @@
-import { createHash } from "node:crypto";
 import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { sha256 } from "../../src/base/hashes.ts";
 import { createProject, scratchFolder } from "../support/project.ts";
 import { SHRINKER_PROJECT, openShrinker } from "./support.ts";
 
-const sha256 = (text: string) => createHash("sha256").update(text).digest("hex");
 const replaceAdd = (body: string) => ({
   operation: "replace_symbol",
   symbol: "@add",

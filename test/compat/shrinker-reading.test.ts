@@ -1,12 +1,11 @@
-import { createHash } from "node:crypto";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { sha256 } from "../../src/base/hashes.ts";
 import { connectMcp } from "../support/mcp.ts";
 import { createProject, scratchFolder } from "../support/project.ts";
 import { SHRINKER_PROJECT, openShrinker } from "./support.ts";
 
-const sha256 = (text: string) => createHash("sha256").update(text).digest("hex");
 const ADD = "export function add(a, b) {\n  return a + b;\n}";
 const ID = expect.stringMatching(/^sym_[\da-f]{12}$/);
 

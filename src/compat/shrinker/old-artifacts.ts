@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { inflateSync } from "node:zlib";
 import * as z from "zod";
 import { messageOf } from "../../base/errors.ts";
+import { replaceFile } from "../../base/files.ts";
 import { sha256 } from "../../base/hashes.ts";
 import { artifactAt } from "../../operations/audit/artifact.ts";
-import { writeAtomically } from "./wiki-event.ts";
 
-const MARKER = "pleat-import";
+const MARKER = "pleat-import.json";
 const MAX_BYTES = 50 * 2 ** 20;
 
 const oldIndex = z.object({ artifacts: z.record(z.string().regex(/^[\da-f]{64}$/), z.unknown()) });
@@ -27,7 +27,7 @@ const oldEntry = z.object({
 /** What cannot be copied is reported on stderr, and does not keep the store from working. */
 export async function importOldArtifacts(root: string): Promise<void> {
   const index = join(root, "_metadata.json");
-  if (!existsSync(index) || existsSync(join(root, `${MARKER}.json`))) return;
+  if (!existsSync(index) || existsSync(join(root, MARKER))) return;
   const warn = (what: string, error: unknown): void =>
     void process.stderr.write(`pleat: ${what} was not imported: ${messageOf(error)}\n`);
   try {
@@ -35,7 +35,7 @@ export async function importOldArtifacts(root: string): Promise<void> {
     for (const [hash, entry] of Object.entries(artifacts))
       await importOne(root, hash, entry).catch((error: unknown) => warn(`artifact ${hash}`, error));
     // Without this, a deleted artifact would come back at the next start.
-    writeAtomically(root, MARKER, { version: 1 });
+    replaceFile(join(root, MARKER), JSON.stringify({ version: 1 }), 0o600);
   } catch (error) {
     warn(index, error);
   }

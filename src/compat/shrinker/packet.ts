@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
+import { setLatest } from "../../base/collections.ts";
 import { sha256 } from "../../base/hashes.ts";
 import type { TokenCounter } from "../../base/tokens.ts";
 import type { SymbolTable, TableSymbol } from "../../operations/views/symbol-table.ts";
@@ -250,8 +251,7 @@ export class Contexts {
   readonly #packets = new Map<string, Packet>();
 
   add(packet: Packet): void {
-    this.#packets.set(packet.id, packet);
-    for (const id of [...this.#packets.keys()].slice(0, -MAX_CONTEXTS)) this.#packets.delete(id);
+    setLatest(this.#packets, packet.id, packet, MAX_CONTEXTS);
   }
 
   get(id: string): Packet | undefined {

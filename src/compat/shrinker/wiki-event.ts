@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../../base/errors.ts";
+import { replaceFile } from "../../base/files.ts";
 import type { patch } from "../../operations/edit/patch.ts";
 import type { DataOf } from "../../operations/operation.ts";
 import { headCommit } from "../../operations/views/call-graph.ts";
@@ -49,21 +50,12 @@ export async function announcePatch(
       rollback_steps: `In ${repository.root}, run: pleat undo ${id}`,
     };
     const inbox = join(home, "context-coordination", "inbox", "code-shrinker");
-    return { status: "written", path: writeAtomically(inbox, `${Date.now()}-${event.event_id}`, event) };
+    const path = join(inbox, `${Date.now()}-${event.event_id}.json`);
+    mkdirSync(inbox, { recursive: true });
+    // The reader takes every `*.json`, so the file gets that name only once it is whole.
+    replaceFile(path, JSON.stringify(event), 0o600);
+    return { status: "written", path };
   } catch (error) {
     return { status: "failed", reason: messageOf(error) };
   }
-}
-
-/** The reader takes every `*.json`, so the file gets that name only once it is whole. */
-export function writeAtomically(folder: string, name: string, content: object): string {
-  const [draft, path] = [join(folder, `${name}.${process.pid}.tmp`), join(folder, `${name}.json`)];
-  mkdirSync(folder, { recursive: true });
-  try {
-    writeFileSync(draft, JSON.stringify(content), { mode: 0o600, flush: true });
-    renameSync(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
-  return path;
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { runPatches } from "../../edit/apply.ts";
-import { type Plan, isEffective } from "../../edit/plan.ts";
-import { validateChange } from "../../edit/validate/index.ts";
+import type { Plan } from "../../edit/plan.ts";
+import { validatePlan } from "../../edit/review.ts";
 import { patchesField } from "../edit/patch-input.ts";
 import { defineOperation } from "../operation.ts";
 
@@ -20,10 +20,11 @@ export const reviewPatches = defineOperation({
     const onPlan = (plan: Plan): void => void plans.push(plan);
     const request = { patches, isDryRun: true, validates: false, grounding: "shown", onPlan } as const;
     const { data: proposal } = await runPatches(call, request);
-    const changes = (plans.at(-1)?.changes ?? [])
-      .filter(isEffective)
-      .map(({ path, before, after, ownership }) => ({ path, before, after, mode: ownership?.mode }));
+
     call.forbidRetry();
-    return { data: { proposal, validation: await validateChange({ ...call, changes, command }) }, text: "" };
+    return {
+      data: { proposal, validation: await validatePlan(call, plans.at(-1) as Plan, command) },
+      text: "",
+    };
   },
 });

@@ -1,8 +1,7 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod";
 import { groupBy } from "../../base/collections.ts";
+import { withScratchFolder } from "../../base/scratch-folder.ts";
 import { plural } from "../../base/text.ts";
 import type { IndexView } from "../../index/view.ts";
 import { languageOfPath } from "../../languages/registry.ts";
@@ -71,9 +70,8 @@ const lookAtIndex = defineOperation({
 /** Asks each language what it would run to validate a change, and runs none of it. */
 async function examineToolchains({ root, files }: IndexView): Promise<Diagnosis[]> {
   const parsed = files.all.filter((file) => file.status === "parsed").map(({ path }) => path);
-  const helpers = mkdtempSync(join(tmpdir(), "pleat-doctor-"));
-  const found: Diagnosis[] = [];
-  try {
+  return withScratchFolder("doctor", async (helpers) => {
+    const found: Diagnosis[] = [];
     for (const [family, changed] of groupBy(parsed, (path) => languageOfPath(path)?.family)) {
       const name = `toolchain: ${family}`;
       const look = async (): Promise<Diagnosis[]> => {
@@ -90,9 +88,7 @@ async function examineToolchains({ root, files }: IndexView): Promise<Diagnosis[
       found.push(...(await examine(name, "Run pleat index, and try again.", look)));
     }
     return found;
-  } finally {
-    rmSync(helpers, { recursive: true, force: true });
-  }
+  });
 }
 
 function describePlan(name: string, plan: readonly (ToolRun | MissingTool)[]): Diagnosis {

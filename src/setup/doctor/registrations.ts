@@ -4,7 +4,7 @@ import { messageOf } from "../../base/errors.ts";
 import { builtFile } from "../../base/installation.ts";
 import { findExecutable } from "../../base/processes.ts";
 import { AGENTS_RULES, CLAUDE, CLIENTS, type Client, inHome } from "../clients.ts";
-import { type Fields, isFields } from "../formats/format.ts";
+import { type Fields, isFields, valueAt } from "../formats/format.ts";
 import { isPleatScript } from "../launch.ts";
 import { SERVER_NAME, serverIn, wordsOf } from "../registration.ts";
 import { hasRules } from "../rules.ts";
@@ -85,10 +85,8 @@ function examineConfig(client: Client, place: Place, root: string | undefined): 
 
 /** By default `claude mcp add` files a server under the project's path. */
 function localEntry(client: Client, text: string, root: string): Fields | undefined {
-  const entry = ["projects", root, client.key, SERVER_NAME].reduce<unknown>(
-    (value, key) => (isFields(value) ? value[key] : undefined),
-    client === CLAUDE && client.format.parse(text),
-  );
+  const entry =
+    client === CLAUDE && valueAt(client.format.parse(text), ["projects", root, client.key, SERVER_NAME]);
   return isFields(entry) ? entry : undefined;
 }
 

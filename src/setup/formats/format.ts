@@ -15,6 +15,11 @@ export function isFields(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** What these keys lead to, one within the other. */
+export function valueAt(root: unknown, keys: readonly string[]): unknown {
+  return keys.reduce((value, key) => (isFields(value) ? value[key] : undefined), root);
+}
+
 export function splice(text: string, start: number, end: number, inserted = ""): string {
   return text.slice(0, start) + inserted + text.slice(end);
 }

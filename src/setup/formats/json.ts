@@ -10,6 +10,7 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import { LineMap } from "../../base/positions.ts";
+import { indentAt } from "../../languages/shared/editing/text-edits.ts";
 import { type ConfigFormat, type Fields, inStyleOf, splice } from "./format.ts";
 
 export const json: ConfigFormat = {
@@ -106,8 +107,4 @@ function commaAfter(text: string, node: Node): number | undefined {
   scanner.setPosition(endOf(node));
   scanner.scan();
   return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
-}
-
-function indentAt(text: string, offset: number): string {
-  return /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1))?.[0] ?? "";
 }

@@ -1,4 +1,5 @@
 import { type Document, type Node, type Pair, isMap, isScalar, parseDocument, stringify } from "yaml";
+import { lineEndAt, lineStartAt } from "../../base/positions.ts";
 import {
   type ConfigFormat,
   appendParagraph,
@@ -30,10 +31,10 @@ export const yaml: ConfigFormat = {
     }
     // It goes first, on the line after the key, where it comes between no entry and its comment.
     const first = isMap(servers) ? (servers.items[0]?.key as Node | undefined) : undefined;
-    const indent = first ? " ".repeat(startOf(first) - lineStart(text, startOf(first))) : "  ";
+    const indent = first ? " ".repeat(startOf(first) - lineStartAt(text, startOf(first))) : "  ";
     const [from = 0, to = 0] = (!first && servers?.range) || [];
     const bare = to > from ? splice(text, text.slice(0, from).trimEnd().length, to) : text;
-    const at = lineEnd(bare, startOf(table.key));
+    const at = lineEndAt(bare, startOf(table.key));
     return splice(bare, at, at, inStyleOf(text, `\n${lines}`.replaceAll("\n", `\n${indent}`)));
   },
 
@@ -47,7 +48,7 @@ export const yaml: ConfigFormat = {
       const next = items[items.indexOf(server) + 1]?.key as Node | undefined;
       return splice(text, startOf(server.key), next ? startOf(next) : endOf(text, server));
     }
-    const end = lineEnd(text, endOf(text, server));
+    const end = lineEndAt(text, endOf(text, server));
     if (items.length === 1 && !text.slice(startOf(table.key), startOf(server.key)).includes("#")) {
       return removeParagraph(text, startOf(table.key), end);
     }
@@ -74,12 +75,4 @@ function startOf(node: Node): number {
 /** A block's range takes in the line break after it. */
 function endOf(text: string, { key, value }: Pair<Node, Node | null>): number {
   return text.slice(0, (value ?? key).range?.[1]).trimEnd().length;
-}
-
-function lineStart(text: string, offset: number): number {
-  return text.lastIndexOf("\n", offset) + 1;
-}
-
-function lineEnd(text: string, offset: number): number {
-  return offset + text.slice(offset).search(/\r?\n|$/);
 }

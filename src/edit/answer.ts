@@ -3,7 +3,8 @@ import type { Answer } from "../read/answer.ts";
 import { type Dangling, stillBroken } from "./broken.ts";
 import type { Committed } from "./commit/commit.ts";
 import { Journal } from "./commit/journal.ts";
-import { changedFile, changedSymbols, oversights, writtenNodes } from "./outcome.ts";
+import { changedFile, changedSymbols, writtenNodes } from "./outcome.ts";
+import { oversights } from "./oversights.ts";
 import type { EditCall } from "./patch.ts";
 import { type Plan, isEffective } from "./plan.ts";
 import { type PatchResult, renderResult } from "./report.ts";
@@ -40,6 +41,8 @@ export async function answerOf(
   for (const { path, before } of committed && view ? changes : [])
     if (!before && !view?.files.get(path)) notes.push(`${path} is ignored, so Pleat will not read it.`);
   if (withDiff && id === undefined) notes.push("It writes restricted text, so it is not kept as a proposal.");
+  if (committed && verdict?.verdict === "inconclusive")
+    notes.push("It was written although nothing validated it. Test it yourself, or undo it.");
   const diffOf = withDiff ? (await import("./diff.ts")).diffOf : undefined;
   const result: Omit<PatchResult, "nodes"> = {
     status: committed ? "applied" : isUnchanged ? "unchanged" : verdict?.passed ? "validated" : "proposed",

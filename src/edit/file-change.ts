@@ -16,6 +16,7 @@ import type { Config } from "../workspace/config.ts";
 import { type Encoding, UTF8, decodeFile, encodeFile } from "../workspace/encoding.ts";
 import type { FileWrite } from "./commit/commit.ts";
 import { EditMap } from "./edit-map.ts";
+import { requireValidData } from "./guards/data-syntax.ts";
 import { requireNeighboursKept } from "./guards/neighbours.ts";
 import { protectionError, requireProtectedTextKept, requireStillProtected } from "./guards/protections.ts";
 import { type Edited, newSyntaxError, parseError } from "./guards/syntax.ts";
@@ -38,6 +39,8 @@ export interface FileChange extends FileWrite {
   readonly map: EditMap<PlannedEdit>;
   /** Undefined where the file is deleted. */
   readonly result: FileResult | undefined;
+  /** Why the syntax gate could not vouch for a data file. */
+  readonly unchecked?: string | undefined;
 }
 
 export interface FileResult extends Edited {
@@ -64,13 +67,14 @@ export async function editedFile(
     const error = await newSyntaxError(file, outline, map, edited, facts.syntaxErrors);
     if (error) throw parseError(edited, error);
   }
+  const unchecked = await requireValidData(file.raw, edited, edits.map(({ text }) => text).join("\n"));
   await requireStillProtected(file, map, edited.raw);
   const isSound = outline?.syntaxErrors.length === 0 && result.analysis.status === "parsed";
   const subjects = edits.flatMap(({ subject }) => subject ?? []);
   if (outline && facts && isSound && subjects.length === edits.length)
     requireNeighboursKept(outline, map, subjects, facts);
   const after = encoded(edited, file.encoding, file.masked.length > 0);
-  return { path, before: file.bytes, after, ownership: file.ownership, file, map, result };
+  return { path, before: file.bytes, after, ownership: file.ownership, file, map, result, unchecked };
 }
 
 export async function createdFile(
@@ -83,6 +87,7 @@ export async function createdFile(
   const result = await analyzed({ path, raw, visible: raw }, config);
   const [error] = (await factsOf(result, config))?.syntaxErrors ?? [];
   if (error) throw parseError(result, error);
+  const unchecked = await requireValidData("", result, raw);
   const declared = languageOfPath(path)?.declaredEncoding?.(raw.slice(0, 1024));
   const empty =
     declared === undefined
@@ -98,6 +103,7 @@ export async function createdFile(
     file: undefined,
     map: new EditMap([{ ...insertion(0, raw), patch }]),
     result,
+    unchecked,
   };
 }
 

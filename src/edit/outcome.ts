@@ -1,4 +1,4 @@
-// What a plan comes to: the new nodes with their hashes, and the symbols that changed or lost something.
+// What a plan comes to: the new nodes with their hashes, and the symbols that changed.
 import { uniqueBy } from "../base/collections.ts";
 import { contentHash, sha256 } from "../base/hashes.ts";
 import { LineMap, type Span, contains, overlaps, slice } from "../base/positions.ts";
@@ -152,49 +152,4 @@ export function changedSymbols({ path, file, result }: FileChange): ChangedSymbo
       return old?.contentHash === symbol.contentHash ? [] : entry(symbol, old ? "changed" : "added");
     }),
   ];
-}
-
-/** What a rewrite of a whole symbol dropped or doubled, which is easy to overlook. */
-export function oversights({ aimed, changes }: Plan): string[] {
-  const notes: string[] = [];
-  for (const { patch, path, excerpt } of aimed) {
-    const { file, result } = changes.find((change) => change.path === path) ?? {};
-    const old = excerpt?.target.is === "symbol" ? excerpt.target.symbol : undefined;
-    const now = old && result?.outline?.withKey(old.key);
-    if (!old || !now || !file || !result || !["REPLACE_NODE", "REPLACE_BODY"].includes(patch.action))
-      continue;
-    const kept = decoratorsOf(result.visible, now);
-    const gone = decoratorsOf(file.visible, old).filter((decorator) => !kept.includes(decorator));
-    if (gone.length > 0 && !now.isRestricted) notes.push(`${old.label} lost ${gone.join(", ")}.`);
-    if (hasFlag(old, "exported") && !hasFlag(now, "exported"))
-      notes.push(`${old.label} is no longer exported.`);
-    if (old.doc && !now.doc && !now.isRestricted) notes.push(`${old.label} lost its docstring.`);
-  }
-  for (const { path, file, result, before, after } of changes) {
-    const count = (symbols: readonly IndexedSymbol[] | undefined, { qualifiedName }: IndexedSymbol): number =>
-      symbols?.filter((other) => other.qualifiedName === qualifiedName).length ?? 0;
-    for (const symbol of file ? (result?.outline?.symbols ?? []) : []) {
-      if (
-        symbol.label === symbol.qualifiedName ||
-        symbol.kind === "test" ||
-        hasFlag(symbol, "setter") ||
-        hasFlag(symbol, "getter")
-      )
-        continue;
-      const times = count(result?.outline?.named(symbol.name), symbol);
-      if (times > count(file?.outline?.named(symbol.name), symbol))
-        notes.push(`${path} now defines ${symbol.qualifiedName} ${times} times.`);
-    }
-    if (file && file.hardLinks > 1 && before && after && !before.equals(after))
-      notes.push(`${path} had other hard links, which keep the old text.`);
-    if (result && "reason" in result.analysis && result.analysis.status !== "text")
-      notes.push(
-        `${path} ${result.analysis.status === "parsed" ? "still has a" : "is now"} ${result.analysis.reason}.`,
-      );
-  }
-  return [...new Set(notes)];
-}
-
-function decoratorsOf(text: string, { start, header }: IndexedSymbol): string[] {
-  return text.slice(start, header.start).match(/(?<=^|\s)(?:@|#?\[)[\w.:]+/g) ?? [];
 }

@@ -38,7 +38,8 @@ export function renderResult(
   const { status, id, files, diff, validation } = result;
   const lines = diff ? [diff.replace(/\n$/, "")] : [];
   if (status === "applied" || status === "unchanged") {
-    lines.push(status === "applied" ? `applied ${id}` : "unchanged");
+    const caveat = validation?.verdict === "inconclusive" ? " (not validated)" : "";
+    lines.push(status === "applied" ? `applied ${id}${caveat}` : "unchanged");
     for (const { path, name, start_line, end_line, content_hash } of nodes) {
       const isSymbol = name !== path && !name.startsWith(`${path}:`);
       lines.push(`${path}:${lineRange(start_line, end_line)}${isSymbol ? ` ${name}` : ""} ${content_hash}`);
@@ -62,8 +63,9 @@ export function renderResult(
     lines.push(`Not renamed (${reason}): ${placesOf(left)}`);
   lines.push(...describeFindings(result.warnings).map((text) => `warning: ${text}`), ...result.notes);
   if (validation) lines.push(validation.text);
-  if (status === "proposed" || status === "validated")
-    lines.push(`Nothing was written.${id ? ` Apply it with proposal ${id}` : ""}`);
+  const advice =
+    validation?.verdict === "failed" ? " Fix the patch." : id ? ` Apply it with proposal ${id}` : "";
+  if (status === "proposed" || status === "validated") lines.push(`Nothing was written.${advice}`);
   return lines.join("\n");
 }
 

@@ -1,8 +1,10 @@
 import { PleatError, messageOf } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
 import type { Answer } from "../read/answer.ts";
+import { journalFolder } from "../store/journal-location.ts";
 import { readRawFile } from "../workspace/disk.ts";
 import { restrictedBy } from "../workspace/patterns.ts";
+import type { StateDirectory } from "../workspace/state-directory.ts";
 import { type FileWrite, hashOf, withWriteLock } from "./commit/commit.ts";
 import { hashOnDisk } from "./commit/files.ts";
 import { type ChangeRecord, Journal } from "./commit/journal.ts";
@@ -30,7 +32,8 @@ export interface UndoResult {
 const MAX_LISTED = 20;
 
 export function listChanges({ stateDirectory }: EditCall): Answer<UndoResult> {
-  const history = new Journal(stateDirectory).history();
+  const journal = new Journal(stateDirectory);
+  const history = journal.history();
   const undone = undoneIn(history);
   const sets = history.map((record) => describe(record, undone.has(record.id)));
   const lines = sets
@@ -40,9 +43,10 @@ export function listChanges({ stateDirectory }: EditCall): Answer<UndoResult> {
         `${set.id} ${set.time.slice(0, 19)}Z ${set.summary} (${plural(set.files.length, "file")}${set.undone ? ", undone" : ""})`,
     );
   if (sets.length > MAX_LISTED) lines.push(`… and ${sets.length - MAX_LISTED} older; --json lists them`);
+  const notes = foreignNotes(journal, stateDirectory);
   return {
-    data: { status: "listed", change_sets: sets },
-    text: lines.join("\n") || "No change is on record.",
+    data: { status: "listed", change_sets: sets, ...(notes.length > 0 && { notes }) },
+    text: [...lines, ...notes].join("\n") || "No change is on record.",
   };
 }
 
@@ -50,7 +54,7 @@ export function listChanges({ stateDirectory }: EditCall): Answer<UndoResult> {
 export async function undoChange(call: EditCall, id: string | undefined): Promise<Answer<UndoResult>> {
   const journal = new Journal(call.stateDirectory);
   const [record, committed] = await withWriteLock(call, (commit) => {
-    const chosen = choose(journal.history(), id?.trim());
+    const chosen = choose(journal.history(), id?.trim(), () => foreignNotes(journal, call.stateDirectory));
     const writes = chosen.files.map((_, index) => reversal(call, journal, chosen, index));
     call.forbidRetry();
     return [
@@ -81,17 +85,31 @@ function undoneIn(newestFirst: readonly ChangeRecord[]): Set<string> {
   return undone;
 }
 
-function choose(history: readonly ChangeRecord[], id: string | undefined): ChangeRecord {
+/** A journal that was moved here cannot be told from one that a stranger packed, so neither is applied. */
+function foreignNotes(journal: Journal, stateDirectory: StateDirectory): string[] {
+  const { length } = journal.foreignIds();
+  if (length === 0) return [];
+  return [
+    `${plural(length, "change set")} from before this checkout was copied, restored or moved to another file system cannot be undone, as state that came with a checkout is not trusted. The earlier files are in ${journalFolder(stateDirectory)}.`,
+  ];
+}
+
+function choose(
+  history: readonly ChangeRecord[],
+  id: string | undefined,
+  whyMissing: () => string[],
+): ChangeRecord {
   const undone = undoneIn(history);
   const candidates = history.filter((record) =>
     id === undefined ? record.undoes === undefined : record.id === id || record.proposal === id,
   );
   const chosen = candidates.find((record) => !undone.has(record.id));
   if (chosen) return chosen;
-  if (id === undefined) throw new PleatError("TARGET_NOT_FOUND", "There is no change to undo.");
+  if (id !== undefined && candidates.length > 0)
+    throw new PleatError("TARGET_NOT_FOUND", `Change set ${id} is undone already. See undo --list.`);
   const problem =
-    candidates.length > 0 ? `Change set ${id} is undone already.` : `There is no change set ${id}.`;
-  throw new PleatError("TARGET_NOT_FOUND", `${problem} See undo --list.`);
+    id === undefined ? "There is no change to undo." : `There is no change set ${id}. See undo --list.`;
+  throw new PleatError("TARGET_NOT_FOUND", [problem, ...whyMissing()].join(" "));
 }
 
 function reversal(

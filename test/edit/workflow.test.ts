@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { applyPatch } from "diff";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { sha256 } from "../../src/base/hashes.ts";
 import { createProject, failureOf, runCli, scratchFolder, writeFiles } from "../support/project.ts";
 import { apply, change, field, refusal, reply, snapshot, text } from "./support.ts";
 
@@ -11,7 +11,6 @@ const FILES = {
   "b.py": "from a import g\n\ng()\n",
 };
 const EDIT = [text("f", "1", "5")] as never[];
-const sha256 = (content: string) => createHash("sha256").update(content).digest("hex");
 
 test("a small edit gets a two-line reply, and programs get hashes and symbols", async () => {
   const project = createProject(FILES);
@@ -98,6 +97,7 @@ test("a verdict stays with its proposal, and a file that changes during validati
     "VALIDATION_FAILED",
   );
   expect((await failureOf(project.pleat.patch({ proposal: bad }))).code).toBe("VALIDATION_FAILED");
+  expect(await project.pleat.text.patch({ proposal: bad, dry_run: true })).toMatch(/Fix the patch\.$/);
   const good = await propose("5");
   expect((await project.pleat.patch({ proposal: good, validate: true })).status).toBe("validated");
   expect(snapshot(project.root)).toEqual(FILES);
@@ -156,3 +156,44 @@ test("the CLI takes an object, an array or standard input", () => {
     stderr: expect.stringContaining("not valid JSON"),
   });
 }, 60_000);
+
+test("a rewrite that brings its own doc comment says which comments for tools it dropped", async () => {
+  const project = createProject({
+    "a.go": "package p\n\n// X is old: see below.\n//\n//go:embed x.txt\nvar X string\n",
+    "a.py": "# pylint: disable=x\ndef f():\n    return 1\n",
+  });
+  const { notes } = await apply(
+    project,
+    change("REPLACE_NODE", "X", "// X is new.\nvar X []byte"),
+    change("REPLACE_NODE", "f", 'def f():\n    """Doc."""'),
+  );
+  expect(notes).toEqual(["X lost //go:embed x.txt."]);
+});
+
+test("undo says why the history of a copied checkout is of no use, and works on new changes", async () => {
+  const original = createProject(FILES);
+  const { id } = await apply(original, text("f", "1", "5"));
+  const root = scratchFolder();
+  cpSync(original.root, root, { recursive: true });
+  const copy = createProject({}, root);
+  const why = /1 change set from before this checkout was copied.*not trusted.*journal/;
+  expect(await copy.pleat.undo({ list: true })).toMatchObject({
+    change_sets: [],
+    notes: [expect.stringMatching(why)],
+  });
+  expect(await copy.pleat.text.undo({ list: true })).toMatch(why);
+  await apply(copy, text("f", "5", "6"));
+  await copy.pleat.undo();
+  for (const input of [{}, { id }]) expect((await failureOf(copy.pleat.undo(input))).message).toMatch(why);
+  expect(copy.read("a.py")).toContain("return 5");
+  expect((await original.pleat.undo({ list: true })).notes).toBeUndefined();
+});
+
+test("a new file's ./ is the root for a caller outside it, even in a folder of like name", () => {
+  const workspace = scratchFolder();
+  const project = createProject(FILES, join(workspace, "app"));
+  writeFiles(workspace, { "app-old/x.txt": "" });
+  const patch = JSON.stringify(change("CREATE_FILE", "./c.txt", "new\n"));
+  runCli(["patch", patch, "--project", project.root], { cwd: join(workspace, "app-old") });
+  expect(project.read("c.txt")).toBe("new\n");
+});

@@ -15,3 +15,23 @@ test("patch --validate writes only a change that passes", { timeout: 120_000 }, 
   expect(setRate("2").status).toBe(0);
   expect(read("rate.js")).toBe("exports.rate = 2;\n");
 });
+
+test("a patch that nothing could validate is written, and never reads as validated", () => {
+  const { root, read, write } = createProject({ "notes.txt": "a b c\n" });
+  const env = { PLEAT_VALIDATE_COMMAND: "", XDG_CONFIG_HOME: scratchFolder() };
+  const capitalise = (old: string, ...flags: string[]) => {
+    const patch = { target_node: "notes.txt", action: "REPLACE_TEXT", old, new: old.toUpperCase() };
+    return runCli(["patch", JSON.stringify(patch), "--validate", ...flags], { cwd: root, env }).stdout;
+  };
+  const reply = capitalise("a");
+  expect(reply).toMatch(/^applied \w{8} \(not validated\)\n[^]*Validation is inconclusive/);
+  expect(reply).not.toContain("passed");
+  expect(JSON.parse(capitalise("b", "--json"))).toMatchObject({
+    status: "applied",
+    notes: [expect.stringContaining("nothing validated it")],
+    validation: { passed: false, verdict: "inconclusive" },
+  });
+  write({ ".pleat/config.json": '{"requiredChecks": ["tests"]}' });
+  expect(JSON.parse(capitalise("c", "--json")).error.code).toBe("VALIDATION_FAILED");
+  expect(read("notes.txt")).toBe("A B c\n");
+}, 60_000);

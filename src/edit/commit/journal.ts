@@ -114,6 +114,13 @@ export class Journal {
       .sort((a, b) => b.time - a.time);
   }
 
+  /** The ids of the change sets that were recorded in another folder. Nothing else of them is trusted. */
+  foreignIds(): string[] {
+    return this.#ids().filter(
+      (id) => existsSync(join(this.#folder, id, RECORD)) && !this.#record(join(id, RECORD)),
+    );
+  }
+
   /** Removes the oldest change sets, but never `latest`. Call it under the lock, with nothing pending. */
   prune(latest: string): void {
     const entries = this.#ids()

@@ -1,0 +1,70 @@
+// What a plan does that its caller may not have meant, and could easily overlook.
+import { slice } from "../base/positions.ts";
+import { clip } from "../base/text.ts";
+import type { IndexedSymbol } from "../index/outline.ts";
+import { hasFlag } from "../languages/facts.ts";
+import type { Plan } from "./plan.ts";
+
+/** A comment that a compiler or a linter reads, such as `//go:embed x.txt` or `# pylint: disable=x`. */
+const TOOL_COMMENT =
+  /^(?:\/\/(?:[a-z]+:\w|export )|\W+(?:@ts-|[\w-]+(?:-|: ?)(?:disable|ignore)\b|nolint|NOLINT))/;
+
+export function oversights({ aimed, changes }: Plan): string[] {
+  const notes: string[] = [];
+  for (const { patch, path, excerpt } of aimed) {
+    const { file, result } = changes.find((change) => change.path === path) ?? {};
+    const old = excerpt?.target.is === "symbol" ? excerpt.target.symbol : undefined;
+    const now = old && result?.outline?.withKey(old.key);
+    if (!old || !now || !file || !result || !["REPLACE_NODE", "REPLACE_BODY"].includes(patch.action))
+      continue;
+    const kept = decoratorsOf(result.visible, now);
+    const isScarcer = (line: string): boolean =>
+      result.visible.split(line).length < file.visible.split(line).length;
+    const gone = [
+      ...toolCommentsOf(file.visible, old)
+        .filter(isScarcer)
+        .map((line) => clip(line, 80)),
+      ...decoratorsOf(file.visible, old).filter((decorator) => !kept.includes(decorator)),
+    ];
+    if (gone.length > 0 && !now.isRestricted) notes.push(`${old.label} lost ${gone.join(", ")}.`);
+    if (hasFlag(old, "exported") && !hasFlag(now, "exported"))
+      notes.push(`${old.label} is no longer exported.`);
+    if (old.doc && !now.doc && !now.isRestricted) notes.push(`${old.label} lost its docstring.`);
+  }
+  for (const { path, file, result, before, after, unchecked } of changes) {
+    if (unchecked) notes.push(unchecked);
+    const count = (symbols: readonly IndexedSymbol[] | undefined, { qualifiedName }: IndexedSymbol): number =>
+      symbols?.filter((other) => other.qualifiedName === qualifiedName).length ?? 0;
+    for (const symbol of file ? (result?.outline?.symbols ?? []) : []) {
+      if (
+        symbol.label === symbol.qualifiedName ||
+        symbol.kind === "test" ||
+        hasFlag(symbol, "setter") ||
+        hasFlag(symbol, "getter")
+      )
+        continue;
+      const times = count(result?.outline?.named(symbol.name), symbol);
+      if (times > count(file?.outline?.named(symbol.name), symbol))
+        notes.push(`${path} now defines ${symbol.qualifiedName} ${times} times.`);
+    }
+    if (file && file.hardLinks > 1 && before && after && !before.equals(after))
+      notes.push(`${path} had other hard links, which keep the old text.`);
+    if (result && "reason" in result.analysis && result.analysis.status !== "text")
+      notes.push(
+        `${path} ${result.analysis.status === "parsed" ? "still has a" : "is now"} ${result.analysis.reason}.`,
+      );
+  }
+  return [...new Set(notes)];
+}
+
+function decoratorsOf(text: string, { start, header }: IndexedSymbol): string[] {
+  return text.slice(start, header.start).match(/(?<=^|\s)(?:@|#?\[)[\w.:]+/g) ?? [];
+}
+
+function toolCommentsOf(text: string, { doc, start }: IndexedSymbol): string[] {
+  const above = doc ? slice(text, { start: doc.start, end: start }) : "";
+  return above
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => TOOL_COMMENT.test(line));
+}

@@ -82,7 +82,9 @@ export function performAction(store: ArtifactStore, request: ArtifactRequest): A
 /** The start of a reply that holds content, for a budget that the whole would pass. */
 export function cutContent({ data }: ArtifactReply, characters: number): ArtifactReply {
   const content = headOf(data.content ?? "", characters);
-  const next = data.index ?? Math.floor(content.length / CHUNK_CHARACTERS);
+  // Only a copy says whether it is truncated, and its header is no part of the artifact.
+  const header = data.truncated === undefined ? 0 : content.indexOf("\n") + 1;
+  const next = data.index ?? Math.floor((content.length - header) / CHUNK_CHARACTERS);
   return {
     data: { id: data.id, chunk_count: data.chunk_count, content, truncated: true },
     text: `${content}\n… cut; the rest: artifact chunk ${shortId(data.id ?? "")} --index ${next}`,

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { cutContent } from "../../src/artifacts/actions.ts";
 import { readArtifact } from "../../src/artifacts/index.ts";
 import { sha256 } from "../../src/base/hashes.ts";
 import { artifactAt } from "../../src/operations/audit/artifact.ts";
@@ -138,4 +139,11 @@ test("processes that put and collect at once lose nothing", { timeout: 120_000 }
   for (const text of "abc")
     expect((await pleat.artifact({ action: "get", id: sha256(text) })).content).toBe(text);
   expect((await pleat.artifact({ action: "stats" })).count).toBe(3);
+});
+
+test("a copy that is cut points to the chunk in which it stops", () => {
+  const content = `artifact:${"0".repeat(64)}\n${"x".repeat(9000)}`;
+  const copy = { data: { id: "0", content, truncated: false }, text: content };
+  expect(cutContent(copy, 5020).text).toMatch(/--index 0$/);
+  expect(cutContent(copy, 5100).text).toMatch(/--index 1$/);
 });

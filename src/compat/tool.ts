@@ -1,9 +1,13 @@
 import * as z from "zod";
+import { toPleatError } from "../base/errors.ts";
 import type { CallOptions, Engine } from "../operations/engine.ts";
 import { parseInput } from "../operations/input.ts";
 import type { DataOf, InputOf, Operation } from "../operations/operation.ts";
 
-export type RequestOptions = Pick<CallOptions, "signal" | "onProgress">;
+export interface RequestOptions extends Pick<CallOptions, "signal" | "onProgress"> {
+  /** Tells `stats` which project the call concerns, and which of its files the reply draws on. */
+  readonly onUse?: (engine: Engine, covers?: readonly string[]) => void;
+}
 
 /** One tool of a replaced server. */
 export interface ForeignTool {
@@ -14,6 +18,8 @@ export interface ForeignTool {
   readonly input: z.ZodObject;
   /** `keep` adds to the server's own state; `write` may change or remove the user's data. */
   readonly effect: "read" | "keep" | "write" | "execute";
+  /** It stands in for reading or writing the files that it draws on. Other tools are pure cost in `stats`. */
+  readonly hasBaseline?: boolean;
   call(input: unknown, options: RequestOptions): Promise<string>;
 }
 
@@ -33,6 +39,12 @@ export interface Host {
 
 /** A failed call whose text is sent as it is, with `isError`. */
 export class ToolFailure extends Error {}
+
+/** What the caller of a tool is sent for a failure. */
+export function failureText(failure: unknown): string {
+  const { code, message } = toPleatError(failure);
+  return failure instanceof ToolFailure ? failure.message : `${code}: ${message}`;
+}
 
 export interface ToolDefinition<Shape extends z.ZodRawShape> extends Omit<ForeignTool, "input" | "call"> {
   readonly input: Shape;
@@ -56,14 +68,21 @@ export function defineTool<Shape extends z.ZodRawShape>({
   };
 }
 
-/** An operation's data. The reply is made from it, so this call is none that `stats` could measure. */
+/** An operation's data. The reply is made from it, and `stats` measures that reply instead. */
 export async function dataOf<O extends Operation>(
   engine: Engine,
   operation: O,
   input: InputOf<O>,
-  options: RequestOptions,
+  { onUse, ...options }: RequestOptions,
 ): Promise<DataOf<O>> {
-  return (await engine.invoke(operation, input, { ...options, format: "json", isUnrecorded: true })).data;
+  onUse?.(engine);
+  const { data, covers } = await engine.invoke(operation, input, {
+    ...options,
+    format: "json",
+    isUnrecorded: true,
+  });
+  onUse?.(engine, covers);
+  return data;
 }
 
 function withoutNulls(value: unknown): unknown {

@@ -5,9 +5,8 @@ import {
   type ServerContext,
   type ToolAnnotations,
 } from "@modelcontextprotocol/server";
-import { toPleatError } from "../base/errors.ts";
 import { packageVersion } from "../base/installation.ts";
-import { ToolFailure } from "../compat/tool.ts";
+import { failureText } from "../compat/tool.ts";
 import type { Progress, RefreshOptions } from "../index/progress.ts";
 import type { ObjectSchema } from "./tool-schema.ts";
 
@@ -51,9 +50,7 @@ export function createServer(tools: readonly Tool[], instructions: string): Serv
       });
       return { content: [{ type: "text", text }] };
     } catch (failure) {
-      const { code, message } = toPleatError(failure);
-      const text = failure instanceof ToolFailure ? failure.message : `${code}: ${message}`;
-      return { content: [{ type: "text", text }], isError: true };
+      return { content: [{ type: "text", text: failureText(failure) }], isError: true };
     }
   });
   return server;

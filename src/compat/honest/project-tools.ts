@@ -126,6 +126,7 @@ export function projectTools(projects: Projects): ForeignTool[] {
       name: "explore_call_graph",
       description: "A symbol's definitions, callers and callees.",
       effect: "read",
+      hasBaseline: true,
       input: { symbol_name: z.string().min(1) },
       async run({ symbol_name: symbol }, options) {
         const engine = projects.requireCurrent();
@@ -158,6 +159,7 @@ export function projectTools(projects: Projects): ForeignTool[] {
       name: "search_code",
       description: "Search the current project's files with a regex.",
       effect: "read",
+      hasBaseline: true,
       input: {
         pattern: z.string().min(1),
         glob: z.string().min(1).default("*.py").describe("At any depth (*.py)"),

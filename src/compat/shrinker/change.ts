@@ -146,7 +146,7 @@ export class Change {
     };
     if (status === "valid") this.#ready = { proposal: proposal.id, steps, summary };
     else this.#notReady = `Patch not validated: the required step ${skipped[0]?.step} was skipped`;
-    const after = proposal.files[0]?.sha256_after;
+    const after = proposal.files.find(({ path }) => path === this.bases[0]?.path)?.sha256_after;
     return {
       status,
       patchReady: status === "valid",

@@ -47,6 +47,7 @@ export function contextTools(repositories: Repositories, contexts: Contexts): Fo
       description:
         "A packet for a task in one file: contracts, exact source where it is needed, and evidence.",
       effect: "keep",
+      hasBaseline: true,
       input: createInput.shape,
       async run(input, options) {
         const { task, allowRecovery } = input;
@@ -96,6 +97,7 @@ export function contextTools(repositories: Repositories, contexts: Contexts): Fo
       name: "context.expand",
       description: "Add symbols to a packet. Patches that were proposed on it before become stale.",
       effect: "keep",
+      hasBaseline: true,
       input: {
         contextId: z.string(),
         requests: z.array(
@@ -158,8 +160,9 @@ export function contextTools(repositories: Repositories, contexts: Contexts): Fo
       description: "A packet's quality, and what it lacks.",
       effect: "read",
       input: { contextId: z.string() },
-      run({ contextId }) {
+      run({ contextId }, options) {
         const packet = contexts.require(contextId);
+        options.onUse?.(packet.setting.repository.engine);
         const [{ loss, ...assessment }, omitted] = [packet.assessment(), packet.omitted()];
         const removedSymbolIds = omitted.map(({ id }) => id);
         const { revision } = packet;

@@ -1,4 +1,5 @@
-import type { Host, Toolset } from "../tool.ts";
+import { type Host, type Toolset, failureText } from "../tool.ts";
+import { withUsageRecorded } from "../usage.ts";
 import { artifactTools } from "./artifact-tools.ts";
 import { contextTools } from "./context-tools.ts";
 import { Contexts } from "./packet.ts";
@@ -21,7 +22,10 @@ export function shrinkerToolset(host: Host): Toolset {
   return {
     instructions:
       "Bind a repository_id with project.scan, get code with context.create, then patch.propose, patch.validate and patch.apply.",
-    tools: tools.map((tool) => ({ ...tool, aliases: [tool.name.replace(".", "_")] })),
+    tools: withUsageRecorded(tools, failureText).map((tool) => ({
+      ...tool,
+      aliases: [tool.name.replace(".", "_")],
+    })),
     close: () => repositories.close(),
   };
 }

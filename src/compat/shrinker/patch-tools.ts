@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
+import { setLatest } from "../../base/collections.ts";
 import { PleatError } from "../../base/errors.ts";
 import { type ForeignTool, type RequestOptions, ToolFailure, defineTool } from "../tool.ts";
 import { type Applied, type Base, Change, type Rejection } from "./change.ts";
@@ -49,9 +50,10 @@ export function patchTools(repositories: Repositories, contexts: Contexts): Fore
       description: "Propose edits to a packet's target file. Nothing is written.",
       effect: "keep",
       input: { contextId: z.string(), edits: editsField },
-      run({ contextId, edits }) {
+      run({ contextId, edits }, options) {
         const packet = contexts.require(contextId);
         const { repository, table, commit } = packet.setting;
+        options.onUse?.(repository.engine);
         const aimed = edits.map((edit): AimedEdit => {
           if (edit.operation !== "replace_symbol") return edit;
           const aim = packet.find(edit.symbol ?? "")?.symbol;
@@ -66,7 +68,7 @@ export function patchTools(repositories: Repositories, contexts: Contexts): Fore
         const bases = [{ path: table.path, hash: table.sha256 }];
         const toPatches = (): Patch[] => aimed.map((edit) => patchOf(table.path, edit));
         const change = new Change(newId("patch"), repository, bases, toPatches, commit);
-        keep(patches, change.id, { change, contextId, revision: packet.revision });
+        setLatest(patches, change.id, { change, contextId, revision: packet.revision }, MAX_KEPT);
         return Promise.resolve({
           patchId: change.id,
           contextId,
@@ -95,6 +97,7 @@ export function patchTools(repositories: Repositories, contexts: Contexts): Fore
       name: "patch.apply",
       description: "Write a validated patch, if its file has not changed since.",
       effect: "write",
+      hasBaseline: true,
       input: patchId,
       async run(input, options) {
         const { change } = kept(patches, input.patchId, "UNKNOWN_PATCH_ID");
@@ -137,7 +140,7 @@ export function patchTools(repositories: Repositories, contexts: Contexts): Fore
           );
         if (stale)
           throw new ToolFailure(`STALE_FILE: ${stale.file} is not what expectedHash names. Read it again.`);
-        keep(sets, change.id, change);
+        setLatest(sets, change.id, change, MAX_KEPT);
         const files = bases.map(({ path }) => path);
         return { patchsetId: change.id, status: "proposed", repository_id: repository.id, files };
       },
@@ -156,6 +159,7 @@ export function patchTools(repositories: Repositories, contexts: Contexts): Fore
       name: "patchset.apply",
       description: "Write a validated patch set: all of its files, or none.",
       effect: "write",
+      hasBaseline: true,
       input: patchsetId,
       run: async (input, options) => ({
         ...input,
@@ -209,11 +213,6 @@ function withOwnNames(given: unknown): unknown {
 
 function newId(prefix: string): string {
   return `${prefix}_${randomUUID().slice(0, 12)}`;
-}
-
-function keep<T>(known: Map<string, T>, id: string, value: T): void {
-  known.set(id, value);
-  for (const old of [...known.keys()].slice(0, -MAX_KEPT)) known.delete(old);
 }
 
 function kept<T>(known: ReadonlyMap<string, T>, id: string, code: string): T {

@@ -25,6 +25,7 @@ export function symbolTools(repositories: Repositories): ForeignTool[] {
       name: "file.contracts",
       description: "The contract of each symbol in a file: signature, effects, throws and calls.",
       effect: "read",
+      hasBaseline: true,
       input: { repository_id, filePath },
       async run(input, options) {
         const repository = repositories.require(input.repository_id);
@@ -44,6 +45,7 @@ export function symbolTools(repositories: Repositories): ForeignTool[] {
       name: "symbol.source",
       description: "One symbol's exact source, its contract, or its signature alone.",
       effect: "read",
+      hasBaseline: true,
       input: {
         repository_id,
         filePath,
@@ -74,6 +76,7 @@ export function symbolTools(repositories: Repositories): ForeignTool[] {
       name: "symbol.context",
       description: "A symbol's callers, callees and tests.",
       effect: "read",
+      hasBaseline: true,
       input: {
         repository_id,
         filePath,

@@ -13,11 +13,16 @@ export interface UsageStorage {
   peek(): IndexView | undefined;
 }
 
+/** An adapter words its own failures, so those arrive as answers too. */
+export interface RelayedAnswer extends Answer<unknown> {
+  readonly isFailure?: boolean;
+}
+
 export interface FinishedCall {
   readonly operation: Operation;
   readonly input: unknown;
   readonly format: Format;
-  readonly outcome: Answer<unknown> | PleatError;
+  readonly outcome: RelayedAnswer | PleatError;
 }
 
 /** Runs work between the engine's calls, unless its storage is closed. */
@@ -45,7 +50,7 @@ export class UsageRecorder {
 
   /** Never rejects: the call's own work is done, and its answer must get through. */
   async record(storage: UsageStorage, call: FinishedCall): Promise<void> {
-    if (!HOUSEKEEPING.has(call.operation.name)) await this.#record(storage, call).catch(warn);
+    if (!HOUSEKEEPING.has(call.operation.name)) await this.#record(storage, call).catch(warnUnrecorded);
   }
 
   close(): void {
@@ -54,12 +59,13 @@ export class UsageRecorder {
   }
 
   async #record(storage: UsageStorage, { operation, input, format, outcome }: FinishedCall): Promise<void> {
-    const failed = outcome instanceof Error;
+    const isThrown = outcome instanceof Error;
+    const failed = isThrown || (outcome.isFailure ?? false);
     const request = JSON.stringify(input ?? {});
-    const reply = failed ? failureText(outcome, format) : render(outcome, format);
+    const reply = isThrown ? failureText(outcome, format) : render(outcome, format);
     // A dry run writes nothing, and applying its proposal will claim the same files.
     const isDryRun = typeof input === "object" && input !== null && "dry_run" in input && input.dry_run;
-    const covers = failed || isDryRun ? [] : [...new Set(outcome.covers)];
+    const covers = isThrown || failed || isDryRun ? [] : [...new Set(outcome.covers)];
     const view = covers.length > 0 ? storage.peek() : undefined;
     const files = covers.flatMap((path) => view?.files.get(path) ?? []).filter(isReadable);
     const [requestBytes, replyBytes] = [Buffer.byteLength(request), Buffer.byteLength(reply)];
@@ -86,7 +92,7 @@ export class UsageRecorder {
 
   #countAfter(milliseconds: number): void {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => void this.#countSlice().catch(warn), milliseconds).unref();
+    this.#timer = setTimeout(() => void this.#countSlice().catch(warnUnrecorded), milliseconds).unref();
   }
 
   /** Works in slices, so that a call which arrives meanwhile hardly waits. */
@@ -108,6 +114,6 @@ function failureText(error: PleatError, format: Format): string {
   return format === "json" ? JSON.stringify({ error }) : `${error.code}: ${error.message}`;
 }
 
-function warn(error: unknown): void {
+export function warnUnrecorded(error: unknown): void {
   process.emitWarning(`Pleat could not record a call for its stats: ${messageOf(error)}`);
 }

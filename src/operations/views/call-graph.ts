@@ -22,23 +22,28 @@ export interface GraphNode {
 }
 
 /** The definitions that a name can mean, with their neighbours. A caller's line is that of its call. */
-export const callGraph = defineView("call-graph", { target: z.string() }, (view, { target }) => {
-  const symbols = findTargets(view, target).flatMap((each) => (each.is === "symbol" ? each.symbol : []));
-  const all = symbols.map((symbol) => relationsOf(view, symbol, 1));
-  const nodes = (relations: readonly Relation[]): GraphNode[] =>
-    relations.map(({ symbol, path, line }) => {
-      if (symbol) return { ...nodeOf(view, symbol), line };
-      const module = view.outline(path)?.language.modules.moduleName(path) || path;
-      return { name: path, full_name: module, kind: "module", path, line };
-    });
-  return {
-    definitions: symbols.map((symbol) => nodeOf(view, symbol)),
-    callers: nodes(all.flatMap(({ callers }) => callers)),
-    possible: nodes(all.flatMap(({ possible }) => possible.filter(({ link }) => link?.isCall))),
-    callees: nodes(all.flatMap(({ callees }) => callees)),
-    tests: nodes(all.flatMap(({ tests }) => tests.filter(({ isCertain }) => isCertain))),
-  };
-});
+export const callGraph = defineView(
+  "call-graph",
+  { target: z.string() },
+  (view, { target }) => {
+    const symbols = findTargets(view, target).flatMap((each) => (each.is === "symbol" ? each.symbol : []));
+    const all = symbols.map((symbol) => relationsOf(view, symbol, 1));
+    const nodes = (relations: readonly Relation[]): GraphNode[] =>
+      relations.map(({ symbol, path, line }) => {
+        if (symbol) return { ...nodeOf(view, symbol), line };
+        const module = view.outline(path)?.language.modules.moduleName(path) || path;
+        return { name: path, full_name: module, kind: "module", path, line };
+      });
+    return {
+      definitions: symbols.map((symbol) => nodeOf(view, symbol)),
+      callers: nodes(all.flatMap(({ callers }) => callers)),
+      possible: nodes(all.flatMap(({ possible }) => possible.filter(({ link }) => link?.isCall))),
+      callees: nodes(all.flatMap(({ callees }) => callees)),
+      tests: nodes(all.flatMap(({ tests }) => tests.filter(({ isCertain }) => isCertain))),
+    };
+  },
+  ({ definitions, callers }) => [...definitions, ...callers].map(({ path }) => path),
+);
 
 const exclude = z.array(z.string()).default([]);
 

@@ -13,6 +13,7 @@ import type { Shown } from "../../store/grounding.ts";
 import { type Operation, defineOperation } from "../operation.ts";
 import { expand } from "../read/expand.ts";
 import { graph } from "../read/graph.ts";
+import { asLadder } from "./view-operation.ts";
 
 const MAX_SIGNATURE_LENGTH = 200;
 const CHANGE_MARKS = { added: "+ ", changed: "~ " };
@@ -78,10 +79,6 @@ export const expandHandles: Operation<typeof expand.input> = defineOperation({
 /** The id in a handle such as `[#BODY:0x…]`. Any other target stays as it is. */
 export function withoutHandle(target: string): string {
   return HANDLE.exec(target.trim())?.[2] ?? target;
-}
-
-function asLadder<Data>(outcome: Answer<Data> | Ladder<Data>): Ladder<Data> {
-  return "steps" in outcome ? outcome : { steps: 0, at: () => outcome };
 }
 
 function sinceNote(asked: number | undefined, { since }: GraphResult): string {

@@ -19,4 +19,5 @@ export const matchingLines = defineView(
       not_searched: files.filter((file) => !isReadable(file)).map(({ path }) => path),
     };
   },
+  ({ lines }) => lines.map(({ path }) => path),
 );

@@ -1,6 +1,8 @@
 import * as z from "zod";
+import { PleatError } from "../../base/errors.ts";
 import { sha256 } from "../../base/hashes.ts";
 import { isLocal } from "../../index/outline.ts";
+import { requireReadable } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
 import { hasFlag } from "../../languages/facts.ts";
 import { contractOf } from "../../read/contracts/contract.ts";
@@ -8,8 +10,6 @@ import { type SymbolContract, describeContract } from "../../read/contracts/rend
 import { displayText } from "../../read/excerpt.ts";
 import { missingFileError, projectPath } from "../../read/paths.ts";
 import { findTargets } from "../../read/targets.ts";
-import { PleatError } from "../../base/errors.ts";
-import { requireReadable } from "../../index/source-text.ts";
 import { defineView } from "./view-operation.ts";
 
 export interface TableSymbol extends SymbolContract {
@@ -67,6 +67,7 @@ export const symbolTable = defineView(
       })),
     };
   },
+  ({ path }) => [path],
 );
 
 /** The hash of any text file, with restricted code masked; null where there is no such file. */

@@ -3,7 +3,7 @@ import { loadTokenCounter } from "../../base/tokens.ts";
 import { loadEvidence } from "../../context/evidence-input.ts";
 import { digestEvidence, renderEvidence } from "../../context/evidence.ts";
 import { context } from "../context/context.ts";
-import { defineView } from "./view-operation.ts";
+import { asLadder, defineView } from "./view-operation.ts";
 
 /** Each text whole where it fits `tokens` and touches no restricted code; else its most telling lines. */
 export const fittedEvidence = defineView(
@@ -27,8 +27,8 @@ export const relevantLines = defineView(
   "relevant-lines",
   { task: z.string(), path: z.string() },
   async (_view, { task, path }, call) => {
-    const outcome = await context.run(call, context.input.parse({ task }));
-    const { sources } = ("steps" in outcome ? outcome.at(outcome.steps) : outcome).data;
+    const ladder = asLadder(await context.run(call, context.input.parse({ task })));
+    const { sources } = ladder.at(ladder.steps).data;
     return sources
       .filter((source) => source.path === path)
       .sort((a, b) => b.relevance - a.relevance)

@@ -2,19 +2,31 @@
 // They are no CLI verbs, and load only with a toolset that needs them.
 import * as z from "zod";
 import type { IndexView } from "../../index/view.ts";
+import type { Answer, Ladder } from "../../read/answer.ts";
 import { type Call, type Operation, defineOperation } from "../operation.ts";
 
-/** An operation that only reads, and whose data an adapter turns into the reply. */
+/**
+ * An operation that only reads, and whose data an adapter turns into the reply. `covered` names the files
+ * that the data draws on.
+ */
 export function defineView<Shape extends z.ZodRawShape, Data>(
   name: string,
   shape: Shape,
   read: (view: IndexView, input: z.output<z.ZodObject<Shape>>, call: Call) => Data | Promise<Data>,
+  covered?: (data: Data) => readonly string[],
 ): Operation<z.ZodObject<Shape>, Data> {
   return defineOperation({
     name,
     summary: name,
     effect: "read",
     input: z.object(shape),
-    run: async (call, input) => ({ data: await read(await call.view(), input, call), text: "" }),
+    async run(call, input) {
+      const data = await read(await call.view(), input, call);
+      return { data, text: "", covers: covered?.(data) };
+    },
   });
+}
+
+export function asLadder<Data>(outcome: Answer<Data> | Ladder<Data>): Ladder<Data> {
+  return "steps" in outcome ? outcome : { steps: 0, at: () => outcome };
 }

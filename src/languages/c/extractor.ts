@@ -22,8 +22,7 @@ export async function loadExtractor(): Promise<Extractor> {
 
 function extract(syntax: CSyntax, text: string, path: string): FileFacts {
   const walk = new CWalk(C, text, path, syntax);
-  for (const comment of syntax.comments) walk.facts.comments.push(comment);
-  for (const error of syntax.errors) walk.facts.syntaxErrors.push(error);
+  walk.facts.addParsed(syntax);
   const macros = declareDirectives(walk);
   walk.visit(syntax.root);
   adoptMacros(macros, walk.symbols);

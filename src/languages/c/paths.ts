@@ -1,4 +1,4 @@
-import { ancestorsOf, directoryOf, fileNameOf, joinPath } from "../../base/paths.ts";
+import { ancestorsOf, fileNameOf, joinPath } from "../../base/paths.ts";
 import type { ModuleRules } from "../language.ts";
 
 export function isHeader(path: string): boolean {
@@ -24,9 +24,8 @@ export const cModules: ModuleRules = {
     if (specifier === PROGRAM) return { found: "project", scope: "" };
     if (specifier === THIS_FILE) return { found: "project", scope: `<${fromPath}>` };
     const isProjectFile =
-      [directoryOf(fromPath), ...ancestorsOf(directoryOf(fromPath))].some((directory) =>
-        files.hasFile(joinPath(directory, specifier) ?? ""),
-      ) || files.filesNamed(fileNameOf(specifier)).some((path) => `/${path}`.endsWith(`/${specifier}`));
+      ancestorsOf(fromPath).some((directory) => files.hasFile(joinPath(directory, specifier) ?? "")) ||
+      files.filesNamed(fileNameOf(specifier)).some((path) => `/${path}`.endsWith(`/${specifier}`));
     // The include path is the build's, so a header that is not here may be a library's or generated.
     return isProjectFile ? { found: "project", scope: "" } : { found: "external" };
   },

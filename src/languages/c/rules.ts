@@ -15,7 +15,7 @@ import {
   transparent,
   typed,
 } from "../shared/walker/expressions.ts";
-import { READ, TYPE, type Use, WRITE, each } from "../shared/walker/grammar.ts";
+import { type Rules, type Use, READ, TYPE, WRITE, each } from "../shared/walker/grammar.ts";
 import { elementOf, firstOf } from "../shared/walker/terms.ts";
 import { containerTypes, typeName } from "../shared/walker/types.ts";
 import {
@@ -28,7 +28,7 @@ import {
 } from "./declarations.ts";
 import { readDeclarator } from "./declarators.ts";
 import { declareParameters, defineFunction, initializeMember } from "./functions.ts";
-import { type CRules, type CWalk, tagKey } from "./walk.ts";
+import { type CWalk, tagKey } from "./walk.ts";
 
 const container = containerTypes({
   lists: "vector list deque array set multiset unordered_set span forward_list initializer_list",
@@ -143,7 +143,7 @@ function designate(walk: CWalk, node: SyntaxNode): void {
   walk.refer(node.firstNamedChild ?? node, member(UNKNOWN, walk.textOf(node.firstNamedChild ?? node)), WRITE);
 }
 
-export const TYPE_RULES: CRules = {
+export const TYPE_RULES: Rules<CWalk> = {
   type_identifier: typeName,
   qualified_identifier: pathType,
   template_type: pathType,
@@ -160,7 +160,7 @@ export const TYPE_RULES: CRules = {
   },
 };
 
-export const RULES: CRules = {
+export const RULES: Rules<CWalk> = {
   function_definition: defineFunction,
   declaration: declareAll,
   field_declaration: declareAll,

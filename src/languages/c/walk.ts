@@ -3,7 +3,6 @@ import { type Span, partitionPoint } from "../../base/positions.ts";
 import { hasFlag, isTypeKind } from "../facts.ts";
 import { UNKNOWN } from "../terms.ts";
 import { type Draft, type Space, type SymbolDraft, declared, member } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
 import { CONSTRUCTOR } from "../shared/walker/expressions.ts";
 import type { Grammar, Use } from "../shared/walker/grammar.ts";
 import type { Fallback, Region } from "../shared/walker/region.ts";
@@ -12,8 +11,6 @@ import { Walk } from "../shared/walker/walk.ts";
 import { Linkage, isDoubt, methodKey } from "./linkage.ts";
 import { isHeader } from "./paths.ts";
 import type { CSyntax } from "./syntax/parse.ts";
-
-export type CRules = Readonly<Record<string, (walk: CWalk, node: SyntaxNode, use: Use) => Draft | void>>;
 
 /** The key of a struct, union or enum, whose tags C keeps apart from other names. */
 export const tagKey = (name: string): string => `struct ${name}`;

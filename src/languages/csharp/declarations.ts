@@ -1,5 +1,5 @@
 import { type SymbolKind, SymbolFlag, hasFlag, isTypeKind } from "../facts.ts";
-import { type SymbolDraft, instance, member, spanOf } from "../shared/drafts.ts";
+import { type SymbolDraft, instance, member } from "../shared/drafts.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
 import {
   type Declaration,
@@ -87,8 +87,7 @@ function enterType(walk: Walk, symbol: SymbolDraft, node: SyntaxNode): void {
 
   if (node.type !== "record_declaration") return;
   for (const component of node.childOfType("parameter_list")?.namedChildren ?? []) {
-    const value = after("=")(component);
-    if (value) walk.facts.defaultValues.push(spanOf(value));
+    walk.facts.addDefaultValue(after("=")(component));
     declare(walk, component, {
       kind: "field",
       type: "type",
@@ -161,8 +160,7 @@ export const DECLARATIONS: Rules = {
     title: (walk, node) => (hasModifier(walk, node, "static") ? `static ${CONSTRUCTOR}` : CONSTRUCTOR),
     refine(walk, symbol, node) {
       if (!hasFlag(symbol, "static")) symbol.flags |= SymbolFlag.constructor;
-      const given = node.childOfType("constructor_initializer")?.childOfType("argument_list");
-      if (given) walk.facts.defaultValues.push(spanOf(given));
+      walk.facts.addDefaultValue(node.childOfType("constructor_initializer")?.childOfType("argument_list"));
     },
   }),
   constructor_initializer(walk, node) {

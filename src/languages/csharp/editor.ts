@@ -1,19 +1,21 @@
 import type { Editor } from "../editor.ts";
-import { affixedSlot, docCommentSlot, listSlot, modifierSlot } from "../shared/editing/slots.ts";
+import { affixedSlot, docCommentSlot } from "../shared/editing/slots.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
 import {
   type SlotRule,
   bracketedAttributes,
   clauseSpan,
+  leadingModifiers,
   leadingType,
   loadTableEditor,
+  ofFirstDeclarator,
+  parameterList,
 } from "../shared/walker/editor.ts";
 import { after } from "../shared/walker/grammar.ts";
 import { parseCSharp } from "./parse.ts";
 
-const MODIFIERS =
-  `public protected internal private file abstract sealed static virtual override new readonly const
-  required partial async extern unsafe volatile ref`.split(/\s+/);
+const MODIFIERS = `public protected internal private file abstract sealed static virtual override new readonly const
+  required partial async extern unsafe volatile ref`;
 
 const docstring: SlotRule = (_, source, symbol) => {
   const slot = docCommentSlot(source, symbol, { line: "/// " });
@@ -67,15 +69,10 @@ export function loadEditor(): Promise<Editor> {
       indexer_declaration property_declaration variable_declarator parameter`,
     slots: {
       docstring,
-      decorators: (node, source, symbol) =>
-        symbol.headerPrefix ? undefined : bracketedAttributes("[")(node, source, symbol),
-      modifiers: (_, { text }, { header, headerPrefix, nameStart }) =>
-        headerPrefix ? undefined : modifierSlot(text, header.start, MODIFIERS, nameStart),
+      decorators: ofFirstDeclarator(bracketedAttributes("[")),
+      modifiers: leadingModifiers(MODIFIERS),
       return_type: (node) => leadingType(node.field("returns") ?? node.field("type")),
-      parameters(node) {
-        const list = node.childOfType("parameter_list");
-        return list && listSlot(list);
-      },
+      parameters: parameterList("parameter_list"),
       bases(node) {
         if (!/^(?:class|struct|interface|enum|record)_declaration$/.test(node.type)) return undefined;
         const list = node.childOfType("base_list");

@@ -1,20 +1,21 @@
 import { type Span, slice } from "../../base/positions.ts";
 import type { EditSource, Editor, Part, Slot } from "../editor.ts";
 import { type SymbolFact, hasFlag } from "../facts.ts";
-import { affixedSlot, docCommentSlot, isEnclosed, listSlot } from "../shared/editing/slots.ts";
+import {
+  STRING_OR_COMMENT,
+  affixedSlot,
+  docCommentSlot,
+  isEnclosed,
+  listSlot,
+} from "../shared/editing/slots.ts";
 import { declarationOf } from "../shared/editing/syntax-tree.ts";
 import { emptySpanAt, skipBlanksBack } from "../shared/editing/text-edits.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
 import { loadGrammar } from "../shared/tree-sitter.ts";
 import { addImport } from "./editor/imports.ts";
-import { isTestFile } from "./names.ts";
+import { KEYWORDS, isTestFile } from "./names.ts";
 import { parseGo } from "./parse.ts";
 
-const KEYWORDS = new Set(
-  `_ break case chan const continue default defer else fallthrough for func go goto if import interface map
-  package range return select struct switch type var`.split(/\s+/),
-);
-const COMMENT_OR_LITERAL = /\/\/.*|\/\*[^]*?\*\/|`[^`]*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
 const ROUTINES = new Set(["function_declaration", "method_declaration", "method_elem"]);
 const DECLARATIONS = new Set([
   ...ROUTINES,
@@ -30,7 +31,7 @@ export async function loadEditor(): Promise<Editor> {
   return {
     indentUnit: "\t",
     literalSpans: (text) =>
-      [...text.matchAll(COMMENT_OR_LITERAL)].flatMap(({ 0: token, index }) =>
+      [...text.matchAll(STRING_OR_COMMENT)].flatMap(({ 0: token, index }) =>
         token.startsWith("/") ? [] : { start: index, end: index + token.length },
       ),
     slot(source, symbol, part) {
@@ -41,7 +42,7 @@ export async function loadEditor(): Promise<Editor> {
     },
     addImport: (source, statement) => addImport(parse, source, statement),
     rename: {
-      isValidName: (name) => /^[\p{L}_][\p{L}\p{Nd}_]*$/u.test(name) && !KEYWORDS.has(name),
+      isValidName: (name) => /^[\p{L}_][\p{L}\p{Nd}_]*$/u.test(name) && name !== "_" && !KEYWORDS.has(name),
       isStructural: true,
       exportsBySpelling: true,
       hiddenUse,

@@ -5,7 +5,7 @@ export const effects: EffectRules = {
     "filesystem-read":
       /^(?:(?:os|io\/ioutil)\.(?:Open|ReadFile|ReadDir|Readlink|Stat|Lstat)|os\.File\.Read\w*|path\/filepath\.(?:Walk|WalkDir|Glob|EvalSymlinks))$/,
     "filesystem-write":
-      /^(?:(?:os|io\/ioutil)\.(?:Create\w*|OpenFile|WriteFile|Remove\w*|Rename|Mkdir\w*|Ch(?:mod|own|times)|Symlink|Link|Truncate|Temp(?:File))|os\.File\.(?:Write\w*|Truncate))$/,
+      /^(?:(?:os|io\/ioutil)\.(?:Create\w*|OpenFile|WriteFile|Remove\w*|Rename|Mkdir\w*|Ch(?:mod|own|times)|Symlink|Link|Truncate|TempFile)|os\.File\.(?:Write\w*|Truncate))$/,
     "network-read":
       /^(?:net\/http\.(?:(?:Default)?Client\.)?(?:Get|Head|Do)|net\/http\.(?:Server\.)?(?:ListenAnd)?Serve(?:TLS)?|net\.(?:Dial\w*|Listen\w*|Lookup\w+|Conn\.Read))$/,
     "network-write":

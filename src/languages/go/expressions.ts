@@ -1,20 +1,20 @@
 import { type CallArguments, type ReferenceKind, isTypeKind } from "../facts.ts";
-import { type Draft, instance } from "../shared/drafts.ts";
+import { type Draft, builtinValue, instance } from "../shared/drafts.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
 import { NOTHING, UNKNOWN } from "../terms.ts";
 import { visitFunction } from "./functions.ts";
 import { visitCompositeLiteral } from "./literals.ts";
 import { BASIC_TYPES, OPEN_TYPES } from "./names.ts";
 import { predeclaredValue, valueOfType, visitTypeArguments } from "./types.ts";
-import { type Walk, BOOL, INT, builtin, elementOf, valueOf } from "./walk.ts";
+import { type Walk, BOOL, INT, elementOf, valueOf } from "./walk.ts";
 
 const LITERALS: ReadonlyMap<string, Draft> = new Map([
   ["int_literal", INT],
-  ["float_literal", builtin("float64")],
-  ["imaginary_literal", builtin("complex128")],
-  ["rune_literal", builtin("rune")],
-  ["interpreted_string_literal", builtin("string")],
-  ["raw_string_literal", builtin("string")],
+  ["float_literal", builtinValue("float64")],
+  ["imaginary_literal", builtinValue("complex128")],
+  ["rune_literal", builtinValue("rune")],
+  ["interpreted_string_literal", builtinValue("string")],
+  ["raw_string_literal", builtinValue("string")],
   ["true", BOOL],
   ["false", BOOL],
   ["nil", NOTHING],

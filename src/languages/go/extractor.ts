@@ -20,8 +20,7 @@ export async function loadExtractor(): Promise<Extractor> {
 function extract({ topLevel, comments, errors }: GoSyntax, text: string, path: string): FileFacts {
   const walk = new Walk(text, isTestFile(path), { expression: visitExpression, statement: visitStatement });
   const { facts } = walk;
-  for (const comment of comments) facts.comments.push(comment);
-  for (const error of errors) facts.syntaxErrors.push(error);
+  facts.addParsed({ comments, errors });
 
   const packageName = topLevel.find((node) => node.type === "package_clause")?.firstNamedChild;
   if (packageName) facts.module.packageName = walk.textOf(packageName);

@@ -1,8 +1,9 @@
 import { type Draft, member } from "../shared/drafts.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
+import { firstOf } from "../shared/walker/terms.ts";
 import { isExportedName } from "./names.ts";
 import { valueOfType } from "./types.ts";
-import { type Walk, elementOf, firstOf, iteratedOf } from "./walk.ts";
+import { type Walk, elementOf, iteratedOf } from "./walk.ts";
 
 // Types defined in terms of each other may go round in a circle in broken code.
 const MAX_DEFINITION_STEPS = 16;

@@ -1,11 +1,13 @@
 import { ancestorsOf, childPath, directoryOf, fileNameOf, joinPath } from "../../base/paths.ts";
+import { wordSet } from "../../base/text.ts";
 import type { ModuleResolution, ModuleRules, ProjectFiles } from "../language.ts";
+import { EXTERNAL, MISSING, OPAQUE, directoryWith } from "../shared/module-rules.ts";
 import { standsAlone } from "./build-constraints.ts";
 import { type GoManifest, parseManifest } from "./manifest.ts";
-import { isExportedName, isTestFile } from "./names.ts";
+import { isExportedName, isManifestName, isTestFile } from "./names.ts";
 
 export const goModules: ModuleRules = {
-  isManifest: (path) => ["go.mod", "go.work"].includes(fileNameOf(path)),
+  isManifest: (path) => isManifestName(fileNameOf(path)),
   scopeOf(path, { module }) {
     if (standsAlone(path, module)) return path;
     const scope = packageScope(directoryOf(path));
@@ -18,15 +20,10 @@ export const goModules: ModuleRules = {
   implementsImplicitly: true,
 };
 
-const EXTERNAL: ModuleResolution = { found: "external" };
-const MISSING: ModuleResolution = { found: "missing" };
-const OPAQUE: ModuleResolution = { found: "opaque" };
-
-const STANDARD_ROOTS = new Set(
-  `archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar flag
+const STANDARD_ROOTS =
+  wordSet(`archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar flag
   fmt go hash html image index io iter log maps math mime net os path plugin reflect regexp runtime slices sort
-  strconv strings structs sync syscall testing text time unicode unique unsafe weak`.split(/\s+/),
-);
+  strconv strings structs sync syscall testing text time unicode unique unsafe weak`);
 
 /** Where a module's source is: a directory of the project, or undefined for anywhere else. */
 type ModulePlaces = Map<string, string | undefined>;
@@ -43,7 +40,7 @@ function resolveImport(specifier: string, fromPath: string, files: ProjectFiles)
     const directory = joinPath(directoryOf(fromPath), specifier);
     return directory === undefined ? OPAQUE : (packageIn(directory, files) ?? MISSING);
   }
-  const home = enclosing("go.mod", fromPath, files);
+  const home = directoryWith("go.mod", fromPath, files);
   if (home === undefined) return resolveWithoutModule(specifier, files);
   const vendored = (): ModuleResolution => packageIn(joinPath(home, "vendor", specifier), files) ?? EXTERNAL;
   if (manifestIn(home, "go.mod", files).modulePath === "std")
@@ -81,7 +78,7 @@ function modulePlaces(home: string, files: ProjectFiles): ModulePlaces {
   for (const modulePath of manifestIn(home, "go.mod", files).requires.keys())
     places.set(modulePath, undefined);
 
-  const workspace = enclosing("go.work", childPath(home, "go.mod"), files);
+  const workspace = directoryWith("go.work", childPath(home, "go.mod"), files);
   const used =
     workspace === undefined
       ? []
@@ -122,11 +119,6 @@ function packageIn(directory: string | undefined, files: ProjectFiles): ModuleRe
   if (directory === undefined || !files.filesIn(directory).some((path) => path.endsWith(".go")))
     return undefined;
   return { found: "project", scope: packageScope(directory) };
-}
-
-/** The nearest directory above `path` that holds a file of this name. */
-function enclosing(fileName: string, path: string, files: ProjectFiles): string | undefined {
-  return ancestorsOf(path).find((directory) => files.hasFile(childPath(directory, fileName)));
 }
 
 function manifestIn(directory: string, fileName: string, files: ProjectFiles): GoManifest {

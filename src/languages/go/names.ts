@@ -1,4 +1,9 @@
 // What Go reads from the spelling of a name.
+import { wordSet } from "../../base/text.ts";
+
+export const KEYWORDS =
+  wordSet(`break case chan const continue default defer else fallthrough for func go goto if import interface map
+  package range return select struct switch type var`);
 
 export function isExportedName(name: string): boolean {
   return /^\p{Lu}/u.test(name);
@@ -8,16 +13,19 @@ export function isTestFile(path: string): boolean {
   return path.endsWith("_test.go");
 }
 
+export function isManifestName(fileName: string): boolean {
+  return fileName === "go.mod" || fileName === "go.work";
+}
+
 /** `go test` runs `TestAdd` and `Test_add`, but not `Testify`. */
 export function isTestName(name: string): boolean {
   return /^(?:Test|Benchmark|Fuzz|Example)(?!\p{Ll})/u.test(name);
 }
 
 /** The predeclared types that have no members. */
-export const BASIC_TYPES: ReadonlySet<string> = new Set(
-  `bool string byte rune int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr
-  float32 float64 complex64 complex128`.split(/\s+/),
-);
+export const BASIC_TYPES =
+  wordSet(`bool string byte rune int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr
+  float32 float64 complex64 complex128`);
 
 /** The predeclared types whose values may be of any type of the project. */
 export const OPEN_TYPES: ReadonlySet<string> = new Set(["any", "error", "comparable"]);

@@ -1,6 +1,6 @@
 import type { Span } from "../../base/positions.ts";
 import type { SyntaxProblem } from "../facts.ts";
-import { SyntaxNode } from "../shared/syntax-node.ts";
+import { SyntaxNode, moved } from "../shared/syntax-node.ts";
 import { type Parse, HIDDEN_TOKEN_MISSING } from "../shared/tree-sitter.ts";
 import { problemsIn } from "./syntax-checks.ts";
 
@@ -116,12 +116,4 @@ function parseByDeclaration(parse: Parse, text: string): GoSyntax {
 
 function isDeclaration({ type }: SyntaxNode): boolean {
   return type === "package_clause" || /^(?:function|method|import)_declaration$/.test(type);
-}
-
-function moved(node: SyntaxNode, offset: number, limit: number, parent: SyntaxNode | undefined): SyntaxNode {
-  const start = Math.min(node.start + offset, limit);
-  const end = Math.min(node.end + offset, limit);
-  const copy = new SyntaxNode(node.type, node.fieldName, node.isNamed, start, end, parent);
-  copy.children = node.children.map((child) => moved(child, offset, limit, copy));
-  return copy;
 }

@@ -1,5 +1,7 @@
+import { wordSet } from "../../base/text.ts";
 import type { SyntaxProblem } from "../facts.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
+import { KEYWORDS } from "./names.ts";
 
 const DECLARATIONS = new Set(
   ["function", "method", "type", "var", "const"].map((keyword) => `${keyword}_declaration`),
@@ -25,10 +27,9 @@ export function problemsIn(topLevel: readonly SyntaxNode[], text: string): Synta
 }
 
 /** Newlines or semicolons must separate their items. */
-const LISTS = new Set(
-  `statement_list field_declaration_list interface_type import_spec_list var_spec_list const_declaration
-  type_declaration`.split(/\s+/),
-);
+const LISTS =
+  wordSet(`statement_list field_declaration_list interface_type import_spec_list var_spec_list const_declaration
+  type_declaration`);
 
 /** In these, as in lists, a line may end after a complete item. */
 const BLOCKS = new Set([
@@ -41,11 +42,6 @@ const BLOCKS = new Set([
 
 /** Besides names and literals, these tokens end a statement at the end of a line. */
 const CLOSING_TOKENS = new Set([")", "]", "}", "++", "--", '"', "`", "break", "continue", "return"]);
-
-const KEYWORDS = new Set(
-  `break case chan const continue default defer else fallthrough for func go goto if import interface map
-  package range return select struct switch type var`.split(/\s+/),
-);
 
 /** The grammar skips a newline wherever it expects none, and takes a misplaced keyword for a name. */
 function checkNode(node: SyntaxNode, text: string, problems: SyntaxProblem[]): void {

@@ -14,15 +14,12 @@ import type {
   ToolRun,
   Toolchain,
 } from "../toolchain.ts";
+import { isManifestName } from "./names.ts";
 
-export const toolchain: Toolchain = { isManifest, redirect, plan, failuresIn, folders: {} };
+export const toolchain: Toolchain = { isManifest: isManifestName, redirect, plan, failuresIn, folders: {} };
 
 const DIAGNOSTIC = /^(?:vet: )?\S.*?\.go:\d+(?::\d+)?: /;
 const STEPS = ["typecheck", "lint", "tests"] as const;
-
-function isManifest(fileName: string): boolean {
-  return fileName === "go.mod" || fileName === "go.work";
-}
 
 /** `use` and `replace` may name the original by its absolute path. */
 function redirect({ original, root, files }: ScratchPlaces, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
@@ -30,7 +27,7 @@ function redirect({ original, root, files }: ScratchPlaces, env: NodeJS.ProcessE
     `(?<=^|[\\s"\`])${escapeRegExp(original)}(?=$|[\\s"\`${escapeRegExp(sep)}])`,
     "g",
   );
-  for (const path of new Set(["go.work", ...files.filter((file) => isManifest(fileNameOf(file)))])) {
+  for (const path of new Set(["go.work", ...files.filter((file) => isManifestName(fileNameOf(file)))])) {
     const file = join(root, path);
     if (!lstatSync(file, { throwIfNoEntry: false })?.isFile()) continue;
     const text = readFileSync(file, "utf8");

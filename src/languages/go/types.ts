@@ -1,10 +1,10 @@
 // Each function here records the references in a piece of type syntax, so each piece is visited once.
 import { type Parameter, type ReferenceKind, SymbolFlag } from "../facts.ts";
-import { type Draft, type SymbolDraft, declared, instance } from "../shared/drafts.ts";
+import { type Draft, type SymbolDraft, builtinValue, declared, instance } from "../shared/drafts.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
 import { UNKNOWN } from "../terms.ts";
 import { BASIC_TYPES, OPEN_TYPES } from "./names.ts";
-import { type AnonymousStruct, type Walk, INT, builtin } from "./walk.ts";
+import { type AnonymousStruct, type Walk, INT } from "./walk.ts";
 
 /** A value of the type. The fields of an anonymous struct in it become symbols under `host`. */
 export function valueOfType(walk: Walk, node: SyntaxNode | undefined, host?: SymbolDraft): Draft {
@@ -98,7 +98,7 @@ function namedType(walk: Walk, node: SyntaxNode, kind: ReferenceKind): NamedType
 /** A value of the type, if it is one that Go predeclares. */
 export function predeclaredValue(type: Draft): Draft | undefined {
   if (type.op !== "global") return undefined;
-  if (BASIC_TYPES.has(type.name)) return builtin(type.name);
+  if (BASIC_TYPES.has(type.name)) return builtinValue(type.name);
   return OPEN_TYPES.has(type.name) ? UNKNOWN : undefined;
 }
 

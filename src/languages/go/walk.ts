@@ -1,8 +1,17 @@
 import type { Span } from "../../base/positions.ts";
 import { type CallArguments, type ReferenceKind, type SymbolKind, SymbolFlag } from "../facts.ts";
-import { type Binding, type Draft, type SymbolDraft, Scope, member, spanOf } from "../shared/drafts.ts";
+import {
+  type Binding,
+  type Draft,
+  type SymbolDraft,
+  Scope,
+  builtinValue,
+  member,
+  spanOf,
+} from "../shared/drafts.ts";
 import { FactsBuilder } from "../shared/facts-builder.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
+import { firstOf } from "../shared/walker/terms.ts";
 import { isExportedName } from "./names.ts";
 
 /** Expressions, types and statements hold each other; these break the cycle between their modules. */
@@ -141,13 +150,5 @@ export function iteratedOf(term: Draft): Draft {
   return value.op === "collection" ? (value.key ?? value.of) : { op: "iterated", of: term };
 }
 
-export function firstOf(items: readonly Draft[]): Draft {
-  return items.length === 1 && items[0] ? items[0] : { op: "first", items };
-}
-
-export function builtin(name: string): Draft {
-  return { op: "builtin", name };
-}
-
-export const INT = builtin("int");
-export const BOOL = builtin("bool");
+export const INT = builtinValue("int");
+export const BOOL = builtinValue("bool");

@@ -26,8 +26,12 @@ export function attributesOf(node: SyntaxNode): SyntaxNode[] {
   return node.childOfType("modifiers")?.namedChildren ?? [];
 }
 
+function hasModifier(node: SyntaxNode | undefined, word: string): boolean {
+  return node?.childOfType("modifiers")?.childOfType(word) !== undefined;
+}
+
 export function flagsOf(walk: Walk, node: SyntaxNode): number {
-  const has = (word: string): boolean => node.childOfType("modifiers")?.childOfType(word) !== undefined;
+  const has = (word: string): boolean => hasModifier(node, word);
   const isImplicitlyPublic =
     walk.enclosing?.kind === "interface" || /^enum_constant|parameter$/.test(node.type);
   const isExported = has("public") || has("protected") || isImplicitlyPublic;
@@ -73,8 +77,7 @@ export function declareAnonymousClass(walk: Walk, node: SyntaxNode, name: Syntax
   const body = node.childOfType("class_body");
   setBody(walk, symbol, body);
   symbol.bases = [typeOf(base)];
-  const given = node.field("arguments");
-  if (given) walk.facts.defaultValues.push(spanOf(given));
+  walk.facts.addDefaultValue(node.field("arguments"));
   visitClassBody(walk, symbol, body);
 }
 
@@ -91,7 +94,7 @@ const enumConstant: Rule = (walk, node) => {
   const [name, given, body] = [node.field("name"), node.field("arguments"), node.field("body")];
   const { self } = walk;
   const symbol = declare(walk, node, { kind: "constant" }, self);
-  if (given) walk.facts.defaultValues.push(spanOf(given));
+  walk.facts.addDefaultValue(given);
   if (name && given)
     referToConstructor(walk, name, self, {
       kind: "call",
@@ -119,8 +122,8 @@ function declarators(declareOne: (walk: Walk, node: SyntaxNode, holds: Draft | u
 
 const FIELD: Declaration = {
   kind(_, { parent }) {
-    const has = (word: string): boolean => parent?.childOfType("modifiers")?.childOfType(word) !== undefined;
-    return parent?.type === "constant_declaration" || (has("static") && has("final")) ? "constant" : "field";
+    const isFixed = hasModifier(parent, "static") && hasModifier(parent, "final");
+    return parent?.type === "constant_declaration" || isFixed ? "constant" : "field";
   },
   value: "value",
   statement: (node) => node.parent ?? node,
@@ -174,8 +177,7 @@ export const DECLARATIONS: Rules = {
     kind: "method",
     type: "type",
     refine(walk, _, node) {
-      const value = node.field("value");
-      if (value) walk.facts.defaultValues.push(spanOf(value));
+      walk.facts.addDefaultValue(node.field("value"));
     },
   }),
   ...each(

@@ -1,18 +1,18 @@
 import type { Editor } from "../editor.ts";
+import { BLOCK_DOC, affixedSlot, decoratorSlot, docCommentSlot } from "../shared/editing/slots.ts";
 import {
-  BLOCK_DOC,
-  affixedSlot,
-  decoratorSlot,
-  docCommentSlot,
-  listSlot,
-  modifierSlot,
-} from "../shared/editing/slots.ts";
-import { type SlotRule, clauseSpan, leadingType, loadTableEditor } from "../shared/walker/editor.ts";
+  type SlotRule,
+  clauseSpan,
+  leadingModifiers,
+  leadingType,
+  loadTableEditor,
+  ofFirstDeclarator,
+  parameterList,
+} from "../shared/walker/editor.ts";
 import { parseJava } from "./parse.ts";
 
-const MODIFIERS =
-  `public protected private abstract static final sealed non-sealed default synchronized native
-  strictfp transient volatile`.split(/\s+/);
+const MODIFIERS = `public protected private abstract static final sealed non-sealed default synchronized native
+  strictfp transient volatile`;
 
 /** The value brings its own keywords, or else gets the one that suits the kind of type. */
 const bases: SlotRule = (node) => {
@@ -36,15 +36,10 @@ export function loadEditor(): Promise<Editor> {
       compact_constructor_declaration variable_declarator formal_parameter object_creation_expression`,
     slots: {
       docstring: (_, source, symbol) => docCommentSlot(source, symbol, BLOCK_DOC),
-      decorators: (_, source, symbol) =>
-        symbol.headerPrefix ? undefined : decoratorSlot(source, symbol, "@"),
-      modifiers: (_, { text }, { header, headerPrefix, nameStart }) =>
-        headerPrefix ? undefined : modifierSlot(text, header.start, MODIFIERS, nameStart),
+      decorators: ofFirstDeclarator((_, source, symbol) => decoratorSlot(source, symbol, "@")),
+      modifiers: leadingModifiers(MODIFIERS),
       return_type: (node) => (node.field("parameters") ? leadingType(node.field("type")) : undefined),
-      parameters(node) {
-        const list = node.field("parameters");
-        return list && listSlot(list);
-      },
+      parameters: parameterList("parameters"),
       bases,
       value: (node) =>
         node.type === "variable_declarator"

@@ -9,6 +9,7 @@ import {
   callWith,
   creation,
   derived,
+  labeled,
   loop,
   memberAccess,
   referToConstructor,
@@ -24,7 +25,6 @@ import { loadWalker } from "../shared/walker/extractor.ts";
 import { EXTENDS, type Grammar, READ, type Rule, type Rules, TYPE, each } from "../shared/walker/grammar.ts";
 import { anyOf, collectionOf, firstOf, globalName, typeOf } from "../shared/walker/terms.ts";
 import { arrayType, containerTypes, nestedType, sameType, typeName } from "../shared/walker/types.ts";
-import type { Walk } from "../shared/walker/walk.ts";
 import { UNKNOWN } from "../terms.ts";
 import { DECLARATIONS, attributesOf, declareAnonymousClass, flagsOf, looksLikeType } from "./declarations.ts";
 import { parseJava } from "./parse.ts";
@@ -103,10 +103,6 @@ const annotation: Rule = (walk, node) => {
   }
 };
 
-function withoutLabel(walk: Walk, node: SyntaxNode): void {
-  walk.visitChildren(node, node.firstNamedChild);
-}
-
 const EXPRESSIONS: Rules = {
   ...each(
     "block constructor_body for_statement catch_clause try_with_resources_statement switch_block switch_rule",
@@ -124,7 +120,7 @@ const EXPRESSIONS: Rules = {
   array_creation_expression: (walk, node, use) => collectionOf(typed()(walk, node, use) ?? UNKNOWN),
   assignment_expression: assignment(),
   enhanced_for_statement: loop("name", "value"),
-  labeled_statement: withoutLabel,
+  labeled_statement: labeled,
   throw_statement: throwing("object_creation_expression"),
   method_invocation: methodInvocation,
   object_creation_expression: objectCreation,

@@ -1,4 +1,4 @@
-import { partitionPoint } from "../../base/positions.ts";
+import { partitionPoint, slice } from "../../base/positions.ts";
 import { type SymbolKind, SymbolFlag } from "../facts.ts";
 import { UNKNOWN } from "../terms.ts";
 import { type Draft, type SymbolDraft, declared, instance, spanOf } from "../shared/drafts.ts";
@@ -6,6 +6,7 @@ import type { SyntaxNode } from "../shared/syntax-node.ts";
 import { addSymbol, setBody } from "../shared/walker/declarations.ts";
 import { EXTENDS, IMPORT } from "../shared/walker/grammar.ts";
 import { collectionOf } from "../shared/walker/terms.ts";
+import { GLOBAL } from "./index.ts";
 import { type NameKind, type PhpWalk, isPath, keyOf, lastWordOf } from "./walk.ts";
 
 export function enterNamespace(walk: PhpWalk, node: SyntaxNode): void {
@@ -25,7 +26,7 @@ export interface Imported {
 
 /** What a `use` statement at the top of a file imports. */
 export function importsOf(text: string, node: SyntaxNode): Imported[] {
-  const textOf = (part: SyntaxNode): string => text.slice(part.start, part.end);
+  const textOf = (part: SyntaxNode): string => slice(text, part);
   const prefix = node.childOfType("namespace_name");
   const clauses = (node.field("body") ?? node).children.filter(({ type }) => type === "namespace_use_clause");
   return clauses.flatMap((clause) => {
@@ -49,7 +50,7 @@ export function importsOf(text: string, node: SyntaxNode): Imported[] {
 
 export function declareImports(walk: PhpWalk, node: SyntaxNode): void {
   for (const { kind, full, alias, word } of importsOf(walk.facts.text, node)) {
-    const specifier = full.slice(0, Math.max(0, full.lastIndexOf("\\"))) || "\\";
+    const specifier = full.slice(0, Math.max(0, full.lastIndexOf("\\"))) || GLOBAL;
     walk.facts.addImport({ ...spanOf(node), specifier, name: keyOf(kind, walk.textOf(word)) });
     walk.aliases.set(keyOf(kind, alias), full);
     walk.refer(word, walk.declaration(kind, full), IMPORT);
@@ -166,7 +167,7 @@ function declareParameter(walk: PhpWalk, node: SyntaxNode): void {
   if (!name) return;
   const type = walk.type(node.field("type"));
   const isRest = node.type === "variadic_parameter";
-  if (value) walk.facts.defaultValues.push(spanOf(value));
+  walk.facts.addDefaultValue(value);
   walk.visit(value);
   walk.visit(node.field("attributes"));
   walk.assign(name, isRest ? collectionOf(type) : type);

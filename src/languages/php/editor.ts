@@ -8,6 +8,7 @@ import { declarationOf, nodesOfType } from "../shared/editing/syntax-tree.ts";
 import { emptySpanAt, insertion, linesAfter } from "../shared/editing/text-edits.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
 import { type Parse, loadGrammar } from "../shared/tree-sitter.ts";
+import { bracketedAttributes } from "../shared/walker/editor.ts";
 import { type Imported, importsOf } from "./declarations.ts";
 
 const LITERALS = wordSet("string encapsed_string heredoc nowdoc shell_command_expression text");
@@ -32,18 +33,15 @@ export async function loadEditor(): Promise<Editor> {
   };
 }
 
-function slotIn({ text }: EditSource, symbol: SymbolFact, node: SyntaxNode, part: Part): Slot | undefined {
+function slotIn(source: EditSource, symbol: SymbolFact, node: SyntaxNode, part: Part): Slot | undefined {
+  const { text } = source;
   const parameters = node.field("parameters");
   const modifiers = modifierSlot(text, symbol.header.start, MODIFIERS, symbol.nameStart);
   switch (part) {
     case "modifiers":
       return modifiers;
     case "decorators":
-      return {
-        start: symbol.start,
-        end: symbol.header.start,
-        fill: (value) => value && `${value.startsWith("#[") ? value : `#[${value}]`}\n`,
-      };
+      return bracketedAttributes("#[")(node, source, symbol);
     case "parameters":
       return parameters && listSlot(parameters);
     case "return_type":

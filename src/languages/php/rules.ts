@@ -3,7 +3,7 @@ import { type Draft, instance, member } from "../shared/drafts.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
 import { addSymbol, setBody } from "../shared/walker/declarations.ts";
 import { builtin, derived, skip, throwing, transparent } from "../shared/walker/expressions.ts";
-import { READ, TYPE, type Use, WRITE, each } from "../shared/walker/grammar.ts";
+import { type Rules, type Use, READ, TYPE, WRITE, each } from "../shared/walker/grammar.ts";
 import { anyOf, firstOf } from "../shared/walker/terms.ts";
 import {
   declareImports,
@@ -14,7 +14,7 @@ import {
   enterNamespace,
   visitRoutine,
 } from "./declarations.ts";
-import { type PhpRules, type PhpWalk, isPath, lastWordOf } from "./walk.ts";
+import { type PhpWalk, isPath, lastWordOf } from "./walk.ts";
 
 function visitArguments(walk: PhpWalk, node: SyntaxNode): Use {
   const given = (node.childOfType("arguments")?.namedChildren ?? []).filter(
@@ -169,7 +169,7 @@ function anyType(walk: PhpWalk, node: SyntaxNode): Draft {
   return anyOf(node.namedChildren.map((type) => walk.type(type)));
 }
 
-export const TYPE_RULES: PhpRules = {
+export const TYPE_RULES: Rules<PhpWalk> = {
   named_type: (walk, node) => instance(visitClass(walk, node.firstNamedChild)),
   optional_type: anyType,
   union_type: anyType,
@@ -179,7 +179,7 @@ export const TYPE_RULES: PhpRules = {
   primitive_type: (walk, node) => (/^(?:null|false|void)$/i.test(walk.textOf(node)) ? NOTHING : UNKNOWN),
 };
 
-export const RULES: PhpRules = {
+export const RULES: Rules<PhpWalk> = {
   namespace_definition: enterNamespace,
   namespace_use_declaration: declareImports,
   class_declaration: defineClass,

@@ -5,14 +5,10 @@ import type { SyntaxNode } from "../shared/syntax-node.ts";
 import type { Use } from "../shared/walker/grammar.ts";
 import { anyOf, firstOf, globalName } from "../shared/walker/terms.ts";
 import { Walk } from "../shared/walker/walk.ts";
-
-export type PhpRules = Readonly<Record<string, (walk: PhpWalk, node: SyntaxNode, use: Use) => Draft | void>>;
+import { GLOBAL } from "./index.ts";
 
 /** PHP keeps these three kinds of name apart. */
 export type NameKind = "class" | "function" | "const";
-
-/** The scope of files without a namespace, and of those with several, which export under full names. */
-const GLOBAL = "\\";
 
 export interface ClassBody {
   readonly symbol: SymbolDraft;

@@ -1,24 +1,24 @@
-import { type Draft, instance, member } from "../shared/drafts.ts";
-import { SyntaxNode } from "../shared/syntax-node.ts";
+import { wordSet } from "../../base/text.ts";
+import { type Draft, builtinValue, instance, member } from "../shared/drafts.ts";
+import { SyntaxNode, moved } from "../shared/syntax-node.ts";
 import { NOTHING, UNKNOWN } from "../terms.ts";
 import type { Frame } from "./frame.ts";
 import { lastWordOf, originOf } from "./names.ts";
 import type { Usage } from "./source-file.ts";
-import { BOOL, STR, atLeast, builtin, collection, union } from "./values.ts";
+import { BOOL, STR, atLeast, collection, union } from "./values.ts";
 
 const TYPE: Usage = { kind: "type" };
 const PERHAPS_TYPE: Usage = { kind: "type", tentative: true };
 
 const SCALARS = new Set(["str", "bytes", "int", "float", "bool", "complex", "bytearray"]);
-const SAYS_NOTHING = new Set(
-  "Any object Incomplete NoReturn Never AnyStr Callable type Type Final ClassVar TypeAlias".split(" "),
+const SAYS_NOTHING = wordSet(
+  "Any object Incomplete NoReturn Never AnyStr Callable type Type Final ClassVar TypeAlias",
 );
-const QUALIFIERS = new Set("Optional Union ClassVar Final Required NotRequired ReadOnly InitVar".split(" "));
+const QUALIFIERS = wordSet("Optional Union ClassVar Final Required NotRequired ReadOnly InitVar");
 const CONCRETE = new Set(["list", "set", "frozenset", "tuple", "dict"]);
-const SEQUENCES = new Set(
-  `list set frozenset tuple sequence mutablesequence iterable iterator collection abstractset mutableset
-  generator asynciterable asynciterator asyncgenerator deque reversible keysview valuesview`.split(/\s+/),
-);
+const SEQUENCES =
+  wordSet(`list set frozenset tuple sequence mutablesequence iterable iterator collection abstractset mutableset
+  generator asynciterable asynciterator asyncgenerator deque reversible keysview valuesview`);
 const MAPPINGS = new Set(["dict", "mapping", "mutablemapping", "defaultdict", "ordereddict", "chainmap"]);
 const STANDARD_ORIGIN = /^(?:(?:typing|typing_extensions|builtins|collections|collections\.abc)\.)?\w+$/;
 
@@ -84,7 +84,7 @@ function namedType(node: SyntaxNode, frame: Frame, usage: Usage): Draft {
   if (word === "LiteralString") return STR;
   if (!isStandard(node, frame) && word !== "Incomplete") return instance(type);
   if (SAYS_NOTHING.has(word)) return UNKNOWN;
-  if (SCALARS.has(word)) return builtin(word);
+  if (SCALARS.has(word)) return builtinValue(word);
   return containerType(word, []) ?? instance(type);
 }
 
@@ -185,18 +185,7 @@ function parseQuoted(string: SyntaxNode, { file }: Frame): SyntaxNode | undefine
   }
   const { root, errors } = file.parse(`(${text})`);
   const expression = root.children.length === 1 ? root.firstNamedChild?.firstNamedChild : undefined;
-  return errors.length === 0 && expression ? shifted(expression, content.start - 1, string) : undefined;
-}
-
-function shifted(node: SyntaxNode, by: number, parent: SyntaxNode): SyntaxNode {
-  const copy = new SyntaxNode(
-    node.type,
-    node.fieldName,
-    node.isNamed,
-    node.start + by,
-    node.end + by,
-    parent,
-  );
-  copy.children = node.children.map((child) => shifted(child, by, copy));
-  return copy;
+  return errors.length === 0 && expression
+    ? moved(expression, content.start - 1, string.end, string)
+    : undefined;
 }

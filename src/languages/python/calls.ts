@@ -1,12 +1,12 @@
 import { type CallArguments, SymbolFlag } from "../facts.ts";
-import { type Draft, instance, member } from "../shared/drafts.ts";
+import { type Draft, builtinValue, instance, member } from "../shared/drafts.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
 import { UNKNOWN } from "../terms.ts";
 import { evaluateAnnotation } from "./annotations.ts";
 import type { Frame } from "./frame.ts";
 import { isReceiver, lastWordOf, noteUse, originOf } from "./names.ts";
 import type { Usage } from "./source-file.ts";
-import { BOOL, INT, STR, atLeast, builtin, collection, iterated, union } from "./values.ts";
+import { BOOL, INT, STR, atLeast, collection, iterated, union } from "./values.ts";
 
 const KEYWORD: Usage = { kind: "write", tentative: true };
 const CAST = /^typing(?:_extensions)?\.cast$/;
@@ -102,7 +102,7 @@ function standardResult(
       return BOOL;
     case "float":
     case "bytes":
-      return builtin(origin);
+      return builtinValue(origin);
     case "list":
     case "set":
     case "tuple":

@@ -1,3 +1,4 @@
+import { wordSet } from "../../base/text.ts";
 import { SymbolFlag } from "../facts.ts";
 import type { Draft } from "../shared/drafts.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
@@ -14,10 +15,9 @@ export interface Decorators {
 const NONE: Decorators = { terms: undefined, words: [], flags: 0 };
 
 // These leave a function's parameters, or a class's members, as they are written.
-const HARMLESS = new Set(
-  `final override deprecated type_check_only runtime_checkable no_type_check disjoint_base unique set_module doc
-  Appender Substitution lru_cache contextmanager asynccontextmanager`.split(/\s+/),
-);
+const HARMLESS =
+  wordSet(`final override deprecated type_check_only runtime_checkable no_type_check disjoint_base unique set_module doc
+  Appender Substitution lru_cache contextmanager asynccontextmanager`);
 
 /** Records the references in the decorators of a `decorated_definition`, and reads their meaning. */
 export function evaluateDecorators(statement: SyntaxNode, frame: Frame): Decorators {

@@ -12,12 +12,8 @@ import {
   startsItsLine,
 } from "../shared/editing/text-edits.ts";
 import { addImport } from "./editor/imports.ts";
+import { KEYWORDS } from "./spelling.ts";
 import { overwrite, scanLogicalLines } from "./syntax/logical-lines.ts";
-
-const KEYWORDS = new Set(
-  `False None True and as assert async await break class continue def del elif else except finally for from
-  global if import in is lambda nonlocal not or pass raise return try while with yield`.split(/\s+/),
-);
 
 export const editor: Editor = {
   indentUnit: "    ",

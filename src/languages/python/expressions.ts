@@ -1,4 +1,4 @@
-import { type Draft, member } from "../shared/drafts.ts";
+import { type Draft, builtinValue, member } from "../shared/drafts.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
 import { NOTHING, UNKNOWN } from "../terms.ts";
 import { evaluateCall, isOnlyRead, markDynamic } from "./calls.ts";
@@ -8,11 +8,11 @@ import { narrow } from "./narrowing.ts";
 import { bindParameters } from "./parameters.ts";
 import { Condition, READ, type Usage } from "./source-file.ts";
 import { bindTarget } from "./targets.ts";
-import { BOOL, INT, STR, atLeast, builtin, capped, collection, iterated, union } from "./values.ts";
+import { BOOL, INT, STR, atLeast, capped, collection, iterated, union } from "./values.ts";
 
-const BYTES = builtin("bytes");
-const FLOAT = builtin("float");
-const COMPLEX = builtin("complex");
+const BYTES = builtinValue("bytes");
+const FLOAT = builtinValue("float");
+const COMPLEX = builtinValue("complex");
 const ANY_DICT = collection("dict", UNKNOWN, UNKNOWN);
 const MAX_TYPED_ITEMS = 12;
 

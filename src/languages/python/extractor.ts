@@ -17,8 +17,7 @@ export async function loadPythonExtractor(): Promise<Extractor> {
 function extract(text: string, path: string, parse: Parse): FileFacts {
   const { root, comments, errors } = parsePython(text, parse);
   const file = new SourceFile(text, path, parse);
-  for (const comment of comments) file.facts.comments.push(comment);
-  for (const error of errors) file.facts.syntaxErrors.push(error);
+  file.facts.addParsed({ comments, errors });
   const module = new Frame("module", file, evaluateExpression);
   file.takeDocstring(root);
   walkBlock(root, module);

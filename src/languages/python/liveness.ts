@@ -10,6 +10,8 @@ import {
   likely,
   possible,
 } from "../liveness.ts";
+import { isDunder } from "./names.ts";
+import { isPublicName } from "./spelling.ts";
 
 /** These wrap what they decorate, and register it nowhere. */
 const PLAIN_DECORATOR =
@@ -25,8 +27,8 @@ const PROTOCOL_METHOD =
 const IMPORTABLE = possible("it is public in a package that others can import");
 
 export const liveness: LivenessRules = {
-  isPublicName: (name, { module }) => module.wildcardNames?.includes(name) ?? !name.startsWith("_"),
-  isSealed: ({ name }) => name.startsWith("__") && !name.endsWith("__"),
+  isPublicName,
+  isSealed: ({ name }) => name.startsWith("__") && !isDunder(name),
   plainBases: /(?:^|\.)(?:object|ABC|Generic|Protocol|NamedTuple|TypedDict|Exception|[A-Z][a-z]+Error)$/,
 
   survey(project) {

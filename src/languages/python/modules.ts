@@ -1,5 +1,7 @@
 import { ancestorsOf, childPath, directoryOf, fileNameOf, joinPath } from "../../base/paths.ts";
 import type { ModuleResolution, ModuleRules, ProjectFiles } from "../language.ts";
+import { EXTERNAL, MISSING, OPAQUE } from "../shared/module-rules.ts";
+import { isPublicName } from "./spelling.ts";
 import { PRELOADED_MODULES, STANDARD_MODULES } from "./standard-library.ts";
 
 /**
@@ -19,7 +21,7 @@ export const pythonModules: ModuleRules = {
     const found = portions.flatMap((portion) => moduleIn(portion, name, files) ?? []);
     return found.find((candidate) => !candidate.endsWith("/")) ?? found[0];
   },
-  wildcardTakes: (name, { module }) => module.wildcardNames?.includes(name) ?? !name.startsWith("_"),
+  wildcardTakes: isPublicName,
   moduleName: (path) =>
     path
       .replace(/^(?:.*\/)?src\/(?!__init__\.)/, "")
@@ -30,9 +32,6 @@ export const pythonModules: ModuleRules = {
 
 const PROJECT_MARKERS = ["pyproject.toml", "setup.py", "setup.cfg", "manage.py"];
 const SOURCE_FOLDERS = ["src", "lib", "python"];
-const EXTERNAL: ModuleResolution = { found: "external" };
-const MISSING: ModuleResolution = { found: "missing" };
-const OPAQUE: ModuleResolution = { found: "opaque" };
 
 function resolveRelative(specifier: string, from: string, files: ProjectFiles): ModuleResolution {
   const dotted = specifier.replace(/^\.+/, "");

@@ -1,5 +1,5 @@
 import type { Parameter } from "../facts.ts";
-import { type Draft, spanOf } from "../shared/drafts.ts";
+import type { Draft } from "../shared/drafts.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
 import { UNKNOWN } from "../terms.ts";
 import { evaluateAnnotation } from "./annotations.ts";
@@ -32,7 +32,7 @@ export function bindParameters(
     if (!identifier) continue;
     const name = file.textOf(identifier);
     const defaultValue = node.field("value");
-    if (defaultValue) file.facts.defaultValues.push(spanOf(defaultValue));
+    file.facts.addDefaultValue(defaultValue);
     outer.evaluate(defaultValue);
     const annotation = node.field("type");
     const described = unlessPlaceholder(evaluateAnnotation(annotation, outer));

@@ -1,5 +1,7 @@
+import { wordSet } from "../../base/text.ts";
+
 /** The public top-level modules of Python's standard library, from 3.11 to 3.14. */
-export const STANDARD_MODULES: ReadonlySet<string> = wordsOf(`
+export const STANDARD_MODULES = wordSet(`
   __future__ _thread abc aifc annotationlib antigravity argparse array ast asynchat asyncio asyncore atexit
   audioop base64 bdb binascii bisect builtins bz2 cProfile calendar cgi cgitb chunk cmath cmd code codecs
   codeop collections colorsys compileall compression concurrent configparser contextlib contextvars copy
@@ -20,11 +22,7 @@ export const STANDARD_MODULES: ReadonlySet<string> = wordsOf(`
 `);
 
 /** Built in, frozen or loaded at start-up, so that no file on the search path can take their place. */
-export const PRELOADED_MODULES: ReadonlySet<string> = wordsOf(`
+export const PRELOADED_MODULES = wordSet(`
   __main__ _thread abc atexit builtins codecs encodings errno faulthandler gc genericpath io itertools marshal
   nt ntpath os posix posixpath pwd site stat sys time zipimport
 `);
-
-function wordsOf(text: string): Set<string> {
-  return new Set(text.trim().split(/\s+/));
-}

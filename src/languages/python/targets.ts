@@ -35,7 +35,7 @@ export function bindTarget(
       return bindAttribute(target, value, frame, declaration);
     case "as_pattern_target":
     case "parenthesized_expression":
-      return bindTarget(target.firstNamedChild ?? undefined, value, frame, declaration);
+      return bindTarget(target.firstNamedChild, value, frame, declaration);
     case "list_splat_pattern":
     case "list_splat":
       return bindTarget(target.firstNamedChild, collection("list", UNKNOWN), frame, declaration);

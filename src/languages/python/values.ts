@@ -1,13 +1,9 @@
-import type { Draft } from "../shared/drafts.ts";
+import { type Draft, builtinValue } from "../shared/drafts.ts";
 import { NOTHING, UNKNOWN } from "../terms.ts";
 
-export const STR: Draft = builtin("str");
-export const INT: Draft = builtin("int");
-export const BOOL: Draft = builtin("bool");
-
-export function builtin(name: string): Draft {
-  return { op: "builtin", name };
-}
+export const STR: Draft = builtinValue("str");
+export const INT: Draft = builtinValue("int");
+export const BOOL: Draft = builtinValue("bool");
 
 export function collection(name: string | undefined, of: Draft, key?: Draft): Draft {
   return { op: "collection", of, key, name };

@@ -194,7 +194,7 @@ export function declareParameters(walk: RubyWalk, list: SyntaxNode | undefined):
   for (const node of list?.namedChildren ?? []) {
     const [name, value] = [node.type === "identifier" ? node : node.field("name"), node.field("value")];
     if (node.type === "destructured_parameter") declareParameters(walk, node);
-    if (value) walk.facts.defaultValues.push(spanOf(value));
+    walk.facts.addDefaultValue(value);
     walk.visit(value);
     if (name) walk.bindLocal(name, UNKNOWN);
     if (node.type === "block_parameter" || list?.type !== "method_parameters") continue;

@@ -1,27 +1,27 @@
-import type { FileFacts, SymbolFact } from "../facts.ts";
+import type { SymbolFact } from "../facts.ts";
 import type { Extractor } from "../language.ts";
-import { type SyntaxTree, loadGrammar } from "../shared/tree-sitter.ts";
+import { loadWalker, parseWithoutBlame } from "../shared/walker/extractor.ts";
 import type { Grammar, Rules } from "../shared/walker/grammar.ts";
 import { RULES } from "./rules.ts";
 import { RubyWalk } from "./walk.ts";
 
-// These rules only ever get a `RubyWalk`.
-const RUBY: Grammar = { name: "ruby", rules: RULES as Rules, reassignsLocals: true };
+const RUBY: Grammar = {
+  name: "ruby",
+  // These rules only ever get a `RubyWalk`.
+  rules: RULES as Rules,
+  reassignsLocals: true,
+  walk: RubyWalk,
+  parse: parseWithoutBlame("Ruby"),
+};
 
 export async function loadExtractor(): Promise<Extractor> {
-  const parse = await loadGrammar(RUBY.name);
-  return { extract: (text, path) => extract(parse(text), text, path) };
-}
-
-function extract({ root, comments, errors }: SyntaxTree, text: string, path: string): FileFacts {
-  const walk = new RubyWalk(RUBY, text, path);
-  for (const comment of comments) walk.facts.comments.push(comment);
-  for (const { start } of errors)
-    walk.facts.syntaxErrors.push({ start, message: "a mistake, or valid Ruby that Pleat cannot read" });
-  walk.visit(root);
-  walk.finish();
-  const facts = walk.facts.build();
-  return { ...facts, symbols: facts.symbols.map((symbol) => withoutMagicComments(text, symbol)) };
+  const walker = await loadWalker(RUBY);
+  return {
+    extract(text, path) {
+      const facts = walker.extract(text, path);
+      return { ...facts, symbols: facts.symbols.map((symbol) => withoutMagicComments(text, symbol)) };
+    },
+  };
 }
 
 const MAGIC_COMMENTS =

@@ -2,7 +2,7 @@ import { NOTHING, UNKNOWN } from "../terms.ts";
 import { type Draft, member } from "../shared/drafts.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
 import { builtin, self } from "../shared/walker/expressions.ts";
-import { READ, TYPE, type Use, WRITE, each } from "../shared/walker/grammar.ts";
+import { type Rules, type Use, READ, TYPE, WRITE, each } from "../shared/walker/grammar.ts";
 import { callOnSelf, callSuper, visitBlock, visitCall } from "./calls.ts";
 import {
   assignInstanceVariable,
@@ -12,7 +12,7 @@ import {
   openSingleton,
 } from "./definitions.ts";
 import { defineAlias, visitMacro } from "./macros.ts";
-import type { RubyRules, RubyWalk } from "./walk.ts";
+import type { RubyWalk } from "./walk.ts";
 
 const WITHOUT_ARGUMENTS: Use = { kind: "call", arguments: { positional: 0 } };
 
@@ -77,7 +77,7 @@ function visitPattern(walk: RubyWalk, node: SyntaxNode): void {
   else walk.visit(node);
 }
 
-export const RULES: RubyRules = {
+export const RULES: Rules<RubyWalk> = {
   class: defineClass,
   module: defineClass,
   singleton_class: openSingleton,

@@ -2,14 +2,9 @@ import type { Span } from "../../base/positions.ts";
 import { UNKNOWN } from "../terms.ts";
 import { type Draft, type SymbolDraft, declared, instance, member } from "../shared/drafts.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
-import type { Use } from "../shared/walker/grammar.ts";
 import type { Region } from "../shared/walker/region.ts";
 import { firstOf, globalName } from "../shared/walker/terms.ts";
 import { Walk } from "../shared/walker/walk.ts";
-
-export type RubyRules = Readonly<
-  Record<string, (walk: RubyWalk, node: SyntaxNode, use: Use) => Draft | void>
->;
 
 /** One `class` or `module` statement. */
 export interface Opening {

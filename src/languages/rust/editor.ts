@@ -1,9 +1,15 @@
 import { slice } from "../../base/positions.ts";
 import type { Editor, TextEdit } from "../editor.ts";
-import { affixedSlot, docCommentSlot, listSlot } from "../shared/editing/slots.ts";
+import { affixedSlot, docCommentSlot } from "../shared/editing/slots.ts";
 import { insertion, replacement } from "../shared/editing/text-edits.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { type SlotRule, bracketedAttributes, clauseSpan, loadTableEditor } from "../shared/walker/editor.ts";
+import {
+  type SlotRule,
+  bracketedAttributes,
+  clauseSpan,
+  loadTableEditor,
+  parameterList,
+} from "../shared/walker/editor.ts";
 import { parseRust } from "./parse.ts";
 
 /** All that stands before the item's keyword or name: `pub(crate) const unsafe extern "C"`. */
@@ -81,10 +87,7 @@ export function loadEditor(): Promise<Editor> {
         const list = node.field("parameters");
         return list && affixedSlot({ start: list.end, end: (node.field("return_type") ?? list).end }, " -> ");
       },
-      parameters(node) {
-        const list = node.field("parameters");
-        return list && listSlot(list);
-      },
+      parameters: parameterList("parameters"),
       bases(node) {
         const before =
           node.type === "trait_item" ? (node.field("type_parameters") ?? node.field("name")) : undefined;

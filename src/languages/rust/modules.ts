@@ -1,5 +1,6 @@
 import { ancestorsOf, childPath, directoryOf, fileNameOf, joinPath } from "../../base/paths.ts";
 import type { ModuleResolution, ModuleRules, ProjectFiles } from "../language.ts";
+import { EXTERNAL, OPAQUE, directoryWith } from "../shared/module-rules.ts";
 import { type CargoManifest, parseManifest } from "./manifest.ts";
 
 const MANIFEST = "Cargo.toml";
@@ -22,9 +23,6 @@ export const rustModules: ModuleRules = {
   inheritance: "linearized",
   namesakes: "members",
 };
-
-const EXTERNAL: ModuleResolution = { found: "external" };
-const OPAQUE: ModuleResolution = { found: "opaque" };
 
 function resolvePath(specifier: string, fromPath: string, files: ProjectFiles): ModuleResolution {
   if (specifier.startsWith("./")) {
@@ -84,7 +82,7 @@ function crateRootOf(path: string, files: ProjectFiles): string | undefined {
 
 function isCrateRoot(path: string, files: ProjectFiles): boolean {
   if (["lib.rs", "main.rs"].includes(fileNameOf(path))) return true;
-  const home = packageOf(path, files);
+  const home = directoryWith(MANIFEST, path, files);
   if (home === undefined) return false;
   const manifest = manifestIn(home, files);
   const listed = manifest ? [manifest.libraryPath, ...manifest.targetPaths] : [];
@@ -97,7 +95,7 @@ function isCrateRoot(path: string, files: ProjectFiles): boolean {
 
 /** The root file of the library that code knows under this name. */
 function libraryNamed(name: string, fromPath: string, files: ProjectFiles): string | ModuleResolution {
-  const home = packageOf(fromPath, files);
+  const home = directoryWith(MANIFEST, fromPath, files);
   if (home === undefined || ["std", "core", "alloc"].includes(name)) return EXTERNAL;
   const manifest = manifestIn(home, files);
   if (!manifest) return OPAQUE;
@@ -121,10 +119,6 @@ function libraryNamed(name: string, fromPath: string, files: ProjectFiles): stri
     .filesNamed(MANIFEST)
     .some((path) => manifestIn(directoryOf(path), files)?.libraryName === name);
   return isInProject ? OPAQUE : EXTERNAL;
-}
-
-function packageOf(path: string, files: ProjectFiles): string | undefined {
-  return ancestorsOf(path).find((directory) => files.hasFile(childPath(directory, MANIFEST)));
 }
 
 function manifestIn(directory: string, files: ProjectFiles): CargoManifest | undefined {

@@ -1,5 +1,4 @@
-import type { Draft } from "../shared/drafts.ts";
-import { instance } from "../shared/drafts.ts";
+import { type Draft, instance } from "../shared/drafts.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
 import { statedType } from "../shared/walker/declarations.ts";
 import { READ, type Rule, type Rules, TYPE, each } from "../shared/walker/grammar.ts";

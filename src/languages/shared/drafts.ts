@@ -75,14 +75,24 @@ export class Scope {
 
 /** The bindings that a use of a name sees; none where the file does not bind it. */
 export function bindingsOf({ name, scope, at, space }: NameDraft): readonly Binding[] {
-  const isVisible = (binding: Binding): boolean =>
-    (binding.visibleFrom ?? 0) <= at &&
-    (space === "any" || (binding.space ?? "any") === "any" || binding.space === space);
   for (let current: Scope | undefined = scope; current; current = current.parent) {
     const bindings = current.own(name);
-    if (bindings?.some(isVisible)) return bindings.every(isVisible) ? bindings : bindings.filter(isVisible);
+    if (!bindings) continue;
+    let count = 0;
+    for (const binding of bindings) if (isVisible(binding, at, space)) count++;
+    if (count === bindings.length) return bindings;
+    if (count > 0) return bindings.filter((binding) => isVisible(binding, at, space));
   }
-  return [];
+  return NO_BINDINGS;
+}
+
+const NO_BINDINGS: readonly Binding[] = [];
+
+export function isVisible(binding: Binding, at: number, space: Space): boolean {
+  return (
+    (binding.visibleFrom ?? 0) <= at &&
+    (space === "any" || (binding.space ?? "any") === "any" || binding.space === space)
+  );
 }
 
 export function declared(symbol: SymbolDraft): Draft {
@@ -95,6 +105,10 @@ export function member(of: Draft, name: string): Draft {
 
 export function instance(of: Draft): Draft {
   return { op: "instance", of };
+}
+
+export function builtinValue(name: string): Draft {
+  return { op: "builtin", name };
 }
 
 /** A bare span, so that facts keep no syntax node alive. */

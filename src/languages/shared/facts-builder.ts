@@ -10,7 +10,7 @@ import {
   isConstant,
 } from "../facts.ts";
 import type { Term } from "../terms.ts";
-import { type Draft, type ReferenceDraft, type SymbolDraft, bindingsOf } from "./drafts.ts";
+import { type Draft, type ReferenceDraft, type SymbolDraft, bindingsOf, spanOf } from "./drafts.ts";
 import { TermLinker } from "./term-linker.ts";
 
 /** Collects what an extractor finds, in any order, and does the work that is the same in every language. */
@@ -30,6 +30,15 @@ export class FactsBuilder {
 
   constructor(text: string) {
     this.text = text;
+  }
+
+  addParsed({ comments, errors }: { comments: readonly Span[]; errors: readonly SyntaxProblem[] }): void {
+    for (const comment of comments) this.comments.push(comment);
+    for (const error of errors) this.syntaxErrors.push(error);
+  }
+
+  addDefaultValue(value: Span | undefined): void {
+    if (value) this.defaultValues.push(spanOf(value));
   }
 
   /** Add a parent before its children. A symbol without a `doc` gets the comments directly above it. */

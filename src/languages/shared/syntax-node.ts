@@ -56,3 +56,17 @@ export class SyntaxNode implements Span {
 }
 
 const NO_CHILDREN: readonly SyntaxNode[] = [];
+
+/** A copy of a tree that was parsed apart, at its place in the file. No part of it goes past `limit`. */
+export function moved(
+  node: SyntaxNode,
+  offset: number,
+  limit: number,
+  parent: SyntaxNode | undefined,
+): SyntaxNode {
+  const start = Math.min(node.start + offset, limit);
+  const end = Math.min(node.end + offset, limit);
+  const copy = new SyntaxNode(node.type, node.fieldName, node.isNamed, start, end, parent);
+  copy.children = node.children.map((child) => moved(child, offset, limit, copy));
+  return copy;
+}

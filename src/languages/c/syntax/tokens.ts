@@ -22,7 +22,7 @@ export interface Scan {
 export const TYPE_WORDS = wordSet(`void char short int long float double signed unsigned bool _Bool auto
   struct union enum class typename`);
 
-export const C_KEYWORDS = wordSet(`auto break case char const continue default do double else enum extern
+const C_KEYWORDS = wordSet(`auto break case char const continue default do double else enum extern
   float for goto if inline int long register restrict return short signed sizeof static struct switch typedef
   union unsigned void volatile while _Bool _Atomic _Noreturn _Generic _Static_assert bool true false`);
 

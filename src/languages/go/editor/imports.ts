@@ -1,4 +1,5 @@
 import { PleatError } from "../../../base/errors.ts";
+import { compareText } from "../../../base/paths.ts";
 import { slice } from "../../../base/positions.ts";
 import type { EditSource, TextEdit } from "../../editor.ts";
 import { nodesOfType } from "../../shared/editing/syntax-tree.ts";
@@ -97,5 +98,5 @@ function isStandard({ path }: Spec): boolean {
 }
 
 function byPath(a: Spec, b: Spec): number {
-  return a.path < b.path ? -1 : Number(a.path > b.path);
+  return compareText(a.path, b.path);
 }

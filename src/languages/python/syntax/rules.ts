@@ -1,4 +1,6 @@
+import { slice } from "../../../base/positions.ts";
 import type { SyntaxNode } from "../../shared/syntax-node.ts";
+import { KEYWORDS } from "../spelling.ts";
 
 /** Why Python 3 refuses a node that the grammar accepts, if it does. */
 export function problemOf(node: SyntaxNode, text: string): string | undefined {
@@ -7,24 +9,17 @@ export function problemOf(node: SyntaxNode, text: string): string | undefined {
 
 type Rule = (node: SyntaxNode, text: string) => string | false | undefined;
 
-const textOf = (node: SyntaxNode, text: string): string => text.slice(node.start, node.end);
-
-// The grammar takes a keyword for a name wherever that keyword cannot stand.
-const KEYWORDS = new Set(
-  `and as assert async await break class continue def del elif else except finally for from global if import
-  in is lambda nonlocal not or pass raise return try while with yield None True False`.split(/\s+/),
-);
-
 const RULES = new Map<string, Rule>(
   Object.entries({
-    identifier: (node, text) => KEYWORDS.has(textOf(node, text)) && "a keyword cannot stand here",
+    // The grammar takes a keyword for a name wherever that keyword cannot stand.
+    identifier: (node, text) => KEYWORDS.has(slice(text, node)) && "a keyword cannot stand here",
     // `print >> log, x` and `print -1` are expressions too.
     print_statement: (node, text) =>
-      !/^print\s*[-+*([>]/.test(textOf(node, text)) && "print needs parentheses",
+      !/^print\s*[-+*([>]/.test(slice(text, node)) && "print needs parentheses",
     exec_statement: () => "exec needs parentheses",
     comparison_operator: (node) => node.childOfType("<>") && "<> is written != in Python 3",
     integer: (node, text) =>
-      /^0[0_]*[1-9][\d_]*$|[l_]$/i.test(textOf(node, text)) && "invalid integer literal",
+      /^0[0_]*[1-9][\d_]*$|[l_]$/i.test(slice(text, node)) && "invalid integer literal",
     string: problemOfString,
     list_splat: problemOfStar,
     concatenated_string: (node, text) =>
@@ -77,9 +72,9 @@ const RULES = new Map<string, Rule>(
 );
 
 function problemOfString(node: SyntaxNode, text: string): string | false {
-  const opening = textOf(node.children[0] ?? node, text);
+  const opening = slice(text, node.children[0] ?? node);
   if (!/^(?:u|r?[bft]?|[bft]r)["']/i.test(opening)) return "invalid string prefix or quote";
-  if (/b/i.test(opening) && /\P{ASCII}/u.test(textOf(node, text)))
+  if (/b/i.test(opening) && /\P{ASCII}/u.test(slice(text, node)))
     return "bytes can hold only ASCII characters";
   return false;
 }
@@ -111,7 +106,7 @@ function problemOfParameters(list: SyntaxNode, text: string): string | false {
   const names = new Set<string>();
   let [hasDefault, hasStar, isClosed, needsName] = [false, false, false, false];
   for (const parameter of list.namedChildren) {
-    const source = textOf(parameter, text);
+    const source = slice(text, parameter);
     if (isClosed) return "no parameter can follow **";
     if (source.startsWith("(")) return "a parameter cannot be a tuple";
     const [, stars = "", name = ""] = /^(\**)\s*([^\s:=]*)/.exec(source) ?? [];
@@ -138,7 +133,7 @@ function problemOfArguments(list: SyntaxNode, text: string): string | false {
   for (const argument of list.children) {
     if (!argument.isNamed) continue;
     if (argument.type === "keyword_argument") {
-      const name = textOf(argument.children[0] ?? argument, text);
+      const name = slice(text, argument.children[0] ?? argument);
       if (keywords?.has(name)) return "repeated keyword argument";
       (keywords ??= new Set()).add(name);
     } else if (argument.type === "dictionary_splat") hasDictionary = true;

@@ -27,7 +27,7 @@ export function listSlot({ start, end }: Span, { isOptional = false } = {}): Slo
   };
 }
 
-const STRING_OR_COMMENT = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`|\/\/.*|\/\*[^]*?\*\//g;
+export const STRING_OR_COMMENT = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`|\/\/.*|\/\*[^]*?\*\//g;
 
 /** Whether the bracket that opens the text closes only at its very end. */
 export function isEnclosed(text: string, open: string, close: string): boolean {

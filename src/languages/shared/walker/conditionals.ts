@@ -59,7 +59,7 @@ export function parseConditionals(parse: Parse, text: string): ParsedFile {
 }
 
 /** Replaces the spans with spaces, so that every offset and line stays where it was. */
-export function blankOut(text: string, spans: readonly Span[]): string {
+function blankOut(text: string, spans: readonly Span[]): string {
   let result = "";
   for (const { start, end } of mergeSpans(spans))
     result += text.slice(result.length, start) + text.slice(start, end).replace(/[^\r\n]/g, " ");

@@ -8,7 +8,7 @@ import {
   isTypeKind,
 } from "../../facts.ts";
 import { UNKNOWN } from "../../terms.ts";
-import { type Draft, type Space, type SymbolDraft, declared, instance, spanOf } from "../drafts.ts";
+import { type Draft, type Space, type SymbolDraft, declared, instance } from "../drafts.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
 import { EXTENDS, type Rule, type Selector, select } from "./grammar.ts";
 import { firstOf, typeOf } from "./terms.ts";
@@ -199,7 +199,7 @@ export function parameter(parts: Variable & { readonly passed?: Parameter["passe
     const name = select(node, parts.name ?? "name");
     const value = select(node, parts.value);
     const passed = parts.passed ?? "position";
-    if (value) walk.facts.defaultValues.push(spanOf(value));
+    walk.facts.addDefaultValue(value);
     const type = select(node, parts.type ?? "type");
     const written = type ? walk.textOf(type).replace(/<[^]*>|[\s?]/g, "") : "";
     const isVariable = walk.lookUp({ name: written, at: node.start, space: "type" }).isLocal;

@@ -3,12 +3,12 @@ import { PleatError } from "../../../base/errors.ts";
 import { type Span, lineEndAt, slice } from "../../../base/positions.ts";
 import type { EditSource, Editor, Part, Slot, TextEdit } from "../../editor.ts";
 import type { SymbolFact } from "../../facts.ts";
-import { decoratorSlot } from "../editing/slots.ts";
+import { decoratorSlot, listSlot, modifierSlot } from "../editing/slots.ts";
 import { declarationOf, nodesOfType } from "../editing/syntax-tree.ts";
-import { linesAfter, linesBefore } from "../editing/text-edits.ts";
+import { emptySpanAt, indentAt, insertion, linesAfter, linesBefore } from "../editing/text-edits.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
 import { type Parse, loadGrammar } from "../tree-sitter.ts";
-import { type ParsedFile } from "./grammar.ts";
+import { type ParsedFile, select } from "./grammar.ts";
 
 /** Finds one part of a symbol, whose declaration is `node`. */
 export type SlotRule = (node: SyntaxNode, source: EditSource, symbol: SymbolFact) => Slot | undefined;
@@ -108,7 +108,7 @@ function addImport(
         node.start > first.start && node.type.search(/attribute|preproc/) < 0 && node.type !== rules.type,
     );
     const last = present.findLast((node) => node.start < (next?.start ?? Infinity)) ?? first;
-    const indent = /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", last.start) + 1, last.start))?.[0] ?? "";
+    const indent = indentAt(text, last.start);
     return [...edits, afterStatement(text, last, lines.map((line) => indent + line).join("\n"))];
   }
   const head = children.findLast(({ type }) => preamble.has(type));
@@ -124,7 +124,7 @@ function addImport(
 function afterStatement(text: string, { start, end }: Span, lines: string): TextEdit {
   const last = start + text.slice(start, end).trimEnd().length;
   const isAlone = /^\s*(?:\/\/.*|\/\*.*\*\/\s*)?$/.test(text.slice(last, lineEndAt(text, last)));
-  return isAlone ? linesAfter(text, last, lines) : { start: last, end: last, text: `\n${lines}\n` };
+  return isAlone ? linesAfter(text, last, lines) : insertion(last, `\n${lines}\n`);
 }
 
 /** Attributes between brackets, which the value may leave out. */
@@ -134,6 +134,26 @@ export function bracketedAttributes(opener: string): SlotRule {
     const bracket = (value: string): string =>
       value.startsWith(opener) ? value : value.replace(/^\p{L}.*/gmu, (line) => `${opener}${line}]`);
     return { ...slot, fill: (value) => slot.fill(bracket(value)) };
+  };
+}
+
+/** The later declarators of a statement share its first one's attributes and modifiers, and have no slot for them. */
+export function ofFirstDeclarator(rule: SlotRule): SlotRule {
+  return (node, source, symbol) => (symbol.headerPrefix ? undefined : rule(node, source, symbol));
+}
+
+/** `words` are separated by white space. */
+export function leadingModifiers(words: string): SlotRule {
+  const allowed = [...wordSet(words)];
+  return ofFirstDeclarator((_, { text }, { header, nameStart }) =>
+    modifierSlot(text, header.start, allowed, nameStart),
+  );
+}
+
+export function parameterList(fieldOrType: string): SlotRule {
+  return (node) => {
+    const list = select(node, fieldOrType);
+    return list && listSlot(list);
   };
 }
 
@@ -150,5 +170,5 @@ export function clauseSpan(
 ): Span {
   const siblings = first?.parent?.children ?? [];
   const before = first && siblings[siblings.indexOf(first) - 1];
-  return before && last ? { start: before.end, end: last.end } : { start: offset, end: offset };
+  return before && last ? { start: before.end, end: last.end } : emptySpanAt(offset);
 }

@@ -1,6 +1,6 @@
 import type { CallArguments } from "../../facts.ts";
 import { UNKNOWN } from "../../terms.ts";
-import { type Draft, type Space, instance, member } from "../drafts.ts";
+import { type Draft, type Space, builtinValue, instance, member } from "../drafts.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
 import { statedType, visitAround } from "./declarations.ts";
 import { type Rule, type Selector, THROW, TYPE, type Use, WRITE, select } from "./grammar.ts";
@@ -20,6 +20,9 @@ export const superOfSelf: Rule = (walk) => ({ op: "super", of: typeOf(walk.self)
 /** What the node declares ends with it. */
 export const block: Rule = (walk, node) => walk.inScope(() => walk.visitChildren(node));
 
+/** A statement after its label, which is no reference. */
+export const labeled: Rule = (walk, node) => walk.visitChildren(node, node.firstNamedChild);
+
 export function name(space: Space = "any"): Rule {
   return (walk, node, use) => walk.useName(node, use, space);
 }
@@ -27,7 +30,7 @@ export function name(space: Space = "any"): Rule {
 export function builtin(typeName: string): Rule {
   return (walk, node) => {
     walk.visitChildren(node);
-    return { op: "builtin", name: typeName };
+    return builtinValue(typeName);
   };
 }
 

@@ -13,10 +13,8 @@ export async function loadWalker(grammar: Grammar): Promise<Extractor> {
 }
 
 function extract(grammar: Grammar, file: ParsedFile, text: string, path: string): FileFacts {
-  const walk = new Walk(grammar, text, path);
-  for (const comment of file.comments.toSorted((a, b) => a.start - b.start))
-    walk.facts.comments.push(comment);
-  for (const error of file.errors) walk.facts.syntaxErrors.push(error);
+  const walk = new (grammar.walk ?? Walk)(grammar, text, path);
+  walk.facts.addParsed({ ...file, comments: file.comments.toSorted((a, b) => a.start - b.start) });
   grammar.begin?.(walk, file.root);
   walk.visit(file.root);
   for (const span of file.unread ?? []) {
@@ -25,4 +23,13 @@ function extract(grammar: Grammar, file: ParsedFile, text: string, path: string)
   }
   walk.finish();
   return walk.facts.build();
+}
+
+/** For a grammar that rejects some valid code, so that its errors blame no one. */
+export function parseWithoutBlame(language: string): Grammar["parse"] {
+  const message = `a mistake, or valid ${language} that Pleat cannot read`;
+  return (parse, text) => {
+    const tree = parse(text);
+    return { ...tree, errors: tree.errors.map(({ start }) => ({ start, message })) };
+  };
 }

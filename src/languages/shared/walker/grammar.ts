@@ -15,6 +15,8 @@ export interface Grammar {
   readonly types?: Rules;
   /** Replaces the plain parse, to get round what the grammar cannot read. */
   parse?(parse: Parse, text: string): ParsedFile;
+  /** For a language whose rules keep state of their own. */
+  readonly walk?: typeof Walk;
   /** Runs before the root is visited. */
   begin?(walk: Walk, root: SyntaxNode): void;
   /** A declaration's attributes or annotations, in order. Those that precede its node join its range. */
@@ -41,10 +43,10 @@ export interface ParsedFile extends SyntaxTree {
   readonly unread?: readonly { readonly start: number; readonly end: number }[];
 }
 
-export type Rules = Readonly<Record<string, Rule>>;
+export type Rules<State = Walk> = Readonly<Record<string, Rule<State>>>;
 
 /** Visits a node and all below it, and gives what it stands for. */
-export type Rule = (walk: Walk, node: SyntaxNode, use: Use) => Draft | void;
+export type Rule<State = Walk> = (walk: State, node: SyntaxNode, use: Use) => Draft | void;
 
 /** What the code around an expression does with it. */
 export interface Use {

@@ -1,5 +1,5 @@
 import { type Parameter, isRoutineKind } from "../../facts.ts";
-import { type Binding, type Draft, type Space, Scope } from "../drafts.ts";
+import { type Binding, type Draft, type Space, Scope, isVisible } from "../drafts.ts";
 
 /** A name to look up. `isCalled` tells a method from a field, where they may share it. */
 export interface Query {
@@ -46,10 +46,7 @@ export class Region extends Scope {
     const bindings = this.own(name);
     if (!bindings) return [];
     return bindings.filter(
-      (binding) =>
-        (binding.visibleFrom ?? 0) <= at &&
-        (space === "any" || (binding.space ?? "any") === "any" || binding.space === space) &&
-        (isCalled === undefined || suitsUse(binding, isCalled)),
+      (binding) => isVisible(binding, at, space) && (isCalled === undefined || suitsUse(binding, isCalled)),
     );
   }
 }

@@ -19,7 +19,7 @@ export function evaluateCall(call: SyntaxNode, frame: Frame, usage: Usage): Draf
   const word = lastWordOf(target, frame);
   const callee = frame.evaluate(target, {
     kind: usage.kind === "throw" ? "throw" : "call",
-    arguments: countArguments(nodes, target, frame),
+    arguments: countArguments(nodes, target, word, frame),
   });
   if (target) noteUse("call", target, callee, frame);
   const values = nodes.map((node, index) => {
@@ -39,6 +39,7 @@ export function evaluateCall(call: SyntaxNode, frame: Frame, usage: Usage): Draf
 function countArguments(
   nodes: readonly SyntaxNode[],
   target: SyntaxNode | undefined,
+  word: string,
   frame: Frame,
 ): CallArguments {
   const { file } = frame;
@@ -47,7 +48,7 @@ function countArguments(
   // A function that a class body calls while it runs gets no receiver, so its count would mislead.
   let spread = frame.kind === "class" && target !== undefined && frame.variables.has(file.textOf(target));
   // `__new__` is given its class by hand.
-  spread ||= lastWordOf(target, frame) === "__new__";
+  spread ||= word === "__new__";
   for (const node of nodes) {
     // The grammar puts the star of `*a.b()` deep inside the call.
     if (file.text[node.start] === "*") spread = true;

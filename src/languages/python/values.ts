@@ -15,7 +15,11 @@ export function iterated(of: Draft): Draft {
 
 export function union(values: readonly Draft[]): Draft {
   if (values.length === 1) return values[0] ?? UNKNOWN;
-  const items = new Set(values.flatMap((value) => (value.op === "union" ? value.items : [value])));
+  const items = new Set<Draft>();
+  for (const value of values) {
+    if (value.op === "union") for (const item of value.items) items.add(item);
+    else items.add(value);
+  }
   if (items.size > 1) items.delete(NOTHING);
   const [only = UNKNOWN] = items;
   return items.size <= 1 ? only : { op: "union", items: [...items] };

@@ -104,18 +104,21 @@ export class FactsBuilder {
   }
 
   #usesOfConstants(symbols: readonly SymbolFact[], linker: TermLinker): ReferenceDraft[] {
-    return this.#uses.flatMap(({ use, operand: { start }, term: draft }): ReferenceDraft[] => {
+    const references: ReferenceDraft[] = [];
+    for (const { use, operand, term: draft } of this.#uses) {
       const linked = linker.link(draft);
       const symbol = linked.op === "symbol" && use === "loop" ? symbols[linked.index] : undefined;
       const term = (symbol?.kind === "constant" && symbol.holds) || linked;
       const isScalar = term.op === "nothing" || term.op === "builtin";
-      if (use === "loop" ? !isScalar : !isConstant(term)) return [];
+      if (use === "loop" ? !isScalar : !isConstant(term)) continue;
 
       const type: Draft = isScalar
         ? term
         : { op: "builtin", name: term.op === "collection" ? (term.name ?? "") : term.op };
-      return [{ kind: use === "call" ? "call" : "read", name: "", start, term: type, tentative: true }];
-    });
+      const kind = use === "call" ? "call" : "read";
+      references.push({ kind, name: "", start: operand.start, term: type, tentative: true });
+    }
+    return references;
   }
 
   #linkReferences(symbols: readonly SymbolFact[], linker: TermLinker): ReferenceFact[] {

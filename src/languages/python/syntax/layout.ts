@@ -10,6 +10,8 @@ const CLAUSES = new Set(["elif_clause", "else_clause", "except_clause", "finally
  */
 export function checkLayout(root: SyntaxNode, text: string): SyntaxProblem[] {
   const problems: SyntaxProblem[] = [];
+  // Most files join no lines, and are spared a second look at every node.
+  const mayJoinLines = /\\(?![ -~])/.test(text);
   let previousEnd = 0;
   let brackets = 0;
   let startsLine = true;
@@ -60,7 +62,7 @@ export function checkLayout(root: SyntaxNode, text: string): SyntaxProblem[] {
 
   function visit(node: SyntaxNode, indentation: string): void {
     const { type } = node;
-    if (node.children.some(isLineContinuation))
+    if (mayJoinLines && node.children.some(isLineContinuation))
       node.children = node.children.filter((child) => !isLineContinuation(child));
     if (type === "block") return visitBlock(node, indentation);
     const message = node.isNamed ? problemOf(node, text) : undefined;

@@ -76,6 +76,40 @@ test("edges follow the linker, and are possible where two files define a name", 
   `);
 });
 
+test("a member of a type whose name two files define is certain only in its own file", async () => {
+  const files = `
+    //- job.h
+    typedef struct { int step; int size; } job;
+    job *next_job(void);
+    //- other.c
+    typedef struct { int step; } job;
+    struct state { int depth; };
+    static struct { int count; } totals;
+    //- main.c
+    #include "job.h"
+    struct state { int depth; struct state *up; };
+    static struct { int count; } totals;
+    void run(struct state *state) {
+      next_job()->step++;
+      next_job()->size++;
+      state->depth++;
+      state->up->depth++;
+      totals.count++;
+    }
+  `;
+  expect(await edgesOf(files, "main.c")).toMatchInlineSnapshot(`
+    {
+      "next_job()->size++;": "job.h#next_job job.h#job.size",
+      "next_job()->step++;": "job.h#next_job job.h#job.step? other.c#job.step? *step",
+      "state->depth++;": "state.depth",
+      "state->up->depth++;": "state.up state.depth",
+      "struct state { int depth; struct state *up; };": "state",
+      "totals.count++;": "totals totals.count",
+      "void run(struct state *state) {": "state",
+    }
+  `);
+});
+
 test.each([
   "void f(void) { list_for_each(item, &all) { use(item); } }",
   "void f(void) { char *s = va_arg(list, char *); n = container_of(p, struct node, link); }",

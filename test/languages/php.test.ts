@@ -104,6 +104,7 @@ test.each([
   ["function f() {}", "f", field("return_type", "?int"), "function f(): ?int {}"],
   ["function f($a) {}", "f", field("parameters", "int $b"), "function f(int $b) {}"],
   ["function f() {}", "f", field("decorators", "Pure"), "#[Pure]\nfunction f() {}"],
+  ["function f() {}", "f", field("decorators", "A\nB(1)"), "#[A]\n#[B(1)]\nfunction f() {}"],
   [
     "class A extends B {}",
     "A",

@@ -111,6 +111,55 @@ test("edges follow nesting, mixins and reopened classes", async () => {
   `);
 });
 
+test("a call on an instance is never certain to reach a class method", async () => {
+  const files = `
+    //- lib/base.rb
+    class Base
+      def self.find; end
+      def self.call; end
+      def call; end
+      def build; end
+      def format; end
+    end
+    class Cart < Base
+      def self.build; end
+    end
+    def Base.wipe; end
+    //- lib/cart.rb
+    class Cart
+      def find
+        super
+      end
+      def run(cart = nil)
+        build
+        wipe
+        call
+        format
+        other = Base.new
+        other.find
+        other.call
+      end
+    end
+  `;
+  expect(await edgesOf(files, "lib/cart.rb")).toMatchInlineSnapshot(`
+    {
+      "build": "base.rb#Cart.build? *build",
+      "call": "base.rb#Base.call~2",
+      "format": "base.rb#Base.format",
+      "other = Base.new": "base.rb#Base",
+      "other.call": "base.rb#Base.call~2",
+      "other.find": "base.rb#Base.find? *find",
+      "super": "base.rb#Base.find?",
+      "wipe": "base.rb#Base.wipe? *wipe",
+    }
+  `);
+});
+
+test("`public` takes back `private`", async () => {
+  const outline = await outlineOf("a.rb", "class A\n  private\n  def f; end\n  public :f\nend\n");
+  expect(outline[1]).toBe("method A.f | def f");
+});
+
 const field = (name, value) => ({ action: "UPDATE_FIELD", field: name, value });
 const body = (value) => ({ action: "REPLACE_BODY", value });
 

@@ -191,3 +191,100 @@ test.each([
   expect(await syntaxErrorsIn("a.rs", source)).toEqual([]);
   expect(await syntaxErrorsIn("a.rs", source.slice(0, -1))).not.toEqual([]);
 });
+
+test("a glob gives no certain edge to a private item", async () => {
+  const files = `
+  //- Cargo.toml
+  [package]
+  name = "shop"
+  //- src/lib.rs
+  pub use tax::*;
+  pub use cart::*;
+  mod cart;
+  mod tax;
+  mod till;
+  //- src/cart.rs
+  fn rate() {}
+  fn hidden() {}
+  pub fn total() {}
+  //- src/tax.rs
+  pub fn rate() {}
+  generate!();
+  //- src/till.rs
+  use crate::cart::*;
+  use crate::tax::*;
+  fn run() {
+      rate();
+      total();
+      hidden();
+      crate::rate();
+  }`;
+  expect(await edgesOf(files, "src/till.rs")).toMatchInlineSnapshot(`
+    {
+      "crate::rate();": "tax.rs#rate",
+      "hidden();": "*hidden",
+      "rate();": "tax.rs#rate",
+      "total();": "cart.rs#total",
+    }
+  `);
+});
+
+test("a private name of an ancestor's ancestor stays possible, and one of a child is hidden", async () => {
+  const files = `
+  //- src/lib.rs
+  mod till;
+  fn setup() {}
+  //- src/till.rs
+  use super::*;
+  use inner::*;
+  use std::fs::File;
+  mod inner { fn drop() {} pub fn ring() {} }
+  fn run() {
+      setup(1);
+      ring();
+      drop(1);
+  }
+  mod tests {
+      use super::*;
+      fn check() {
+          let file: File;
+          setup(2);
+          super::setup(3);
+      }
+  }`;
+  expect(await edgesOf(files, "src/till.rs")).toMatchInlineSnapshot(`
+    {
+      "ring();": "inner.ring",
+      "setup(1);": "lib.rs#setup",
+      "setup(2);": "*setup",
+      "super::setup(3);": "*setup",
+      "use inner::*;": "inner",
+    }
+  `);
+});
+
+test("making an item public moves the edges that came through a glob", async () => {
+  const { pleat, write } = createProject(`
+  //- src/lib.rs
+  pub use cart::*;
+  mod cart;
+  fn run() { crate::rate(); }
+  //- src/cart.rs
+  fn rate() {}`);
+  expect(await pleat.refs({ target: "rate" })).toMatchObject({ callers: [] });
+  write({ "src/cart.rs": "pub fn rate() {}\n" });
+  expect(await pleat.refs({ target: "rate" })).toMatchObject({ callers: [{ name: "run" }] });
+});
+
+test("a module keeps its items where a private function has its name", async () => {
+  const files = `
+  //- src/main.rs
+  mod search;
+  mod flags;
+  fn search() {}
+  //- src/search.rs
+  pub fn start() {}
+  //- src/flags.rs
+  fn run() { crate::search::start(); }`;
+  expect(Object.values(await edgesOf(files, "src/flags.rs")).join()).toContain("search.rs#start");
+});

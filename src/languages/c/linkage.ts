@@ -4,7 +4,7 @@
 import { getOrCreate } from "../../base/collections.ts";
 import { UNKNOWN } from "../terms.ts";
 import { type Draft, member } from "../shared/drafts.ts";
-import { firstOf, globalName } from "../shared/walker/terms.ts";
+import { firstOf, globalName, onlyIfUnknown } from "../shared/walker/terms.ts";
 import type { Walk } from "../shared/walker/walk.ts";
 import { PROGRAM, THIS_FILE } from "./paths.ts";
 
@@ -12,6 +12,9 @@ const DOUBT = "<doubt>";
 
 /** The overloads of a method are all in its class, which a caller's file cannot name. So the bare name counts. */
 export const methodKey = (name: string): string => `method ${name}`;
+
+/** Unknown where two files each give a member of this name to a type of one name. */
+export const sharedMemberKey = (name: string): string => `member ${name}`;
 
 export function isDoubt(term: Draft): boolean {
   return term.op === "member" && term.name === DOUBT;
@@ -21,7 +24,6 @@ export class Linkage {
   readonly #walk: Walk;
   readonly #doubts = new Map<string, Draft>();
   readonly #definitions = new Map<string, string>();
-
   readonly #signatures = new Map<string, string>();
 
   constructor(walk: Walk) {
@@ -30,6 +32,14 @@ export class Linkage {
 
   addDefinition(key: string): void {
     if (!this.#definitions.has(key)) this.#definitions.set(key, THIS_FILE);
+  }
+
+  /** The resolver also joins the members of types that only share a name, as two source files' own may. */
+  addMember(typeName: string, name: string): void {
+    const key = `member ${typeName}.${name}`;
+    if (this.#definitions.has(key)) return;
+    this.addDefinition(key);
+    this.#walk.facts.addExport(sharedMemberKey(name), onlyIfUnknown(this.doubtAbout(key)));
   }
 
   addSignature(key: string, signature: string): void {

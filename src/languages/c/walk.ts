@@ -2,13 +2,13 @@ import { getOrCreate } from "../../base/collections.ts";
 import { type Span, partitionPoint } from "../../base/positions.ts";
 import { hasFlag, isTypeKind } from "../facts.ts";
 import { UNKNOWN } from "../terms.ts";
-import { type Draft, type Space, type SymbolDraft, declared, member } from "../shared/drafts.ts";
+import { type Draft, type Space, type SymbolDraft, declared } from "../shared/drafts.ts";
 import { CONSTRUCTOR } from "../shared/walker/expressions.ts";
 import type { Grammar, Use } from "../shared/walker/grammar.ts";
 import type { Fallback, Region } from "../shared/walker/region.ts";
-import { firstOf, globalName } from "../shared/walker/terms.ts";
+import { firstOf, globalName, memberUnlessDoubted } from "../shared/walker/terms.ts";
 import { Walk } from "../shared/walker/walk.ts";
-import { Linkage, isDoubt, methodKey } from "./linkage.ts";
+import { Linkage, isDoubt, methodKey, sharedMemberKey } from "./linkage.ts";
 import { isHeader } from "./paths.ts";
 import type { CSyntax } from "./syntax/parse.ts";
 
@@ -75,6 +75,7 @@ export class CWalk extends Walk {
 
   /** Gives how many members of its name the type now has. */
   addMember(type: SymbolDraft, symbol: SymbolDraft): number {
+    this.linkage.addMember(qualifiedNameOf(type), symbol.name);
     const members = getOrCreate(this.#members, type, () => new Map<string, SymbolDraft[]>());
     return getOrCreate(members, symbol.name, () => []).push(symbol);
   }
@@ -83,7 +84,7 @@ export class CWalk extends Walk {
   inherit(of: Draft, ownName: string): void {
     this.scope.fallbacks.unshift(
       ({ name, space }) => (space === "type" ? undefined : this.linkage.doubtAbout(methodKey(name))),
-      ({ name }) => (name === ownName ? undefined : member(of, name)),
+      ({ name }) => (name === ownName ? undefined : (this.#memberInFile(of, name) ?? sharedMember(of, name))),
     );
   }
 
@@ -100,15 +101,18 @@ export class CWalk extends Walk {
       for (const { index } of `::${this.prefix}`.matchAll(/::/g))
         keys.push(this.prefix.slice(0, index) + path + name);
     return this.later(() => {
-      // Source files may each have a type of one name, which the resolver would take for one.
-      const type = isHeader(this.path) ? undefined : typeInFile(of);
-      const [own, ...more] = (type && this.#members.get(type)?.get(name)) ?? [];
       const doubts = keys.map((key) => this.linkage.doubtAbout(key));
-      const isSettled = own && more.length === 0 && !hasFlag(own, "declaration");
-      const term = isSettled ? declared(own) : firstOf([...doubts, member(of, name)]);
+      const term = this.#memberInFile(of, name) ?? firstOf([...doubts, sharedMember(of, name)]);
       this.refer(node, term, use);
       return term;
     });
+  }
+
+  /** The member, where this file alone settles it. Ask only once the whole file has been visited. */
+  #memberInFile(of: Draft, name: string): Draft | undefined {
+    const type = typeInFile(of, this.#members);
+    const [own, ...more] = (type && this.#members.get(type)?.get(name)) ?? [];
+    return own && more.length === 0 && !hasFlag(own, "declaration") ? declared(own) : undefined;
   }
 
   /** Nearly every class has several constructors. */
@@ -123,16 +127,25 @@ export class CWalk extends Walk {
   }
 }
 
+function sharedMember(of: Draft, name: string): Draft {
+  return memberUnlessDoubted(of, name, sharedMemberKey(name));
+}
+
+function qualifiedNameOf({ parent, owner, name }: SymbolDraft): string {
+  return [parent && qualifiedNameOf(parent), owner, name].filter(Boolean).join(".");
+}
+
 const MAX_STEPS = 24;
 
-/** The type of a value, where this file shows all of the way to it. */
-function typeInFile(value: Draft): SymbolDraft | undefined {
+/** The type of a value, where this file shows all of the way to it. An unnamed type is its variable. */
+function typeInFile(value: Draft, withMembers: ReadonlyMap<SymbolDraft, unknown>): SymbolDraft | undefined {
   let term: Draft | undefined = value;
   let indexings = 0;
   for (let steps = 0; term && indexings >= 0 && steps < MAX_STEPS; steps++) {
     if (term.op === "declared") {
       const symbol: SymbolDraft = term.symbol;
-      if (isTypeKind(symbol.kind) && symbol.kind !== "type") return indexings === 0 ? symbol : undefined;
+      if (withMembers.has(symbol) && indexings === 0) return symbol;
+      if (isTypeKind(symbol.kind) && symbol.kind !== "type") return undefined;
       term = symbol.holds ?? symbol.returns;
     } else if (term.op === "union") term = term.items.length === 1 ? term.items[0] : undefined;
     else if (term.op === "first") term = term.items.find((item) => item.op !== "global" && !isDoubt(item));

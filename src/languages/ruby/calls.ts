@@ -5,10 +5,10 @@ import { UNKNOWN } from "../terms.ts";
 import { type Draft, declared, instance, member } from "../shared/drafts.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
 import { READ, THROW, type Use } from "../shared/walker/grammar.ts";
-import { anyOf, firstOf, globalName, perhaps } from "../shared/walker/terms.ts";
+import { anyOf, firstOf, globalName, memberUnlessDoubted, perhaps } from "../shared/walker/terms.ts";
 import { declareParameters } from "./definitions.ts";
 import { literalName, visitMacro } from "./macros.ts";
-import { type RubyWalk, anywhereKey, constantPath, memberKey } from "./walk.ts";
+import { type RubyWalk, anywhereKey, classOnlyKey, constantPath, memberKey } from "./walk.ts";
 
 /** Every object has these, so one that the project does not define is the language's. */
 const KERNEL = wordSet(`puts print p pp warn raise fail require require_relative load loop lambda proc format
@@ -32,13 +32,17 @@ export function visitCall(walk: RubyWalk, node: SyntaxNode, use: Use): Draft {
     const of = walk.visit(receiver, use.kind === "throw" ? THROW : word === "new" ? call : READ);
     const path = constantPath(walk, receiver);
     if (method && path) result = callOnClass(walk, method, name, call, of, walk.keysOf(path));
-    else if (method) walk.refer(method, member(of, name), call);
+    else if (method) walk.refer(method, instanceMethod(of, name), call);
   }
   // A loose reference goes by the word as it is written, which lacks a setter's `=`.
   if (method && name !== word && receiver?.type !== "self")
     walk.refer(method, perhaps(globalName(anywhereKey(name))), call, { tentative: true });
   visitBlock(walk, node.field("block"), CHANGES_SELF.test(word));
   return result;
+}
+
+function instanceMethod(of: Draft, name: string): Draft {
+  return memberUnlessDoubted(of, name, classOnlyKey(name));
 }
 
 /** Gives the result, which is known only for `new`. */
@@ -49,14 +53,15 @@ export function callOnSelf(walk: RubyWalk, at: Span, name: string, use: Use): Dr
   const { self } = walk;
   walk.atEnd(() => {
     const own = opening?.members.get(memberKey(name, side === "class"));
-    // The resolver would settle for a class method of that name.
-    const isMisleading = !own && opening?.members.has(memberKey(name, true));
     const inFile = walk.functions.get(name);
     const topLevel = inFile ? anyOf(inFile.map(declared)) : globalName(name);
-    const ofSelf = isMisleading ? UNKNOWN : member(self, name);
-    if (KERNEL.has(name) && !own) walk.refer(at, topLevel, use);
-    else if (!opening && side === "instance") walk.refer(at, firstOf([topLevel, UNKNOWN]), use);
-    else walk.refer(at, firstOf([ofSelf, topLevel, UNKNOWN]), use);
+    const doubt = own ? [] : [globalName(classOnlyKey(name))];
+    if (KERNEL.has(name) && !own) {
+      walk.refer(at, topLevel, use);
+      // An ancestor, or another opening of the class, may define it too.
+      if (self !== UNKNOWN) walk.refer(at, instanceMethod(self, name), use, { tentative: true });
+    } else if (!opening && side === "instance") walk.refer(at, firstOf([topLevel, UNKNOWN]), use);
+    else walk.refer(at, firstOf([...doubt, member(self, name), topLevel, UNKNOWN]), use);
   });
   return UNKNOWN;
 }
@@ -83,7 +88,9 @@ function callOnClass(
 export function callSuper(walk: RubyWalk, at: Span, use: Use): void {
   const { opening, side, method } = walk.place;
   if (!opening || !method || side !== "instance") return;
-  walk.refer(at, member({ op: "super", of: globalName(opening.key) }, method.name), use, { tentative: true });
+  walk.refer(at, instanceMethod({ op: "super", of: globalName(opening.key) }, method.name), use, {
+    tentative: true,
+  });
 }
 
 function visitArguments(

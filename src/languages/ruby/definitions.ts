@@ -7,7 +7,7 @@ import type { SyntaxNode } from "../shared/syntax-node.ts";
 import { addSymbol, setBody } from "../shared/walker/declarations.ts";
 import { EXTENDS, WRITE } from "../shared/walker/grammar.ts";
 import { anyOf } from "../shared/walker/terms.ts";
-import { type Opening, type RubyWalk, anywhereKey, constantPath, memberKey } from "./walk.ts";
+import { type Opening, type RubyWalk, anywhereKey, classOnlyKey, constantPath, memberKey } from "./walk.ts";
 
 /** A heredoc's text follows the line that begins it, and so may lie after the end of its statement. */
 export function addStatement(
@@ -66,6 +66,7 @@ function openClass(
     walk.enclosing = symbol;
     walk.visit(body);
   });
+  walk.exportClassOnlyMethods(opening);
 }
 
 function declareConstant(walk: RubyWalk, symbol: SymbolDraft, path: SyntaxNode): string {
@@ -149,7 +150,10 @@ export function defineMethod(walk: RubyWalk, node: SyntaxNode): void {
   const isMember = isOwn && side !== "unknown" && !method;
   if (isMember)
     declareMember(walk, symbol, isStatic, /\w+/.exec(modifiers)?.[0] ?? (object ? "public" : undefined));
-  if (named && !isOwn) walk.facts.addExport(`${walk.keysOf(named)[0]}.${symbol.name}`, declared(symbol));
+  if (named && !isOwn) {
+    walk.facts.addExport(`${walk.keysOf(named)[0]}.${symbol.name}`, declared(symbol));
+    walk.facts.addExport(classOnlyKey(symbol.name), UNKNOWN);
+  }
   if (isFunction) {
     symbol.flags |= SymbolFlag.exported;
     walk.facts.addExport(symbol.name, declared(symbol));
@@ -177,6 +181,7 @@ export function declareMember(walk: RubyWalk, symbol: SymbolDraft, isStatic: boo
   const visibility = mode ?? opening.mode;
   if (isStatic) symbol.flags |= SymbolFlag.static;
   if (visibility.startsWith("private")) symbol.flags |= SymbolFlag.private;
+  else symbol.flags &= ~SymbolFlag.private;
   opening.members.set(memberKey(symbol.name, isStatic), symbol);
   if (isStatic || visibility === "module_function" || opening.mode === "extend self")
     walk.facts.addExport(`${opening.key}.${symbol.name}`, declared(symbol));

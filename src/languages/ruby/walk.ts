@@ -33,6 +33,9 @@ export const memberKey = (name: string, isStatic: boolean): string => (isStatic 
 /** Exported for every nested constant and every setter of this name, for a use that no other key answers. */
 export const anywhereKey = (name: string): string => `any ${name}`;
 
+/** Exported for a class method without an instance method of its name, where the resolver would settle for it. */
+export const classOnlyKey = (name: string): string => `class-only ${name}`;
+
 /** The resolver would find an instance method for `Name.method`, so class methods are exported under that key. */
 export class RubyWalk extends Walk {
   place: Place = { opening: undefined, side: "instance" };
@@ -93,6 +96,13 @@ export class RubyWalk extends Walk {
     const inherited = firstOf([member(globalName(opening.key), name), topLevel]);
     // An ancestor that cannot be seen into casts doubt only where the project nests a constant of this name.
     return firstOf([...lexical, inherited, firstOf([nested, topLevel]), nested]);
+  }
+
+  exportClassOnlyMethods({ members }: Opening): void {
+    for (const [key, { name }] of members) {
+      if (key === memberKey(name, true) && !members.has(memberKey(name, false)))
+        this.facts.addExport(classOnlyKey(name), UNKNOWN);
+    }
   }
 
   exportConstant(key: string, symbol: SymbolDraft): void {

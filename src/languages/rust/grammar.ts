@@ -23,6 +23,7 @@ import { MACROS } from "./macros.ts";
 import { parseRust } from "./parse.ts";
 import { unbound, visitPath } from "./paths.ts";
 import { PATTERNS, fieldOwner } from "./patterns.ts";
+import { exportVisibility } from "./visibility.ts";
 
 export function loadExtractor(): Promise<Extractor> {
   return loadWalker(GRAMMAR);
@@ -122,6 +123,7 @@ const GRAMMAR: Grammar = {
   rules: { ...ITEMS, ...PATTERNS, ...MACROS, ...EXPRESSIONS },
   types: TYPES,
   parse: parseRust,
+  begin: (walk) => walk.atEnd(() => exportVisibility(walk)),
   attributesOf,
   flagsOf,
   unbound,

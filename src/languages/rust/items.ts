@@ -16,6 +16,7 @@ import { typeOf } from "../shared/walker/terms.ts";
 import type { Walk } from "../shared/walker/walk.ts";
 import { UNKNOWN } from "../terms.ts";
 import { bindImport, inlineModules, isDeclaredBeside, useDeclaration } from "./paths.ts";
+import { inlineRegions } from "./visibility.ts";
 
 const TEST_ATTRIBUTE = /^#\[\s*(?:\w+::)*(?:test|rstest|test_case|bench)\b/;
 
@@ -91,10 +92,20 @@ const moduleItem: Rule = (walk, node) => {
       path === undefined
         ? ["self", ...outer, walk.textOf(name).replace(/^r#/, "")].join("::")
         : [".", ...outer, path].join("/");
-    return bindImport(walk, walk.textOf(name), walk.facts.addImport({ ...spanOf(node), specifier }), "type");
+    return bindImport(
+      walk,
+      node,
+      walk.textOf(name),
+      walk.facts.addImport({ ...spanOf(node), specifier }),
+      "type",
+    );
   }
   // A module sees nothing of the one around it, unless it imports it.
-  declare(walk, node, { kind: "namespace", space: "type", enter: () => (walk.scope = new Region()) });
+  declare(walk, node, {
+    kind: "namespace",
+    space: "type",
+    enter: (_, symbol) => inlineRegions.set(symbol, (walk.scope = new Region())),
+  });
 };
 
 /** `Stack` for `&'a Stack<T>`, and `a.Stack` for `a::Stack`. */
@@ -184,6 +195,7 @@ export const ITEMS: Rules = {
     const specifier = walk.textOf(name) === "self" ? "crate" : walk.textOf(name);
     bindImport(
       walk,
+      node,
       walk.textOf(alias ?? name),
       walk.facts.addImport({ ...spanOf(node), specifier }),
       "type",

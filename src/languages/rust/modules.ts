@@ -1,3 +1,4 @@
+import { contentHash } from "../../base/hashes.ts";
 import { ancestorsOf, childPath, directoryOf, fileNameOf, joinPath } from "../../base/paths.ts";
 import type { ModuleResolution, ModuleRules, ProjectFiles } from "../language.ts";
 import { EXTERNAL, OPAQUE, directoryWith } from "../shared/module-rules.ts";
@@ -13,6 +14,7 @@ export const rustModules: ModuleRules = {
   // Where a folder has both roots, only `main.rs` can say which modules are its own.
   isManifest: (path) => [MANIFEST, "main.rs"].includes(fileNameOf(path)),
   resolve: resolvePath,
+  wildcardTakes: (name, { module }) => !module.traits?.includes(privateTrait(name)),
   moduleName: (path) =>
     path
       .replace(/(?:(?:^|\/)(?:mod|lib|main))?\.rs$/, "")
@@ -23,6 +25,11 @@ export const rustModules: ModuleRules = {
   inheritance: "linearized",
   namesakes: "members",
 };
+
+/** Says that a file keeps a name to itself. It is a hash, because masking does not reach traits. */
+export function privateTrait(name: string): string {
+  return `private:${contentHash(name)}`;
+}
 
 function resolvePath(specifier: string, fromPath: string, files: ProjectFiles): ModuleResolution {
   if (specifier.startsWith("./")) {

@@ -4,6 +4,7 @@ import { IMPORT, READ, type Rule, TYPE, type Use } from "../shared/walker/gramma
 import { firstOf, globalName, typeOf } from "../shared/walker/terms.ts";
 import type { Walk } from "../shared/walker/walk.ts";
 import { UNKNOWN } from "../terms.ts";
+import { memberOfAncestor, publicImports, searchGlob } from "./visibility.ts";
 
 const KEYWORDS = new Set(["crate", "self", "super"]);
 
@@ -50,6 +51,8 @@ function followSegments(walk: Walk, segments: readonly SyntaxNode[], use: Use, s
     const isLast = index === segments.length - 1;
     const own = isLast || use.kind === "import" ? use : /^\p{Lu}/u.test(names[index] ?? "") ? TYPE : READ;
     if (!term) term = firstSegment(walk, segment, own, isLast ? space : "type");
+    else if (index === keywords)
+      walk.refer(segment, (term = memberOfAncestor(term, names[index] ?? "")), own);
     else if (
       own.kind === "call" &&
       /^\p{Lu}.*::\p{Ll}|^[iuf]\d|^str::/u.test(names.slice(index - 1, index + 1).join("::"))
@@ -81,8 +84,10 @@ export function unbound(walk: Walk, name: string, space: Space): Draft {
   return isCrate ? walk.module(name) : globalName(name);
 }
 
-export function bindImport(walk: Walk, name: string, term: Draft, space: Space): void {
-  walk.scope.bind(name, { term, space });
+export function bindImport(walk: Walk, statement: SyntaxNode, name: string, term: Draft, space: Space): void {
+  const binding = { term, space };
+  walk.scope.bind(name, binding);
+  if (statement.childOfType("visibility_modifier")) publicImports.add(binding);
   // A child module sees its parent's imports, public or not.
   if (walk.scope === walk.fileScope) walk.facts.addExport(name, term);
 }
@@ -105,17 +110,15 @@ export const useDeclaration: Rule = (walk, statement) => {
         ? own.reduce((of, segment) => walk.useMember(of, segment, IMPORT), outer)
         : followSegments(walk, segments, IMPORT, "type");
     const list = node.field("list");
-    if (list) return visitTree(list, segments, segments.length > 0 ? term : undefined);
+    if (list) return visitTree(list, segments, isKeywords ? undefined : term);
 
     const isWildcard = node.type === "use_wildcard";
     recordImport(walk, statement, names, isWildcard);
-    // A glob is not searched for the name that its own path starts with.
-    if (isWildcard)
-      walk.scope.fallbacks.push(({ name }) => (name === names[0] ? undefined : member(term, name)));
+    if (isWildcard) searchGlob(walk, term, names, isKeywords);
     const name = walk.textOf(node.field("alias") ?? segments.at(-1) ?? node);
     // `use a;` binds nothing new, and in `use a::a;` the first `a` must not mean the second.
     if (!isWildcard && (name !== names[0] || names.length > 1))
-      bindImport(walk, name, term, name === names[0] ? "value" : "any");
+      bindImport(walk, statement, name, term, name === names[0] ? "value" : "any");
   };
   const argument = statement.field("argument");
   if (argument) visitTree(argument, [], undefined);

@@ -1,5 +1,5 @@
-import { UNKNOWN } from "../../terms.ts";
-import type { Draft } from "../drafts.ts";
+import { NOTHING, UNKNOWN } from "../../terms.ts";
+import { type Draft, member } from "../drafts.ts";
 
 export function firstOf(items: readonly Draft[]): Draft {
   return items.length > 1 ? { op: "first", items } : (items[0] ?? UNKNOWN);
@@ -14,6 +14,16 @@ const SOMETHING_ELSE: Draft = { op: "builtin", name: "something else" };
 /** Makes a reference possible rather than certain, without making it one to every symbol of its name. */
 export function perhaps(term: Draft): Draft {
   return onReceiver(term, (each) => anyOf([each, SOMETHING_ELSE]));
+}
+
+/** Unknown where `doubt` is. Otherwise it is nothing, and so drops out of a union. */
+export function onlyIfUnknown(doubt: Draft): Draft {
+  return firstOf([NOTHING, doubt]);
+}
+
+/** A member that is no more than possible if some file exports `key` as unknown. */
+export function memberUnlessDoubted(of: Draft, name: string, key: string): Draft {
+  return member(of === UNKNOWN ? of : anyOf([of, onlyIfUnknown(globalName(key))]), name);
 }
 
 /** Changes the receiver of a member, so that the term still reads as a member. Any other is changed whole. */

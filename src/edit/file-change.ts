@@ -17,7 +17,7 @@ import { type Encoding, UTF8, decodeFile, encodeFile } from "../workspace/encodi
 import type { FileWrite } from "./commit/commit.ts";
 import { EditMap } from "./edit-map.ts";
 import { requireValidData } from "./guards/data-syntax.ts";
-import { requireNeighboursKept } from "./guards/neighbours.ts";
+import { requireEndsKept, requireNeighboursKept } from "./guards/neighbours.ts";
 import { protectionError, requireProtectedTextKept, requireStillProtected } from "./guards/protections.ts";
 import { type Edited, newSyntaxError, parseError } from "./guards/syntax.ts";
 import { lineEndingAt, withLineFeeds } from "./layout/fit.ts";
@@ -71,8 +71,10 @@ export async function editedFile(
   await requireStillProtected(file, map, edited.raw);
   const isSound = outline?.syntaxErrors.length === 0 && result.analysis.status === "parsed";
   const subjects = edits.flatMap(({ subject }) => subject ?? []);
-  if (outline && facts && isSound && subjects.length === edits.length)
-    requireNeighboursKept(outline, map, subjects, facts);
+  if (outline && facts && isSound && subjects.length === edits.length) {
+    requireNeighboursKept(outline, map, subjects, edited, facts);
+    requireEndsKept(map, edited, facts);
+  }
   const after = encoded(edited, file.encoding, file.masked.length > 0);
   return { path, before: file.bytes, after, ownership: file.ownership, file, map, result, unchecked };
 }

@@ -11,7 +11,7 @@ import {
   skipTrivia,
   startsItsLine,
 } from "../../languages/shared/editing/text-edits.ts";
-import { endOfLastLine, startWithComments } from "../layout/surroundings.ts";
+import { endOfLastLine, startWithComments, withoutFarSemicolon } from "../layout/surroundings.ts";
 import type { OpenFile } from "../open-file.ts";
 import type { Step } from "./step.ts";
 
@@ -27,7 +27,7 @@ export async function deleteNode({ file, excerpt, symbol }: Step): Promise<TextE
   const isPiece = file.editor?.statementOf?.(source, symbol) !== undefined;
   const separator = isPiece ? "," : parent && file.editor?.memberSeparator?.(source, parent);
   const start = isPiece ? symbol.start : startWithComments(file, source, symbol, symbol.doc);
-  const own = { start, end: Math.max(symbol.end, symbol.doc?.end ?? 0) };
+  const own = { start, end: Math.max((await withoutFarSemicolon(file, symbol)).end, symbol.doc?.end ?? 0) };
   const end = isPiece || !startsItsLine(text, start) ? undefined : endOfLastLine(file, source, own);
   if (file.editor?.emptyBlock !== undefined && isAloneInBlock(file, source, own))
     return [replacement({ start, end: end ?? own.end }, file.editor.emptyBlock)];

@@ -1,5 +1,5 @@
 import { PleatError } from "../../base/errors.ts";
-import { type Span, contains, lineEndAt, lineStartAt, slice } from "../../base/positions.ts";
+import { type Span, lineEndAt, lineStartAt, slice } from "../../base/positions.ts";
 import { type IndexedSymbol, parentOf } from "../../index/outline.ts";
 import type { EditSource, TextEdit } from "../../languages/editor.ts";
 import { hasFlag } from "../../languages/facts.ts";
@@ -17,14 +17,15 @@ import {
 } from "../../languages/shared/editing/text-edits.ts";
 import { fitCode, trimCode, withLineFeeds } from "../layout/fit.ts";
 import {
+  endOfCodeBefore,
   endOfLastLine,
   indentWithin,
   isBlankLineAt,
   isBracedBlock,
   isDefinition,
   startWithComments,
+  withoutFarSemicolon,
 } from "../layout/surroundings.ts";
-import type { OpenFile } from "../open-file.ts";
 import { inFileStyle } from "./replace-text.ts";
 import { type Step, codeOf, symbolOf } from "./step.ts";
 
@@ -33,7 +34,7 @@ export async function insertBeside(step: Step, side: "before" | "after"): Promis
   if (!symbol) return [besideLines(step, side)];
   const text = file.visible;
   const source = await file.source();
-  const node = file.editor?.statementOf?.(source, symbol) ?? symbol;
+  const node = await withoutFarSemicolon(file, file.editor?.statementOf?.(source, symbol) ?? symbol);
   const parent = parentOf(symbol);
   const separator = (parent && file.editor?.memberSeparator?.(source, parent)) ?? "";
   const start = startWithComments(file, source, node, symbol.doc);
@@ -111,13 +112,6 @@ function intoBraces(step: Step, source: EditSource, symbol: IndexedSymbol, body:
   if (startsItsLine(text, closing)) return [...missing, linesAfter(text, lastText, code)];
   const outer = indentAt(text, symbol.start);
   return [...missing, replacement({ start: lastText, end: closing }, `\n${code}\n${outer}`)];
-}
-
-function endOfCodeBefore(file: OpenFile, { facts }: EditSource, offset: number): number {
-  let end = skipBlanksBack(file.visible, offset);
-  for (const comment of facts.comments.toReversed())
-    if (contains(comment, { start: end - 1, end })) end = skipBlanksBack(file.visible, comment.start);
-  return end;
 }
 
 /** Beside lines or a file, the caller's indentation stands: nothing says which block is meant. */

@@ -4,7 +4,7 @@ import type { TextEdit } from "../../languages/editor.ts";
 import { isEnclosed } from "../../languages/shared/editing/slots.ts";
 import { indentAt, replacement, startsItsLine } from "../../languages/shared/editing/text-edits.ts";
 import { fitCode, trimCode, withLineFeeds } from "../layout/fit.ts";
-import { indentWithin, isBracedBlock, isDefinition } from "../layout/surroundings.ts";
+import { indentWithin, isBracedBlock, isDefinition, withoutFarSemicolon } from "../layout/surroundings.ts";
 import { deleteNode } from "./delete-node.ts";
 import { inFileStyle } from "./replace-text.ts";
 import { type Step, codeOf, symbolOf } from "./step.ts";
@@ -31,7 +31,8 @@ export async function replaceNode(step: Step): Promise<TextEdit[]> {
   // Code that brings a doc comment would otherwise end up with two.
   const doc = symbol.doc && symbol.doc.end <= symbol.start ? symbol.doc : undefined;
   const opener = doc && /^[^\w\s]{1,3}/.exec(slice(file.visible, doc))?.[0];
-  const place = doc && opener && value.trimStart().startsWith(opener) ? { ...span, start: doc.start } : span;
+  const own = /\n\s*;\s*$/.test(value) ? span : await withoutFarSemicolon(file, span);
+  const place = doc && opener && value.trimStart().startsWith(opener) ? { ...own, start: doc.start } : own;
   return [replacement(place, fitCode(file, place, codeOf(step), indentAt(file.visible, symbol.start)))];
 }
 

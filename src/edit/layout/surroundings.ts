@@ -56,6 +56,24 @@ export function endOfLastLine(file: OpenFile, { facts }: EditSource, span: Span)
   return /^\s*[,;]?\s*$/.test(text.slice(end, lineEnd)) ? lineEnd : undefined;
 }
 
+export function endOfCodeBefore(file: OpenFile, { facts }: EditSource, offset: number): number {
+  let end = skipBlanksBack(file.visible, offset);
+  for (const comment of facts.comments.toReversed())
+    if (contains(comment, { start: end - 1, end })) end = skipBlanksBack(file.visible, comment.start);
+  return end;
+}
+
+/**
+ * Code without semicolons guards a line with one, as in `;[a, b].map(f)`. To a parser that ends the
+ * statement above, but it must stay with the line that it guards.
+ */
+export async function withoutFarSemicolon(file: OpenFile, { start, end }: Span): Promise<Span> {
+  const text = file.visible;
+  const isFar =
+    startsItsLine(text, end - 1) && /^;[ \t]*[^\s\w]/.test(text.slice(end - 1, lineEndAt(text, end)));
+  return { start, end: isFar ? Math.max(start, endOfCodeBefore(file, await file.source(), end - 1)) : end };
+}
+
 export function isDefinition({ kind }: SymbolFact): boolean {
   return isRoutineKind(kind) || isTypeKind(kind) || kind === "namespace";
 }

@@ -2,9 +2,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Project as Pleat } from "../../src/index.ts";
+import { sha256 } from "../../src/base/hashes.ts";
 import type { CheckReport } from "../../src/check/findings.ts";
+import { cached } from "../support/corpora.ts";
 import { percent } from "../support/report.ts";
-import { PEERS } from "./peers.ts";
+import { PEERS, type Peer } from "./peers.ts";
 import type { Project } from "./projects.ts";
 import { KINDS, type Site, sitesOf } from "./sites.ts";
 
@@ -15,6 +17,7 @@ interface Fault extends Site {
 }
 
 const PER_KIND = 100;
+const PEER_SAMPLE = 10;
 /** Faults this far apart seldom hide each other. */
 const LINES_APART = 40;
 const INVENTED = ["fetchQuota", "ensureLedger", "applyBackoff", "mergeShards", "drainOutbox"];
@@ -87,6 +90,32 @@ async function withFaults<T>(
   }
 }
 
+/** A peer's answer depends on its version and the seeded text alone, so it is kept for later runs. */
+async function caughtByPeer(peer: Peer, root: string, faults: Fault[]): Promise<Map<Fault, boolean>> {
+  // A peer that stops at a package's first fault gets them one at a time, and so only a sample.
+  const sample = KINDS.flatMap((kind) => faults.filter((fault) => fault.kind === kind).slice(0, PEER_SAMPLE));
+  const version = peer.version();
+  const caught = new Map<Fault, boolean>();
+  for (const batch of peer.stopsEarly ? sample.map((fault) => [fault]) : [faults]) {
+    const paths = [...new Set(batch.map(({ path }) => path))];
+    const flagged = (): Set<string> => {
+      const texts = paths.map((path) => readFileSync(join(root, path), "utf8"));
+      const key = sha256(JSON.stringify([version, paths, texts])).slice(0, 16);
+      const folder = cached(`check-peer-${key}`, (partial) =>
+        writeFileSync(join(partial, "lines.json"), JSON.stringify([...peer.flaggedLines(root, paths)])),
+      );
+      return new Set(JSON.parse(readFileSync(join(folder, "lines.json"), "utf8")));
+    };
+    const before = flagged();
+    const after = await withFaults(root, batch, flagged);
+    for (const fault of batch) {
+      const place = `${fault.path}:${fault.line}`;
+      caught.set(fault, after.has(place) && !before.has(place));
+    }
+  }
+  return caught;
+}
+
 export async function measureFaults(
   project: Project,
   root: string,
@@ -100,7 +129,8 @@ export async function measureFaults(
       withFaults(root, seeded, async (files) => (await pleat.check({ files })) as CheckReport);
     let report = await checkWith(faults);
     // A fault that keeps its file from parsing counts as a miss, and is taken out so that it hides no others.
-    for (let kept = faults; ; report = await checkWith(kept)) {
+    let kept = faults;
+    for (; ; report = await checkWith(kept)) {
       const errors = report.findings.filter(({ code }) => code === "SYNTAX_ERROR");
       const parsing = kept.filter(
         (fault) => !errors.some(({ path, line }) => path === fault.path && line === fault.line),
@@ -108,23 +138,7 @@ export async function measureFaults(
       if (parsing.length === kept.length) break;
       kept = parsing;
     }
-    // A peer that stops at a package's first fault gets them one at a time, and so only a sample.
-    const sample = KINDS.flatMap((kind) => faults.filter((fault) => fault.kind === kind).slice(0, 10));
-    const byPeer = new Map<Fault, boolean>();
-    for (const batch of !options.withPeer
-      ? []
-      : peer.stopsEarly
-        ? sample.map((fault) => [fault])
-        : [faults]) {
-      const paths = [...new Set(batch.map(({ path }) => path))];
-      const before = peer.stopsEarly ? new Set() : peer.flaggedLines(root, paths);
-      const after = await withFaults(root, batch, () => peer.flaggedLines(root, paths));
-      for (const fault of batch)
-        byPeer.set(
-          fault,
-          after.has(`${fault.path}:${fault.line}`) && !before.has(`${fault.path}:${fault.line}`),
-        );
-    }
+    const byPeer = options.withPeer ? await caughtByPeer(peer, root, kept) : new Map<Fault, boolean>();
     for (const fault of faults) {
       const found = report.findings.filter(
         ({ path, line, code }) => path === fault.path && line === fault.line && code !== "SYNTAX_ERROR",

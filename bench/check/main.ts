@@ -80,13 +80,13 @@ async function measureTime({ name, language }: Project, root: string, pleat: Ple
   await medianMilliseconds(3, check);
   const warm = await medianMilliseconds(9, check);
   const edited = await medianMilliseconds(5, () => (edit(), check()));
-  const command = await medianMilliseconds(1, () =>
+  const command = await medianMilliseconds(3, () =>
     spawnSync(process.execPath, [BINARY, "check", path], { cwd: root }),
   );
   const rows = [];
   for (const peer of language === "python" ? [PYRIGHT, PEERS.python] : [PEERS[language]]) {
     // The edit keeps a peer from answering out of its cache.
-    const time = await medianMilliseconds(1, () => (edit(), peer.flaggedLines(root, [path])));
+    const time = await medianMilliseconds(3, () => (edit(), peer.flaggedLines(root, [path])));
     rows.push({
       File: path,
       "Warm ms": warm,
@@ -116,7 +116,7 @@ for (const project of chosen(PROJECTS, ({ name }) => name)) {
       tables.faults.push(...(await measureFaults(project, root, pleat, options)));
     if (wanted.includes("time")) tables.time.push(...(await measureTime(project, root, pleat)));
     await pleat.close();
-    console.error(`measured ${project.name}`);
+    console.error(`measured ${project.name}, at ${Math.round(process.uptime())} s`);
   });
 }
 if (parts.includes("trials")) tables.trials = await runTrials();

@@ -2,11 +2,13 @@
 import { spawnSync } from "node:child_process";
 import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { run } from "../support/corpora.ts";
 import { type Project, pythonEnvironment } from "./projects.ts";
 
 export interface Peer {
   name: string;
   stopsEarly?: boolean;
+  version(): string;
   /** Each as `path:line`. */
   flaggedLines(root: string, paths: string[]): Set<string>;
 }
@@ -35,6 +37,7 @@ const TSC_FLAGS =
 function tsc(...flags: string[]): Peer {
   return {
     name: "tsc",
+    version: () => run(process.execPath, [installed("typescript/bin/tsc"), "--version"]) + flags.join(" "),
     flaggedLines: (root, paths) =>
       flagged(root, process.execPath, [installed("typescript/bin/tsc"), ...TSC_FLAGS, ...flags, ...paths]),
   };
@@ -43,6 +46,7 @@ function tsc(...flags: string[]): Peer {
 export const PEERS: Record<Project["language"], Peer> = {
   python: {
     name: "pyflakes",
+    version: () => run(join(pythonEnvironment(), "bin/python"), ["-m", "pyflakes", "--version"]),
     flaggedLines: (root, paths) =>
       flagged(
         root,
@@ -55,6 +59,7 @@ export const PEERS: Record<Project["language"], Peer> = {
   javascript: tsc("--allowJs", "--checkJs", "--strict", "false"),
   go: {
     name: "go vet",
+    version: () => run("go", ["version"]),
     stopsEarly: true,
     flaggedLines: (root, paths) =>
       flagged(root, "go", ["vet", ...new Set(paths.map((path) => `./${dirname(path)}`))]),
@@ -63,5 +68,6 @@ export const PEERS: Record<Project["language"], Peer> = {
 
 export const PYRIGHT: Peer = {
   name: "pyright",
+  version: () => run(process.execPath, [installed("pyright/index.js"), "--version"]),
   flaggedLines: (root, paths) => flagged(root, process.execPath, [installed("pyright/index.js"), ...paths]),
 };

@@ -15,6 +15,7 @@ import { ownersOf } from "../libraries/api.ts";
 import { isLibraryFile } from "../libraries/outlines.ts";
 import { subtypesAround } from "./members.ts";
 import { type Judgement, SOUND, type Subject, fault } from "./subject.ts";
+import { isSurplusMeant } from "./surplus.ts";
 
 type Signature = readonly Parameter[];
 
@@ -45,15 +46,20 @@ function judgeCallOf(
 ): Judgement {
   const { resolver } = subject;
   const target = value.is === "module" ? resolver.modules.wholeValue(value) : value;
-  if (target?.is !== "symbols") return SOUND;
+  if (target?.is !== "symbols") return target ? judgeCallByType(subject, reference, target, passed) : SOUND;
   const symbols = meantBy(reference, target.symbols);
   const [first] = symbols;
   if (!first) return SOUND;
-  if (
-    symbols.every((symbol) => holdsValue(symbol) && !symbol.parameterLists?.length) ||
-    hasFlag(first, "getter")
-  )
-    return judgeCallOfVariable(subject, reference, symbols);
+  const hasNoParameters = symbols.every((symbol) => !symbol.parameterLists?.length);
+  if ((hasNoParameters && symbols.every(holdsValue)) || hasFlag(first, "getter")) {
+    const judgement = judgeCallOfVariable(subject, reference, symbols);
+    return judgement.is === "fault" ? judgement : judgeCallByType(subject, reference, target, passed);
+  }
+  // The type arguments of its owner may have a say in a field's parameters.
+  const isTypedField =
+    first.kind === "field" && subject.isTyped && resolver.signaturesOf(target) !== undefined;
+  if (isTypedField || (hasNoParameters && first.kind !== "class"))
+    return judgeCallByType(subject, reference, target, passed);
   const receiver =
     reference.term.op === "member" ? resolver.evaluate(reference.term.of, subject.file) : undefined;
   for (const callee of first.kind === "class" ? constructorsOf(subject, symbols) : calleesOf(symbols)) {
@@ -67,12 +73,12 @@ function judgeCallOf(
       continue;
     const problems = callee.signatures.map((signature) => problemWith(signature, given));
     if (problems.includes(undefined) || isOverridden(subject, receiver, callee.symbol, given)) continue;
+    if (isSurplusMeant(subject, reference, callee.symbol, given)) continue;
     const keyword = given.keywords?.find((name) =>
       callee.signatures.every((signature) => !takesKeyword(signature, name)),
     );
-    const fullest = callee.signatures.reduce((a, b) => (b.length > a.length ? b : a));
-    const shown = `${reference.name}(${spell(fullest)})`;
-    const signature = clip(shown, MAX_SHOWN_SIGNATURE);
+    const fullest = fullestOf(callee.signatures);
+    const signature = show(reference.name, fullest);
     if (keyword === undefined)
       return fault("ARGUMENT_COUNT", reference.name, `${signature} ${problemWith(fullest, given)}.`);
     const names = callee.signatures
@@ -87,6 +93,29 @@ function judgeCallOf(
     );
   }
   return SOUND;
+}
+
+/** A callback, or a variable whose type is a function's. Only a compiler holds a call to that. */
+function judgeCallByType(
+  { resolver, isTyped }: Subject,
+  { name }: LocatedReference,
+  callee: Value,
+  passed: CallArguments,
+): Judgement {
+  const lists = (isTyped ? resolver.signaturesOf(callee) : undefined)?.map((signature) =>
+    signature.parameters.map((parameter, position) =>
+      position >= passed.positional && signature.mayBeVoid(position)
+        ? { ...parameter, optional: true }
+        : parameter,
+    ),
+  );
+  if (!lists?.length || lists.some((list) => problemWith(list, passed) === undefined)) return SOUND;
+  const fullest = fullestOf(lists);
+  return fault("ARGUMENT_COUNT", name, `${show(name, fullest)} ${problemWith(fullest, passed)}.`);
+}
+
+function fullestOf(signatures: readonly Signature[]): Signature {
+  return signatures.reduce((a, b) => (b.length > a.length ? b : a));
 }
 
 /** A field may be replaced from anywhere, so only a variable's value counts. */
@@ -163,18 +192,6 @@ function isOverridden(
   const receivers = alternativesOf(resolver.read(receiver)).flatMap((each) =>
     each.is === "intersection" ? each.items : each,
   );
-  const owners = ownersOf(resolver, {
-    is: "instance",
-    types: callee.file.symbols.slice(callee.parent, callee.parent + 1),
-  });
-  if (
-    resolver.around.rules.ignoresSurplusArguments &&
-    callee.kind === "method" &&
-    !isLibraryFile(callee.file)
-  ) {
-    const isInHierarchy = owners.length !== 1 || subtypesAround(subject, owners, callee.name).length > 0;
-    if (isInHierarchy || callee.parameterLists?.[0]?.length === 0) return true;
-  }
   return receivers.some((each) =>
     subtypesAround(subject, ownersOf(resolver, each), callee.name).some((subtype) => {
       const found = resolver.member({ is: "instance", types: [subtype] }, callee.name);
@@ -217,9 +234,10 @@ function problemWith(
     : undefined;
 }
 
-function spell(signature: Signature): string {
+function show(callee: string, signature: Signature): string {
   const marks = { position: "", either: "", keyword: "", rest: "...", keywordRest: "**" };
-  return signature
-    .map(({ name, passed, optional }) => `${marks[passed]}${name}${optional ? "?" : ""}`)
-    .join(", ");
+  const parameters = signature.map(
+    ({ name, passed, optional }) => `${marks[passed]}${name}${optional ? "?" : ""}`,
+  );
+  return clip(`${callee}(${parameters.join(", ")})`, MAX_SHOWN_SIGNATURE);
 }

@@ -1,15 +1,25 @@
 import { uniqueBy } from "../base/collections.ts";
 import { lineRange } from "../base/text.ts";
 import type { FileOutline, LocatedReference } from "../index/outline.ts";
+import type { Doubted } from "../languages/checks.ts";
 import { languageOfPath } from "../languages/registry.ts";
+import { isDetailed } from "../languages/terms.ts";
 import type { Environments } from "../libraries/environments.ts";
-import { type CheckReport, byPlace, emptyReport } from "./findings.ts";
+import { type CheckReport, type FindingCode, byPlace, emptyReport } from "./findings.ts";
 import { judgeImport } from "./imports.ts";
 import { judgeReference } from "./references.ts";
-import type { Judgement, Subject } from "./subject.ts";
+import { type Judgement, type Subject, unknown } from "./subject.ts";
 
 /** Narrows a check to some of a file's references. Its imports are always checked. */
 export type ReferenceFilter = (reference: LocatedReference, file: FileOutline) => boolean;
+
+const DOUBTED: Partial<Record<FindingCode, Doubted>> = {
+  UNDEFINED_NAME: "name",
+  MISSING_MODULE: "module",
+  MISSING_EXPORT: "export",
+  MISSING_MEMBER: "member",
+  TYPE_MISMATCH: "member",
+};
 
 export async function checkFiles(
   environments: Environments,
@@ -46,9 +56,14 @@ async function subjectAt(environments: Environments, path: string): Promise<Subj
 }
 
 function checkSubject(subject: Subject, report: CheckReport, filter: ReferenceFilter | undefined): void {
-  const { file, source, state } = subject;
+  const { file, source, state, resolver } = subject;
   const { path } = file;
-  const record = (judgement: Judgement, line: () => number): void => {
+  const record = (judged: Judgement, line: () => number): void => {
+    const judgement =
+      judged.is === "fault" &&
+      resolver.around.rules.isSuppressed?.(DOUBTED[judged.code] ?? "call", source.lines.textOf(line()))
+        ? unknown(judged.name, "a comment tells checkers to pass over it")
+        : judged;
     if (judgement.is === "unknown")
       report.unknown.push({ name: judgement.name, path, line: line(), reason: judgement.reason });
     else if (judgement.is === "fault") {
@@ -77,7 +92,10 @@ function checkSubject(subject: Subject, report: CheckReport, filter: ReferenceFi
       fact.start + Math.max(0, source.text.slice(fact.start, fact.end).lastIndexOf(fact.specifier));
     if (fact.specifier !== "") record(judgeImport(subject, fact), () => source.lines.lineOf(at()));
   }
-  for (const reference of state.references(path)) {
-    if (!filter || filter(reference, file)) record(judgeReference(subject, reference), () => reference.line);
+  for (const reference of resolver.around.detailsOf(file)?.references ?? state.references(path)) {
+    if (filter && !filter(reference, file)) continue;
+    const judgement = judgeReference(subject, reference);
+    // The call of a local is no name, to be counted as checked or not.
+    if (judgement.is === "fault" || !isDetailed(reference.term)) record(judgement, () => reference.line);
   }
 }

@@ -1,8 +1,10 @@
 import { groupBy } from "../base/collections.ts";
+import { escapeRegExp } from "../base/text.ts";
 import type { IndexView } from "../index/view.ts";
 import { languageOfPath } from "../languages/registry.ts";
 import { Environments, withLibraryDisk } from "../libraries/environments.ts";
 import { ProjectState, type TextChange } from "../libraries/project-state.ts";
+import { dependencyListsOf, importersOfDropped } from "./dependencies.ts";
 import { dependentsOf } from "./dependents.ts";
 import { checkFiles } from "./files.ts";
 import { type CheckReport, type Finding, byPlace } from "./findings.ts";
@@ -14,7 +16,10 @@ export async function findingsIntroduced(
   view: IndexView,
   changes: readonly TextChange[],
 ): Promise<Finding[]> {
-  if (!changes.some(({ path }) => languageOfPath(path)?.loadCheckRules !== undefined)) return [];
+  if (!changes.some(({ path }) => languageOfPath(path)?.loadCheckRules !== undefined)) {
+    const dependencyLanguageOf = await dependencyListsOf(view.files);
+    if (!changes.some(({ path }) => dependencyLanguageOf(path))) return [];
+  }
   return withLibraryDisk(view, async (disk) => {
     const [before, after] = [await ProjectState.of(view, disk), await ProjectState.of(view, disk, changes)];
     return (
@@ -42,7 +47,11 @@ export async function checkChange(
   // The old text is checked only where there is something to compare.
   if (!listsUnknown) report.unknown = [];
   const ofDependents = await checkFiles(after, dependents.paths, dependents.filter);
-  const findings = [...report.findings, ...ofDependents.findings].sort(byPlace);
+  const importers = (await importersOfDropped(before, after, changed)).filter(
+    (path) => !sources.includes(path) && !dependents.paths.includes(path),
+  );
+  const ofImporters = await checkFiles(after, importers, () => false);
+  const findings = [...report.findings, ...ofDependents.findings, ...ofImporters.findings].sort(byPlace);
   if (findings.length === 0 && report.unknown.length === 0) return report;
 
   const removed = changed.filter((path) => !afterState.hasFile(path));
@@ -60,10 +69,21 @@ export async function checkChange(
   const exact = withoutMatches(findings, old.findings, (finding, isOld) =>
     [looseKey(finding), lineText(isOld ? beforeState : afterState, finding)].join("\0"),
   );
+  const loose = withoutMatches(exact.fresh, exact.old, looseKey);
+  // A fault that bore the old name of a renamed symbol now bears the new one, on a line that is otherwise the same.
+  const renamed = withoutMatches(loose.fresh, loose.old, (finding, isOld) => {
+    const [state, other] = isOld ? [beforeState, afterState] : [afterState, beforeState];
+    const { path, code, name } = finding;
+    const countIn = (each: ProjectState): number =>
+      changed.reduce((sum, file) => sum + (each.outline(file)?.named(name).length ?? 0), 0);
+    if (countIn(state) <= countIn(other)) return `${isOld}`;
+    const rest = lineText(state, finding).split(new RegExp(`(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`));
+    return [homeOf(path), code, ...rest].join("\0");
+  });
   const known = new Set(old.unknown.map(({ path, name }) => `${homeOf(path)}\0${name}`));
   return {
     ...report,
-    findings: withoutMatches(exact.fresh, exact.old, looseKey).fresh,
+    findings: renamed.fresh,
     unknown: report.unknown.filter(({ path, name }) => !known.has(`${homeOf(path)}\0${name}`)),
   };
 }

@@ -40,7 +40,7 @@ export async function listLibraries(
   const undeclared: Library[] = [];
   const isWanted = ({ name: declared, specifiers }: Dependency): boolean =>
     name === undefined || declared.toLowerCase() === name.toLowerCase() || specifiers.includes(name);
-  for (const family of language ? [{ language }] : checkedFamilies(environments)) {
+  for (const family of language ? [{ language }] : checkedFamilies(environments.state.files)) {
     for (const resolver of await environments.resolversOf(family.language)) {
       const id = family.language.family;
       for (const dependency of resolver.around.libraries.dependencies().filter(isWanted)) {

@@ -1,7 +1,7 @@
 import { clip, escapeRegExp } from "../base/text.ts";
 import type { LocatedReference } from "../index/outline.ts";
 import { type Value, alternativesOf } from "../index/resolve/values.ts";
-import { isUseOfConstant } from "../languages/facts.ts";
+import { isRoutineKind, isUseOfConstant } from "../languages/facts.ts";
 import type { Term } from "../languages/terms.ts";
 import { isLibraryFile } from "../libraries/outlines.ts";
 import { memberNames } from "../libraries/surface.ts";
@@ -103,8 +103,16 @@ function judgeInKnownPart(
 ): Judgement | undefined {
   const { resolver } = subject;
   const { name, guarded } = reference;
-  const receiver = knownPartOf(owner);
-  if (guarded || receiver?.is !== "instance") return undefined;
+  const isFunction = owner.is === "symbols" && owner.symbols.every(({ kind }) => isRoutineKind(kind));
+  const receiver = isFunction
+    ? resolver.globalType(resolver.around.rules.rootTypes.function)
+    : knownPartOf(owner);
+  if (
+    guarded ||
+    !receiver ||
+    !(receiver.is === "instance" || receiver.is === "object" || resolver.declaredTypeOf(receiver))
+  )
+    return undefined;
   const missing = resolver.member(receiver, name);
   if (missing.is !== "missing" || isDeclaredAnywhere(subject, name)) return undefined;
   const written = writtenReceiver(subject, reference);
@@ -118,7 +126,7 @@ function judgeInKnownPart(
     isExact: false,
   });
   // A library has subtypes of its own, which were not searched.
-  const isOwn = receiver.types.every((type) => !isLibraryFile(type.file));
+  const isOwn = receiver.is === "instance" && receiver.types.every((type) => !isLibraryFile(type.file));
   const isSlip =
     judgement.is === "fault" && judgement.suggestions.some((other) => isOneSlipApart(name, other));
   return isOwn || isSlip ? judgement : undefined;

@@ -37,7 +37,8 @@ export function reportLadder(report: CheckReport, isChange: boolean): Ladder<Che
       return {
         data: { ...kept, checked, ...(step < steps && { omitted }) },
         text: lines.join("\n"),
-        isNegative: findings.length > 0,
+        // Files that were asked for and not looked at have not passed.
+        isNegative: findings.length > 0 || (!isChange && checked.files === 0),
       };
     },
   };

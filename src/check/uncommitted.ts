@@ -12,6 +12,7 @@ import { readRawFile } from "../workspace/disk.ts";
 import { decodeFile } from "../workspace/encoding.ts";
 import { readGit, readGitList } from "../workspace/git.ts";
 import { ignoredBy } from "../workspace/patterns.ts";
+import { dependencyListsOf } from "./dependencies.ts";
 import type { CheckReport } from "./findings.ts";
 import { checkChange } from "./introduced.ts";
 
@@ -21,16 +22,19 @@ const blobIds = new BoundedCache<string, string>(100_000, () => 1);
 export async function checkUncommitted(view: IndexView, disk: GuardedDisk): Promise<CheckReport> {
   const committed = committedBlobs(view.root);
   const isIgnored = ignoredBy(view.config);
+  const dependencyLanguageOf = await dependencyListsOf(view.files);
+  const matters = (path: string): boolean =>
+    (languageOfPath(path) ?? dependencyLanguageOf(path)) !== undefined;
   const changes: TextChange[] = [];
   const differing: [path: string, blob: string][] = [];
   for (const file of view.files.all) {
-    if (!languageOfPath(file.path)) continue;
+    if (!matters(file.path)) continue;
     const blob = committed.get(file.path);
     if (blob === undefined) changes.push({ path: file.path, text: undefined });
     else if (blobIdOf(view, file, blob.length) !== blob) differing.push([file.path, blob]);
   }
   for (const [path, blob] of committed) {
-    const isGone = languageOfPath(path) && !view.files.get(path) && !isIgnored(path);
+    const isGone = matters(path) && !view.files.get(path) && !isIgnored(path);
     if (isGone && !disk.isFile(`${disk.root}/${path}`)) differing.push([path, blob]);
   }
   const contents = readBlobs(

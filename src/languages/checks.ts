@@ -1,12 +1,16 @@
-import type { Outline, Parameter, ReferenceFact, SymbolFact } from "./facts.ts";
+import type { FileFacts, Outline, Parameter, ReferenceFact, SymbolFact } from "./facts.ts";
 
 /** What `check` knows of a language: where its libraries are, and when a miss proves nothing. */
 export interface CheckRules {
   /** The project's folder whose manifests decide which libraries a file sees. */
   environmentOf(path: string, project: CheckedProject): string;
+  declaresDependencies(path: string): boolean;
   openLibraries(folder: string, project: CheckedProject): Libraries;
   /** Whether a compiler holds the file to its declared types, so that a subtype's member is a fault. */
   isStaticallyTyped(path: string): boolean;
+  readonly loadDetailedExtractor?: () => Promise<DetailedExtractor>;
+  /** Whether the comments of a line tell checkers to pass over this kind of fault. */
+  readonly isSuppressed?: (doubted: Doubted, line: string) => boolean;
   /** Why a name that was not found may exist all the same. */
   excuse(miss: Miss, project: CheckedProject): string | undefined;
   /** The name of the global type of a built-in value; `undefined` where there is none to look into. */
@@ -35,8 +39,13 @@ export interface CheckRules {
   readonly memberHooks?: readonly string[];
   /** Whether a call without arguments may fit a signature that seems to need some. */
   readonly mayTakeNothing?: (signature: string) => boolean;
-  /** Whether untyped code may pass more arguments than a function takes, and so often does to overridable methods. */
-  readonly ignoresSurplusArguments?: boolean;
+  /** Where untyped code may pass more arguments than a function takes, and often does to overridable methods. */
+  readonly surplusArguments?: {
+    /** Whether a method's comments tell of parameters that it does not list. */
+    mentionsMoreParameters(method: SymbolFact, text: string): boolean;
+    /** The arguments of the call whose callee's name ends at `offset`, where each is a plain name. */
+    namesPassedAt(text: string, offset: number): readonly string[] | undefined;
+  };
   /** What a method calls its receiver, where that is a name that a snippet may leave unbound. */
   readonly receiverName?: string;
   /** Whether `Type.method(object)` passes the receiver as its first argument. */
@@ -48,6 +57,11 @@ export interface CheckRules {
   /** Why a text that does not parse may be right, as in a dialect that the parser does not know. */
   excuseSyntax?(text: string): string | undefined;
 }
+
+/** The facts of a statically typed file, with the same symbols and imports, and with details in their terms. */
+export type DetailedExtractor = (text: string, path: string) => FileFacts;
+
+export type Doubted = Miss["sought"] | "call";
 
 export interface ClassFacts extends SymbolFact {
   readonly signature: string;

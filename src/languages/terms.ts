@@ -1,3 +1,5 @@
+import type { CallArguments, Parameter } from "./facts.ts";
+
 /**
  * What an expression stands for, as far as one file's text can tell. Terms are the same in every
  * language: an extractor translates syntax into them, and one resolver evaluates them across files.
@@ -54,3 +56,52 @@ export type Term = TermOver<{ readonly op: "symbol"; readonly index: number }>;
 
 export const UNKNOWN = { op: "unknown" } as const;
 export const NOTHING = { op: "nothing" } as const;
+
+/**
+ * What only `check` needs to know of a value: generics, signatures and types without a name. The index
+ * holds none of it. Each comment ends with the operands that the detail takes.
+ */
+export type Detail =
+  /** A type parameter. Its constraint. */
+  | { readonly is: "variable"; readonly key: string }
+  /** A generic type, or a value of one. That, then its type arguments. */
+  | { readonly is: "applied" }
+  /** A function. What it returns, then the type of each parameter. */
+  | {
+      readonly is: "signature";
+      readonly variables: readonly string[];
+      readonly parameters: readonly Parameter[];
+    }
+  /** An object with these members and no others. The value of each. */
+  | { readonly is: "object"; readonly names: readonly string[] }
+  /** What a call gives, or what it expects as its next argument. The callee, type arguments, and arguments. */
+  | { readonly is: "result" | "expected"; readonly typeArguments: number; readonly passed: CallArguments }
+  /** What a function of some type is given at one position. That type. */
+  | { readonly is: "parameter"; readonly index: number }
+  /** Something that is called, and is no name to look up. Its value. */
+  | { readonly is: "callee" };
+
+/** The key of a named type's parameter. All the declarations of the type share it. */
+export function typeVariableKey(typeName: string, position: number): string {
+  return `${typeName} ${position}`;
+}
+
+/** A detail is spelt as a list that a label heads, so that it is linked, walked and stored like any term. */
+export function detailed<Leaf>(detail: Detail, operands: readonly TermOver<Leaf>[]): TermOver<Leaf> {
+  return { op: "first", items: [{ op: "builtin", name: JSON.stringify(detail) }, ...operands] };
+}
+
+export function isDetailed(term: Term): boolean {
+  return labelOf(term) !== undefined;
+}
+
+export function detailOf(term: Term): { detail: Detail; operands: readonly Term[] } | undefined {
+  const label = labelOf(term);
+  if (label === undefined || term.op !== "first") return undefined;
+  return { detail: JSON.parse(label) as Detail, operands: term.items.slice(1) };
+}
+
+function labelOf(term: Term): string | undefined {
+  const head = term.op === "first" ? term.items[0] : undefined;
+  return head?.op === "builtin" && head.name.startsWith("{") ? head.name : undefined;
+}

@@ -2,6 +2,7 @@
 import { uniqueBy } from "../base/collections.ts";
 import { isWithin } from "../base/paths.ts";
 import { suggest } from "../base/suggestions.ts";
+import type { FileTable } from "../index/file-table.ts";
 import type { IndexedSymbol } from "../index/outline.ts";
 import { type Value, alternativesOf, symbolsValue } from "../index/resolve/values.ts";
 import type { Language } from "../languages/language.ts";
@@ -21,13 +22,13 @@ export interface ApiLookup {
 }
 
 /** One language of each family that can be checked: the project's own by their number of files, then the rest. */
-export function checkedFamilies({ state }: Environments): { language: Language; files: number }[] {
+export function checkedFamilies(table: FileTable): { language: Language; files: number }[] {
   const languages = uniqueBy(
     LANGUAGES.filter((each) => each.loadCheckRules !== undefined),
     ({ family }) => family,
   );
   const count = ({ family }: Language): number =>
-    state.files.all.filter(({ scope }) => scope?.startsWith(`${family}:`)).length;
+    table.all.filter(({ scope }) => scope?.startsWith(`${family}:`)).length;
   return languages
     .map((language) => ({ language, files: count(language) }))
     .sort((a, b) => b.files - a.files);
@@ -39,7 +40,7 @@ export async function lookUpApi(
   name: string,
   language?: Language,
 ): Promise<ApiLookup | undefined> {
-  const families = language ? [{ language, files: 1 }] : checkedFamilies(environments);
+  const families = language ? [{ language, files: 1 }] : checkedFamilies(environments.state.files);
   const answers: ApiLookup[] = [];
   for (const [index, family] of families.entries()) {
     const leavesProject = family.files === 0 && (families[index - 1]?.files ?? 0) > 0;

@@ -1,6 +1,9 @@
 import { getOrCreate } from "../base/collections.ts";
+import type { FileOutline } from "../index/outline.ts";
 import type { IndexView } from "../index/view.ts";
 import type { Language } from "../languages/language.ts";
+import { type FileDetails, detailsOf } from "./details/files.ts";
+import { DetailedResolver } from "./details/resolver.ts";
 import { GuardedDisk } from "./disk.ts";
 import { LibraryOutlines } from "./outlines.ts";
 import { ProjectState } from "./project-state.ts";
@@ -31,6 +34,7 @@ export function withEnvironments<T>(
 export class Environments {
   readonly state: ProjectState;
   readonly #resolvers = new Map<string, LibraryResolver>();
+  readonly #details = new Map<FileOutline, FileDetails | false>();
 
   constructor(state: ProjectState) {
     this.state = state;
@@ -42,16 +46,31 @@ export class Environments {
     const rules = await language.loadCheckRules?.();
     if (!rules) return undefined;
     const extractor = await language.loadExtractor();
+    const extractInDetail = await rules.loadDetailedExtractor?.();
     const folder = rules.environmentOf(path, state);
     return getOrCreate(this.#resolvers, `${language.family} ${folder}`, () => {
       const libraries = rules.openLibraries(folder, state);
-      return new LibraryResolver({
+      return new (extractInDetail ? DetailedResolver : LibraryResolver)({
         language,
         rules,
         libraries,
-        outlines: new LibraryOutlines(state.disk, libraries, extractor),
+        outlines: new LibraryOutlines(
+          state.disk,
+          libraries,
+          extractInDetail ?? extractor.extract.bind(extractor),
+        ),
         host: state.host,
         root: state.disk.root,
+        detailsOf: (file) =>
+          getOrCreate(
+            this.#details,
+            file,
+            () =>
+              (extractInDetail &&
+                rules.isStaticallyTyped(file.path) &&
+                detailsOf(state, file, extractInDetail)) ??
+              false,
+          ) || undefined,
         symbolsNamed: (name) => state.symbolsNamed(name),
       });
     });

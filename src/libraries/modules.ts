@@ -7,6 +7,7 @@ import { type Evaluation, UNKNOWN_VALUE, type Value, symbolsValue } from "../ind
 import type { CheckRules, Libraries, LibraryLookup } from "../languages/checks.ts";
 import { type ImportFact, hasFlag } from "../languages/facts.ts";
 import type { Language } from "../languages/language.ts";
+import type { FileDetails } from "./details/files.ts";
 import { type LibraryOutlines, isLibraryFile } from "./outlines.ts";
 
 export type Module = Extract<Value, { is: "module" }>;
@@ -20,6 +21,8 @@ export interface Surroundings {
   readonly host: ResolverHost;
   /** With forward slashes. */
   readonly root: string;
+  /** The detailed facts of one of the project's files, where it has any. */
+  detailsOf(file: FileOutline): FileDetails | undefined;
   /** The project's symbols. */
   symbolsNamed(name: string): readonly IndexedSymbol[];
 }

@@ -18,13 +18,13 @@ export function isLibraryFile(file: { readonly path: string }): boolean {
 export class LibraryOutlines {
   readonly #disk: GuardedDisk;
   readonly #libraries: Libraries;
-  readonly #extractor: Extractor;
+  readonly #extract: Extractor["extract"];
   readonly #outlines = new Map<string, FileOutline | false>();
 
-  constructor(disk: GuardedDisk, libraries: Libraries, extractor: Extractor) {
+  constructor(disk: GuardedDisk, libraries: Libraries, extract: Extractor["extract"]) {
     this.#disk = disk;
     this.#libraries = libraries;
-    this.#extractor = extractor;
+    this.#extract = extract;
   }
 
   /** A file that cannot be read has an outline from which nothing is missing. */
@@ -49,7 +49,7 @@ export class LibraryOutlines {
 
   #parse(language: Language, text: string, path: string): OutlineRecord {
     try {
-      const facts = this.#extractor.extract(text, path);
+      const facts = this.#extract(text, path);
       const symbols = facts.symbols.map((symbol) => ({
         ...symbol,
         signature: signatureOf(text, facts, symbol, false),

@@ -4,6 +4,7 @@ import { Members, holdsValue } from "../index/resolve/members.ts";
 import { Resolver } from "../index/resolve/resolver.ts";
 import {
   NOTHING_VALUE,
+  type TypedSignature,
   UNKNOWN_VALUE,
   type Value,
   alternativesOf,
@@ -12,7 +13,7 @@ import {
   unionOf,
 } from "../index/resolve/values.ts";
 import { hasFlag, isTypeKind } from "../languages/facts.ts";
-import type { Term } from "../languages/terms.ts";
+import { type Term, isDetailed } from "../languages/terms.ts";
 import { LibraryModules, type Surroundings } from "./modules.ts";
 import { isLibraryFile } from "./outlines.ts";
 
@@ -34,6 +35,7 @@ export class LibraryResolver extends Resolver {
   /** What a reference's own name stands for. Only here can it be `missing`. */
   probe(term: Term, file: FileOutline): Value {
     if (term.op === "member") return this.member(this.evaluate(term.of, file), term.name);
+    if (isDetailed(term)) return this.evaluate(term, file);
     if (term.op !== "first") return super.evaluate(term, file);
     const values = term.items.map((item) => this.probe(item, file));
     return values.find(({ is }) => is !== "missing") ?? values[0] ?? UNKNOWN_VALUE;
@@ -92,6 +94,11 @@ export class LibraryResolver extends Resolver {
     return inherited.is === "symbols" ? unionOf([value, UNKNOWN_VALUE]) : value;
   }
 
+  /** The signatures that a call of the value must fit one of, where types state them all. */
+  signaturesOf(_callee: Value): readonly TypedSignature[] | undefined {
+    return undefined;
+  }
+
   /** A built-in value as an instance of the type that declares its members. */
   declaredTypeOf(value: Value): Instance | undefined {
     const name = builtinNameOf(value);
@@ -126,11 +133,20 @@ export class LibraryResolver extends Resolver {
         const isClosed = found !== undefined || (this.around.rules.builtinsAreBare && builtinNameOf(value));
         return isClosed ? { is: "missing", name, from: value } : UNKNOWN_VALUE;
       }
+      case "object":
+        return value.members.get(name)?.() ?? { is: "missing", name, from: value };
       case "symbols":
         return this.#memberOfSymbols(value.symbols, name);
       case "intersection": {
         // The signatures of all the parts count.
         const found = value.items.map((item) => this.member(item, name));
+        const present = found.filter(({ is }) => is !== "missing" && is !== "external");
+        // The member of an object type is a value, and no declaration.
+        if (
+          present.length > 1 &&
+          present.some(({ is }) => is !== "symbols" && is !== "unknown" && is !== "union")
+        )
+          return { is: "intersection", items: present.map((each) => this.read(each)) };
         const symbols = found.flatMap((each) => (each.is === "symbols" ? each.symbols : []));
         return symbols.length > 0 ? symbolsValue([...new Set(symbols)]) : super.member(value, name);
       }

@@ -37,6 +37,7 @@ export function memberNames(resolver: LibraryResolver, start: Value): Set<string
   for (const [step, value] of pending.entries()) {
     if (step > MAX_STEPS) break;
     if (value.is === "module") addModule(value);
+    else if (value.is === "object") for (const name of value.members.keys()) names.add(name);
     else if (value.is === "union" || value.is === "intersection") pending.push(...value.items);
     else if (value.is === "symbols") {
       addDeclared(value.symbols);
@@ -45,6 +46,7 @@ export function memberNames(resolver: LibraryResolver, start: Value): Set<string
         (each) => holdsValue(each) || (each.kind === "namespace" && each.holds),
       );
       pending.push(...holders.map((holder) => resolver.held(holder)));
+      if (value.bindings && holders.length > 0) pending.push(resolver.read(value));
       if (types.length > 0 && holders.length === 0) pending.push({ is: "instance", types });
     } else if (value.is === "instance") {
       for (const { value: ancestor } of resolver.members.lineage(value)) {

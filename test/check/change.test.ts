@@ -77,3 +77,33 @@ test("a moved file brings no new findings", async () => {
   project.git("mv", "a.py", "b.py");
   expect(await project.pleat.check()).toMatchObject({ findings: [], checked: { files: 1 } });
 });
+
+test("renaming a symbol does not make its old findings new", async () => {
+  const { root } = createProject({ "a.py": "def rate(a): pass\nrate()\n" });
+  const introduced = async (text: string) =>
+    brief({ findings: await withView(root, (view) => findingsIntroduced(view, [{ path: "a.py", text }])) });
+  expect(await introduced("def levy(a): pass\nlevy()\n")).toEqual([]);
+  expect(await introduced("def levy(a): pass\nlevy(1, 2)\n")).toEqual(["a.py:2 ARGUMENT_COUNT levy"]);
+});
+
+test("dropping a dependency breaks its importers", async () => {
+  const project = createProject({
+    "package.json": '{"dependencies": {"@acme/left-pad": "1", "kept": "1"}}',
+    "a.ts": 'import "@acme/left-pad";\nimport "kept";\n',
+    "requirements.txt": "right-pad\n",
+    "b.py": "import right_pad\n",
+  });
+  project.commit();
+  const patched = await withView(project.root, (view) =>
+    findingsIntroduced(view, [{ path: "requirements.txt", text: "" }]),
+  );
+  expect(brief({ findings: patched })).toEqual(["b.py:1 MISSING_MODULE right_pad"]);
+  project.write({ "package.json": '{"dependencies": {"kept": "1"}}' });
+  expect(brief(await project.pleat.check())).toEqual(["a.ts:1 MISSING_MODULE @acme/left-pad"]);
+});
+
+test("named files that were all skipped have not passed", () => {
+  const project = createProject({ "A.java": "class A {}\n", "a.py": "print(1)\n" });
+  expect(project.cli("check", "A.java")).toMatchObject({ status: 1 });
+  expect(project.cli("check", "A.java", "a.py")).toMatchObject({ status: 0 });
+});

@@ -208,3 +208,31 @@ test.each([
   expect(await pleat.check({ api: "tomllib.loads" })).toMatchObject({ verdict: tomllib });
   expect(await pleat.check({ api: "itertools.batched" })).toMatchObject({ verdict: batched });
 });
+
+test("a comment that lists codes silences those faults alone", () =>
+  expectFindings(
+    `
+    //- a.py
+    import math
+    import gone_a  # type: ignore[import-not-found]
+    import gone_b  # noqa
+    first  # type: ignore
+    second  # type: ignore[name-defined]
+    third  # type: ignore[arg-type]
+    fourth  # noqa: E501, F821
+    fifth  # noqa: E501
+    math.zzz  # noqa: F821
+    math.zzz  # pylint: disable=no-member
+    math.zzz  # pylint: disable=line-too-long
+    len(1, 2)  # type: ignore[call-arg]
+    len(1, 2)  # type: ignore[attr-defined]
+    `,
+    [
+      "a.py:3 MISSING_MODULE gone_b",
+      "a.py:6 UNDEFINED_NAME third",
+      "a.py:8 UNDEFINED_NAME fifth",
+      "a.py:9 MISSING_MEMBER zzz",
+      "a.py:11 MISSING_MEMBER zzz",
+      "a.py:13 ARGUMENT_COUNT len",
+    ],
+  ));

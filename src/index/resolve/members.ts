@@ -98,7 +98,7 @@ export class Members {
   /** Values of the types that a type extends, or of the one that an alias stands for. */
   parentsOf(type: IndexedSymbol): readonly Value[] {
     return this.#memo.remember(this.#parents, type, [UNKNOWN_VALUE], () => {
-      const bases = (type.bases ?? []).map((base) =>
+      const bases = (this.#evaluation.termsOf(type).bases ?? []).map((base) =>
         this.#evaluation.instance(this.#evaluation.evaluate(base, type.file)),
       );
       return type.holds || holdsValue(type) ? [...bases, this.#evaluation.held(type)] : bases;

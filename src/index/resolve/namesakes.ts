@@ -54,7 +54,7 @@ function overrides(method: IndexedSymbol, inherited: IndexedSymbol): boolean {
   );
 }
 
-function accepts(parameters: readonly Parameter[] | undefined, given: CallArguments): boolean {
+export function accepts(parameters: readonly Parameter[] | undefined, given: CallArguments): boolean {
   if (!parameters || given.spread) return true;
   const count = given.positional + (given.keywords?.length ?? 0);
   const required = parameters.filter(({ passed, optional }) => passed !== "rest" && !optional).length;

@@ -9,6 +9,7 @@ import { Modules } from "./modules.ts";
 import {
   type Evaluation,
   NOTHING_VALUE,
+  type SymbolTerms,
   UNKNOWN_VALUE,
   type Value,
   alternativesOf,
@@ -104,7 +105,7 @@ export class Resolver implements Evaluation {
     return mapAlternatives(callee, (value) => {
       if (value.is === "callable") return value.returns;
       if (value.is === "module") return this.call(this.#wholeValue(value));
-      if (value.is === "instance") return this.call(this.#underlying(value));
+      if (value.is === "instance") return this.call(this.underlying(value));
       if (value.is !== "symbols") return UNKNOWN_VALUE;
       const callable = preferring(value.symbols, isCallable);
       const hasNamesakes = callable[0]?.file.language.modules.namesakes !== undefined;
@@ -121,7 +122,7 @@ export class Resolver implements Evaluation {
   /** Never another variable: chains are followed here, where the memo notices one that loops. */
   held(symbol: IndexedSymbol): Value {
     return this.memo.remember(this.#held, symbol, UNKNOWN_VALUE, () => {
-      const term = isRoutineKind(symbol.kind) ? symbol.returns : symbol.holds;
+      const term = this.termsOf(symbol)[isRoutineKind(symbol.kind) ? "returns" : "holds"];
       const value = term ? this.read(this.evaluate(term, symbol.file)) : UNKNOWN_VALUE;
       // Something that starts as null is assigned elsewhere.
       return value.is === "nothing" ? UNKNOWN_VALUE : value;
@@ -143,9 +144,14 @@ export class Resolver implements Evaluation {
   }
 
   returned(symbol: IndexedSymbol): Value {
-    return this.memo.remember(this.#returned, symbol, UNKNOWN_VALUE, () =>
-      symbol.returns ? this.evaluate(symbol.returns, symbol.file) : UNKNOWN_VALUE,
-    );
+    return this.memo.remember(this.#returned, symbol, UNKNOWN_VALUE, () => {
+      const { returns } = this.termsOf(symbol);
+      return returns ? this.evaluate(returns, symbol.file) : UNKNOWN_VALUE;
+    });
+  }
+
+  termsOf(symbol: IndexedSymbol): SymbolTerms {
+    return symbol;
   }
 
   #compute(
@@ -182,7 +188,7 @@ export class Resolver implements Evaluation {
           name: term.name,
         };
       case "awaited":
-        return this.#unwrapped(of, (value) =>
+        return this.unwrapped(of, (value) =>
           value.is === "promise"
             ? value.result
             : value.is === "instance" || value.is === "collection"
@@ -190,18 +196,18 @@ export class Resolver implements Evaluation {
               : undefined,
         );
       case "item":
-        return this.#unwrapped(of, (value) =>
+        return this.unwrapped(of, (value) =>
           value.is === "tuple" ? value.items[term.index] : partOf(value, "iterated"),
         );
       default:
-        return this.#unwrapped(of, (value) => partOf(value, term.op));
+        return this.unwrapped(of, (value) => partOf(value, term.op));
     }
   }
 
   /** Looks through variables and aliases for a value that `take` has an answer for. */
-  #unwrapped(wrapped: Value, take: (value: Value) => Value | undefined): Value {
+  protected unwrapped(wrapped: Value, take: (value: Value) => Value | undefined): Value {
     return mapAlternatives(this.read(wrapped), (value) => {
-      const inner = value.is === "instance" ? this.#underlying(value) : UNKNOWN_VALUE;
+      const inner = value.is === "instance" ? this.underlying(value) : UNKNOWN_VALUE;
       const isStructural = inner.is === "collection" || inner.is === "promise" || inner.is === "tuple";
       return (isStructural ? take(inner) : take(value)) ?? UNKNOWN_VALUE;
     });
@@ -212,7 +218,7 @@ export class Resolver implements Evaluation {
   }
 
   /** The list, function or promise that a named type is at bottom. */
-  #underlying(instance: Extract<Value, { is: "instance" }>): Value {
+  protected underlying(instance: Extract<Value, { is: "instance" }>): Value {
     const structural = this.members
       .lineage(instance)
       .find(({ value }) => ["collection", "callable", "promise", "tuple"].includes(value.is));

@@ -1,10 +1,29 @@
 import { uniqueBy } from "../../base/collections.ts";
+import type { Parameter, SymbolFact } from "../../languages/facts.ts";
 import type { Language } from "../../languages/language.ts";
 import type { Term } from "../../languages/terms.ts";
 import type { FileOutline, IndexedSymbol } from "../outline.ts";
 
 /** What a term turns out to be, once other files are taken into account. */
-export type Value =
+export type Value = PlainValue & {
+  /** The key of the type parameter that it stands for, of which it is the constraint. */
+  readonly variable?: string | undefined;
+};
+
+/** What to put in the place of a type parameter; undefined leaves it. Only `check` follows these. */
+export type Bindings = (variable: Value) => Value | undefined;
+
+/** Its types are worked out when they are asked for. */
+export interface TypedSignature {
+  readonly variables: readonly string[];
+  readonly parameters: readonly Parameter[];
+  typeAt(position: number): Value;
+  /** Whether a type argument may have made the parameter one that needs no argument. */
+  mayBeVoid(position: number): boolean;
+  returns(): Value;
+}
+
+type PlainValue =
   | { readonly is: "unknown" }
   | { readonly is: "nothing" }
   /** A name that was looked up in all the places where it could be, and is not there. */
@@ -16,15 +35,27 @@ export type Value =
   | { readonly is: "builtin"; readonly name: string }
   | { readonly is: "module"; readonly scope: string; readonly language: Language }
   /** The declarations of one thing: overloads, accessors, twins under `if`, or merged declarations. */
-  | { readonly is: "symbols"; readonly symbols: readonly IndexedSymbol[] }
-  | { readonly is: "instance"; readonly types: readonly IndexedSymbol[]; readonly isSuper?: boolean }
-  | { readonly is: "callable"; readonly returns: Value }
+  | {
+      readonly is: "symbols";
+      readonly symbols: readonly IndexedSymbol[];
+      readonly bindings?: Bindings | undefined;
+    }
+  | {
+      readonly is: "instance";
+      readonly types: readonly IndexedSymbol[];
+      readonly isSuper?: boolean;
+      readonly bindings?: Bindings | undefined;
+    }
+  | { readonly is: "callable"; readonly returns: Value; readonly signature?: TypedSignature }
+  | { readonly is: "object"; readonly members: ReadonlyMap<string, () => Value> }
   | { readonly is: "collection"; readonly element: Value; readonly key?: Value; readonly name?: string }
   | { readonly is: "promise"; readonly result: Value }
   | { readonly is: "tuple"; readonly items: readonly Value[] }
   | { readonly is: "intersection"; readonly items: readonly Value[] }
   /** At least two different items, none of them a union. */
   | { readonly is: "union"; readonly items: readonly Value[] };
+
+export type SymbolTerms = Pick<SymbolFact, "holds" | "returns" | "bases">;
 
 /** The resolver, as its parts call back into it. */
 export interface Evaluation {
@@ -34,6 +65,7 @@ export interface Evaluation {
   /** What a variable, field or getter gives when it is read, or what a value of an alias is. */
   held(symbol: IndexedSymbol): Value;
   read(value: Value): Value;
+  termsOf(symbol: IndexedSymbol): SymbolTerms;
 }
 
 export const UNKNOWN_VALUE: Value = { is: "unknown" };
@@ -75,7 +107,7 @@ export function areTwins(a: IndexedSymbol | undefined, b: IndexedSymbol | undefi
 
 function isSame(a: Value, b: Value): boolean {
   if (a === b) return true;
-  if (a.is !== b.is) return false;
+  if (a.is !== b.is || a.variable !== b.variable) return false;
   if (a.is === "symbols" && b.is === "symbols") return areTwins(a.symbols[0], b.symbols[0]);
   if (a.is === "instance" && b.is === "instance")
     return areTwins(a.types[0], b.types[0]) && a.isSuper === b.isSuper;
@@ -86,6 +118,17 @@ function isSame(a: Value, b: Value): boolean {
 function merge(a: Value, b: Value): Value {
   const joined = (...symbols: IndexedSymbol[]): IndexedSymbol[] =>
     uniqueBy(symbols, (symbol) => `${symbol.key} ${symbol.file.path}`);
-  if (a.is === "symbols" && b.is === "symbols") return symbolsValue(joined(...a.symbols, ...b.symbols));
-  return a.is === "instance" && b.is === "instance" ? { ...a, types: joined(...a.types, ...b.types) } : a;
+  if (a.is === "symbols" && b.is === "symbols")
+    return { ...a, symbols: joined(...a.symbols, ...b.symbols), bindings: either(a.bindings, b.bindings) };
+  return a.is === "instance" && b.is === "instance"
+    ? { ...a, types: joined(...a.types, ...b.types), bindings: either(a.bindings, b.bindings) }
+    : a;
+}
+
+function either(a: Bindings | undefined, b: Bindings | undefined): Bindings | undefined {
+  if (a === b) return a;
+  return (variable) => {
+    const [first, second] = [a?.(variable), b?.(variable)];
+    return (first ?? second) && unionOf([first ?? UNKNOWN_VALUE, second ?? UNKNOWN_VALUE]);
+  };
 }

@@ -1,10 +1,11 @@
-import { ancestorsOf, childPath, directoryOf } from "../../base/paths.ts";
+import { ancestorsOf, childPath, directoryOf, fileNameOf } from "../../base/paths.ts";
 import type { CheckRules, CheckedProject, Miss, SnippetFrame } from "../checks.ts";
 import { GoLibraries } from "./libraries.ts";
 
 export const checks: CheckRules = {
   environmentOf: (path, project) =>
     ancestorsOf(path).find((folder) => project.hasFile(childPath(folder, "go.mod"))) ?? "",
+  declaresDependencies: (path) => fileNameOf(path) === "go.mod",
   openLibraries: (folder, project) => new GoLibraries(folder, project),
   isStaticallyTyped: () => true,
   excuse,

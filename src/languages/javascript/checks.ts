@@ -1,4 +1,5 @@
-import { ancestorsOf, childPath, directoryOf, joinPath } from "../../base/paths.ts";
+import { ancestorsOf, childPath, directoryOf, fileNameOf, joinPath } from "../../base/paths.ts";
+import { slice } from "../../base/positions.ts";
 import { escapeRegExp, wordSet } from "../../base/text.ts";
 import type { CheckRules, CheckedProject, Miss, SnippetFrame } from "../checks.ts";
 import { JavaScriptLibraries } from "./libraries/lookup.ts";
@@ -18,8 +19,10 @@ const SETTINGS_FILE = /(?:^|\/)(?:\.[^/]*rc[^/]*|[^/]*config[^/]*|package\.json|
 export const checks: CheckRules = {
   environmentOf: (path, project) =>
     ancestorsOf(path).find((folder) => project.hasFile(childPath(folder, "package.json"))) ?? "",
+  declaresDependencies: (path) => fileNameOf(path) === "package.json",
   openLibraries: (folder, project) => new JavaScriptLibraries(folder, project),
   isStaticallyTyped: isTyped,
+  loadDetailedExtractor: async () => (await import("./extractor.ts")).extractInDetail,
   excuse,
   typeOfBuiltin: (name) =>
     name === "promise" ? "Promise" : name === "tuple" ? "Array" : BUILTIN_TYPES.has(name) ? name : undefined,
@@ -30,7 +33,17 @@ export const checks: CheckRules = {
   constructorNames: ["constructor"],
   passesReceiverThroughType: false,
   bindsHiddenNames: false,
-  ignoresSurplusArguments: true,
+  surplusArguments: {
+    mentionsMoreParameters: ({ header, doc, parameterLists }, text) =>
+      /\([^]*\/[*/]/.test(slice(text, header)) ||
+      (doc ? (slice(text, doc).match(/@param\s*(?:\{.*\})?\s*\[?[\w$]+(?![\w$.])/g)?.length ?? 0) : 0) >
+        (parameterLists?.[0]?.length ?? 0),
+    namesPassedAt: (text, offset) =>
+      /^\s*\(([\w$\s,]*)\)/
+        .exec(text.slice(offset, offset + 400))?.[1]
+        ?.split(",")
+        .map((name) => name.trim()),
+  },
   // The type parameter of its class may be `void`.
   mayTakeNothing: (signature) => /^[^<(]*\(\w+: T?[A-Z]?\)|^[^<(]*\(\w+: T[A-Z]\w*\)/.test(signature),
   frameSnippet,

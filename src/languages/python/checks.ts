@@ -1,14 +1,13 @@
 import { wordSet } from "../../base/text.ts";
 import { ancestorsOf, childPath, directoryOf, fileNameOf } from "../../base/paths.ts";
-import { lineEndAt } from "../../base/positions.ts";
 import type { CheckRules, CheckedProject, Miss, SnippetFrame } from "../checks.ts";
 import { generatedConstructors } from "./libraries/constructors.ts";
 import { PythonLibraries } from "./libraries/lookup.ts";
 import { isRequirementsFile } from "./libraries/requirements.ts";
+import { isSuppressed } from "./libraries/suppressions.ts";
 import { isDunder } from "./names.ts";
 
 const BUILTIN_TYPES = wordSet("str bytes bytearray int float complex bool list set frozenset tuple dict");
-const SUPPRESSION = /#\s*(?:(?:type|pyright|ty):\s*ignore|noqa(?!:)|noqa:.*F82\d|pylint:\s*disable)/;
 const PROJECT_FILES = ["pyproject.toml", "setup.py", "requirements.txt", "Pipfile", ".python-version"];
 
 export const checks: CheckRules = {
@@ -16,9 +15,11 @@ export const checks: CheckRules = {
     ancestorsOf(path).find((folder) =>
       PROJECT_FILES.some((name) => project.hasFile(childPath(folder, name))),
     ) ?? "",
+  declaresDependencies: isRequirementsFile,
   openLibraries: (folder, project) => new PythonLibraries(folder, project),
   isStaticallyTyped: () => false,
   excuse,
+  isSuppressed,
   typeOfBuiltin: (name) => (BUILTIN_TYPES.has(name) ? name : undefined),
   rootTypes: { instance: "object", class: "type" },
   builtinsAreBare: false,
@@ -38,9 +39,6 @@ function excuse(miss: Miss, project: CheckedProject): string | undefined {
   const { sought, name, owner, lineage = [] } = miss;
   if (sought === "module") return excuseModule(miss, project);
   const text = project.text(miss.path) ?? "";
-  const start = miss.reference?.start ?? 0;
-  if (SUPPRESSION.test(text.slice(start, lineEndAt(text, start))))
-    return "a comment tells checkers to pass over it";
   if (sought === "name") {
     if (name === "get_ipython") return "IPython supplies it";
     const isInstalled = project

@@ -1,12 +1,13 @@
 import type { Argument, CallExpression, NewExpression } from "oxc-parser";
 import { type CallArguments, type ReferenceKind, SymbolFlag } from "../../facts.ts";
-import type { Draft } from "../../shared/drafts.ts";
+import { type Draft, bindingsOf } from "../../shared/drafts.ts";
 import { resultOfCall } from "./built-in-methods.ts";
 import { addModuleImport } from "./commonjs.ts";
-import type { Context } from "./context.ts";
+import { type Context, addReference } from "./context.ts";
+import { detail, expect } from "./details.ts";
 import { walkFunction } from "./functions.ts";
-import { noteCondition, noteExistenceTest } from "./narrowing.ts";
-import { isFunction, requiredSpecifier } from "./syntax.ts";
+import { noteCondition, noteExistenceTest, subjectOf } from "./narrowing.ts";
+import { isFunction, requiredSpecifier, stringValue } from "./syntax.ts";
 import { walkTypeArguments } from "./types.ts";
 import { builtinGeneric } from "./values.ts";
 
@@ -28,7 +29,19 @@ export function walkCall(node: CallExpression | NewExpression, context: Context,
       : (PLAIN_ARGUMENTS[positional] ?? { positional });
   if (node.type === "CallExpression" && node.optional && !context.file.isTyped)
     noteExistenceTest(callee, context);
-  const called = context.file.expression(callee, context, kind, passed);
+  const calleeStart = context.file.isDetailed ? startOfUnnamedCallee(node, context) : undefined;
+  const called = context.file.expression(
+    callee,
+    context,
+    kind,
+    calleeStart === undefined ? passed : undefined,
+  );
+  if (calleeStart !== undefined) {
+    const written = callee.type === "Identifier" ? callee.name : "function";
+    const isGuarded = context.tested.has(written) || context.tested.has(`${subjectOf(callee)}.`);
+    const term = detail({ is: "callee" }, [called]);
+    addReference(context, "call", written, calleeStart, term, passed, isGuarded || undefined);
+  }
   if (node.type === "NewExpression" || !node.optional) context.file.facts.addUse("call", callee, called);
   const typeArguments = walkTypeArguments(node.typeArguments, context);
   const name = called.op === "member" || called.op === "name" ? called.name : "";
@@ -38,7 +51,10 @@ export function walkCall(node: CallExpression | NewExpression, context: Context,
     noteCondition(node, context);
   } else if (node.arguments[0]?.type === "ThisExpression" && /^(?:assign|definePropert)/.test(name))
     markDynamic(context);
-  for (const argument of node.arguments) {
+  const result = context.file.isDetailed
+    ? walkArgumentsInDetail(node, context, [called, ...typeArguments], passed)
+    : undefined;
+  for (const argument of result ? [] : node.arguments) {
     if (called.op === "member" && isFunction(argument) && VISITS_ELEMENTS.has(name)) {
       walkFunction(argument, context, { firstArgument: { op: "element", of: called.of } });
     } else walkArgument(argument, context);
@@ -47,7 +63,40 @@ export function walkCall(node: CallExpression | NewExpression, context: Context,
     const generic = builtinGeneric(name, typeArguments);
     if (generic) return generic;
   }
-  return resultOfCall(called, context.file);
+  return result ?? resultOfCall(called, context.file);
+}
+
+/** Where a call is reported that no reference to a name stands for: of a local, an element or a result. */
+function startOfUnnamedCallee(
+  { callee, typeArguments }: CallExpression | NewExpression,
+  { scope }: Context,
+): number | undefined {
+  if (callee.type === "CallExpression") return callee.end;
+  if (callee.type === "MemberExpression")
+    return callee.computed && stringValue(callee.property) === undefined ? callee.end : undefined;
+  if (callee.type !== "Identifier") return undefined;
+  // Type arguments may put many lines between the name and the arguments.
+  if (typeArguments) return typeArguments.end;
+  const isLocal = bindingsOf(scope.use(callee.name, callee.start, "value")).some((each) => each.isLocal);
+  return isLocal ? callee.start : undefined;
+}
+
+/** Returns the call's result. What an argument is expected to be depends on those before it alone. */
+function walkArgumentsInDetail(
+  node: CallExpression | NewExpression,
+  context: Context,
+  operands: Draft[],
+  passed: CallArguments,
+): Draft {
+  const call = { typeArguments: operands.length - 1, passed };
+  let isPlaced = true;
+  for (const argument of node.arguments) {
+    if (argument.type === "SpreadElement") isPlaced = false;
+    else if (isPlaced) expect(argument, context, () => detail({ is: "expected", ...call }, operands));
+    const value = walkArgument(argument, context);
+    if (isPlaced) operands.push(value);
+  }
+  return detail({ is: "result", ...call }, operands);
 }
 
 export function walkArgument(node: Argument, context: Context): Draft {

@@ -18,6 +18,7 @@ import {
   inSymbol,
   setBody,
 } from "./context.ts";
+import { applied } from "./details.ts";
 import { accessorFlag, addOverloadable, bindTypeParameters, walkFunction } from "./functions.ts";
 import { documentedType } from "./jsdoc.ts";
 import { defineValue } from "./objects.ts";
@@ -42,13 +43,13 @@ export function walkClass(node: Class, outer: Context, given: SymbolDraft | unde
       addReference(context, "write", node.id.name, node.id.start, term);
   }
   walkDecorators(node.decorators, outer, symbol);
-  bindTypeParameters(node.typeParameters, context);
+  bindTypeParameters(node.typeParameters, context, symbol?.name);
   const base = node.superClass ? file.expression(node.superClass, context, "extends") : undefined;
-  walkTypeArguments(node.superTypeArguments, context);
-  const bases = base ? [base] : [];
+  const baseArguments = walkTypeArguments(node.superTypeArguments, context);
+  const bases = base ? [applied(base, baseArguments, context)] : [];
   for (const implemented of node.implements ?? []) {
-    bases.push(walkTypeName(implemented.expression, context, "extends", "type"));
-    walkTypeArguments(implemented.typeArguments, context);
+    const type = walkTypeName(implemented.expression, context, "extends", "type");
+    bases.push(applied(type, walkTypeArguments(implemented.typeArguments, context), context));
   }
   if (symbol) {
     setBody(context, symbol, node.body);

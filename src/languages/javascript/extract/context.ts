@@ -29,6 +29,10 @@ export interface FileWalk {
   readonly text: string;
   readonly facts: FactsBuilder;
   readonly isTyped: boolean;
+  /** Terms carry details, and calls of locals are references. The symbols and imports are the same either way. */
+  readonly isDetailed: boolean;
+  /** In a detailed walk, the types that functions and objects are expected to have. */
+  readonly expectedTypes: Map<Node, Draft>;
   /** The scope around the file's own, which `declare global` adds to. */
   readonly globalScope: Scope;
   /** Names such as `Map` mean the built-in type unless they are among these. */
@@ -98,6 +102,8 @@ export interface FieldAssignment {
 
 export interface Routine {
   readonly returned: Draft[];
+  /** The type that it is declared or expected to return. */
+  expected?: Draft | undefined;
   /** The function whose `arguments` are visible here; absent where that is this one. */
   readonly outer: Routine | undefined;
   readsArguments: boolean;

@@ -12,6 +12,7 @@ import type {
 import { SymbolFlag, type SymbolKind } from "../../facts.ts";
 import { type Draft, Scope, type Space, type SymbolDraft, declared, instance } from "../../shared/drafts.ts";
 import { type Context, type Name, addSymbol, inNewScope, setBody } from "./context.ts";
+import { applied } from "./details.ts";
 import { addOverloadable, bindTypeParameters, walkFunction } from "./functions.ts";
 import { nameOfKey, skipTrivia } from "./syntax.ts";
 import { describeByType, walkType, walkTypeArguments, walkTypeMembers, walkTypeName } from "./types.ts";
@@ -38,7 +39,7 @@ export function walkDeclaration(node: Declaration, context: Context, statement: 
     case "TSTypeAliasDeclaration": {
       const symbol = declare("type", node.id, "type", context, statement);
       const inner = { ...inNewScope(context), parent: symbol };
-      bindTypeParameters(node.typeParameters, inner);
+      bindTypeParameters(node.typeParameters, inner, symbol.name);
       setBody(context, symbol, node.typeAnnotation);
       return describeByType(symbol, undefined, walkType(node.typeAnnotation, inner, symbol));
     }
@@ -109,10 +110,10 @@ function walkFunctionDeclaration(node: FunctionNode, context: Context, statement
 function walkInterface(node: TSInterfaceDeclaration, outer: Context, statement: Declared): void {
   const symbol = declare("interface", node.id, "type", outer, statement);
   const context = { ...inNewScope(outer), parent: symbol, receiver: { self: instance(declared(symbol)) } };
-  bindTypeParameters(node.typeParameters, context);
+  bindTypeParameters(node.typeParameters, context, symbol.name);
   for (const { expression, typeArguments } of node.extends) {
-    (symbol.bases ??= []).push(walkTypeName(expression, context, "extends", "type"));
-    walkTypeArguments(typeArguments, context);
+    const base = walkTypeName(expression, context, "extends", "type");
+    (symbol.bases ??= []).push(applied(base, walkTypeArguments(typeArguments, context), context));
   }
   setBody(context, symbol, node.body);
   symbol.holds = walkTypeMembers(node.body.body, context, symbol);

@@ -19,6 +19,7 @@ export function extractFacts(
   text: string,
   path: string,
   { program, comments, errors }: ParsedSource,
+  inDetail = false,
 ): FileFacts {
   const facts = new FactsBuilder(text);
   for (const comment of comments) facts.comments.push(comment);
@@ -30,6 +31,8 @@ export function extractFacts(
     text,
     facts,
     isTyped: dialect !== "jsx",
+    isDetailed: inDetail && dialect !== "jsx",
+    expectedTypes: new Map(),
     isEsModule,
     globalScope: new Scope(),
     ownTypeNames: typeNamesIn(body),

@@ -1,8 +1,8 @@
-import type { ParamPattern, TSTypeAnnotation, TSTypeParameterDeclaration } from "oxc-parser";
+import type { Expression, ParamPattern, TSTypeAnnotation, TSTypeParameterDeclaration } from "oxc-parser";
 import type { Span } from "../../../base/positions.ts";
 import { type Parameter, SymbolFlag, type SymbolKind } from "../../facts.ts";
 import { type Draft, Scope, type SymbolDraft, declared } from "../../shared/drafts.ts";
-import { UNKNOWN } from "../../terms.ts";
+import { UNKNOWN, typeVariableKey } from "../../terms.ts";
 import {
   type AnyFunction,
   type Context,
@@ -15,10 +15,11 @@ import {
   newSymbol,
   setBody,
 } from "./context.ts";
+import { detail, expect, expectedType } from "./details.ts";
 import { documentedSignature, documentedType } from "./jsdoc.ts";
 import { bindLocal, walkPattern } from "./patterns.ts";
 import { skipTrivia } from "./syntax.ts";
-import { anyOf, arrayOf, atLeast } from "./values.ts";
+import { allOf, anyOf, arrayOf, atLeast } from "./values.ts";
 
 export const NO_RECEIVER: Receiver = { self: UNKNOWN };
 
@@ -63,7 +64,9 @@ export function walkFunction(node: AnyFunction, outer: Context, place: FunctionP
     isAttempt: false,
     tested: outer.routine ? outer.tested : new Set<string>(),
   };
-  bindTypeParameters(node.typeParameters, context);
+  const variables = bindTypeParameters(node.typeParameters, context);
+  const expected = expectedType(node, outer);
+  const types: Draft[] = [];
   const defaultsBefore = file.facts.defaultValues.length;
   node.params.forEach((parameter, index) => {
     const name = nameOfParameter(parameter);
@@ -77,7 +80,12 @@ export function walkFunction(node: AnyFunction, outer: Context, place: FunctionP
       return;
     }
     for (const decorator of parameter.decorators ?? []) file.expression(decorator.expression, outer, "call");
-    const value = stated ?? (index === 0 ? place.firstArgument : undefined) ?? UNKNOWN;
+    const given =
+      expected && parameter.type !== "RestElement" && parameter.type !== "AssignmentPattern"
+        ? detail({ is: "parameter", index: types.length }, [expected])
+        : undefined;
+    const value = stated ?? given ?? (index === 0 ? place.firstArgument : undefined) ?? UNKNOWN;
+    if (file.isDetailed) types.push(stated ?? UNKNOWN);
     const isAnnotated = stated !== undefined && file.isTyped;
     walkPattern(
       parameter,
@@ -89,6 +97,8 @@ export function walkFunction(node: AnyFunction, outer: Context, place: FunctionP
     place.onParameter?.(parameter, value);
   });
   const stated = node.returnType ? file.type(node.returnType.typeAnnotation, context) : documented?.returns;
+  if (file.isDetailed && !node.async && !node.generator)
+    routine.expected = stated ?? (expected && { op: "call", of: expected });
   // A default value cannot see what the body declares.
   const bodyScope = file.facts.defaultValues.length > defaultsBefore ? new Scope(scope) : scope;
   if (node.body?.type === "BlockStatement")
@@ -96,7 +106,7 @@ export function walkFunction(node: AnyFunction, outer: Context, place: FunctionP
       node.body.body,
       bodyScope === scope ? context : { ...context, scope: bodyScope, functionScope: bodyScope },
     );
-  else if (node.body) addReturned(context, file.expression(node.body, context));
+  else if (node.body) walkReturned(node.body, context);
 
   const inferred = node.generator || !node.body ? UNKNOWN : anyOf(routine.returned);
   const result = stated ?? inferred;
@@ -104,18 +114,21 @@ export function walkFunction(node: AnyFunction, outer: Context, place: FunctionP
     node.async && !node.generator && result.op !== "promise"
       ? { op: "promise", of: { op: "awaited", of: result } }
       : result;
-  if (!symbol) return { op: "callable", of: returns };
+  const signature = file.isDetailed ? signatureOf(node, variables, types, returns) : undefined;
+  if (!symbol) return signature ?? { op: "callable", of: returns };
   if (node.async) symbol.flags |= SymbolFlag.async;
   if (node.body) setBody(outer, symbol, node.body);
   // Callers see the overloads, never the implementation behind them.
   if (!node.body || !symbol.parameterLists) {
-    addSignature(symbol, parametersOf(node.params, file.isTyped, routine.readsArguments), returns);
+    addSignature(symbol, parametersOf(node.params, file.isTyped, routine.readsArguments), returns, signature);
   }
   return declared(symbol);
 }
 
 /** `return this` gives whatever subclass the method was called on. */
-export function addReturned(context: Context, value: Draft): void {
+export function walkReturned(node: Expression, context: Context): void {
+  expect(node, context, () => context.routine?.expected);
+  const value = context.file.expression(node, context);
   context.routine?.returned.push(value === context.receiver.self ? atLeast(value) : value);
 }
 
@@ -136,12 +149,21 @@ export interface SignatureNode {
   readonly returnType?: TSTypeAnnotation | null;
 }
 
-/** Walks a signature in a type, and returns what it returns. */
-export function walkSignature(node: SignatureNode, outer: Context): Draft {
+export interface WalkedSignature {
+  readonly returns: Draft;
+  /** The function as a whole, in a detailed walk. */
+  readonly detailed: Draft | undefined;
+}
+
+/** Walks a signature in a type. */
+export function walkSignature(node: SignatureNode, outer: Context): WalkedSignature {
   const context = inNewScope(outer);
-  bindTypeParameters(node.typeParameters, context);
+  const { file } = context;
+  const variables = bindTypeParameters(node.typeParameters, context);
+  const types: Draft[] = [];
   for (const parameter of node.params) {
     const value = statedType(parameter, context) ?? UNKNOWN;
+    if (file.isDetailed && nameOfParameter(parameter) !== "this") types.push(value);
     if (parameter.type === "Identifier") bindLocal(context.scope, parameter.name, value, true);
     else
       walkPattern(
@@ -152,10 +174,34 @@ export function walkSignature(node: SignatureNode, outer: Context): Draft {
         true,
       );
   }
-  return node.returnType ? context.file.type(node.returnType.typeAnnotation, context) : UNKNOWN;
+  const returns = node.returnType ? file.type(node.returnType.typeAnnotation, context) : UNKNOWN;
+  return { returns, detailed: file.isDetailed ? signatureOf(node, variables, types, returns) : undefined };
 }
 
-export function addSignature(symbol: SymbolDraft, parameters: Parameter[], returns: Draft): void {
+function signatureOf(
+  { params }: SignatureNode,
+  variables: readonly string[],
+  types: readonly Draft[],
+  returns: Draft,
+): Draft {
+  // A parameter without a stated type is optional if the one that its place expects is.
+  const unstated = params.flatMap((each) =>
+    each.type === "Identifier" && !each.typeAnnotation ? each.name : [],
+  );
+  const parameters = parametersOf(params, true).map((each) =>
+    unstated.includes(each.name) ? { ...each, optional: true } : each,
+  );
+  return detail({ is: "signature", variables, parameters }, [returns, ...types]);
+}
+
+/** In a detailed walk, a function's symbol holds its signatures. */
+export function addSignature(
+  symbol: SymbolDraft,
+  parameters: Parameter[],
+  returns: Draft,
+  detailed: Draft | undefined,
+): void {
+  if (detailed) symbol.holds = symbol.holds ? allOf([symbol.holds, detailed]) : detailed;
   // The lists are this walk's own, and appending in place keeps many overloads linear.
   ((symbol.parameterLists ??= []) as Parameter[][]).push(parameters);
   if (symbol.returns?.op === "union" && symbol.parameterLists.length > 2)
@@ -163,23 +209,38 @@ export function addSignature(symbol: SymbolDraft, parameters: Parameter[], retur
   else symbol.returns = symbol.returns ? { op: "union", items: [symbol.returns, returns] } : returns;
 }
 
-/** A type parameter stands for a value of its constraint. */
+const NO_VARIABLES: readonly string[] = [];
+
+/** A type parameter stands for a value of its constraint. Returns the keys that a detailed walk gives them. */
 export function bindTypeParameters(
   declaration: TSTypeParameterDeclaration | null | undefined,
   context: Context,
-): void {
-  if (!declaration) return;
-  const constraints = declaration.params.map(({ name }) => bindTypeVariable(context.scope, name.name));
+  typeName?: string,
+): readonly string[] {
+  if (!declaration) return NO_VARIABLES;
+  const { file } = context;
+  // The length of the text tells one file's offsets from another's.
+  const keys = file.isDetailed
+    ? declaration.params.map((_, position) =>
+        typeVariableKey(typeName ?? `${file.text.length}:${declaration.start}`, position),
+      )
+    : NO_VARIABLES;
+  const constraints = declaration.params.map(({ name }, position) =>
+    bindTypeVariable(context.scope, name.name, keys[position]),
+  );
   declaration.params.forEach(({ constraint, default: fallback }, index) => {
     if (constraint) constraints[index]?.fill(atLeast(context.file.type(constraint, context)));
     if (fallback) context.file.type(fallback, context);
   });
+  return keys;
 }
 
 /** Returns the list to put its constraint in, which may mention the variable itself. */
-export function bindTypeVariable(scope: Scope, name: string): Draft[] {
+export function bindTypeVariable(scope: Scope, name: string, key?: string): Draft[] {
   const items: Draft[] = [UNKNOWN];
-  scope.bind(name, { term: { op: "union", items }, isLocal: true, space: "type" });
+  const constraint: Draft = { op: "union", items };
+  const term = key === undefined ? constraint : detail({ is: "variable", key }, [constraint]);
+  scope.bind(name, { term, isLocal: true, space: "type" });
   return items;
 }
 

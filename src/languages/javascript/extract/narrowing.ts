@@ -54,7 +54,9 @@ export function noteCondition(node: Expression, context: Context): void {
       for (const argument of node.arguments) noteTypeTest(argument, context);
       if (node.arguments.length > 0) return;
       if (node.callee.type === "MemberExpression" && /^(?:is|has)[A-Z]/.test(subjectOf(node.callee) ?? "")) {
-        noteTypeTest(node.callee.object, context);
+        // A capitalised name is a module or a class, which no guard narrows.
+        const { object } = node.callee;
+        if (object.type !== "Identifier" || !/^[A-Z][a-z]/.test(object.name)) noteTypeTest(object, context);
       }
       return;
     case "MemberExpression":

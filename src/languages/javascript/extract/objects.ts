@@ -1,7 +1,7 @@
 import type { Expression, ObjectExpression } from "oxc-parser";
 import type { Span } from "../../../base/positions.ts";
 import { SymbolFlag, type SymbolKind } from "../../facts.ts";
-import { type Draft, type SymbolDraft, declared } from "../../shared/drafts.ts";
+import { type Draft, type SymbolDraft, declared, member } from "../../shared/drafts.ts";
 import { UNKNOWN } from "../../terms.ts";
 import {
   type Context,
@@ -12,6 +12,7 @@ import {
   inSymbol,
   setBody,
 } from "./context.ts";
+import { expect, expectedType, objectOf } from "./details.ts";
 import { accessorFlag, walkFunction } from "./functions.ts";
 import { documentedType } from "./jsdoc.ts";
 import { isFunction, nameOfKey, objectLiteralIn, withoutParentheses } from "./syntax.ts";
@@ -32,6 +33,8 @@ export function walkObject(node: ObjectExpression, context: Context, place?: Mem
   const spread: Draft[] = [];
   // Untyped code may add properties later.
   let isOpen = !file.isTyped;
+  const expected = expectedType(node, context);
+  const values = file.isDetailed && !place ? new Map<string, Draft>() : undefined;
   for (const property of node.properties) {
     if (property.type === "SpreadElement") {
       spread.unshift(file.expression(property.argument, context));
@@ -40,7 +43,10 @@ export function walkObject(node: ObjectExpression, context: Context, place?: Mem
     const { key, value, computed } = property;
     if (computed && key.type !== "PrivateIdentifier") file.expression(key, context);
     isOpen ||= computed;
-    const name = place && nameOfKey(key, computed, file.text);
+    const written = place || values ? nameOfKey(key, computed, file.text) : undefined;
+    const name = place && written;
+    if (expected && written && property.kind === "init")
+      expect(value, context, () => member(expected, written.name));
     if (name && place.onExport && value.type === "Identifier" && value.name !== "undefined") {
       place.onExport(name.name, walkExportedName(name, value, context));
       continue;
@@ -59,6 +65,7 @@ export function walkObject(node: ObjectExpression, context: Context, place?: Mem
         "value",
       );
       if (name) (symbol = addSymbol(context, "field", name, property, 0)).holds = use;
+      values?.set(value.name, use);
     } else if (name) {
       const flags = accessorFlag(property.kind) | (place.onExport ? SymbolFlag.exported : 0);
       symbol = defineValue(
@@ -66,12 +73,15 @@ export function walkObject(node: ObjectExpression, context: Context, place?: Mem
         { name, range: property, flags, kind: "field", receiver: { self: place.self } },
         value,
       );
-    } else file.expression(value, context);
+    } else {
+      const held = file.expression(value, context);
+      if (written) values?.set(written.name, property.kind === "init" ? held : UNKNOWN);
+    }
     if (!symbol) continue;
     symbol.owner = place?.owner;
     place?.onExport?.(symbol.name, declared(symbol));
   }
-  if (!place) return UNKNOWN;
+  if (!place) return values?.size && !isOpen && spread.length === 0 ? objectOf(values) : UNKNOWN;
   return allOf([...spread, isOpen ? UNKNOWN : OBJECT]);
 }
 

@@ -22,7 +22,7 @@ import {
   walkNamedExport,
 } from "./es-modules.ts";
 import { walkAssignment, walkExpression } from "./expressions.ts";
-import { addReturned } from "./functions.ts";
+import { walkReturned } from "./functions.ts";
 import { assuming, noteCondition } from "./narrowing.ts";
 import { assignTo, bindLocal, walkPattern } from "./patterns.ts";
 import { defineTestCase } from "./test-cases.ts";
@@ -38,7 +38,7 @@ function walkStatement(node: Statement, context: Context): void {
     case "ExpressionStatement":
       return walkExpressionStatement(node, context);
     case "ReturnStatement":
-      if (node.argument) addReturned(context, walkExpression(node.argument, context));
+      if (node.argument) walkReturned(node.argument, context);
       return;
     case "IfStatement":
       return walkIf(node, context);

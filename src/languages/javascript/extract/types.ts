@@ -3,6 +3,8 @@ import type {
   Expression,
   TSImportType,
   TSImportTypeQualifier,
+  TSMethodSignature,
+  TSPropertySignature,
   TSSignature,
   TSType,
   TSTypeName,
@@ -21,7 +23,9 @@ import {
 } from "../../shared/drafts.ts";
 import { NOTHING, UNKNOWN } from "../../terms.ts";
 import { type Context, addReference, addSymbol, inNewScope, inSymbol } from "./context.ts";
+import { applied, objectOf } from "./details.ts";
 import {
+  type WalkedSignature,
   accessorFlag,
   addOverloadable,
   addSignature,
@@ -65,7 +69,7 @@ export function walkType(node: TSType | TSTupleElement, context: Context, holder
       return NOTHING;
     case "TSFunctionType":
     case "TSConstructorType":
-      return { op: "callable", of: walkSignature(node, context) };
+      return callableOf([walkSignature(node, context)]);
     case "TSUnionType":
       return anyOf(node.types.map((item) => walkType(item, context, holder)));
     case "TSIntersectionType":
@@ -161,8 +165,8 @@ function walkTypeReference(
   holder: SymbolDraft | undefined,
 ): Draft {
   if (typeName.type !== "Identifier") {
-    walkTypeArguments(typeArguments, context);
-    return instance(walkTypeName(typeName, context, "type", "type"));
+    const values = walkTypeArguments(typeArguments, context);
+    return applied(instance(walkTypeName(typeName, context, "type", "type")), values, context);
   }
   const { name, start } = typeName;
   if (name === "const") return UNKNOWN;
@@ -178,7 +182,8 @@ function walkTypeReference(
   const values = typeArguments.params.map((item) =>
     walkType(item, context, name === "Readonly" ? holder : undefined),
   );
-  return (context.file.ownTypeNames.has(name) ? undefined : builtinGeneric(name, values)) ?? instance(use);
+  const builtin = context.file.ownTypeNames.has(name) ? undefined : builtinGeneric(name, values);
+  return builtin ?? applied(instance(use), values, context);
 }
 
 /** Walks `A.B.C`, written as a type's name or, after `extends`, as an expression. */
@@ -226,13 +231,20 @@ export function walkTypeMembers(
 ): Draft | undefined {
   const context = inSymbol(outer, holder);
   const { file } = context;
-  const results: Draft[] = [];
+  const signatures: WalkedSignature[] = [];
   let indexed: Draft | undefined;
   let hasNamed = false;
   const properties = holder ? undefined : new Map<string, Draft>();
+  let isClosed = true;
+  const addProperty = ({ key, computed }: TSMethodSignature | TSPropertySignature, value: Draft): void => {
+    const name = properties && nameOfKey(key, computed, file.text)?.name;
+    const earlier = name === undefined ? undefined : properties?.get(name);
+    if (name !== undefined) properties?.set(name, earlier ? allOf([earlier, value]) : value);
+    isClosed &&= !computed;
+  };
   for (const node of members) {
     if (node.type === "TSCallSignatureDeclaration" || node.type === "TSConstructSignatureDeclaration") {
-      results.push(walkSignature(node, context));
+      signatures.push(walkSignature(node, context));
       continue;
     }
     if (node.type === "TSIndexSignature") {
@@ -251,22 +263,36 @@ export function walkTypeMembers(
     const name = holder && nameOfKey(node.key, node.computed, file.text);
     if (node.type === "TSMethodSignature") {
       const symbol = name && addOverloadable(context, "method", name, node, accessorFlag(node.kind), false);
-      const returns = walkSignature(node, context);
-      if (symbol) addSignature(symbol, parametersOf(node.params, true), returns);
+      const { returns, detailed } = walkSignature(node, context);
+      if (symbol) addSignature(symbol, parametersOf(node.params, true), returns, detailed);
+      else if (detailed) addProperty(node, node.kind === "method" ? detailed : UNKNOWN);
     } else {
       const symbol = name && addSymbol(context, "field", name, node, 0);
       const type = node.typeAnnotation?.typeAnnotation;
       const holds = type ? walkType(type, context, symbol) : UNKNOWN;
       if (symbol) describeByType(symbol, type, holds);
-      else if (node.key.type === "Identifier" && !node.computed) properties?.set(node.key.name, holds);
+      else addProperty(node, holds);
     }
   }
-  if (results.length > 0) return { op: "callable", of: anyOf(results) };
+  const callable = signatures.length > 0 ? callableOf(signatures) : undefined;
+  if (file.isDetailed && hasNamed && properties)
+    return allOf([
+      objectOf(properties),
+      ...(callable ? [callable] : []),
+      ...(indexed || !isClosed ? [UNKNOWN] : []),
+    ]);
+  if (callable) return callable;
   if (!hasNamed || !properties) return indexed;
   // Other files cannot see its members, so to them it is unknown.
   const inline: Draft = { op: "unknown" };
   file.inlineTypes.set(inline, properties);
   return inline;
+}
+
+function callableOf(signatures: readonly WalkedSignature[]): Draft {
+  return signatures[0]?.detailed
+    ? allOf(signatures.flatMap(({ detailed }) => detailed ?? []))
+    : { op: "callable", of: anyOf(signatures.map(({ returns }) => returns)) };
 }
 
 /** Gives a variable or field its stated type, with the parameters of one that can be called. */

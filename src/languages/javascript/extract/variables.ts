@@ -5,6 +5,7 @@ import { type Draft, type Scope, type SymbolDraft, declared, instance } from "..
 import { NOTHING, UNKNOWN } from "../../terms.ts";
 import { bindRequired, exportDeclared } from "./commonjs.ts";
 import { type Context, addSymbol, inSymbol } from "./context.ts";
+import { expectLater } from "./details.ts";
 import { documentedType } from "./jsdoc.ts";
 import { defineValue } from "./objects.ts";
 import { bindLocal, walkPattern } from "./patterns.ts";
@@ -46,10 +47,12 @@ export function walkLocalVariable(
   start: number,
   supplied?: Draft,
 ): void {
+  const expected = init && id.typeAnnotation ? expectLater(init, context) : undefined;
   const value = init ? context.file.expression(init, context) : (supplied ?? NOTHING);
   const stated = id.typeAnnotation
     ? context.file.type(id.typeAnnotation.typeAnnotation, context)
     : documentedType(context, start);
+  if (stated) expected?.fill(stated);
   const isAnnotated = stated !== undefined;
   if (id.type === "Identifier") bindLocal(scope, id.name, stated ?? value, isAnnotated);
   else
@@ -89,6 +92,7 @@ function defineVariable(
     return;
   }
   let symbol: SymbolDraft;
+  const expected = init && type ? expectLater(init, context) : undefined;
   if (init) {
     const receiver = isConstructorName(id.name, context)
       ? { self: atLeast(instance(scope.use(id.name, id.start, "value"))) }
@@ -102,9 +106,11 @@ function defineVariable(
       (node.declare || context.container?.isAmbient ? UNKNOWN : NOTHING);
   }
   // Where the value is an object literal, its properties are the members.
-  if (type)
-    describeByType(symbol, type, file.type(type, inSymbol(context, symbol), init ? undefined : symbol));
-  else if (symbol.kind === "variable" && symbol.holds) {
+  if (type) {
+    const stated = file.type(type, inSymbol(context, symbol), init ? undefined : symbol);
+    describeByType(symbol, type, stated);
+    expected?.fill(stated);
+  } else if (symbol.kind === "variable" && symbol.holds) {
     const items = [symbol.holds];
     file.variableValues.set(symbol, items);
     symbol.holds = { op: "union", items };

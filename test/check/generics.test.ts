@@ -1,0 +1,118 @@
+import { test } from "vitest";
+import { expectFindings } from "./support.ts";
+
+const TYPES = `
+    //- types.ts
+    export interface Cart { total(): number }
+    export interface Box<T> { value: T; each(visit: (item: T) => void): void; done: (result: T) => void }
+    export interface Shelf<K, V> extends Box<V[]> { key: K }
+    export type Maybe<T> = { kind: "none" } | Box<T>;
+    export declare function apply<A, B>(value: A, step: (value: A) => B): B;
+    export declare function both<Last, First>(body: First): Last & First;
+    export const scale = both<(by: number) => void, (cart: Cart, by: number) => void>(() => {});`;
+
+test("type arguments are followed through members, bases and built-in types", () =>
+  expectFindings(
+    `${TYPES}
+    //- main.ts
+    import type { Box, Cart, Shelf } from "./types";
+    export function f(box: Box<Cart>, shelf: Shelf<string, Cart>, carts: Map<string, Cart[]>, other: Box<string> | Box<Cart>) {
+      box.value.total(); shelf.value[0].total(); shelf.key.trim(); other.value.total();
+      box.value.totl();
+      shelf.value.at(0)!.totl();
+      carts.get("a")!.psh();
+    }
+    `,
+    [
+      "main.ts:4 MISSING_MEMBER totl -> total",
+      "main.ts:5 MISSING_MEMBER totl -> total",
+      "main.ts:6 MISSING_MEMBER psh -> push",
+    ],
+  ));
+
+test("a callback's parameters have the types that its place gives them", () =>
+  expectFindings(
+    `${TYPES}
+    //- main.ts
+    import { type Box, type Cart, apply, both } from "./types";
+    declare const box: Box<Cart>, cart: Cart;
+    declare function on(handlers: { add(cart: Cart): void }): void;
+    box.each((item) => item.totl());
+    apply(cart, (each) => each.totl());
+    apply(1, () => cart).totl();
+    on({ add: (added) => added.totl() });
+    both<never, (visit: (cart: Cart) => void) => void>((visit) => visit());
+    box.each((item) => item.total()); apply(cart, (each) => each.total()).toFixed();
+    `,
+    [
+      ...[4, 5, 6, 7].map((line) => `main.ts:${line} MISSING_MEMBER totl -> total`),
+      "main.ts:8 ARGUMENT_COUNT visit",
+    ],
+  ));
+
+test("calls of callbacks and of typed variables are counted", () =>
+  expectFindings(
+    `${TYPES}
+    //- main.ts
+    import { type Box, type Cart, scale } from "./types";
+    export function f(cart: Cart, visit: (a: number, b?: number) => () => void, options: { load(path: string): void }, box: Box<void>) {
+      scale(1); scale(cart, 1); visit(1)(); visit(1, 2); options.load("a"); box.done();
+      new Promise<void>((resolve) => resolve());
+      scale(cart, 1, 2);
+      visit();
+      visit(1)(2);
+      options.load();
+      options.looad("a");
+      // @ts-expect-error
+      visit();
+    }
+    `,
+    [
+      "main.ts:5 ARGUMENT_COUNT scale",
+      "main.ts:6 ARGUMENT_COUNT visit",
+      "main.ts:7 ARGUMENT_COUNT function",
+      "main.ts:8 ARGUMENT_COUNT load",
+      "main.ts:9 MISSING_MEMBER looad -> load",
+    ],
+  ));
+
+test("what is only inferred, narrowed or left open is no finding", () =>
+  expectFindings(
+    `${TYPES}
+    //- main.ts
+    import { type Box, type Cart, apply } from "./types";
+    interface Gift extends Cart { wrap(): void }
+    declare function isGift(cart: Cart): cart is Gift;
+    declare function either<T>(a: T, b: T): T;
+    export function f(carts: Cart[], loose: any, open: { a: 1; [key: string]: any }, joined: Box<Cart> & { value: Gift }) {
+      carts.filter(isGift).map((gift) => gift.wrap());
+      carts.find(isGift)?.wrap();
+      either(carts[0], loose).anything();
+      apply(loose, (each) => each.anything());
+      open.other(); joined.value.wrap();
+    }
+    `,
+    [],
+  ));
+
+test("a surplus argument in JavaScript is a fault where nothing speaks of it", () =>
+  expectFindings(
+    `
+    //- main.js
+    class Shape {
+      draw(/* canvas */) {}
+      move() {}
+      grow() {}
+      stop() {}
+      tick(clock) { this.draw(1); this.move(1); this.grow(clock); }
+      halt() { this.stop(1); this.move(1, 2); this.stop.bidn(this); }
+    }
+    class Circle extends Shape { move(by) {} }
+    class Engine { stop(code) {} }
+    `,
+    [
+      "main.js:7 ARGUMENT_COUNT stop",
+      "main.js:7 ARGUMENT_COUNT move",
+      "main.js:7 MISSING_MEMBER bidn -> bind",
+    ],
+  ));

@@ -3,7 +3,7 @@ import { clip, plural } from "../base/text.ts";
 import type { IndexedSymbol, LocatedReference } from "../index/outline.ts";
 import { meantBy } from "../index/resolve/links.ts";
 import { holdsValue } from "../index/resolve/members.ts";
-import { type Value, alternativesOf } from "../index/resolve/values.ts";
+import { type TypedSignature, type Value, alternativesOf } from "../index/resolve/values.ts";
 import {
   type CallArguments,
   type Parameter,
@@ -56,10 +56,9 @@ function judgeCallOf(
     return judgement.is === "fault" ? judgement : judgeCallByType(subject, reference, target, passed);
   }
   // The type arguments of its owner may have a say in a field's parameters.
-  const isTypedField =
-    first.kind === "field" && subject.isTyped && resolver.signaturesOf(target) !== undefined;
-  if (isTypedField || (hasNoParameters && first.kind !== "class"))
-    return judgeCallByType(subject, reference, target, passed);
+  const ofField = first.kind === "field" ? resolver.signaturesOf(target) : undefined;
+  if (ofField) return judgeBySignatures(reference, ofField, passed);
+  if (hasNoParameters && first.kind !== "class") return judgeCallByType(subject, reference, target, passed);
   const receiver =
     reference.term.op === "member" ? resolver.evaluate(reference.term.of, subject.file) : undefined;
   for (const callee of first.kind === "class" ? constructorsOf(subject, symbols) : calleesOf(symbols)) {
@@ -98,18 +97,26 @@ function judgeCallOf(
 /** A callback, or a variable whose type is a function's. Only a compiler holds a call to that. */
 function judgeCallByType(
   { resolver, isTyped }: Subject,
-  { name }: LocatedReference,
+  reference: LocatedReference,
   callee: Value,
   passed: CallArguments,
 ): Judgement {
-  const lists = (isTyped ? resolver.signaturesOf(callee) : undefined)?.map((signature) =>
+  return isTyped ? judgeBySignatures(reference, resolver.signaturesOf(callee) ?? [], passed) : SOUND;
+}
+
+function judgeBySignatures(
+  { name }: LocatedReference,
+  signatures: readonly TypedSignature[],
+  passed: CallArguments,
+): Judgement {
+  const lists = signatures.map((signature) =>
     signature.parameters.map((parameter, position) =>
       position >= passed.positional && signature.mayBeVoid(position)
         ? { ...parameter, optional: true }
         : parameter,
     ),
   );
-  if (!lists?.length || lists.some((list) => problemWith(list, passed) === undefined)) return SOUND;
+  if (lists.length === 0 || lists.some((list) => problemWith(list, passed) === undefined)) return SOUND;
   const fullest = fullestOf(lists);
   return fault("ARGUMENT_COUNT", name, `${show(name, fullest)} ${problemWith(fullest, passed)}.`);
 }

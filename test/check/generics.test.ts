@@ -116,3 +116,15 @@ test("a surplus argument in JavaScript is a fault where nothing speaks of it", (
       "main.js:7 MISSING_MEMBER bidn -> bind",
     ],
   ));
+
+test("a promise may be settled with nothing, and a type that adds to one is awaited", () =>
+  expectFindings(
+    `
+    //- main.js
+    Promise.withResolvers().resolve();
+    //- main.ts
+    type Request = Promise<{ data: string }> & { abort(): void };
+    export async function f(request: Request) { return (await request).data; }
+    `,
+    [],
+  ));

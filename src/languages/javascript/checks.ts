@@ -55,7 +55,7 @@ export const checks: CheckRules = {
 
 function excuse(miss: Miss, project: CheckedProject): string | undefined {
   const { sought, name, path, owner, reference } = miss;
-  if (isTyped(path) && /^\s*\/\/\s*@ts-nocheck/m.test(project.text(path) ?? ""))
+  if (isTyped(path) && /^[ \t]*\/\/\s*@ts-nocheck/m.test(project.text(path) ?? ""))
     return "the file has @ts-nocheck";
   if (sought === "module") return excuseModule(miss, project);
   if (sought === "name") return excuseName(miss, project);

@@ -33,6 +33,13 @@ export class DetailedResolver extends LibraryResolver {
   }
 
   override evaluate(term: Term, file: FileOutline): Value {
+    if (term.op === "awaited")
+      // A type with a `then` of its own decides what awaiting it gives.
+      return mapAlternatives(super.evaluate(term, file), (value) =>
+        value.is !== "promise" && alternativesOf(this.member(value, "then")).some(({ is }) => is === "symbols")
+          ? UNKNOWN_VALUE
+          : value,
+      );
     if (term.op !== "first") return super.evaluate(term, file);
     return this.memo.remember(this.#details, term, UNKNOWN_VALUE, () => {
       const found = detailOf(term);

@@ -24,7 +24,7 @@ export interface AnalysisOptions {
 const NOT_IMPORTED = possible("nothing imports its file, which may be loaded by its path");
 const PLUG_IN = likely("it extends a type in a file that nothing imports, as a plug-in does");
 const NOT_OURS = /(?:^|\/)(?:vendor|_vendor|third_party)\//;
-const GENERATED = /@generated|generated\b.*\bdo not (?:edit|modify)/i;
+const GENERATED = /@generated|generated\b(?:.*\n){0,3}.*\bdo not (?:edit|modify)/i;
 
 /** Every symbol of the project, each with the surest way in which it is used. */
 export async function analyzeUse(

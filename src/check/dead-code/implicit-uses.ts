@@ -20,6 +20,7 @@ export interface LanguageSurvey {
 }
 
 const BY_SHAPE = possible("a library may call a public method by its name");
+const BY_INTERFACE = possible("an interface asks for a method of its name");
 const BY_CALLERS = likely("users of the package may get hold of its object");
 
 /** Adds the uses that the language, a framework or a base makes of a file's symbols. */
@@ -48,6 +49,9 @@ export function addImplicitUses(
       units.root.add(unit, isLibrary ? BY_CALLERS : BY_SHAPE);
     if (isMember && use === CERTAIN && decorators.length > 0)
       units.root.add(unit.needs, likely("a decorator may register its methods"));
+    if (symbol.kind === "interface")
+      for (const { name, kind } of file.childrenOf(symbol))
+        if (kind === "method") unit.add(units.named(name, "member"), BY_INTERFACE);
     if (ancestry !== "none") addInheritance(view, units, symbol, ancestry === "library" ? rules : undefined);
   }
 }

@@ -3,12 +3,13 @@ import { compareText, fileNameOf } from "../../base/paths.ts";
 import { type Span, partitionPoint } from "../../base/positions.ts";
 import type { FileOutline } from "../../index/outline.ts";
 import type { IndexView } from "../../index/view.ts";
-import { type Use, likely, possible } from "../../languages/liveness.ts";
-import type { UseNode } from "./graph.ts";
+import { CERTAIN, type Use, likely, possible } from "../../languages/liveness.ts";
+import { UseNode } from "./graph.ts";
 import type { Unit, Units } from "./units.ts";
 
 const WORD = /[\p{L}_][\p{L}\p{N}_]*/gu;
 const BARE_STRING = /(["'`])([^\s"'`]{2,200})\1(\s*\+)?/g;
+const STEM = /^\w{4,}$/;
 const PATH = /[\w-]+(?:\.[\w-]+)+/g;
 const PROSE =
   /\.(?:md|markdown|rst|txt|adoc|pot?|lock|sum|svg|s?css|less|[ct]sv|map|snap|log)$|-lock\.\w+$|(?:^|\/)[A-Z]+$/;
@@ -19,6 +20,7 @@ export class Mentions {
   readonly #units: Units;
   readonly #sorted: readonly Unit[];
   readonly #scopesByName = new Map<string, Set<string>>();
+  readonly #byPrefix = new Map<string, UseNode | false>();
 
   constructor(view: IndexView, units: Units) {
     this.#view = view;
@@ -55,6 +57,7 @@ export class Mentions {
     }
 
     const inString = likely(`a string in ${file.path} names it`);
+    const asStem = possible(`a string in ${file.path} is the start of its name`);
     for (const { index, 2: content = "", 3: plus } of text.matchAll(BARE_STRING)) {
       if (file.imports.some(({ start, end }) => start <= index && index < end)) continue;
       const user = userAt(index);
@@ -65,6 +68,9 @@ export class Mentions {
       for (const unit of prefix ? this.#startingWith(prefix) : [])
         if (unit.isMember || unit.symbol.file === file || prefix?.endsWith("_"))
           user.add(unit, likely(`${file.path} builds names like it`));
+      // As in `dispatch(self, "visit")`, which joins the string to others somewhere else.
+      const stems = STEM.test(content) ? [`${content}_`, `_${content}_`] : [];
+      for (const stem of stems) user.add(this.#membersStartingWith(stem), asStem);
     }
   }
 
@@ -72,6 +78,17 @@ export class Mentions {
     const use: Use = likely(`${path} names its file`);
     for (const name of new Set(text.match(PATH)))
       for (const scope of this.#scopesByName.get(name) ?? []) user.add(this.#units.exportsOf(scope), use);
+  }
+
+  #membersStartingWith(prefix: string): UseNode | undefined {
+    const gather = (): UseNode | false => {
+      const members = this.#startingWith(prefix).filter(({ isMember }) => isMember);
+      if (members.length === 0) return false;
+      const node = new UseNode();
+      for (const member of members) node.add(member, CERTAIN);
+      return node;
+    };
+    return getOrCreate(this.#byPrefix, prefix, gather) || undefined;
   }
 
   #startingWith(prefix: string): readonly Unit[] {

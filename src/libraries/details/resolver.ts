@@ -36,7 +36,8 @@ export class DetailedResolver extends LibraryResolver {
     if (term.op === "awaited")
       // A type with a `then` of its own decides what awaiting it gives.
       return mapAlternatives(super.evaluate(term, file), (value) =>
-        value.is !== "promise" && alternativesOf(this.member(value, "then")).some(({ is }) => is === "symbols")
+        value.is !== "promise" &&
+        alternativesOf(this.member(value, "then")).some(({ is }) => is === "symbols")
           ? UNKNOWN_VALUE
           : value,
       );

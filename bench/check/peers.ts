@@ -1,5 +1,6 @@
 // The tools that check stands beside.
 import { spawnSync } from "node:child_process";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { run } from "../support/corpora.ts";
@@ -43,6 +44,27 @@ function tsc(...flags: string[]): Peer {
   };
 }
 
+/** To tsc, JSDoc's `@typedef {…} Outer~Inner` is a syntax error, after which it checks nothing at all. */
+function withPlainTypedefs(peer: Peer): Peer {
+  const flaggedLines: Peer["flaggedLines"] = (root, paths) => {
+    const originals = readdirSync(join(root, "src"), { recursive: true, encoding: "utf8" })
+      .filter((path) => path.endsWith(".js"))
+      .map((path) => [join(root, "src", path), readFileSync(join(root, "src", path), "utf8")])
+      .filter(([, text]) => /@typedef.*~/.test(text));
+    for (const [path, text] of originals)
+      writeFileSync(
+        path,
+        text.replace(/@typedef.*/g, (line) => line.replaceAll("~", "_")),
+      );
+    try {
+      return peer.flaggedLines(root, paths);
+    } finally {
+      for (const [path, text] of originals) writeFileSync(path, text);
+    }
+  };
+  return { ...peer, version: () => `${peer.version()} plain typedefs`, flaggedLines };
+}
+
 export const PEERS: Record<Project["language"], Peer> = {
   python: {
     name: "pyflakes",
@@ -56,7 +78,7 @@ export const PEERS: Record<Project["language"], Peer> = {
       ),
   },
   typescript: tsc(),
-  javascript: tsc("--allowJs", "--checkJs", "--strict", "false"),
+  javascript: withPlainTypedefs(tsc("--allowJs", "--checkJs", "--strict", "false")),
   go: {
     name: "go vet",
     version: () => run("go", ["version"]),

@@ -1,4 +1,4 @@
-import { type Stats, readdirSync, realpathSync, statSync } from "node:fs";
+import { type Stats, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { getOrCreate } from "../base/collections.ts";
 import { PleatError, systemCodeOf } from "../base/errors.ts";
 import { builtFile } from "../base/installation.ts";
@@ -28,6 +28,8 @@ export class GuardedDisk implements LibraryDisk {
   readonly #isRestricted: PathTest;
   readonly #documents: LibraryDocuments;
   readonly #stats = new Map<string, Stats | false>();
+  readonly #links = new Set<string>();
+  readonly #realPaths = new Map<string, string | false>();
   readonly #listings = new Map<string, readonly string[]>();
 
   constructor(root: string, config: Config) {
@@ -60,8 +62,16 @@ export class GuardedDisk implements LibraryDisk {
   }
 
   realPath(path: string): string | undefined {
-    const real = this.#stat(path) && unlessUnreachable(() => realpathSync.native(path));
-    return real && withForwardSlashes(real);
+    const resolve = (): string | false => {
+      const [folder, name] = [directoryOf(path), fileNameOf(path)];
+      // A file that is no link, under the name that its folder lists, lies wherever the folder does.
+      const isPlain = this.isFile(path) && !this.#links.has(path) && this.list(folder).includes(name);
+      const realFolder = isPlain ? this.realPath(folder) : undefined;
+      if (realFolder !== undefined && !realFolder.endsWith("/")) return `${realFolder}/${name}`;
+      const real = this.#stat(path) && unlessUnreachable(() => realpathSync.native(path));
+      return real ? withForwardSlashes(real) : false;
+    };
+    return getOrCreate(this.#realPaths, path, resolve) || undefined;
   }
 
   programs(name: string): string[] {
@@ -121,8 +131,12 @@ export class GuardedDisk implements LibraryDisk {
   }
 
   #stat(path: string): Stats | undefined {
-    const stat = (): Stats | false =>
-      unlessUnreachable(() => statSync(path, { throwIfNoEntry: false })) ?? false;
+    const stat = (): Stats | false => {
+      const own = unlessUnreachable(() => lstatSync(path, { throwIfNoEntry: false }));
+      if (!own?.isSymbolicLink()) return own ?? false;
+      this.#links.add(path);
+      return unlessUnreachable(() => statSync(path, { throwIfNoEntry: false })) ?? false;
+    };
     return getOrCreate(this.#stats, path, stat) || undefined;
   }
 }

@@ -14,6 +14,11 @@ export interface ImportIn {
   readonly fact: ImportFact;
 }
 
+type MemberTable = Map<string, Map<string, IndexedSymbol[]>>;
+
+// An outline never changes, and a library's is large and outlives many calls.
+const membersByFile = new WeakMap<FileOutline, MemberTable>();
+
 /** The files of one scope, by what can be asked of them. */
 export class ScopeIndex {
   readonly files: readonly FileOutline[];
@@ -24,7 +29,7 @@ export class ScopeIndex {
   /** The files that may define names which their facts do not show. */
   readonly dynamicFiles: readonly FileOutline[];
   readonly #exports: Map<string, Export[]>;
-  #members: Map<string, Map<string, IndexedSymbol[]>> | undefined;
+  #members: MemberTable | undefined;
 
   constructor(files: readonly FileOutline[]) {
     this.files = files;
@@ -45,17 +50,25 @@ export class ScopeIndex {
 
   /** The members of the symbols with this qualified name, wherever in the scope they are declared. */
   membersOf(qualifiedName: string): ReadonlyMap<string, readonly IndexedSymbol[]> | undefined {
-    if (!this.#members) {
-      this.#members = new Map();
-      for (const symbol of this.files.flatMap((file) => file.symbols)) {
-        const container = containerNameOf(symbol);
-        if (container === undefined) continue;
-        const members = getOrCreate(this.#members, container, () => new Map<string, IndexedSymbol[]>());
-        getOrCreate(members, symbol.name, () => []).push(symbol);
-      }
+    const [only] = this.files;
+    if (!this.#members && only && this.files.length === 1) {
+      this.#members = membersByFile.get(only) ?? membersIn(only.symbols);
+      membersByFile.set(only, this.#members);
     }
+    this.#members ??= membersIn(this.files.flatMap((file) => file.symbols));
     return this.#members.get(qualifiedName);
   }
+}
+
+function membersIn(symbols: readonly IndexedSymbol[]): MemberTable {
+  const table: MemberTable = new Map();
+  for (const symbol of symbols) {
+    const container = containerNameOf(symbol);
+    if (container === undefined) continue;
+    const members = getOrCreate(table, container, () => new Map<string, IndexedSymbol[]>());
+    getOrCreate(members, symbol.name, () => []).push(symbol);
+  }
+  return table;
 }
 
 /** Last first. */

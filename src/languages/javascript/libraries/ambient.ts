@@ -16,6 +16,12 @@ interface Scan {
   readonly types: string[];
 }
 
+interface Index {
+  readonly scans: readonly (readonly [path: string, scan: Scan])[];
+  readonly names: Map<string, string[]>;
+  readonly modules: Map<string, string[]>;
+}
+
 const DECLARATION =
   /^[ \t]*(?:(?:declare|export|abstract|as) )*(?:interface|var|let|const|function|class|namespace|type|enum) ([\w$]+)/gm;
 
@@ -24,7 +30,7 @@ export class AmbientDeclarations implements Globals {
   readonly #disk: LibraryDisk;
   readonly #folder: string;
   readonly #requestedTypes: readonly string[];
-  #index: { names: Map<string, string[]>; modules: Map<string, string[]> } | undefined;
+  #index: Index | undefined;
 
   /** `requestedTypes` are the packages that a config or a reference comment makes global. */
   constructor(folder: string, requestedTypes: readonly string[], disk: LibraryDisk) {
@@ -65,10 +71,10 @@ export class AmbientDeclarations implements Globals {
     return this.#indexed().names.keys();
   }
 
-  #indexed(): { names: Map<string, string[]>; modules: Map<string, string[]> } {
+  #indexed(): Index {
     if (this.#index) return this.#index;
     const disk = this.#disk;
-    const index = { names: new Map<string, string[]>(), modules: new Map<string, string[]>() };
+    const scans: [string, Scan][] = [];
     const entryOf = (name: string, from: string): string[] => {
       const [, owner = name, subpath = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)/.exec(name) ?? [];
       const folder = installedFolder(typesPackageOf(owner), from, disk) ?? installedFolder(owner, from, disk);
@@ -84,14 +90,28 @@ export class AmbientDeclarations implements Globals {
     for (const path of files) {
       const scan = path.endsWith("ts") ? disk.derive(path, "declarations", scanDeclarations) : undefined;
       if (!scan) continue;
-      for (const name of scan.names) getOrCreate(index.names, name, () => []).push(path);
-      for (const name of scan.modules) getOrCreate(index.modules, name, () => []).push(path);
+      scans.push([path, scan]);
       for (const other of scan.paths) files.add(posix.join(directoryOf(path), other));
       for (const other of scan.types.filter((name) => name !== "node"))
         for (const entry of entryOf(other, directoryOf(path))) files.add(entry);
     }
-    return (this.#index = index);
+    return (this.#index = indexOf(scans));
   }
+}
+
+let latestIndex: Index | undefined;
+
+/** A scan stays one object while its file is unchanged, so the next call can mostly reuse the index. */
+function indexOf(scans: Index["scans"]): Index {
+  const isSame = ([path, scan]: Index["scans"][number], at: number): boolean =>
+    scans[at]?.[0] === path && scans[at][1] === scan;
+  if (latestIndex?.scans.length === scans.length && latestIndex.scans.every(isSame)) return latestIndex;
+  const index: Index = { scans, names: new Map(), modules: new Map() };
+  for (const [path, scan] of scans) {
+    for (const name of scan.names) getOrCreate(index.names, name, () => []).push(path);
+    for (const name of scan.modules) getOrCreate(index.modules, name, () => []).push(path);
+  }
+  return (latestIndex = index);
 }
 
 function scanDeclarations(text: string): Scan {

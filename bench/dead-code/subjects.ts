@@ -6,7 +6,7 @@ import { cached, corpus, debianPackage, run } from "../support/corpora.ts";
 export interface Subject {
   readonly name: string;
   readonly language: "Python" | "JavaScript, TypeScript" | "Go";
-  fill(folder: string): void;
+  readonly fill: (folder: string) => void;
 }
 
 /** Without its built copies, which name every symbol again. */

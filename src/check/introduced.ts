@@ -27,7 +27,7 @@ export async function findingsIntroduced(
         before,
         after,
         changes.map(({ path }) => path),
-        { listsUnknown: false },
+        { isPatch: true },
       )
     ).findings;
   });
@@ -38,14 +38,19 @@ export async function checkChange(
   beforeState: ProjectState,
   afterState: ProjectState,
   changed: readonly string[],
-  { listsUnknown } = { listsUnknown: true },
+  { isPatch } = { isPatch: false },
 ): Promise<CheckReport> {
-  const [before, after] = [new Environments(beforeState), new Environments(afterState)];
+  const options = { withDetails: !isPatch };
+  const [before, after] = [new Environments(beforeState, options), new Environments(afterState, options)];
+  const checkSide = (side: Environments, paths: readonly string[]): Promise<CheckReport> =>
+    isPatch
+      ? checkEditedLinesInDetail(side, side === after ? beforeState : afterState, paths)
+      : checkFiles(side, paths);
   const sources = changed.filter((path) => afterState.hasFile(path) && languageOfPath(path));
   const dependents = await dependentsOf(before, after, changed);
-  const report = await checkFiles(after, sources);
+  const report = await checkSide(after, sources);
   // The old text is checked only where there is something to compare.
-  if (!listsUnknown) report.unknown = [];
+  if (isPatch) report.unknown = [];
   const ofDependents = await checkFiles(after, dependents.paths, dependents.filter);
   const importers = (await importersOfDropped(before, after, changed)).filter(
     (path) => !sources.includes(path) && !dependents.paths.includes(path),
@@ -56,7 +61,7 @@ export async function checkChange(
 
   const removed = changed.filter((path) => !afterState.hasFile(path));
   const involved = new Set([...findings, ...report.unknown].map(({ path }) => path));
-  const old = await checkFiles(
+  const old = await checkSide(
     before,
     [...involved, ...removed].filter((path) => beforeState.hasFile(path)),
   );
@@ -86,6 +91,31 @@ export async function checkChange(
     findings: renamed.fresh,
     unknown: report.unknown.filter(({ path, name }) => !known.has(`${homeOf(path)}\0${name}`)),
   };
+}
+
+/** Details cost a second parse of every file that they lead to, so a patch gets them only on the lines that it touches. */
+async function checkEditedLinesInDetail(
+  plain: Environments,
+  other: ProjectState,
+  paths: readonly string[],
+): Promise<CheckReport> {
+  const { state } = plain;
+  const report = await checkFiles(plain, paths);
+  const detailed = new Environments(state);
+  for (const path of paths) {
+    const rules = await languageOfPath(path)?.loadCheckRules?.();
+    if (!rules?.loadDetailedExtractor || !rules.isStaticallyTyped(path)) continue;
+    const kept = new Set(other.text(path)?.split("\n"));
+    const lines = state.text(path)?.split("\n") ?? [];
+    const isEdited = ({ line }: { line: number }): boolean => !kept.has(lines[line - 1] ?? "");
+    if (lines.every((line) => kept.has(line))) continue;
+    const { findings } = await checkFiles(detailed, [path], isEdited);
+    report.findings = [
+      ...report.findings.filter((finding) => finding.path !== path || !isEdited(finding)),
+      ...findings.filter(isEdited),
+    ];
+  }
+  return report;
 }
 
 /** Each old finding accounts for one fresh one with its key. */

@@ -33,11 +33,14 @@ export function withEnvironments<T>(
 /** One resolver for each language and each part of the project that has libraries of its own. */
 export class Environments {
   readonly state: ProjectState;
+  readonly #withDetails: boolean;
   readonly #resolvers = new Map<string, LibraryResolver>();
   readonly #details = new Map<FileOutline, FileDetails | false>();
 
-  constructor(state: ProjectState) {
+  /** Without details, none of the project's files is parsed again, and less is known of its types. */
+  constructor(state: ProjectState, { withDetails } = { withDetails: true }) {
     this.state = state;
+    this.#withDetails = withDetails;
   }
 
   /** Undefined for a language that has no rules for checking. The path need not exist. */
@@ -67,6 +70,7 @@ export class Environments {
             file,
             () =>
               (extractInDetail &&
+                this.#withDetails &&
                 rules.isStaticallyTyped(file.path) &&
                 detailsOf(state, file, extractInDetail)) ??
               false,

@@ -107,3 +107,14 @@ test("named files that were all skipped have not passed", () => {
   expect(project.cli("check", "A.java")).toMatchObject({ status: 1 });
   expect(project.cli("check", "A.java", "a.py")).toMatchObject({ status: 0 });
 });
+
+test("a patch's own lines are checked with the types of callbacks", async () => {
+  const head = "export function f(visit: (a: number) => void) {\n";
+  const { root } = createProject({ "a.ts": `${head}visit();\n}\n` });
+  const introduced = async (body: string) => {
+    const changes = [{ path: "a.ts", text: `${head}${body}\n}\n` }];
+    return brief({ findings: await withView(root, (view) => findingsIntroduced(view, changes)) });
+  };
+  expect(await introduced("visit();\nvisit(1, 2);")).toEqual(["a.ts:3 ARGUMENT_COUNT visit"]);
+  expect(await introduced("void visit();")).toEqual([]);
+});

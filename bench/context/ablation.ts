@@ -5,15 +5,17 @@ import { type Example, fitWeights, judgeRanking } from "./fit.ts";
 
 // Signals that stand in for each other are taken out together.
 const GROUPS: Readonly<Record<string, readonly Signal[]>> = {
-  "words in the passage": ["text", "coverage"],
-  "words in its name and its type's": ["name", "owner"],
-  "named symbols, their members and bases": ["named", "ownerNamed", "inherits", "defines"],
+  "words in the passage": ["text", "coverage", "alike"],
+  "words in its name and its type's": ["spelled", "owner"],
+  "named symbols, their members and bases": ["titled", "qualified", "ownerNamed", "inherits", "defines"],
   "stack frames and cited paths": ["frame", "cited"],
   "quoted code and messages": ["quote", "message"],
   "words in the file and its path": ["fileText", "path"],
-  history: ["history"],
+  "the title's scope": ["scope"],
+  history: ["history", "recent"],
   callees: ["callee"],
-  "length and kind": ["size", "routine"],
+  length: ["size"],
+  "kind of code": ["routine", "type", "member", "hidden", "kindAsked"],
 };
 
 /** Fits the weights to all examples, then without each repository, then without each group of signals. */

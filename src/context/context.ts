@@ -24,7 +24,7 @@ export interface ContextRequest {
   readonly format: Format;
 }
 
-const ENTRY_TOKENS: Readonly<Record<Format, number>> = { text: 24, json: 170 };
+const ENTRY_TOKENS: Readonly<Record<Format, number>> = { text: 19, json: 170 };
 
 export async function buildPacket(view: IndexView, request: ContextRequest): Promise<PacketAnswer> {
   const { task, targets, earlier, mode, budget, format } = request;

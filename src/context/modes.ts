@@ -25,14 +25,14 @@ export const MODES: Readonly<Record<Mode, ModeRules>> = {
     escalates: ["medium", "high"],
   },
   balanced: {
-    shares: { map: 0.03, contract: 0.06, source: 0.81, evidence: 0.1 },
+    shares: { map: 0.03, contract: 0.03, source: 0.84, evidence: 0.1 },
     floor: 0.5,
     enough: 0.96,
     wholeShare: 0.2,
     escalates: ["high"],
   },
   aggressive: {
-    shares: { map: 0.03, contract: 0.06, source: 0.81, evidence: 0.1 },
+    shares: { map: 0.03, contract: 0.03, source: 0.84, evidence: 0.1 },
     floor: 0.3,
     enough: 0.6,
     wholeShare: 0,

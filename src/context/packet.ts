@@ -50,7 +50,7 @@ interface Missing {
   readonly tokens: number;
 }
 
-const NAMED_LOSSES = 3;
+const NAMED_LOSSES = 2;
 const MAX_LOSS_ENTRIES = 40;
 
 export function packetLadder(setting: PacketSetting, plan: Plan): Ladder<Packet> {
@@ -100,7 +100,10 @@ function assemble(setting: PacketSetting, plan: Plan, steps: readonly Step[]): P
   const blocks = [
     [`packet ${setting.id}, quality ${quality.estimate}`, ...(files.length > 0 ? [mapText] : [])].join("\n"),
     ...[...groupBy(sources, ({ excerpt }) => excerpt.target.path).values()].flatMap((inFile) =>
-      inFile.sort((a, b) => a.excerpt.firstLine - b.excerpt.firstLine).map(({ text }) => text),
+      inFile
+        .sort((a, b) => a.excerpt.firstLine - b.excerpt.firstLine)
+        // A path can cost as much as a short function, so only a file's first heading has it.
+        .map(({ text, excerpt }, index) => (index === 0 ? text : text.slice(excerpt.target.path.length))),
     ),
     [...groupBy(contracts, ({ symbol }) => symbol.file.path)]
       .flatMap(([path, inFile], index) => [

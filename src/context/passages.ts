@@ -12,18 +12,22 @@ export interface Passage {
   readonly lines: readonly number[];
   /** Its own symbol, and the fields and constants that it holds. */
   readonly declares: readonly IndexedSymbol[];
+  /** It is a run of imports or re-exports. */
+  readonly isImports?: boolean;
 }
 
 const MAX_UNDIVIDED_ROUTINE_LINES = 70;
 const MAX_UNDIVIDED_TYPE_LINES = 14;
 const MAX_LOOSE_LINES = 30;
 
-/** Each line of the file is in at most one passage. Imports are in none. */
+/** Each line of the file is in at most one passage. */
 export function passagesOf(source: SourceText, outline: FileOutline | undefined): Passage[] {
   const { lines, path } = source;
   const owners = Array.from<IndexedSymbol | "none" | undefined>({ length: lines.count + 1 });
-  for (const span of [...(outline?.imports ?? []), ...source.masked])
-    owners.fill("none", lines.lineOf(span.start), lines.lastLineOf(span) + 1);
+  for (const span of source.masked) owners.fill("none", lines.lineOf(span.start), lines.lastLineOf(span) + 1);
+  const importLines = new Set(
+    outline?.imports.flatMap((span) => linesBetween(lines.lineOf(span.start), lines.lastLineOf(span))),
+  );
   const claim = (parent?: IndexedSymbol): void => {
     let taken = parent?.startLine ?? 0;
     for (const symbol of outline?.childrenOf(parent) ?? []) {
@@ -47,6 +51,7 @@ export function passagesOf(source: SourceText, outline: FileOutline | undefined)
     if (owner || line - looseStart >= MAX_LOOSE_LINES) looseStart = 0;
     if (owner === "none") continue;
     if (!owner && lines.textOf(line).trim() === "") continue;
+    if (importLines.has(line) !== importLines.has(looseStart)) looseStart = 0;
     const key = (keys[line] = owner ?? (looseStart ||= line));
     const group = groups.get(key);
     if (group) group.push(line);
@@ -66,6 +71,7 @@ export function passagesOf(source: SourceText, outline: FileOutline | undefined)
       target: { is: "lines", path, firstLine: key, lastLine },
       lines: linesBetween(key, lastLine),
       declares,
+      isImports: importLines.has(key),
     };
   });
 }

@@ -24,13 +24,13 @@ export interface Pieces {
   readonly header: readonly number[];
 }
 
-const MAX_UNFOLDED_TOKENS = 260;
-const PIECE_TOKENS = 120;
+const MAX_UNFOLDED_TOKENS = 400;
+const PIECE_TOKENS = 160;
 const MAX_SHORT_DOC_LINES = 5;
 const MAX_HEADER_LINES = 3;
 const DOC_LINE_WEIGHT = 0.08;
 const HEAT_REACH = 4;
-const HEAT_WEIGHT = 1.5;
+const HEAT_WEIGHT = 2;
 
 /** Within about a tenth of the true count for source code, at a small part of the cost. */
 export function estimateTokens(text: string): number {

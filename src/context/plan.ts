@@ -30,6 +30,7 @@ export interface Plan extends Omit<Selection, "pieces"> {
 
 const MAP_FILES = 5;
 const MAX_MAP_FILES = 10;
+const MIN_LEADING_CHANCE = 0.001;
 const MIN_MAP_CHANCE = 0.01;
 const MIN_CONTRACT_CHANCE = 0.003;
 const SYMBOLS_WITH_CALLEES = 2;
@@ -88,7 +89,8 @@ function mapSteps(candidates: readonly Candidate[], isClear: boolean): Step[] {
     .sort((a, b) => b.chance - a.chance)
     .filter(
       ({ chance }, index) =>
-        (index < MAP_FILES && !isClear) || (index < MAX_MAP_FILES && chance >= MIN_MAP_CHANCE),
+        (index < MAP_FILES && (!isClear || chance >= MIN_LEADING_CHANCE)) ||
+        (index < MAX_MAP_FILES && chance >= MIN_MAP_CHANCE),
     )
     .map((file) => ({ is: "map", ...file, tokens: estimateTokens(file.path) + 1 }));
 }

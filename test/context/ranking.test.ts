@@ -34,6 +34,35 @@ test("history decides between files that read the same", async () => {
   expect((await pleat.context({ task: "load is slow" })).map[0]?.path).toBe("b.py");
 });
 
+test("a title's scope decides between files that read the same", async () => {
+  const code = "export function retry(send) {\n  return send() ?? send();\n}\n";
+  const { pleat } = createProject({ "client/src/net/send.js": code, "server/src/net/send.js": code });
+  for (const [task, folder] of [
+    ["fix(server): retry once more", "server"],
+    ["client: retry once more", "client"],
+  ])
+    expect((await pleat.context({ task })).map[0]?.path).toBe(`${folder}/src/net/send.js`);
+});
+
+test("types and re-exports come first only where the title speaks of them", async () => {
+  const { pleat } = createProject({
+    "link.ts":
+      "export interface Link {\n  batch: number;\n}\nexport function link(batch) {\n  return batch;\n}\n",
+    "index.ts": 'export { link } from "./link";\n',
+  });
+  const first = async (task: string) => (await pleat.context({ task })).sources[0]?.name;
+  expect(await first("the batch of a link is lost")).toBe("link");
+  expect(await first("wrong type for the batch of a link")).toBe("Link");
+  const { sources } = await pleat.context({ task: "a link is not exported" });
+  expect(sources.map(({ path }) => path)).toContain("index.ts");
+});
+
+test("a file's path heads only its first piece of source", async () => {
+  const { pleat } = createProject(SHOP);
+  const text = await pleat.text.context({ targets: ["vat_rate", "round_cents"] });
+  expect(text.match(/^\S*:\d+-\d+ \w+/gm)).toEqual(["shop/tax.py:4-6 vat_rate", ":9-10 round_cents"]);
+});
+
 test("a long function is folded around the task's words", async () => {
   const { pleat } = createProject({ "long.py": longFunction("process", "discount") });
   const text = await pleat.text.context({ task: "the discount is tripled", budget: 400 });

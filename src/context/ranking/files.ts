@@ -19,6 +19,8 @@ export interface FileMatch {
   readonly file: StoredFile;
   readonly role: Role;
   text: number;
+  /** How much of the title it holds, which a long report would otherwise drown. */
+  title: number;
   path: number;
   /** The task names it. */
   cited: number;
@@ -27,6 +29,9 @@ export interface FileMatch {
   /** It holds all the words of a message. */
   quoted: number;
   history: number;
+  recent: number;
+  /** Its path has the words of the title's scope. */
+  scope: number;
   /** It holds settings, and a word of the title that only such files have. */
   hasOwnWord: boolean;
 }
@@ -60,11 +65,14 @@ export function blankMatch(file: StoredFile): FileMatch {
     file,
     role: roleOf(file),
     text: 0,
+    title: 0,
     path: 0,
     cited: 0,
     defines: 0,
     quoted: 0,
     history: 0,
+    recent: 0,
+    scope: 0,
     hasOwnWord: false,
   };
 }
@@ -82,6 +90,7 @@ export function matchFiles(view: IndexView, query: Query): FileMatches {
     for (const [file, count] of files) {
       const length = 1 - LENGTH_NORMALIZATION + (LENGTH_NORMALIZATION * file.words) / averageWords;
       matchOf(file).text += (weight * rarity * count) / (count + SATURATION * length);
+      if (isInTitle) matchOf(file).title += (rarity ** 2 * count) / (count + SATURATION * length);
     }
   }
   for (const { paths } of query.places) {
@@ -109,21 +118,31 @@ export function matchFiles(view: IndexView, query: Query): FileMatches {
     }
   }
 
+  for (const file of parsed) if (scopeScore(query, file.path) === 1) matchOf(file);
+
   const history = readHistory(view.root, query);
   const pathScore = pathScorer(query);
   for (const [path, match] of matches) {
     match.path = pathScore(path);
     match.defines = Math.min(1.5, match.defines);
-    match.history = history.get(path) ?? 0;
+    match.history = history.get(path)?.likeness ?? 0;
+    match.recent = history.get(path)?.recency ?? 0;
+    match.scope = scopeScore(query, path);
   }
   const sources = [...matches.values()].filter(({ role }) => role === "source");
-  for (const signal of ["text", "path", "history"] as const) {
+  for (const signal of ["text", "title", "path", "history"] as const) {
     const best = (group: Iterable<FileMatch>): number =>
       [...group].reduce((most, match) => Math.max(most, match[signal]), 0);
     const scale = Math.max(best(sources), best(matches.values()) / 1.5) || 1;
     for (const match of matches.values()) match[signal] /= scale;
   }
   return { matches, definitions, inherited };
+}
+
+function scopeScore({ scope }: Query, path: string): number {
+  if (scope.length === 0) return 0;
+  const stems = identifiersIn(path).flatMap(stemsOf);
+  return scope.filter((stem) => stems.includes(stem)).length / scope.length;
 }
 
 /** A file's own name counts for more than its folder's, and for less where the task has only part of it. */

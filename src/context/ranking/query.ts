@@ -1,5 +1,5 @@
 import { getOrCreate } from "../../base/collections.ts";
-import { identifiersIn, stemsOf } from "../../base/words.ts";
+import { identifiersIn, stemsOf, wordsOf } from "../../base/words.ts";
 import type { IndexView } from "../../index/view.ts";
 import type { StoredFile } from "../../store/index-store.ts";
 import { type Place, placesInLine } from "../places.ts";
@@ -36,6 +36,12 @@ export interface Query {
   readonly places: readonly Place[];
   /** The share of the title's words that the project has at all. */
   readonly familiarity: number;
+  /** The title's words, for matching by their beginnings. */
+  readonly titleWords: readonly string[];
+  /** The stems of the part of the project that the title begins with, as in `fix(router):` or `router:`. */
+  readonly scope: readonly string[];
+  readonly isAboutTypes: boolean;
+  readonly isAboutImports: boolean;
   readonly isAboutTests: boolean;
   readonly isAboutProse: boolean;
 }
@@ -60,6 +66,7 @@ const STOP_WORDS = new Set(
 );
 
 const MESSAGE = /(?:Error|Exception|Warning|\berror|\bpanic)\]?: (.+)|"([^"]{12,})"|`([^`]{12,})`/g;
+const SCOPE = /^\s*(?:\w+\(([^)]+)\)!?:|([\w./-]+):|\[([\w./-]+)\])/;
 const TOKEN = /(?<![\p{L}\p{N}_])[\p{L}_][\p{L}\p{N}_]*/gu;
 
 /** The first line is the title. Evidence counts as the rest of the task does. */
@@ -85,6 +92,10 @@ export function parseQuery(view: IndexView, task: string, evidence: readonly str
       )
       .filter((words) => words.length >= 3),
     places: lines.some((line) => line.includes("most recent call last")) ? places.toReversed() : places,
+    titleWords: [...new Set(wordsOf(title))].filter((word) => word.length > 2 && !STOP_WORDS.has(word)),
+    scope: [...new Set(stemsIn(SCOPE.exec(title)?.slice(1).join(" ") ?? ""))],
+    isAboutTypes: /(?<![\w-])(?:types?|typings?|interfaces?|infer\w*|generics?)\b/i.test(title),
+    isAboutImports: /\b(?:re-?)?(?:im|ex)port(?:s|ed)?\b/i.test(title),
     isAboutTests: /\b(?:tests?|specs?|fixtures?)\b/i.test(title),
     isAboutProse: /\b(?:docs|documentation|readme|changelog|config|configuration|workflow)\b/i.test(title),
   };

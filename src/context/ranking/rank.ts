@@ -60,11 +60,12 @@ export function findContenders(
     ({ signals, bias }) =>
       bias > 0 ||
       signals.text +
-        signals.name +
+        signals.spelled +
         signals.owner +
         signals.frame +
         signals.callee +
         signals.cited +
+        signals.scope +
         signals.path >
         0,
   );
@@ -83,8 +84,17 @@ function biasOf({ role, cited, hasOwnWord }: FileMatch, { isAboutTests, isAboutP
 }
 
 function filesToRead(matches: readonly FileMatch[]): FileMatch[] {
-  const promise = ({ text, path, cited, defines, quoted, history }: FileMatch): number =>
-    text + cited + 0.4 * (path + defines + quoted + history);
+  const promise = ({
+    text,
+    title,
+    path,
+    cited,
+    defines,
+    quoted,
+    history,
+    recent,
+    scope,
+  }: FileMatch): number => text + cited + 0.4 * (title + path + defines + quoted + history + recent + scope);
   const room = { ...FILES_READ };
   let bytes = 0;
   return matches

@@ -1,5 +1,5 @@
 import { getOrCreate } from "../../base/collections.ts";
-import { identifiersIn, stemsOf } from "../../base/words.ts";
+import { identifiersIn, stemsOf, wordsOf } from "../../base/words.ts";
 import type { IndexView } from "../../index/view.ts";
 import { type Passage, docLinesOf, passagesOf } from "../passages.ts";
 import type { FileMatch } from "./files.ts";
@@ -13,7 +13,8 @@ export interface Scanned extends Passage {
   readonly codeLines: number;
   /** The weight of the runs of words that its code has in common with the task. */
   readonly quoted: number;
-
+  /** How many of the title's words its code has in another form, as `err` is to `error`. */
+  readonly alike: number;
   /** By line number: the terms on it, and the weight of the runs that end on it. */
   readonly hits: ReadonlyMap<number, { terms: QueryTerm[]; quoted: number }>;
 }
@@ -22,6 +23,8 @@ interface Word {
   readonly terms: readonly QueryTerm[];
   /** Its number among the task's words, or 0. */
   readonly id: number;
+  /** The title's words that it resembles. */
+  readonly alike: readonly string[];
 }
 
 const DOC_WEIGHT = 0.5;
@@ -43,10 +46,17 @@ export function createScanner(view: IndexView, query: Query): (match: FileMatch)
     }
   }
 
+  const resemblances = new Map<string, string[]>();
+  const alikeOf = (word: string): string[] =>
+    getOrCreate(resemblances, word, () => query.titleWords.filter((each) => resembles(word, each)));
   const vocabulary = new Map<string, Word>();
   const learn = (identifier: string): Word => {
     const terms = stemsOf(identifier).flatMap((stem) => query.terms.get(stem) ?? []);
-    const word = { terms, id: ids.get(identifier.toLowerCase()) ?? 0 };
+    const word = {
+      terms,
+      id: ids.get(identifier.toLowerCase()) ?? 0,
+      alike: wordsOf(identifier).flatMap(alikeOf),
+    };
     vocabulary.set(identifier, word);
     return word;
   };
@@ -58,7 +68,7 @@ export function createScanner(view: IndexView, query: Query): (match: FileMatch)
       const counts = new Map<QueryTerm, number>();
       const hits = new Map<number, { terms: QueryTerm[]; quoted: number }>();
       const seenRuns = new Set<number>();
-
+      const resembled = new Set<string>();
       let [words, codeLines, quoted, before, last] = [0, 0, 0, 0, 0];
       for (const line of passage.lines) {
         const isDoc = line >= docStart && line <= docEnd;
@@ -67,7 +77,8 @@ export function createScanner(view: IndexView, query: Query): (match: FileMatch)
         words += identifiers.length * (isDoc ? DOC_WEIGHT : 1);
         let hit: { terms: QueryTerm[]; quoted: number } | undefined;
         for (const identifier of identifiers) {
-          const { terms, id } = vocabulary.get(identifier) ?? learn(identifier);
+          const { terms, id, alike } = vocabulary.get(identifier) ?? learn(identifier);
+          if (!isDoc) for (const word of alike) resembled.add(word);
           for (const term of terms) {
             counts.set(term, (counts.get(term) ?? 0) + (isDoc ? DOC_WEIGHT : 1));
             (hit ??= { terms: [], quoted: 0 }).terms.push(term);
@@ -84,7 +95,16 @@ export function createScanner(view: IndexView, query: Query): (match: FileMatch)
         }
         if (hit) hits.set(line, hit);
       }
-      return { ...passage, match, counts, words, codeLines, quoted, hits };
+      return { ...passage, match, counts, words, codeLines, quoted, hits, alike: resembled.size };
     });
   };
+}
+
+/** One abbreviates or holds the other, and stemming has not made them one already. */
+function resembles(word: string, titleWord: string): boolean {
+  if (word.length < 3) return false;
+  const overlaps =
+    titleWord.startsWith(word) ||
+    (titleWord.length > 3 ? word.includes(titleWord) : word.startsWith(titleWord));
+  return overlaps && stemsOf(word)[0] !== stemsOf(titleWord)[0];
 }

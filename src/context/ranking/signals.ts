@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/collections.ts";
-import { identifiersIn, stemsOf } from "../../base/words.ts";
+import { identifiersIn, stemsOf, wordsOf } from "../../base/words.ts";
 import { type IndexedSymbol, parentOf } from "../../index/outline.ts";
-import { isRoutineKind } from "../../languages/facts.ts";
+import { hasFlag, isRoutineKind, isTypeKind } from "../../languages/facts.ts";
 import { symbolOf } from "../passages.ts";
 import type { FileMatches } from "./files.ts";
 import { type Query, type QueryTerm, rarityOf } from "./query.ts";
@@ -41,53 +41,53 @@ export function measure(
     const found = stems.flatMap((stem) => query.terms.get(stem) ?? []);
     return found.reduce((sum, term) => sum + (worth.get(term) ?? 0), 0) / Math.sqrt(stems.length || 1);
   };
-  const namedScore = (name: string | undefined, owner: string | undefined, inTitleOnly: boolean): number => {
+  const namedScore = (name: string | undefined): number => {
     const mention = query.mentions.get(name ?? "");
-    if (name === undefined || !mention || (inTitleOnly && !mention.isInTitle)) return 0;
-    if (owner !== undefined && mention.qualifiers.has(owner.toLowerCase())) return 1;
+    if (name === undefined || !mention) return 0;
     const count = Math.max(1, definitions.get(name)?.length ?? 0, namesakes.get(name)?.length ?? 0);
-    return (mention.isCode ? 1 : 0.5) / Math.sqrt(count);
+    return ((mention.isCode ? 1 : 0.5) * (mention.isInTitle ? 1 : 0.5)) / Math.sqrt(count);
   };
 
   const measured = passages.map((passage): Measured => {
-    const { match, counts, declares } = passage;
+    const { match, counts } = passage;
     const symbol = symbolOf(passage);
     const owner = symbol && ownerNameOf(symbol);
     const length = 1 - LENGTH_NORMALIZATION + (LENGTH_NORMALIZATION * passage.words) / averageWords;
     let text = 0;
     for (const [term, count] of counts)
       text += ((worth.get(term) ?? 0) * count) / (count + SATURATION * length);
-    const named = declares.reduce(
-      (best, each) => Math.max(best, namedScore(each.name, ownerNameOf(each), false)),
-      0,
-    );
-    const ownerNamed = (namedScore(owner, undefined, false) + namedScore(owner, undefined, true)) / 2;
     const known = new Set([
       ...counts.keys(),
       ...[owner ?? "", ...identifiersIn(passage.target.path)]
         .flatMap(stemsOf)
         .flatMap((stem) => query.terms.get(stem) ?? []),
     ]);
+    const nameStems = wordsOf(symbol?.name ?? "").flatMap(stemsOf);
+    const mention = symbol && query.mentions.get(symbol.name);
     const signals: Signals = {
       text,
-      name: nameScore(symbol?.name),
-      owner: nameScore(owner ?? symbol?.name),
-      named,
-      ownerNamed,
-      frame: frames.get(passage)?.strength ?? 0,
-      quote: passage.quoted / (passage.quoted + QUOTE_SCALE),
-      fileText: match.text,
-      path: match.path,
-      cited: match.cited,
-      defines: match.defines,
-      message: match.quoted,
-      history: match.history,
-      callee: 0,
-      size: Math.log(1 + Math.min(passage.codeLines, 200)),
-      routine: Number(symbol !== undefined && isRoutineKind(symbol.kind)),
       coverage:
         [...known].reduce((sum, term) => sum + (term.isInTitle ? (worth.get(term) ?? 0) : 0), 0) / titleWorth,
+      alike: Math.log(1 + passage.alike),
+      spelled: nameStems.filter((stem) => query.terms.has(stem)).length / (nameStems.length || 1),
+      owner: nameScore(owner ?? symbol?.name),
+      titled: Number(mention?.isInTitle === true && mention.isCode),
+      qualified: Number(mention?.qualifiers.has(owner?.toLowerCase() ?? "") === true),
+      ownerNamed: namedScore(owner),
       inherits: inherited.get(owner ?? symbol?.name ?? "") ?? 0,
+      defines: match.defines,
+      frame: frames.get(passage)?.strength ?? 0,
+      cited: match.cited,
+      quote: passage.quoted / (passage.quoted + QUOTE_SCALE),
+      message: match.quoted,
+      fileText: match.text,
+      path: match.path,
+      scope: match.scope,
+      history: match.history,
+      recent: match.recent,
+      callee: 0,
+      size: Math.log(1 + Math.min(passage.codeLines, 200)),
+      ...kindSignals(query, passage),
     };
     const heat = (): Map<number, number> => {
       const byLine = new Map<number, number>();
@@ -109,13 +109,32 @@ export function measure(
   });
 
   const sources = measured.filter(({ passage }) => passage.match.role === "source");
-  for (const signal of ["text", "name", "owner"] as const) {
+  for (const signal of ["text", "owner"] as const) {
     const best = (group: readonly Measured[]): number =>
       group.reduce((most, { signals }) => Math.max(most, signals[signal]), 0);
     const scale = Math.max(best(sources), best(measured) / 1.5) || 1;
     for (const { signals } of measured) signals[signal] /= scale;
   }
   return measured;
+}
+
+function kindSignals(
+  { isAboutImports, isAboutTypes }: Query,
+  passage: Scanned,
+): Pick<Signals, "routine" | "type" | "member" | "hidden" | "kindAsked"> {
+  const symbol = symbolOf(passage);
+  if (!symbol) {
+    const kindAsked = Number(passage.isImports === true && isAboutImports);
+    return { routine: 0, type: 0, member: 0, hidden: 0, kindAsked };
+  }
+  const isMember = ownerNameOf(symbol) !== undefined;
+  return {
+    routine: Number(isRoutineKind(symbol.kind)),
+    type: Number(isTypeKind(symbol.kind)),
+    member: Number(isMember),
+    hidden: Number(hasFlag(symbol, "private") || (!isMember && !hasFlag(symbol, "exported"))),
+    kindAsked: Number(isAboutTypes && isTypeKind(symbol.kind) && symbol.kind !== "class"),
+  };
 }
 
 function ownerNameOf(symbol: IndexedSymbol): string | undefined {

@@ -1,4 +1,5 @@
 // Runs the commonest commands on a tiny project, and saves the bytecode that V8 made for them.
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,22 +11,33 @@ const FILES = {
   "c.go": "package c\ntype Box struct{ n int }\nfunc (b *Box) Open() int { x := b.n; return x + b.Open() }\n",
 };
 
-const COMMANDS = [
-  ["graph", "--budget", "70"],
-  ["search", "rate"],
+const LOOKUPS = [
   ["expand", "Cart.total"],
+  ["search", "rate"],
   ["refs", "Open"],
+  ["graph", "--budget", "70"],
+];
+
+const OTHERS = [
   ["context", "--budget", "300", "the total is wrong"],
   ["check", "b.ts"],
   ["patch", '{"target_node": "Cart.total", "action": "REPLACE_TEXT", "old": "rate=1", "new": "rate=2"}'],
 ];
 
-const project = mkdtempSync(join(tmpdir(), "pleat-build-"));
-try {
-  for (const [name, text] of Object.entries(FILES)) writeFileSync(join(project, name), text);
-  await saveBytecode(async ({ runCli }) => {
-    for (const command of COMMANDS) await runCli([...command, "--project", project]);
-  });
-} finally {
-  rmSync(project, { recursive: true, force: true });
+const saveFor = (commands, project) => saveBytecode(commands.map((args) => [...args, "--project", project]));
+
+const [script, indexed] = process.argv.slice(1);
+if (indexed) await saveFor(LOOKUPS, indexed);
+else {
+  const project = mkdtempSync(join(tmpdir(), "pleat-build-"));
+  try {
+    for (const [name, text] of Object.entries(FILES)) writeFileSync(join(project, name), text);
+    // Most projects are under git. Where it is missing, a little less is compiled.
+    spawnSync("git", ["init", "--quiet", project], { env: { PATH: process.env.PATH } });
+    await saveFor([...OTHERS, ...LOOKUPS], project);
+    // Within one process, V8 would reuse all that it has compiled so far.
+    execFileSync(process.execPath, [script, project], { stdio: "inherit" });
+  } finally {
+    rmSync(project, { recursive: true, force: true });
+  }
 }

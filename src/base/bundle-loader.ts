@@ -7,7 +7,7 @@ import { builtFile } from "./installation.ts";
 // An agent waits on every CLI call, and loading dozens of ES modules took longer than answering. So
 // the engine is also built as one script, and the build keeps V8's bytecode for the Node that it ran on.
 const BUNDLE = builtFile("engine.cjs");
-const BYTECODE = builtFile(`engine.${process.version}-${process.platform}-${process.arch}.bytecode`);
+
 
 /** The exports of `src/cli/bundle.ts`. */
 export interface Bundle {
@@ -15,18 +15,31 @@ export interface Bundle {
   runWorker(): Promise<void>;
 }
 
-export function loadBundle(): Bundle {
-  if (existsSync(BYTECODE)) return run(compile(readFileSync(BYTECODE)));
+/** These verbs do so little that starting up is most of their time. */
+export function isLookup(verb: string | undefined): boolean {
+  return verb === "expand" || verb === "search" || verb === "refs" || verb === "graph";
+}
+
+/** Bytecode takes time to load whether it runs or not, so lookups have a smaller share of their own. */
+function bytecodeFor(verb: string | undefined): string {
+  const share = isLookup(verb) ? "lookups" : "engine";
+  return builtFile(`${share}.${process.version}-${process.platform}-${process.arch}.bytecode`);
+}
+
+export function loadBundle(verb?: string): Bundle {
+  const bytecode = bytecodeFor(verb);
+  if (existsSync(bytecode)) return run(compile(readFileSync(bytecode)));
   // Node 22 and later keep a cache of their own.
   module.enableCompileCache?.();
   return module.createRequire(BUNDLE)(BUNDLE) as Bundle;
 }
 
-/** For the build. V8 compiles a function when it is first called, so `exercise` decides what is kept. */
-export async function saveBytecode(exercise: (bundle: Bundle) => Promise<void>): Promise<void> {
+/** For the build. V8 compiles a function when it is first called, so `commands` decide what is kept, for verbs like the first one's. */
+export async function saveBytecode(commands: readonly (readonly string[])[]): Promise<void> {
   const script = compile(undefined);
-  await exercise(run(script));
-  writeFileSync(BYTECODE, script.createCachedData());
+  const bundle = run(script);
+  for (const command of commands) await bundle.runCli(command);
+  writeFileSync(bytecodeFor(commands[0]?.[0]), script.createCachedData());
 }
 
 function compile(cachedData: Buffer | undefined): Script {

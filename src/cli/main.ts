@@ -6,4 +6,4 @@ const [verb, ...rest] = process.argv.slice(2);
 process.exitCode =
   verb === "proxy"
     ? await (await import("../proxy/command.ts")).runProxy(rest)
-    : await loadBundle().runCli(process.argv.slice(2));
+    : await loadBundle(verb).runCli(process.argv.slice(2));

@@ -1,27 +1,28 @@
 import { Command, CommanderError } from "commander";
 import { PleatError } from "../base/errors.ts";
 import { packageVersion } from "../base/installation.ts";
-import { ALL_OPERATIONS } from "../operations/registry.ts";
+import { READ_OPERATIONS } from "../operations/read/index.ts";
 import { addOperation } from "./operation-command.ts";
 import { EXIT, ignoreClosedPipe, reportFailure } from "./output.ts";
-import { addServe } from "./serve-command.ts";
-import { addSetupCommands } from "./setup-commands.ts";
 
-/** Runs one command line, and returns its exit status. */
-export async function runCli(args: readonly string[]): Promise<number> {
+/** Runs one command line once `preparations` are over, and returns its exit status. */
+export async function runCli(args: readonly string[], preparations: Promise<void>): Promise<number> {
   let status: number = EXIT.done;
+  const onExit = (result: number): void => {
+    status = result;
+  };
   const program = new Command("pleat")
     .description("The exact code that an agent needs, in few tokens; safe edits; checks for invented names.")
     .version(packageVersion())
     .exitOverride()
     .configureOutput({ outputError: () => undefined });
-  for (const operation of ALL_OPERATIONS) addOperation(program, operation, (result) => (status = result));
-  addServe(program);
-  addSetupCommands(program, (result) => (status = result));
-  // Listed for the help only: `main.ts` starts the proxy before any of this loads.
-  program.command("proxy").description("Shrink another MCP server's catalog.");
+  // Defining every verb takes longer than some of them run.
+  const reading = Object.values(READ_OPERATIONS).find(({ name }) => name === args[0]);
+  if (reading) addOperation(program, reading, onExit);
+  else await addAllVerbs(program, onExit);
 
   ignoreClosedPipe();
+  await preparations;
   try {
     await program.parseAsync(withOptionsAfterVerb(args), { from: "user" });
     return status;
@@ -34,6 +35,19 @@ export async function runCli(args: readonly string[]): Promise<number> {
         : error;
     return reportFailure(failure, args.includes("--json"));
   }
+}
+
+async function addAllVerbs(program: Command, onExit: (status: number) => void): Promise<void> {
+  const [{ ALL_OPERATIONS }, { addServe }, { addSetupCommands }] = await Promise.all([
+    import("../operations/registry.ts"),
+    import("./serve-command.ts"),
+    import("./setup-commands.ts"),
+  ]);
+  for (const operation of ALL_OPERATIONS) addOperation(program, operation, onExit);
+  addServe(program);
+  addSetupCommands(program, onExit);
+  // Listed for the help only: `main.ts` starts the proxy before any of this loads.
+  program.command("proxy").description("Shrink another MCP server's catalog.");
 }
 
 /** People also write `pleat --project x graph`. */

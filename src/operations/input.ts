@@ -29,7 +29,7 @@ export function parseInput<Schema extends z.ZodObject>(
   }
   const result = schema.safeParse(
     typeof input === "object" && !Array.isArray(input) ? coerceFields(schema, input) : input,
-    { reportInput: true },
+    { reportInput: true, jitless: true },
   );
   if (result.success) return result.data;
   const problems = result.error.issues

@@ -39,7 +39,8 @@ export function loadConfig(root: string): Config {
     const bytes = readConfigFile(root, folder);
     if (bytes) return parseConfig(bytes, `${folder}/config.json`);
   }
-  return configSchema.parse({});
+  // zod would first compile a parser, which never pays for one call.
+  return configSchema.parse({}, { jitless: true });
 }
 
 function readConfigFile(root: string, folder: string): Buffer | undefined {

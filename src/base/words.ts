@@ -6,7 +6,8 @@ const WORD = /\p{Lu}+(?!\p{Ll})\p{N}*|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}]+\p{N}*/gu;
 // Anything longer is data, such as base64.
 const MAX_IDENTIFIER_LENGTH = 64;
 
-const stemsByIdentifier = new BoundedCache<string, readonly string[]>(200_000, () => 1);
+const stemsByIdentifier = new BoundedCache<string, readonly string[]>(100_000, () => 1);
+const stemByWord = new BoundedCache<string, string>(50_000, () => 1);
 
 export function identifiersIn(text: string): string[] {
   return text.match(IDENTIFIER) ?? [];
@@ -20,21 +21,18 @@ export function wordsOf(text: string): string[] {
 /** The stems of an identifier's words; for a compound, also the whole of it. */
 export function stemsOf(identifier: string): readonly string[] {
   if (identifier.length > MAX_IDENTIFIER_LENGTH) return [];
-  return stemsByIdentifier.get(identifier, () => {
-    const words = wordsOf(identifier);
-    const stems = words.filter((word) => word.length > 1).map((word) => stemmer(word));
-    return words.length > 1 ? [...stems, stemmer(words.join(""))] : stems;
-  });
+  return stemsByIdentifier.get(identifier, splitIntoStems);
 }
 
-/** How often each stem occurs. */
-export function countStems(text: string): Map<string, number> {
-  const identifiers = new Map<string, number>();
-  for (const identifier of identifiersIn(text))
-    identifiers.set(identifier, (identifiers.get(identifier) ?? 0) + 1);
-  const stems = new Map<string, number>();
-  for (const [identifier, count] of identifiers) {
-    for (const stem of stemsOf(identifier)) stems.set(stem, (stems.get(stem) ?? 0) + count);
-  }
+/** `stemsOf`, for a caller that remembers the result itself. */
+export function splitIntoStems(identifier: string): string[] {
+  if (identifier.length > MAX_IDENTIFIER_LENGTH) return [];
+  const words = wordsOf(identifier);
+  const stems = words.filter((word) => word.length > 1).map((word) => stemByWord.get(word, stemmer));
+  if (words.length > 1) stems.push(stemmer(words.join("")));
   return stems;
+}
+
+export function stemsInText(text: string): Set<string> {
+  return new Set(identifiersIn(text).flatMap(stemsOf));
 }

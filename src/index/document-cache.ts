@@ -7,7 +7,7 @@ import { unpackReferences } from "./documents/references-document.ts";
 import { FileOutline, type LocatedReference, UNREAD_OUTLINE } from "./outline.ts";
 import { type SourceText, readSource } from "./source-text.ts";
 
-const CACHED_SYMBOLS = 300_000;
+const CACHED_SYMBOLS = 120_000;
 const CACHED_LINKS = 1_500_000;
 const CACHED_CHARACTERS = 128 * 1024 * 1024;
 

@@ -1,7 +1,6 @@
 import { PleatError, isMissingPath, systemCodeOf } from "../base/errors.ts";
 import { sha256 } from "../base/hashes.ts";
 import { LineMap } from "../base/positions.ts";
-import { countStems } from "../base/words.ts";
 import { languageOfPath } from "../languages/registry.ts";
 import type { FileEntry, FileRow } from "../store/index-store.ts";
 import { wordTokens } from "../store/word-index.ts";
@@ -12,6 +11,7 @@ import { packOutline } from "./documents/outline-document.ts";
 import { packReferences } from "./documents/references-document.ts";
 import { nameKey } from "./keys.ts";
 import { UNREAD_OUTLINE, recordFacts, scopeOf } from "./outline.ts";
+import { countStems } from "./stem-counts.ts";
 
 export interface ReadTask {
   readonly path: string;

@@ -49,13 +49,15 @@ export async function updateLinks({
 function resolveFile(resolver: Resolver, documents: DocumentCache, file: StoredFile): FileLinks {
   const outline = documents.outline(file);
   if (!outline) throw new Error(`the index is corrupt: ${file.path} has no outline`);
+  const references = documents.references(file);
   const { result, keys } = resolver.memo.track(() => {
     const modules = outline.imports.map(({ specifier }) => resolver.modules.moduleOf(outline, specifier));
     return {
-      links: linksOf(resolver, outline, documents.references(file)),
+      links: linksOf(resolver, outline, references),
       importedScopes: [...new Set(modules.flatMap((module) => (module.is === "module" ? module.scope : [])))],
     };
   });
+  for (const { term } of references) resolver.forget(term);
   const targetKeys = result.links.map(({ name, target }) =>
     target ? targetKey(target.path, target.key) : looseKey(name),
   );

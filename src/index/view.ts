@@ -5,7 +5,7 @@ import type { Config } from "../workspace/config.ts";
 import type { DocumentCache } from "./document-cache.ts";
 import type { FileTable } from "./file-table.ts";
 import { formatId, parseId } from "./ids.ts";
-import { looseKey, nameKey, targetKey } from "./keys.ts";
+import { looseKey, nameKey, stemKey, targetKey } from "./keys.ts";
 import type { FileOutline, IndexedSymbol, LocatedReference } from "./outline.ts";
 import type { ResolverHost } from "./resolve/host.ts";
 import { indexHost } from "./resolve/index-host.ts";
@@ -106,7 +106,7 @@ export class IndexView {
 
   /** The files that hold a word's stem, each with about how often. */
   filesWithStem(stem: string): [StoredFile, number][] {
-    const counts = this.#parts.store.filesWithStem(stem);
+    const counts = this.#parts.store.filesWithStem(stemKey(stem));
     return this.files.withIds(counts.keys()).map((file) => [file, counts.get(file.id) ?? 0]);
   }
 

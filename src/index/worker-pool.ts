@@ -21,6 +21,9 @@ export interface ReadJob {
   readonly onResults: (results: readonly ReadResult[]) => void;
 }
 
+/** Workers start from both ends of the batches, so that few of them have to warm up for each language. */
+type End = "pop" | "shift";
+
 export async function readEntries(job: ReadJob): Promise<void> {
   const bytes = job.tasks.reduce((sum, task) => sum + weightOf(task), 0);
   const workers = Math.min(availableParallelism(), MAX_WORKERS, Math.floor(bytes / BYTES_PER_WORKER));
@@ -31,7 +34,7 @@ export async function readEntries(job: ReadJob): Promise<void> {
     return;
   }
   const batches = inBatches(job.tasks);
-  const outcomes = await Promise.allSettled(Array.from({ length: workers }, () => drain(job, batches)));
+  const outcomes = await Promise.allSettled(Array.from({ length: workers }, (_, index) => drain(job, batches, index % 2 === 0 ? "pop" : "shift")));
   for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
 }
 
@@ -55,10 +58,10 @@ function inBatches(tasks: readonly ReadTask[]): ReadTask[][] {
 }
 
 /** Runs one worker after another until no batch is left. */
-async function drain(job: ReadJob, batches: ReadTask[][]): Promise<void> {
+async function drain(job: ReadJob, batches: ReadTask[][], take: End): Promise<void> {
   try {
     while (batches.length > 0) {
-      const [failed = [], ...waiting] = await runWorker(job, batches);
+      const [failed = [], ...waiting] = await runWorker(job, batches, take);
       batches.push(...waiting);
       // Find the file that was too much for the worker by trying each alone.
       if (failed.length > 1) batches.push(...failed.map((task) => [task]));
@@ -74,7 +77,7 @@ async function drain(job: ReadJob, batches: ReadTask[][]): Promise<void> {
 }
 
 /** Resolves to the batches that the worker held when it ran out of memory; normally none. */
-async function runWorker({ root, config, onResults }: ReadJob, batches: ReadTask[][]): Promise<ReadTask[][]> {
+async function runWorker({ root, config, onResults }: ReadJob, batches: ReadTask[][], take: End): Promise<ReadTask[][]> {
   // The host's own flags, such as --input-type, may not suit a worker.
   const worker = new Worker(builtFile("worker.js"), { workerData: { root, config }, execArgv: [] });
   const held: ReadTask[][] = [];
@@ -83,7 +86,7 @@ async function runWorker({ root, config, onResults }: ReadJob, batches: ReadTask
       // Two at a time, so that the worker is not idle while this thread writes.
       const feed = (): void => {
         while (held.length < 2 && batches.length > 0) {
-          const batch = batches.pop() ?? [];
+          const batch = batches[take]() ?? [];
           held.push(batch);
           worker.postMessage(batch);
         }

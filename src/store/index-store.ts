@@ -1,5 +1,6 @@
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { tokensOf } from "./key-tokens.ts";
 import { Database } from "./sqlite.ts";
 import { filesWithStem } from "./word-index.ts";
 
@@ -54,7 +55,7 @@ export interface SymbolChange {
   readonly before: string | null;
 }
 
-/** Each maps a 32-bit key to the files that have it. A collision only adds a file to look at. */
+/** Each maps a key to the files that have it. A collision only adds a file to look at. */
 export type KeyIndex = "names" | "lookups" | "targets";
 
 const INVERTED = ["names", "lookups", "targets", "words"];
@@ -79,9 +80,6 @@ const SCHEMA = `
   );
   ${INVERTED.map((name) => `CREATE VIRTUAL TABLE ${name} USING fts5(tokens, content='', contentless_delete=1, detail=none, tokenize=ascii);`).join("\n")}`;
 
-function tokensOf(keys: Iterable<number>): string {
-  return Array.from(keys, (key) => key.toString(36)).join(" ");
-}
 
 /** `index.db`. A file gets a new id whenever its content changes, so an id names one version of it. */
 export class IndexStore {
@@ -196,8 +194,8 @@ export class IndexStore {
     return this.database.all<{ id: number }>(sql, tokensOf([key])).map(({ id }) => id);
   }
 
-  filesWithStem(stem: string): Map<number, number> {
-    return filesWithStem(this.database, stem);
+  filesWithStem(key: number): Map<number, number> {
+    return filesWithStem(this.database, key);
   }
 
   markUnresolved(id: number): void {
@@ -218,8 +216,8 @@ export class IndexStore {
         this.database.run(`DELETE FROM ${table} WHERE rowid = ?`, id);
     }
     this.database.run("INSERT INTO links VALUES (?, ?)", id, links);
-    this.#setTokens("lookups", id, tokensOf(lookupKeys));
-    this.#setTokens("targets", id, tokensOf(targetKeys));
+    this.#setTokens("lookups", id, tokensOf([...lookupKeys]));
+    this.#setTokens("targets", id, tokensOf([...targetKeys]));
     this.database.run("DELETE FROM unresolved WHERE id = ?", id);
   }
 

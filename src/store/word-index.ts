@@ -1,35 +1,30 @@
-import { quickHash } from "../base/hashes.ts";
+import { tokensOf } from "./key-tokens.ts";
 import type { Database } from "./sqlite.ts";
 
-// A token is a stem's hash and one letter for how often the file has it. That is all BM25 needs,
+// A token is a stem's key and one digit for how often the file has it. That is all BM25 needs,
 // and much smaller than positions.
 const COUNT_STEPS = [1, 2, 3, 5, 9, 17, 40];
 
-function tokenOf(stem: string, step: number): string {
-  return quickHash(stem).toString(36) + String.fromCharCode(97 + step);
+export function wordTokens(stemCounts: ReadonlyMap<number, number>): string {
+  return tokensOf([...stemCounts.keys()], (key) => stepOf(stemCounts.get(key) ?? 1));
 }
 
-export function wordTokens(stemCounts: ReadonlyMap<string, number>): string {
-  const tokens: string[] = [];
-  for (const [stem, count] of stemCounts)
-    tokens.push(
-      tokenOf(
-        stem,
-        COUNT_STEPS.findLastIndex((least) => count >= least),
-      ),
-    );
-  return tokens.join(" ");
+function stepOf(count: number): number {
+  let step = 0;
+  while (count >= (COUNT_STEPS[step + 1] ?? Infinity)) step++;
+  return step;
 }
 
 /** The ids of the files that hold a stem, each with about how often. */
-export function filesWithStem(database: Database, stem: string): Map<number, number> {
+export function filesWithStem(database: Database, stemKey: number): Map<number, number> {
   const counts = new Map<number, number>();
   COUNT_STEPS.forEach((count, step) => {
-    const rows = database.all<{ id: number }>(
-      "SELECT rowid AS id FROM words WHERE words MATCH ?",
-      tokenOf(stem, step),
+    // One JSON text crosses into JavaScript several times faster than the rows do.
+    const row = database.get<{ ids: string }>(
+      "SELECT json_group_array(rowid) AS ids FROM words WHERE words MATCH ?",
+      tokensOf([stemKey], () => step),
     );
-    for (const { id } of rows) counts.set(id, count);
+    for (const id of JSON.parse(row?.ids ?? "[]") as number[]) counts.set(id, count);
   });
   return counts;
 }

@@ -1,5 +1,6 @@
 import { hasFlag, isRoutineKind, isTypeKind } from "../../languages/facts.ts";
 import type { Term } from "../../languages/terms.ts";
+import { operandsOf } from "../documents/term-table.ts";
 import { lookupKey } from "../keys.ts";
 import type { FileOutline, IndexedSymbol } from "../outline.ts";
 import type { ResolverHost } from "./host.ts";
@@ -54,6 +55,11 @@ export class Resolver implements Evaluation {
       default:
         return this.memo.remember(this.#terms, term, UNKNOWN_VALUE, () => this.#compute(term, file));
     }
+  }
+
+  /** Lets go of a term that will not be evaluated again, such as a reference's once its file is done. */
+  forget(term: Term): void {
+    if (this.#terms.delete(term)) for (const operand of operandsOf(term)) this.forget(operand);
   }
 
   member(of: Value, name: string): Value {

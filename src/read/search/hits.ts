@@ -1,6 +1,6 @@
 import { groupBy, uniqueBy } from "../../base/collections.ts";
 import { escapeRegExp } from "../../base/text.ts";
-import { countStems, identifiersIn, stemsOf } from "../../base/words.ts";
+import { stemsInText, identifiersIn, stemsOf } from "../../base/words.ts";
 import { type IndexedSymbol, isLocal } from "../../index/outline.ts";
 import type { IndexView } from "../../index/view.ts";
 import { hasFlag } from "../../languages/facts.ts";
@@ -117,14 +117,14 @@ function hitsByWords(view: IndexView, paths: ReadonlySet<string>, query: string)
     const { lines } = view.textToScan(file);
     const outline = view.outline(file.path);
     const marked = Array.from({ length: lines.count }, (_, index) => {
-      const present = countStems(lines.textOf(index + 1));
+      const present = stemsInText(lines.textOf(index + 1));
       return { line: index + 1, found: stems.filter((stem) => present.has(stem)) };
     }).filter(({ found }) => found.length > 0);
     return [...groupBy(marked, ({ line }) => outline?.atLine(line) ?? line)].flatMap(
       ([owner, group]): Hit[] => {
         if (new Set(group.flatMap(({ found }) => found)).size < stems.length) return [];
         const symbol = typeof owner === "number" ? undefined : owner;
-        const inName = countStems(symbol?.qualifiedName ?? "");
+        const inName = stemsInText(symbol?.qualifiedName ?? "");
         if (symbol && stems.every((stem) => inName.has(stem)))
           return [definitionHit(view, symbol, RANK.partOfName)];
         const [best] = group.sort((a, b) => b.found.length - a.found.length) as [(typeof group)[number]];

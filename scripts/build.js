@@ -61,7 +61,7 @@ const builds = await Promise.all([
     supported: { "dynamic-import": false },
     // Its ES module declares a `require` of its own, which would hide the real one.
     alias: { "web-tree-sitter": "./node_modules/web-tree-sitter/web-tree-sitter.cjs" },
-    minifyWhitespace: true,
+    minify: true,
     lineLimit: 160,
     legalComments: "none",
     define: { ...shared.define, "import.meta.url": "bundleUrl" },

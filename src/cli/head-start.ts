@@ -1,5 +1,5 @@
 import { isLookup } from "../base/bundle-loader.ts";
-import { LIST_FILES, LIST_TRACKED_STATE, readGitAhead } from "../workspace/git.ts";
+import { listFilesAhead } from "../workspace/git.ts";
 import { enclosingWorkTree, findRoot } from "../workspace/root.ts";
 
 /**
@@ -11,8 +11,7 @@ export async function listProjectAhead(args: readonly string[]): Promise<void> {
   try {
     const flag = args.indexOf("--project");
     const root = findRoot(flag < 0 ? undefined : args[flag + 1], process.cwd());
-    if (enclosingWorkTree(root) === undefined) return;
-    await Promise.all([readGitAhead(root, LIST_FILES), readGitAhead(root, LIST_TRACKED_STATE)]);
+    if (enclosingWorkTree(root) !== undefined) await listFilesAhead(root);
   } catch {
     // The command meets the same failure, and reports it.
   }

@@ -5,7 +5,7 @@ import { directoryOf, fileNameOf, isWithin } from "../base/paths.ts";
 import type { Config } from "./config.ts";
 import { relativeToRoot } from "./containment.ts";
 import { stampOf } from "./disk.ts";
-import { LIST_FILES, readGit, readGitList } from "./git.ts";
+import { listFiles, readGit } from "./git.ts";
 import { ignoredBy } from "./patterns.ts";
 import { enclosingWorkTree } from "./root.ts";
 import { walkProject } from "./walk.ts";
@@ -41,7 +41,7 @@ function listWithGit(root: string): string[] | undefined {
   // Git would list nothing in a folder that the repository around it ignores.
   if (workTree !== root && readGit(root, ["--no-literal-pathspecs", "check-ignore", "-q", "."]))
     return undefined;
-  return readGitList(root, LIST_FILES);
+  return listFiles(root);
 }
 
 /** Git still lists the files of a tracked directory after a symlink has taken its place. */

@@ -7,38 +7,42 @@ const SAFE_SETTINGS = ["core.fsmonitor=false", "protocol.allow=never", "log.show
 // Inside a git hook these point at the hook's repository, whatever directory we ask about.
 const REDIRECTIONS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY)$/;
 
-/** What every call asks: the project's files, and whether git tracks any of our state. */
-export const LIST_FILES = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
-export const LIST_TRACKED_STATE = ["ls-files", "-z", "--", ".pleat"];
+const LIST_FILES = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
 
-const MAX_OUTPUT_BYTES = 2 ** 30;
-
-/** By command line. Each serves one call of `readGit`. */
-const readAhead = new Map<string, Buffer>();
+/** By root. Each serves one call of `listFiles`. */
+const listedAhead = new Map<string, string[]>();
 
 /** Runs a git command that only reads. Undefined means no git, no repository, or no such object. */
 export function readGit(root: string, args: readonly string[], input?: string): Buffer | undefined {
-  const command = commandOf(root, args);
-  const key = command.join("\0");
-  const early = readAhead.get(key);
-  if (readAhead.delete(key)) return early;
-  const { status, stdout } = spawnSync("git", command, { ...options(), input, maxBuffer: MAX_OUTPUT_BYTES });
+  const { status, stdout } = spawnSync("git", commandOf(root, args), { ...options(), input, maxBuffer: 2 ** 30 });
   return status === 0 ? stdout : undefined;
 }
 
+/** The files that git tracks or does not ignore. */
+export function listFiles(root: string): string[] | undefined {
+  const early = listedAhead.get(root);
+  listedAhead.delete(root);
+  return early ?? readGitList(root, LIST_FILES);
+}
+
+/** The files under a folder that git tracks. */
+export function trackedFiles(root: string, folder: string): string[] | undefined {
+  if (listedAhead.get(root)?.some((path) => path.startsWith(folder)) === false) return [];
+  return readGitList(root, ["ls-files", "-z", "--", folder]);
+}
+
 /**
- * Runs a command beside this thread's own work, for the next `readGit` of it. That must follow at once,
- * within the same call. A failure is left for `readGit` to meet.
+ * Lists the files beside this thread's own work, for a `listFiles` that follows at once, within the
+ * same call. A failure is left for that to meet.
  */
-export function readGitAhead(root: string, args: readonly string[]): Promise<void> {
-  const command = commandOf(root, args);
+export function listFilesAhead(root: string): Promise<void> {
   return new Promise((resolve) => {
     const chunks: Buffer[] = [];
-    const child = spawn("git", command, { ...options(), stdio: ["ignore", "pipe", "ignore"] });
+    const child = spawn("git", commandOf(root, LIST_FILES), { ...options(), stdio: ["ignore", "pipe", "ignore"] });
     child.stdout.on("data", (chunk: Buffer) => chunks.push(chunk));
     child.on("error", () => resolve());
     child.on("close", (status) => {
-      if (status === 0) readAhead.set(command.join("\0"), Buffer.concat(chunks));
+      if (status === 0) listedAhead.set(root, entriesOf(Buffer.concat(chunks)));
       resolve();
     });
   });
@@ -65,7 +69,12 @@ function options(): CommonSpawnOptions {
 
 /** The entries of a command that was given `-z`. */
 export function readGitList(root: string, args: readonly string[]): string[] | undefined {
-  return readGit(root, args)?.toString().split("\0").slice(0, -1);
+  const output = readGit(root, args);
+  return output && entriesOf(output);
+}
+
+function entriesOf(output: Buffer): string[] {
+  return output.toString().split("\0").slice(0, -1);
 }
 
 export function firstCommit(root: string): string | undefined {

@@ -3,7 +3,7 @@ import { homedir, tmpdir, userInfo } from "node:os";
 import { join } from "node:path";
 import { PleatError, systemCodeOf } from "../base/errors.ts";
 import { sha256 } from "../base/hashes.ts";
-import { LIST_TRACKED_STATE, readGitList } from "./git.ts";
+import { trackedFiles } from "./git.ts";
 import { enclosingWorkTree } from "./root.ts";
 
 export interface StateDirectory {
@@ -60,7 +60,7 @@ function distrustOf(root: string, local: string): string | undefined {
   } catch (error) {
     return `cannot be read (${systemCodeOf(error)})`;
   }
-  const tracked = enclosingWorkTree(root) && readGitList(root, LIST_TRACKED_STATE);
+  const tracked = enclosingWorkTree(root) && trackedFiles(root, ".pleat");
   return tracked && tracked.some((path) => !MAY_BE_TRACKED.has(path))
     ? "holds state that git tracks"
     : undefined;

@@ -45,3 +45,21 @@ test("one item stands for a list, even where it looks like JSON", async () => {
   const evidence = '{"error": "a failed"}' as never;
   expect(await pleat.text.context({ task: "fix a", evidence })).toContain("a failed");
 });
+
+test("a long reply reaches a pipe whole", () => {
+  const source = Array.from({ length: 9000 }, (_, index) => `value_${index} = "${"x".repeat(40)}"\n`).join(
+    "",
+  );
+  const { stdout } = createProject({ "a.py": source }).cli("expand", "a.py", "--json");
+  expect(JSON.parse(stdout).nodes[0].source).toBe(source);
+});
+
+test("parse lists exports by their names", () => {
+  const { cli } = createProject({
+    "a.php": "<?php\nclass Cart {}\n",
+    "a.c": "struct box { int size; };\nint open(void) { return 1; }\n",
+  });
+  const exportsOf = (path: string) => JSON.parse(cli("parse", path, "--json").stdout).exports;
+  expect(exportsOf("a.php")).toEqual(["Cart"]);
+  expect(exportsOf("a.c").toSorted()).toEqual(["box", "open"]);
+});

@@ -8,7 +8,6 @@ import { builtFile } from "./installation.ts";
 // the engine is also built as one script, and the build keeps V8's bytecode for the Node that it ran on.
 const BUNDLE = builtFile("engine.cjs");
 
-
 /** The exports of `src/cli/bundle.ts`. */
 export interface Bundle {
   runCli(args: readonly string[]): Promise<number>;

@@ -3,6 +3,10 @@ import { BoundedCache } from "./collections.ts";
 
 const IDENTIFIER = /[\p{L}_][\p{L}\p{N}_]*/gu;
 const WORD = /\p{Lu}+(?!\p{Ll})\p{N}*|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}]+\p{N}*/gu;
+// The same rules, several times as fast.
+const BEYOND_ASCII = /[\u0080-\uFFFF]/;
+const ASCII_IDENTIFIER = /[A-Za-z_]\w*/g;
+const ASCII_WORD = /[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*/g;
 // Anything longer is data, such as base64.
 const MAX_IDENTIFIER_LENGTH = 64;
 
@@ -10,12 +14,12 @@ const stemsByIdentifier = new BoundedCache<string, readonly string[]>(100_000, (
 const stemByWord = new BoundedCache<string, string>(50_000, () => 1);
 
 export function identifiersIn(text: string): string[] {
-  return text.match(IDENTIFIER) ?? [];
+  return text.match(BEYOND_ASCII.test(text) ? IDENTIFIER : ASCII_IDENTIFIER) ?? [];
 }
 
 /** `parseHTTPHeaders` gives `parse`, `http` and `headers`. */
 export function wordsOf(text: string): string[] {
-  return (text.match(WORD) ?? []).map((word) => word.toLowerCase());
+  return (text.match(BEYOND_ASCII.test(text) ? WORD : ASCII_WORD) ?? []).map((word) => word.toLowerCase());
 }
 
 /** The stems of an identifier's words; for a compound, also the whole of it. */

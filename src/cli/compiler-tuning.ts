@@ -26,5 +26,7 @@ export function tuneCompilerFor({ total }: Progress): void {
   if (isTuned || total < LARGE_BUILD_FILES || !process.version.startsWith("v20.")) return;
   isTuned = true;
   // Not imported above, where every short call would pay for loading it.
-  process.getBuiltinModule("node:v8").setFlagsFromString(COSTLY_PASSES.map((pass) => `--no-${pass}`).join(" "));
+  process
+    .getBuiltinModule("node:v8")
+    .setFlagsFromString(COSTLY_PASSES.map((pass) => `--no-${pass}`).join(" "));
 }

@@ -3,11 +3,12 @@ import { listFilesAhead } from "../workspace/git.ts";
 import { enclosingWorkTree, findRoot } from "../workspace/root.ts";
 
 /**
- * Lets git list the project while the rest of the CLI loads. Only lookups do, since they wait for no
- * input that the listing could grow old behind. A wrong guess of the root only wastes the work.
+ * Lets git list the project while the rest of the CLI loads. A wrong guess of the root only wastes
+ * the work. A command that waits for input gets no head start, as the listing would grow old meanwhile.
  */
 export async function listProjectAhead(args: readonly string[]): Promise<void> {
-  if (!isLookup(args[0])) return;
+  const mayWait = args.some((arg) => arg === "-" || arg.startsWith("--evidence"));
+  if (!isLookup(args[0]) && (args[0] !== "context" || mayWait)) return;
   try {
     const flag = args.indexOf("--project");
     const root = findRoot(flag < 0 ? undefined : args[flag + 1], process.cwd());

@@ -9,5 +9,5 @@ process.exitCode =
     : await loadBundle(verb).runCli(process.argv.slice(2));
 
 // Tearing the heap down would add a tenth to a lookup's time. All that must be saved has been by now.
-if (isLookup(verb) || verb === "index")
+if (isLookup(verb) || verb === "index" || verb === "context")
   process.stderr.write("", () => process.stdout.write("", () => process.exit()));

@@ -34,7 +34,9 @@ export async function readEntries(job: ReadJob): Promise<void> {
     return;
   }
   const batches = inBatches(job.tasks);
-  const outcomes = await Promise.allSettled(Array.from({ length: workers }, (_, index) => drain(job, batches, index % 2 === 0 ? "pop" : "shift")));
+  const outcomes = await Promise.allSettled(
+    Array.from({ length: workers }, (_, index) => drain(job, batches, index % 2 === 0 ? "pop" : "shift")),
+  );
   for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
 }
 
@@ -77,7 +79,11 @@ async function drain(job: ReadJob, batches: ReadTask[][], take: End): Promise<vo
 }
 
 /** Resolves to the batches that the worker held when it ran out of memory; normally none. */
-async function runWorker({ root, config, onResults }: ReadJob, batches: ReadTask[][], take: End): Promise<ReadTask[][]> {
+async function runWorker(
+  { root, config, onResults }: ReadJob,
+  batches: ReadTask[][],
+  take: End,
+): Promise<ReadTask[][]> {
   // The host's own flags, such as --input-type, may not suit a worker.
   const worker = new Worker(builtFile("worker.js"), { workerData: { root, config }, execArgv: [] });
   const held: ReadTask[][] = [];

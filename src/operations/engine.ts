@@ -3,7 +3,7 @@ import { messageOf, toPleatError } from "../base/errors.ts";
 import type { Progress } from "../index/progress.ts";
 import { ProjectIndex } from "../index/project-index.ts";
 import type { IndexView } from "../index/view.ts";
-import type { Answer } from "../read/answer.ts";
+import { type Answer, asLadder } from "../read/answer.ts";
 import { type Format, fitErrorToBudget, fitToBudget } from "../read/budget.ts";
 import { recordShown } from "../store/grounding.ts";
 import { repositoryIdentity } from "../store/identity.ts";
@@ -128,8 +128,7 @@ export class Engine {
       let mayRetry = true;
       const call = this.#createCall(storage, options, budget, () => (mayRetry = false));
       try {
-        const outcome = await operation.run(call, input);
-        const ladder = "steps" in outcome ? outcome : { steps: 0, at: () => outcome };
+        const ladder = asLadder(await operation.run(call, input));
         const answer =
           budget === undefined ? ladder.at(ladder.steps) : await fitToBudget(ladder, budget, options.format);
         try {

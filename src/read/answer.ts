@@ -20,3 +20,7 @@ export interface Ladder<Data> {
   readonly steps: number;
   at(step: number): Answer<Data>;
 }
+
+export function asLadder<Data>(outcome: Answer<Data> | Ladder<Data>): Ladder<Data> {
+  return "steps" in outcome ? outcome : { steps: 0, at: () => outcome };
+}

@@ -1,5 +1,6 @@
 import { PleatError } from "../base/errors.ts";
 import { lineRange } from "../base/text.ts";
+import type { FileOutline } from "../index/outline.ts";
 import { requireReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
 import { hasFlag } from "../languages/facts.ts";
@@ -50,7 +51,7 @@ export function describeParse(view: IndexView, given: string, cwd: string | unde
     imports: outline.imports
       .filter(({ specifier }) => specifier !== "")
       .map(({ specifier, name, start }) => ({ specifier, name, line: lines.lineOf(start) })),
-    exports: [...new Set(outline.exports.map(({ name }) => name))],
+    exports: exportedNames(outline),
     errors: outline.syntaxErrors.map(({ start, message }) => ({ line: lines.lineOf(start), message })),
   };
   const text = [
@@ -65,4 +66,14 @@ export function describeParse(view: IndexView, given: string, cwd: string | unde
       : []),
   ];
   return { data, text: text.join("\n"), isNegative: data.errors.length > 0 };
+}
+
+/** Some languages also export under keys for their own resolution, such as `class Cart` or `private x`. */
+function exportedNames({ exports, symbols }: FileOutline): string[] {
+  const names = exports.flatMap(({ name, term }) => {
+    if (!name.includes(" ")) return name;
+    const symbol = term.op === "symbol" ? symbols[term.index] : undefined;
+    return symbol && symbol.parent < 0 && hasFlag(symbol, "exported") ? symbol.name : [];
+  });
+  return [...new Set(names)];
 }

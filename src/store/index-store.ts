@@ -80,7 +80,6 @@ const SCHEMA = `
   );
   ${INVERTED.map((name) => `CREATE VIRTUAL TABLE ${name} USING fts5(tokens, content='', contentless_delete=1, detail=none, tokenize=ascii);`).join("\n")}`;
 
-
 /** `index.db`. A file gets a new id whenever its content changes, so an id names one version of it. */
 export class IndexStore {
   readonly database: Database;

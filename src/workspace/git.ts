@@ -14,7 +14,11 @@ const listedAhead = new Map<string, string[]>();
 
 /** Runs a git command that only reads. Undefined means no git, no repository, or no such object. */
 export function readGit(root: string, args: readonly string[], input?: string): Buffer | undefined {
-  const { status, stdout } = spawnSync("git", commandOf(root, args), { ...options(), input, maxBuffer: 2 ** 30 });
+  const { status, stdout } = spawnSync("git", commandOf(root, args), {
+    ...options(),
+    input,
+    maxBuffer: 2 ** 30,
+  });
   return status === 0 ? stdout : undefined;
 }
 
@@ -38,7 +42,10 @@ export function trackedFiles(root: string, folder: string): string[] | undefined
 export function listFilesAhead(root: string): Promise<void> {
   return new Promise((resolve) => {
     const chunks: Buffer[] = [];
-    const child = spawn("git", commandOf(root, LIST_FILES), { ...options(), stdio: ["ignore", "pipe", "ignore"] });
+    const child = spawn("git", commandOf(root, LIST_FILES), {
+      ...options(),
+      stdio: ["ignore", "pipe", "ignore"],
+    });
     child.stdout.on("data", (chunk: Buffer) => chunks.push(chunk));
     child.on("error", () => resolve());
     child.on("close", (status) => {

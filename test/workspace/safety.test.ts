@@ -99,6 +99,7 @@ test("state that git tracks is left alone", () => {
   const cache = scratchFolder();
   const { stdout } = runCli(["index", "--json"], { cwd: project.root, env: { XDG_CACHE_HOME: cache } });
   expect(JSON.parse(stdout)).toMatchObject({ symbols: 1, state_directory: expect.stringContaining(cache) });
+  expect(runCli(["expand", "a"], { cwd: project.root, env: { XDG_CACHE_HOME: cache } }).status).toBe(0);
   expect(project.git("status", "--porcelain")).toBe("");
 });
 

@@ -22,7 +22,7 @@ const CONVENTIONAL_FILE =
 const CONVENTIONAL_NAME =
   /^(?:__\w+__|_|main|app|application|create_app|make_app|lambda_handler|urlpatterns|app_name|default_app_config|handler[45]0\d|pytest_\w+|load_tests)$/;
 const PROTOCOL_METHOD =
-  /^(?:__\w+__|_repr_\w+_|read|readline|readinto|write|flush|close|seek|tell|fileno|isatty|keys|items|find_spec|exec_module|create_module|process_(?:view|exception|request|response|item))$/;
+  /^(?:_\w+_|read|readline|readinto|write|flush|close|seek|tell|fileno|isatty|keys|items|find_spec|exec_module|create_module|process_(?:view|exception|request|response|item))$/;
 
 const IMPORTABLE = possible("it is public in a package that others can import");
 

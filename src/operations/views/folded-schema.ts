@@ -13,7 +13,7 @@ import type { Shown } from "../../store/grounding.ts";
 import { type Operation, defineOperation } from "../operation.ts";
 import { expand } from "../read/expand.ts";
 import { graph } from "../read/graph.ts";
-import { asLadder } from "./view-operation.ts";
+import { asLadder } from "../../read/answer.ts";
 
 const MAX_SIGNATURE_LENGTH = 200;
 const CHANGE_MARKS = { added: "+ ", changed: "~ " };

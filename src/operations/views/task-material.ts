@@ -3,7 +3,8 @@ import { loadTokenCounter } from "../../base/tokens.ts";
 import { loadEvidence } from "../../context/evidence-input.ts";
 import { digestEvidence, renderEvidence } from "../../context/evidence.ts";
 import { context } from "../context/context.ts";
-import { asLadder, defineView } from "./view-operation.ts";
+import { asLadder } from "../../read/answer.ts";
+import { defineView } from "./view-operation.ts";
 
 /** Each text whole where it fits `tokens` and touches no restricted code; else its most telling lines. */
 export const fittedEvidence = defineView(

@@ -26,7 +26,3 @@ export function defineView<Shape extends z.ZodRawShape, Data>(
     },
   });
 }
-
-export function asLadder<Data>(outcome: Answer<Data> | Ladder<Data>): Ladder<Data> {
-  return "steps" in outcome ? outcome : { steps: 0, at: () => outcome };
-}

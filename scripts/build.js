@@ -35,11 +35,24 @@ const shared = {
   logLevel: "warning",
 };
 
+const commonJs = {
+  ...shared,
+  format: "cjs",
+  define: { ...shared.define, "import.meta.url": "bundleUrl" },
+  banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
+};
+
+const proxyApart = {
+  name: "proxy-apart",
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /proxy\/command\.ts$/ }, () => ({ path: "./proxy.js", external: true })),
+};
+
 const builds = await Promise.all([
   build({
     ...shared,
     entryPoints: {
-      pleat: "src/cli/main.ts",
+      proxy: "src/proxy/command.ts",
       index: "src/index.ts",
       worker: "src/index/worker-main.ts",
       "bundle-loader": "src/base/bundle-loader.ts",
@@ -54,25 +67,28 @@ const builds = await Promise.all([
   }),
   // src/base/bundle-loader.ts says why there is a second form.
   build({
-    ...shared,
+    ...commonJs,
     entryPoints: ["src/cli/bundle.ts"],
     outfile: "dist/engine.cjs",
-    format: "cjs",
     supported: { "dynamic-import": false },
     // Its ES module declares a `require` of its own, which would hide the real one.
     alias: { "web-tree-sitter": "./node_modules/web-tree-sitter/web-tree-sitter.cjs" },
     minify: true,
     lineLimit: 160,
     legalComments: "none",
-    define: { ...shared.define, "import.meta.url": "bundleUrl" },
-    banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
   }),
+  build({ ...commonJs, entryPoints: ["src/cli/main.ts"], outfile: "dist/pleat.cjs", plugins: [proxyApart] }),
 ]);
 // One character beyond ASCII would make V8 decode and hold the whole script at two bytes a character.
 // esbuild leaves them only in regular expressions, where an escape means the same.
 const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 writeFileSync("dist/engine.cjs", readFileSync("dist/engine.cjs", "utf8").replace(/[\u0080-\uFFFF]/g, escape));
-chmodSync("dist/pleat.js", 0o755);
+// Clients' configs name this file.
+writeFileSync(
+  "dist/pleat.js",
+  '#!/usr/bin/env node\nprocess.getBuiltinModule("node:module").createRequire(import.meta.url)("./pleat.cjs");\n',
+);
+for (const launcher of ["dist/pleat.js", "dist/pleat.cjs"]) chmodSync(launcher, 0o755);
 
 writeNotices([
   ...builds.flatMap(({ metafile }) => Object.keys(metafile.inputs)),

@@ -1,3 +1,5 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createProject, runCli } from "./support/project.ts";
 
@@ -62,4 +64,13 @@ test("parse lists exports by their names", () => {
   const exportsOf = (path: string) => JSON.parse(cli("parse", path, "--json").stdout).exports;
   expect(exportsOf("a.php")).toEqual(["Cart"]);
   expect(exportsOf("a.c").toSorted()).toEqual(["box", "open"]);
+});
+
+test("a call leaves its databases whole, with no log beside them", () => {
+  const { root, cli } = createProject(CODE);
+  cli("expand", "a");
+  expect(readdirSync(join(root, ".pleat")).filter((name) => name.includes(".db"))).toEqual([
+    "index.db",
+    "state.db",
+  ]);
 });

@@ -12,7 +12,7 @@ export interface Tool {
 
 // The certificates slow each start of Node 20, so both sides go without.
 export const PLEAT: Tool = {
-  argv: [process.execPath, builtFile("pleat.js")],
+  argv: [process.execPath, builtFile("pleat.cjs")],
   env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
 };
 

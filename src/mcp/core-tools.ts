@@ -8,7 +8,8 @@ const CORE = ["context", "search", "expand", "graph", "refs", "patch", "check"];
 
 export const CORE_INSTRUCTIONS =
   "Use these tools instead of grep, file reads and edits: they cost fewer tokens, and edits are checked. " +
-  "Start a task with context, change code with patch. " +
+  "If the task gives names or text, search for them all in one regex, then expand; if not, start with context. " +
+  "Send all edits as one patch. " +
   "A target is a name, Class.method, path#name, path:line, path:first-last or a path.";
 
 /** `engine` is called for each request, so a wrong root is reported there and not at the handshake. */

@@ -71,7 +71,7 @@ export function describeParse(view: IndexView, given: string, cwd: string | unde
 /** Some languages also export under keys for their own resolution, such as `class Cart` or `private x`. */
 function exportedNames({ exports, symbols }: FileOutline): string[] {
   const names = exports.flatMap(({ name, term }) => {
-    if (!name.includes(" ")) return name;
+    if (!/[ <]/.test(name)) return name;
     const symbol = term.op === "symbol" ? symbols[term.index] : undefined;
     return symbol && symbol.parent < 0 && hasFlag(symbol, "exported") ? symbol.name : [];
   });

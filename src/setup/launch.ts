@@ -11,13 +11,13 @@ export function launchCommand(): [node: string, script: string] {
 
 /** What to type in a shell to start this installation. */
 export function typedCommand(): string {
-  const found = onPath("pleat", builtFile("pleat.js"));
+  const found = onPath("pleat", builtFile("pleat.cjs"));
   // npm puts that folder on the PATH of its own scripts only.
   return found && !found.includes("node_modules") ? "pleat" : shellLine(launchCommand());
 }
 
 export function isPleatScript(word: unknown): boolean {
-  return typeof word === "string" && /(?:^|[\\/])pleat(?:\.js|\.cmd)?$/.test(word);
+  return typeof word === "string" && /(?:^|[\\/])pleat(?:\.c?js|\.cmd)?$/.test(word);
 }
 
 export function shellLine(words: readonly string[]): string {

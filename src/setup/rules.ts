@@ -18,8 +18,8 @@ function block(command: string): string {
 
 Use Pleat before grep, file reads and built-in edits: it takes fewer calls, and it checks each edit. Call the \`pleat\` MCP server's tools (load them if they are deferred). Without them, run the same verbs in a shell${command === "pleat" ? "" : `, where \`pleat\` is \`\` ${command} \`\``}.
 
-- Start a task: \`pleat context "what you need to do"\`
-- Find a name or text: \`pleat search QUERY\`; map a folder: \`pleat graph --scope PATH\`
+- Find the code for a bug or behaviour: \`pleat context "what you need to do"\`
+- Find names or text that you know: \`pleat search --regex 'one|other'\`; map a folder: \`pleat graph --scope PATH\`
 - Read: \`pleat expand Class.method path#name path:10-40\`
 - Callers and tests, before changing a signature: \`pleat refs NAME\`
 - Edit: \`pleat patch '{"target_node":"NAME or PATH","action":"REPLACE_TEXT","old":"…","new":"…"}'\` (an array applies all or none)

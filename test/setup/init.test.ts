@@ -4,10 +4,14 @@ import { delimiter, join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
+import { builtFile } from "../../src/base/installation.ts";
 import { BINARY, scratchFolder, writeFiles } from "../support/project.ts";
 import { CODE, createSetup } from "./support.ts";
 
-const entry = (...flags: string[]) => ({ command: process.execPath, args: [BINARY, "serve", ...flags] });
+const entry = (...flags: string[]) => ({
+  command: process.execPath,
+  args: [builtFile("pleat.js"), "serve", ...flags],
+});
 
 test("by default it indexes, writes the rules, registers nothing and says how to", () => {
   const setup = createSetup();

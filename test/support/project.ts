@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 import { PleatError, openProject } from "../../src/index.ts";
 
-export const BINARY = fileURLToPath(new URL("../../dist/pleat.js", import.meta.url));
+export const BINARY = fileURLToPath(new URL("../../dist/pleat.cjs", import.meta.url));
 
 export type Files = string | Record<string, string | Uint8Array>;
 

@@ -2,7 +2,6 @@
 // They are no CLI verbs, and load only with a toolset that needs them.
 import * as z from "zod";
 import type { IndexView } from "../../index/view.ts";
-import type { Answer, Ladder } from "../../read/answer.ts";
 import { type Call, type Operation, defineOperation } from "../operation.ts";
 
 /**

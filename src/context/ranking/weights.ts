@@ -1,4 +1,4 @@
-/** A passage's score is the sum of its signals times these. `npm run bench:context -- --fit` prints them. */
+/** A passage's score is the sum of its signals times these. docs/context.md says how they are fitted. */
 export const WEIGHTS = {
   /** BM25 of its text against the task. */
   text: 1.88,

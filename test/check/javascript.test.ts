@@ -118,3 +118,22 @@ test("constants that are misused, and slips in open classes, are found in JavaSc
       "main.js:7 TYPE_MISMATCH toUpperCase",
     ],
   ));
+
+test("@ts-ignore covers the import below it", () =>
+  expectFindings(
+    {
+      "a.ts": '// @ts-ignore\nimport "nowhere";\n// @ts-expect-error\nrequire("./gone");\nimport "./lost";\n',
+    },
+    ["a.ts:5 MISSING_MODULE ./lost"],
+  ));
+
+test("arithmetic on a JavaScript variable converts it", () =>
+  expectFindings(
+    `
+    //- a.js
+    let price = "5"; price *= 2; price.toFixed(2);
+    export function f() { let hours = 0; hours += ""; let n = "1"; n++; return hours.trim() + n.toFixed(); }
+    export function g() { let sum = 0; sum += 1; sum++; return sum.trim(); }
+    `,
+    ["a.js:3 TYPE_MISMATCH trim"],
+  ));

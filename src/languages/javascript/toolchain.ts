@@ -4,8 +4,10 @@ import { ancestorsOf, childPath } from "../../base/paths.ts";
 import { findExecutable } from "../../base/processes.ts";
 import { asArgument, nearestWith } from "../shared/tool-output.ts";
 import type { MissingTool, ScratchProject, ToolRun, Toolchain } from "../toolchain.ts";
+import { asObject } from "./modules/manifests.ts";
+import { CODE_EXTENSION } from "./modules/source-files.ts";
 import { compilerFailures, eslintFailures, oxlintFailures, readTests, testFailures } from "./tools/output.ts";
-import { asSettings, packagesReached, readSettings } from "./tools/packages.ts";
+import { packagesReached, readSettings } from "./tools/packages.ts";
 import { snippets } from "./tools/snippets.ts";
 
 export const toolchain: Toolchain = {
@@ -51,10 +53,6 @@ function plan(copy: ScratchProject): Promise<Planned[]> {
   ]);
 }
 
-function isSource(path: string): boolean {
-  return /\.[cm]?[jt]sx?$/.test(path);
-}
-
 function findTool({ root }: ScratchProject, directory: string, name: string): string | undefined {
   const folders: string[] = [];
   for (let folder = join(root, directory); dirname(folder) !== folder; folder = dirname(folder))
@@ -63,7 +61,7 @@ function findTool({ root }: ScratchProject, directory: string, name: string): st
 }
 
 function lint(copy: ScratchProject, files: ReadonlySet<string>): Planned[] {
-  const sources = copy.changed.filter((path) => isSource(path) && files.has(path));
+  const sources = copy.changed.filter((path) => CODE_EXTENSION.test(path) && files.has(path));
   return LINTERS.flatMap(({ tool, configs, options, find }) =>
     [...groupBy(sources, (path) => nearestWith(files, path, configs))].flatMap(
       ([directory, paths]): Planned[] => {
@@ -100,7 +98,7 @@ function typecheck(copy: ScratchProject, files: ReadonlySet<string>, packages: r
       // Without --build, a config that only lists references checks nothing.
       const { references } = readSettings(copy.root, childPath(directory, "tsconfig.json"));
       const mode = Array.isArray(references) && references.length > 0 ? ["--build", "--force"] : ["--noEmit"];
-      const sources = copy.changed.filter((path) => isSource(path) && homeOf(path) === directory);
+      const sources = copy.changed.filter((path) => CODE_EXTENSION.test(path) && homeOf(path) === directory);
       const isOnlyEdited = sources.length > 0 && sources.every((path) => files.has(path));
       return {
         step: "typecheck",
@@ -131,7 +129,7 @@ function typecheck(copy: ScratchProject, files: ReadonlySet<string>, packages: r
 function tests(copy: ScratchProject, files: ReadonlySet<string>, packages: readonly string[]): Planned[] {
   const hasScript = (folder: string): boolean => {
     const path = childPath(folder, "package.json");
-    const script = files.has(path) && asSettings(readSettings(copy.root, path).scripts).test;
+    const script = files.has(path) && asObject(readSettings(copy.root, path).scripts)?.test;
     return typeof script === "string" && script.trim() !== "" && !script.includes("no test specified");
   };
   return [...new Set(packages.flatMap((path) => ancestorsOf(path).find(hasScript) ?? []))].map(

@@ -10,6 +10,10 @@ import { programOf } from "./tree.ts";
 const REQUIRE =
   /^(?:(?:const|let|var)\s[^=]+=\s*|import\s+[\w$]+\s*=\s*)?require\(\s*["'][^"']+["']\s*\)[\w$.]*;?$/;
 
+/** A doc comment may speak of licences without being a notice. */
+const LEGAL_NOTICE =
+  /@(?:copyright|licen[cs]e)|^\W*(?:copyright|licen[cs]e:)|copyright (?:\(c\)|©|\d)|SPDX-|licen[cs]ed under|\b(?:MIT|BSD|ISC|Apache|Public) licen[cs]e/im;
+
 export function addImport(source: EditSource, statement: string): TextEdit[] {
   const { text, path } = source;
   const sent = parseSource(statement, path.replace(/\.c?([jt]s)$/, ".m$1"));
@@ -72,12 +76,16 @@ function atTop({ text, facts }: EditSource, firstStart: number | undefined, bloc
   const heading = facts.comments.findLast(
     (comment) =>
       comment.end <= firstStart &&
-      (/^[ \t]*\r?\n\s*\n/.test(text.slice(comment.end, firstStart)) ||
-        /^#!|^\/\/\/\s*<|@(?:ts-nocheck|ts-check|flow|jsx)|copyright|licen[cs]e/i.test(slice(text, comment))),
+      (/^[ \t]*\r?\n\s*\n/.test(text.slice(comment.end, firstStart)) || isAboutFile(slice(text, comment))),
   );
   const headEnd = heading?.end ?? /^#!.*/.exec(text)?.[0].length ?? 0;
   const start = headEnd === 0 ? 0 : text.lastIndexOf("\n", skipTrivia(text, headEnd)) + 1;
   return insertion(Math.max(start, headEnd), `${block}\n\n`);
+}
+
+function isAboutFile(comment: string): boolean {
+  if (/^#!|^\/\/\/\s*<|@(?:ts-nocheck|ts-check|flow|jsx)/i.test(comment)) return true;
+  return (comment.startsWith("/**") ? LEGAL_NOTICE : /copyright|licen[cs]e/i).test(comment);
 }
 
 function importedName(specifier: ImportDeclarationSpecifier): string {

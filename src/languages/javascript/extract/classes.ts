@@ -6,6 +6,7 @@ import type {
   ParamPattern,
   PropertyDefinition,
 } from "oxc-parser";
+import { groupBy } from "../../../base/collections.ts";
 import { SymbolFlag } from "../../facts.ts";
 import { type Draft, Scope, type SymbolDraft, declared, instance, member } from "../../shared/drafts.ts";
 import { UNKNOWN } from "../../terms.ts";
@@ -187,13 +188,7 @@ function addAssignedFields(
   members: Map<string, SymbolDraft>,
   context: Context,
 ): void {
-  const groups = new Map<string, FieldAssignment[]>();
-  for (const assignment of assignments) {
-    const key = memberKey(assignment.name, assignment.receiver.isStatic);
-    const group = groups.get(key);
-    if (group) group.push(assignment);
-    else groups.set(key, [assignment]);
-  }
+  const groups = groupBy(assignments, ({ name, receiver }) => memberKey(name, receiver.isStatic));
   for (const [key, group] of groups) {
     const statedType = group.find((assignment) => assignment.statedType)?.statedType;
     // Code outside the class may assign anything to a field that starts out empty.

@@ -80,7 +80,7 @@ export function walkExpression(
           ? BOOLEAN
           : NUMBER;
     case "UpdateExpression":
-      walkExpression(node.argument, context, "write");
+      noteConversion(walkExpression(node.argument, context, "write"), NUMBER, context);
       return NUMBER;
     case "ParenthesizedExpression": {
       const value = walkExpression(node.expression, context, kind, passed);
@@ -251,6 +251,13 @@ function walkBinary(node: Extract<Expression, { type: BinaryExpression["type"] }
       : UNKNOWN;
 }
 
+/** In untyped code, `hours += ""` makes a variable a string, and `count *= 1` makes it a number. */
+function noteConversion(target: Draft, value: Draft, { file }: Context): void {
+  if (file.isTyped || target.op !== "name") return;
+  if (bindingsOf(target).every(({ term }) => term !== value && term !== UNKNOWN))
+    file.assignments.push({ name: target, value });
+}
+
 /** `statement` is the range of the statement, where the assignment is all of one. */
 export function walkAssignment(node: AssignmentExpression, context: Context, statement: Span = node): Draft {
   const { left, operator } = node;
@@ -258,7 +265,9 @@ export function walkAssignment(node: AssignmentExpression, context: Context, sta
   const value = walkExpression(node.right, context);
   const replaces = operator === "=" || operator === "??=" || operator === "||=" || operator === "&&=";
   if (!replaces && left.type !== "ArrayPattern" && left.type !== "ObjectPattern") {
-    walkExpression(left, context, "write");
+    const target = walkExpression(left, context, "write");
+    if (operator !== "+=" || value === STRING)
+      noteConversion(target, operator === "+=" ? STRING : NUMBER, context);
     return UNKNOWN;
   }
   if (

@@ -98,14 +98,18 @@ function skipPlainTypes(qualifier: NameDraft): void {
 function withSuppressions(facts: FileFacts, text: string): FileFacts {
   if (!text.includes("@ts-")) return facts;
   const references = [...facts.references];
+  const imports = [...facts.imports];
   for (const comment of facts.comments) {
     if (!/^\W*@ts-(?:expect-error|ignore)/.test(text.slice(comment.start, comment.start + 24))) continue;
     const end = lineEndAt(text, Math.min(text.length, lineEndAt(text, comment.end) + 2));
     let index = partitionPoint(references, ({ start }) => start < comment.end);
     for (let next = references[index]; next && next.start < end; next = references[++index])
       references[index] = { ...next, guarded: true };
+    // A missing module is reported at its specifier, which stands on the import's last line.
+    for (const [at, fact] of imports.entries())
+      if (comment.end < fact.end && fact.end <= end) imports[at] = { ...fact, guarded: true };
   }
-  return { ...facts, references };
+  return { ...facts, references, imports };
 }
 
 function typeNamesIn(body: readonly Statement[]): Set<string> {

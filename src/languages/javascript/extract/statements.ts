@@ -94,7 +94,7 @@ function walkStatement(node: Statement, context: Context): void {
 }
 
 function declaresName({ type }: Statement): boolean {
-  return type !== "ExpressionStatement" && !type.endsWith("Statement");
+  return !type.endsWith("Statement");
 }
 
 function walkExpressionStatement(node: ExpressionStatement, context: Context): void {

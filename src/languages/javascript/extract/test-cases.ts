@@ -21,7 +21,7 @@ export function defineTestCase(
   const name = written?.replace(/\s*[\r\n]\s*/g, " ");
   if (!name) return false;
   const symbol = addSymbol(context, "test", { name, start: title.start + 1 }, statement, 0);
-  if (isFunction(callback) && callback.body) setBody(context, symbol, callback.body);
+  if (callback.body) setBody(context, symbol, callback.body);
   context.file.expression(call, inSymbol(context, symbol));
   return true;
 }

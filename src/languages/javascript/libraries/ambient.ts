@@ -5,6 +5,7 @@ import { directoryOf } from "../../../base/paths.ts";
 import type { Globals, LibraryDisk } from "../../checks.ts";
 import type { Outline, SymbolFact } from "../../facts.ts";
 import { foldersUpFrom } from "../../shared/library-paths.ts";
+import { splitSpecifier } from "../modules/packages.ts";
 import { dialectOf } from "../parse.ts";
 import { fileInPackage, installedFolder, typesPackageOf } from "./packages.ts";
 
@@ -76,9 +77,9 @@ export class AmbientDeclarations implements Globals {
     const disk = this.#disk;
     const scans: [string, Scan][] = [];
     const entryOf = (name: string, from: string): string[] => {
-      const [, owner = name, subpath = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)/.exec(name) ?? [];
+      const [owner, subpath] = splitSpecifier(name);
       const folder = installedFolder(typesPackageOf(owner), from, disk) ?? installedFolder(owner, from, disk);
-      return [(folder && fileInPackage(folder, `.${subpath}`, disk)) ?? []].flat();
+      return [(folder && fileInPackage(folder, subpath, disk)) ?? []].flat();
     };
     const installed = foldersUpFrom(this.#folder).flatMap((each) => disk.list(`${each}/node_modules/@types`));
     const bundledNode = installed.includes("node") ? [] : [`${disk.assets}/node/index.d.ts`];

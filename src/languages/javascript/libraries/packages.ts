@@ -1,10 +1,10 @@
 // Finds the declarations, or else the source, of what is installed in node_modules.
 import { posix } from "node:path";
-import { type Package, exports as resolveExports } from "resolve.exports";
 import { directoryOf } from "../../../base/paths.ts";
 import type { LibraryDisk, LibraryLookup } from "../../checks.ts";
 import { foldersUpFrom } from "../../shared/library-paths.ts";
 import { type JsonObject, asObject, stringsOf } from "../modules/manifests.ts";
+import { exportTargets } from "../modules/packages.ts";
 import { CODE_EXTENSION } from "../modules/source-files.ts";
 
 const CONDITION_SETS = [
@@ -44,7 +44,7 @@ function parseManifest(text: string): JsonObject {
 /** The file that a subpath such as `.` or `./server` means in a package. */
 export function fileInPackage(folder: string, subpath: string, disk: LibraryDisk): string | undefined {
   const manifest = manifestIn(folder, disk);
-  const targets = manifest.exports ? exportTargets(manifest, subpath) : [];
+  const targets = manifest.exports ? exportTargets(manifest, subpath, CONDITION_SETS) : [];
   if (subpath === ".") targets.push(...entriesOf(manifest));
   else if (!manifest.exports) targets.push(subpath);
   const files = targets.flatMap((target) => moduleFile(posix.join(folder, target), disk) ?? []);
@@ -57,19 +57,6 @@ export function isTyped(path: string): boolean {
 
 function entriesOf(manifest: JsonObject): string[] {
   return [...stringsOf([manifest.types, manifest.typings, manifest.main]), "index"];
-}
-
-function exportTargets(manifest: JsonObject, subpath: string): string[] {
-  return CONDITION_SETS.flatMap((conditions) => {
-    try {
-      return stringsOf(
-        resolveExports({ ...manifest, name: "\0" } as Package, subpath, { conditions, unsafe: true }),
-      );
-    } catch {
-      // The library throws where the map has no such entry, or none under these conditions.
-      return [];
-    }
-  });
 }
 
 /** Declarations come before the code beside them. */

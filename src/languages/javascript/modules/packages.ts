@@ -81,7 +81,7 @@ export function findInPackage(
   search: Search,
 ): string | undefined {
   const targets = manifest.exports
-    ? mappedTargets(resolveExports, manifest, subpath)
+    ? exportTargets(manifest, subpath, CONDITION_SETS)
     : subpath === "."
       ? []
       : [subpath, `src/${subpath}`];
@@ -93,9 +93,18 @@ export function findInPackage(
   return findDirectoryEntry(directory, search) ?? findFile(childPath(directory, "src/index"), search);
 }
 
+/** What the `exports` of a package map a subpath to. */
+export function exportTargets(
+  manifest: JsonObject,
+  subpath: string,
+  conditionSets: readonly string[][],
+): string[] {
+  return mappedTargets(resolveExports, manifest, subpath, conditionSets);
+}
+
 /** What the `imports` of a package map `#name` to: paths in it, or other packages. */
 export function importTargets({ manifest }: LocalPackage, specifier: string): string[] {
-  return mappedTargets(resolveImports, manifest, specifier);
+  return mappedTargets(resolveImports, manifest, specifier, CONDITION_SETS);
 }
 
 const CONDITION_SETS = [
@@ -111,8 +120,9 @@ function mappedTargets(
   resolve: typeof resolveExports | typeof resolveImports,
   manifest: JsonObject,
   entry: string,
+  conditionSets: readonly string[][],
 ): string[] {
-  const targets = CONDITION_SETS.flatMap((conditions) => {
+  const targets = conditionSets.flatMap((conditions) => {
     try {
       return stringsOf(resolve({ ...manifest, name: "\0" } as Package, entry, { conditions, unsafe: true }));
     } catch {

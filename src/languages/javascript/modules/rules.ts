@@ -1,5 +1,6 @@
 import { directoryOf, extensionOf, isWithin, joinPath } from "../../../base/paths.ts";
 import type { ModuleResolution, ModuleRules, ProjectFiles } from "../../language.ts";
+import { EXTERNAL, MISSING, OPAQUE } from "../../shared/module-rules.ts";
 import {
   enclosingPackage,
   findInPackage,
@@ -32,10 +33,6 @@ export const moduleRules: ModuleRules = {
   inheritance: "linearized",
 };
 
-const EXTERNAL = { found: "external" } as const;
-const MISSING = { found: "missing" } as const;
-const OPAQUE = { found: "opaque" } as const;
-
 function resolve(specifier: string, fromPath: string, files: ProjectFiles): ModuleResolution {
   if (specifier.startsWith("node:")) return EXTERNAL;
   // URLs, absolute paths, and what bundlers transform: `./a.svg?raw`, `loader!./a`, `virtual:a`.
@@ -66,13 +63,13 @@ function resolveBare(specifier: string, fromPath: string, search: Search): Modul
   const { files } = search;
   let aliased: string | undefined;
   for (const settings of pathSettingsFor(fromPath, files)) {
-    const mapping = mapByPaths(specifier, settings);
+    const targets = mapByPaths(specifier, settings);
     const fromBase = settings.baseUrl === undefined ? undefined : joinPath(settings.baseUrl, specifier);
-    for (const target of [...(mapping?.targets ?? []), fromBase]) {
+    for (const target of [...targets, fromBase]) {
       const found = findModuleFile(target, search);
       if (found !== undefined) return resolutionOf(found);
     }
-    aliased ??= mapping?.targets[0];
+    aliased ??= targets[0];
   }
   if (specifier.startsWith("#")) {
     const own = enclosingPackage(fromPath, files);

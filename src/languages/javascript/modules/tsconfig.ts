@@ -69,14 +69,8 @@ function findConfig(path: string | undefined, files: ProjectFiles): string | und
   );
 }
 
-export interface PathMapping {
-  readonly targets: readonly string[];
-  /** The part of the pattern before its `*`. */
-  readonly prefix: string;
-}
-
 /** An exact pattern wins, and otherwise the one with the longest prefix. */
-export function mapByPaths(specifier: string, settings: PathSettings): PathMapping | undefined {
+export function mapByPaths(specifier: string, settings: PathSettings): string[] {
   let best: { pattern: string; prefix: string; matched: string } | undefined;
   for (const pattern of Object.keys(settings.paths ?? {})) {
     const [prefix = "", suffix] = pattern.split("*");
@@ -94,9 +88,9 @@ export function mapByPaths(specifier: string, settings: PathSettings): PathMappi
       best = { pattern, prefix, matched: specifier.slice(prefix.length, specifier.length - suffix.length) };
     }
   }
-  if (!best) return undefined;
-  const { pattern, prefix, matched } = best;
-  const targets = stringsOf(settings.paths?.[pattern]).flatMap((target) => {
+  if (!best) return [];
+  const { pattern, matched } = best;
+  return stringsOf(settings.paths?.[pattern]).flatMap((target) => {
     const relative = target.replace(/^\$\{configDir\}/, ".");
     const base = relative === target ? (settings.baseUrl ?? settings.pathsBase ?? "") : settings.directory;
     return (
@@ -106,5 +100,4 @@ export function mapByPaths(specifier: string, settings: PathSettings): PathMappi
       ) ?? []
     );
   });
-  return { targets, prefix };
 }

@@ -4,20 +4,14 @@ import { parse } from "jsonc-parser";
 import { directoryOf, fileNameOf } from "../../../base/paths.ts";
 import { nearestWith } from "../../shared/tool-output.ts";
 import type { ScratchProject } from "../../toolchain.ts";
+import { type JsonObject, asObject } from "../modules/manifests.ts";
 
-/** Any field may hold anything. */
-export type Settings = Readonly<Record<string, unknown>>;
-
-export function asSettings(value: unknown): Settings {
-  return typeof value === "object" && value !== null ? (value as Settings) : {};
-}
-
-export function readSettings(root: string, path: string): Settings {
-  return asSettings(parse(readFileSync(join(root, path), "utf8")));
+export function readSettings(root: string, path: string): JsonObject {
+  return asObject(parse(readFileSync(join(root, path), "utf8"))) ?? {};
 }
 
 /** The folders of the packages that hold a changed file or depend on one that does, with their manifests. */
-export function packagesReached({ root, files, changed }: ScratchProject): Map<string, Settings> {
+export function packagesReached({ root, files, changed }: ScratchProject): Map<string, JsonObject> {
   const known = new Set(files);
   const all = files
     .filter((path) => fileNameOf(path) === "package.json")
@@ -27,7 +21,7 @@ export function packagesReached({ root, files, changed }: ScratchProject): Map<s
   for (const { name } of reached.values()) {
     for (const [folder, manifest] of all) {
       const lists = [manifest.dependencies, manifest.devDependencies, manifest.peerDependencies];
-      if (typeof name === "string" && lists.some((list) => name in asSettings(list)))
+      if (typeof name === "string" && lists.some((list) => name in (asObject(list) ?? {})))
         reached.set(folder, manifest);
     }
   }

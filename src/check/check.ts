@@ -7,7 +7,7 @@ import { Environments, withLibraryDisk } from "../libraries/environments.ts";
 import { ProjectState } from "../libraries/project-state.ts";
 import type { Answer, Ladder } from "../read/answer.ts";
 import { missingFileError, projectPath } from "../read/paths.ts";
-import { checkFiles } from "./files.ts";
+import { checkFiles, holdsCode } from "./files.ts";
 import type { CheckReport } from "./findings.ts";
 import { reportLadder, verdictAnswer } from "./replies.ts";
 import { checkSnippet } from "./snippet.ts";
@@ -83,8 +83,7 @@ function snippetLanguage([path, ...others]: readonly string[], stated: Language 
 function filesAt(view: IndexView, path: string): string[] {
   if (view.files.get(path)) return [path];
   if (path !== "" && !view.files.hasDirectory(path)) throw missingFileError(view, path);
-  const below = view.files.all.filter((file) => isWithin(path, file.path));
-  return below
-    .filter(({ language, reason }) => language !== null || reason?.startsWith("unsupported"))
+  return view.files.all
+    .filter((file) => isWithin(path, file.path) && holdsCode(file))
     .map((file) => file.path);
 }

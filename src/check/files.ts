@@ -5,6 +5,7 @@ import type { Doubted } from "../languages/checks.ts";
 import { languageOfPath } from "../languages/registry.ts";
 import { isDetailed } from "../languages/terms.ts";
 import type { Environments } from "../libraries/environments.ts";
+import type { StoredFile } from "../store/index-store.ts";
 import { type CheckReport, type FindingCode, byPlace, emptyReport } from "./findings.ts";
 import { judgeImport } from "./imports.ts";
 import { judgeReference } from "./references.ts";
@@ -20,6 +21,11 @@ const DOUBTED: Partial<Record<FindingCode, Doubted>> = {
   MISSING_MEMBER: "member",
   TYPE_MISMATCH: "member",
 };
+
+/** Source code, in a language that Pleat parses or not. Prose and data are none. */
+export function holdsCode({ language, reason }: StoredFile): boolean {
+  return language !== null || reason?.startsWith("unsupported") === true;
+}
 
 export async function checkFiles(
   environments: Environments,

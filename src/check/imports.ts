@@ -3,7 +3,7 @@ import { fileNameOf } from "../base/paths.ts";
 import { suggest } from "../base/suggestions.ts";
 import type { ImportFact } from "../languages/facts.ts";
 import { isOneSlipApart } from "./slips.ts";
-import { type Judgement, SOUND, type Subject, fault, unknown } from "./subject.ts";
+import { ALLOWED_FOR, type Judgement, SOUND, type Subject, fault, unknown } from "./subject.ts";
 
 /** Whether the module of an import exists. The names that it takes are references. */
 export function judgeImport(subject: Subject, fact: ImportFact): Judgement {
@@ -16,7 +16,7 @@ export function judgeImport(subject: Subject, fact: ImportFact): Judgement {
   const isAbsentPackage = lookup?.found === "missing" && lookup.isAbsentPackage;
   const doubt =
     fact.guarded || (fact.typeOnly && !isTyped && lookup)
-      ? "it was not found, and the code allows for that"
+      ? ALLOWED_FOR
       : resolver.around.rules.excuse(
           { sought: "module", name: specifier, path: file.path, isAbsentPackage },
           state,

@@ -6,10 +6,8 @@ import { Environments, withLibraryDisk } from "../libraries/environments.ts";
 import { ProjectState, type TextChange } from "../libraries/project-state.ts";
 import { dependencyListsOf, importersOfDropped } from "./dependencies.ts";
 import { dependentsOf } from "./dependents.ts";
-import { checkFiles } from "./files.ts";
+import { checkFiles, holdsCode } from "./files.ts";
 import { type CheckReport, type Finding, byPlace } from "./findings.ts";
-
-export { type Finding, describeFinding } from "./findings.ts";
 
 /** The findings that the indexed project would gain by these changes, in them or in their callers. */
 export async function findingsIntroduced(
@@ -46,7 +44,10 @@ export async function checkChange(
     isPatch
       ? checkEditedLinesInDetail(side, side === after ? beforeState : afterState, paths)
       : checkFiles(side, paths);
-  const sources = changed.filter((path) => afterState.hasFile(path) && languageOfPath(path));
+  const sources = changed.filter((path) => {
+    const file = afterState.files.get(path);
+    return file !== undefined && holdsCode(file);
+  });
   const dependents = await dependentsOf(before, after, changed);
   const report = await checkSide(after, sources);
   // The old text is checked only where there is something to compare.
@@ -56,6 +57,11 @@ export async function checkChange(
     (path) => !sources.includes(path) && !dependents.paths.includes(path),
   );
   const ofImporters = await checkFiles(after, importers, () => false);
+  report.skipped.push(...ofDependents.skipped, ...ofImporters.skipped);
+  // The counts are of the changed files, so that others cannot make up for them. A deletion has only the others.
+  if (sources.length === 0)
+    for (const key of ["files", "names", "untyped"] as const)
+      report.checked[key] = ofDependents.checked[key] + ofImporters.checked[key];
   const findings = [...report.findings, ...ofDependents.findings, ...ofImporters.findings].sort(byPlace);
   if (findings.length === 0 && report.unknown.length === 0) return report;
 

@@ -5,7 +5,7 @@ import type { Dependency } from "../languages/checks.ts";
 import { hasFlag } from "../languages/facts.ts";
 import type { Language } from "../languages/language.ts";
 import type { Answer, Ladder } from "../read/answer.ts";
-import { checkedFamilies } from "../libraries/api.ts";
+import { checkedFamilies, uncheckedLanguages } from "../libraries/api.ts";
 import type { Environments } from "../libraries/environments.ts";
 import type { LibraryResolver } from "../libraries/resolver.ts";
 import { memberNames } from "../libraries/surface.ts";
@@ -24,6 +24,8 @@ export interface Library {
 export interface Inventory {
   libraries: Library[];
   omitted?: number;
+  /** The languages whose dependencies were not looked for. */
+  skipped_languages?: string[];
 }
 
 export interface InventoryRequest {
@@ -67,6 +69,10 @@ export async function listLibraries(
     found.length > 0 ? found : undeclared,
     (each) => `${each.manifest} ${each.name}`,
   );
+  const unread = language
+    ? [language].filter((each) => !each.loadCheckRules)
+    : uncheckedLanguages(environments);
+  const skipped = unread.map(({ id }) => id);
   return {
     steps: libraries.length,
     at(count): Answer<Inventory> {
@@ -79,9 +85,14 @@ export async function listLibraries(
       const lines = [
         ...kept.map(describe),
         ...(omitted > 0 ? [`… and ${omitted} more. Raise the budget.`] : []),
+        ...(skipped.length > 0 ? [`Pleat cannot read the dependencies of ${skipped.join(", ")}.`] : []),
       ];
       return {
-        data: { libraries: kept, ...(omitted > 0 && { omitted }) },
+        data: {
+          libraries: kept,
+          ...(omitted > 0 && { omitted }),
+          ...(skipped.length > 0 && { skipped_languages: skipped }),
+        },
         text: lines.join("\n") || none,
         isNegative: name !== undefined && libraries.length === 0,
       };

@@ -3,13 +3,14 @@ import type { LocatedReference } from "../index/outline.ts";
 import { type Value, alternativesOf } from "../index/resolve/values.ts";
 import { isRoutineKind, isUseOfConstant } from "../languages/facts.ts";
 import type { Term } from "../languages/terms.ts";
+import { knownPartOf } from "../libraries/details/substitution.ts";
 import { isLibraryFile } from "../libraries/outlines.ts";
 import { memberNames } from "../libraries/surface.ts";
 import { judgeCall } from "./calls.ts";
 import { judgeMissingMember } from "./members.ts";
 import { judgeUnboundName } from "./names.ts";
 import { isDeclaredAnywhere, isEvidentSlip, isOneSlipApart } from "./slips.ts";
-import { type Judgement, SOUND, type Subject, UNTYPED, fault, unknown } from "./subject.ts";
+import { ALLOWED_FOR, type Judgement, SOUND, type Subject, UNTYPED, fault, unknown } from "./subject.ts";
 
 export function judgeReference(subject: Subject, reference: LocatedReference): Judgement {
   const { resolver, file } = subject;
@@ -19,9 +20,7 @@ export function judgeReference(subject: Subject, reference: LocatedReference): J
   const alternatives = alternativesOf(value);
   if (alternatives.every(({ is }) => is === "missing")) {
     if (reference.tentative) return SOUND;
-    return guarded
-      ? unknown(name, "it was not found, and the code allows for that")
-      : judgeMiss(subject, reference, value);
+    return guarded ? unknown(name, ALLOWED_FOR) : judgeMiss(subject, reference, value);
   }
   if (alternatives.every(({ is }) => is === "unknown" || is === "missing"))
     return judgeUnresolved(subject, reference);
@@ -52,7 +51,7 @@ function judgeMiss(subject: Subject, reference: LocatedReference, missing: Value
     return UNTYPED;
   const receiver = resolver.modules.moduleOf(file, fact.specifier);
   if (receiver.is === "missing") return UNTYPED;
-  if (fact.guarded) return unknown(fact.name, "it was not found, and the code allows for that");
+  if (fact.guarded) return unknown(fact.name, ALLOWED_FOR);
   const miss = { name: fact.name, reference, receiver, missing, written: fact.specifier, isExact: true };
   return judgeMissingMember(subject, { sought: "export", ...miss });
 }
@@ -130,12 +129,6 @@ function judgeInKnownPart(
   const isSlip =
     judgement.is === "fault" && judgement.suggestions.some((other) => isOneSlipApart(name, other));
   return isOwn || isSlip ? judgement : undefined;
-}
-
-function knownPartOf(value: Value): Value | undefined {
-  const known = value.is === "intersection" ? value.items.filter(({ is }) => is !== "unknown") : [];
-  const [only] = known;
-  return only && known.length === 1 ? (knownPartOf(only) ?? only) : undefined;
 }
 
 function judgeUseOfConstant(

@@ -37,8 +37,8 @@ export function reportLadder(report: CheckReport, isChange: boolean): Ladder<Che
       return {
         data: { ...kept, checked, ...(step < steps && { omitted }) },
         text: lines.join("\n"),
-        // Files that were asked for and not looked at have not passed.
-        isNegative: findings.length > 0 || (!isChange && checked.files === 0),
+        // Files that were not looked at have not passed. A change that touches no code has.
+        isNegative: findings.length > 0 || (checked.files === 0 && (!isChange || skipped.length > 0)),
       };
     },
   };

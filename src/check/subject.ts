@@ -27,6 +27,9 @@ export type Judgement =
 export const SOUND: Judgement = { is: "sound" };
 export const UNTYPED: Judgement = { is: "untyped" };
 
+/** Why a name that the code tests for, or imports in an attempt, is no finding. */
+export const ALLOWED_FOR = "it was not found, and the code allows for that";
+
 export function fault(
   code: FindingCode,
   name: string,

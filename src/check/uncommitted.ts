@@ -13,6 +13,7 @@ import { decodeFile } from "../workspace/encoding.ts";
 import { readGit, readGitList } from "../workspace/git.ts";
 import { ignoredBy } from "../workspace/patterns.ts";
 import { dependencyListsOf } from "./dependencies.ts";
+import { holdsCode } from "./files.ts";
 import type { CheckReport } from "./findings.ts";
 import { checkChange } from "./introduced.ts";
 
@@ -20,7 +21,7 @@ const blobIds = new BoundedCache<string, string>(100_000, () => 1);
 
 /** What differs from the last commit is checked. Where there is no commit, all of the project is new. */
 export async function checkUncommitted(view: IndexView, disk: GuardedDisk): Promise<CheckReport> {
-  const committed = committedBlobs(view.root);
+  const committed = committedEntries(view.root);
   const isIgnored = ignoredBy(view.config);
   const dependencyLanguageOf = await dependencyListsOf(view.files);
   const matters = (path: string): boolean =>
@@ -28,27 +29,30 @@ export async function checkUncommitted(view: IndexView, disk: GuardedDisk): Prom
   const changes: TextChange[] = [];
   const differing: [path: string, blob: string][] = [];
   for (const file of view.files.all) {
-    if (!matters(file.path)) continue;
-    const blob = committed.get(file.path);
-    if (blob === undefined) changes.push({ path: file.path, text: undefined });
-    else if (blobIdOf(view, file, blob.length) !== blob) differing.push([file.path, blob]);
+    if (!matters(file.path) && !holdsCode(file)) continue;
+    const entry = committed.get(file.path);
+    if (entry?.isFile) {
+      if (blobIdOf(view, file, entry.id.length) !== entry.id) differing.push([file.path, entry.id]);
+    } else if (!entry || isReadable(file)) changes.push({ path: file.path, text: undefined });
   }
-  for (const [path, blob] of committed) {
-    const isGone = matters(path) && !view.files.get(path) && !isIgnored(path);
-    if (isGone && !disk.isFile(`${disk.root}/${path}`)) differing.push([path, blob]);
+  let sparse: ReadonlySet<string> | undefined;
+  for (const [path, { id, isFile }] of committed) {
+    const isUnlisted = isFile && matters(path) && !view.files.get(path) && !isIgnored(path);
+    if (
+      isUnlisted &&
+      !disk.isFile(`${disk.root}/${path}`) &&
+      !(sparse ??= notCheckedOut(view.root)).has(path)
+    )
+      differing.push([path, id]);
   }
   const contents = readBlobs(
     view.root,
     differing.map(([, blob]) => blob),
   );
   for (const [index, [path]] of differing.entries()) {
-    const decoded = decodeFile(contents[index] ?? Buffer.alloc(0), languageOfPath(path));
-    const text = "text" in decoded ? decoded.text : undefined;
+    const text = textOf(contents[index] ?? Buffer.alloc(0), path);
     const file = view.files.get(path);
-    // Git may change line endings on checkout.
-    const current =
-      file && isReadable(file) ? view.textToScan(file).text.replaceAll("\r\n", "\n") : undefined;
-    if (current === undefined || current !== text?.replaceAll("\r\n", "\n")) changes.push({ path, text });
+    if (!file || text === undefined || !isCheckoutOf(text, view.root, file)) changes.push({ path, text });
   }
   const [before, after] = [await ProjectState.of(view, disk, changes), await ProjectState.of(view, disk)];
   return checkChange(
@@ -58,15 +62,38 @@ export async function checkUncommitted(view: IndexView, disk: GuardedDisk): Prom
   );
 }
 
-/** The regular files of the last commit. `git status` would run the repository's filters. */
-function committedBlobs(root: string): Map<string, string> {
+/** The last commit's files, symlinks and submodules. `git status` would run the repository's filters. */
+function committedEntries(root: string): Map<string, { id: string; isFile: boolean }> {
   const entries = readGitList(root, ["ls-tree", "-r", "-z", "HEAD"]) ?? [];
   return new Map(
-    entries.flatMap((entry): [string, string][] => {
-      const [, blob, path] = /^100\d+ blob (\w+)\t([^]*)$/.exec(entry) ?? [];
-      return blob && path ? [[path, blob]] : [];
+    entries.map((entry) => {
+      const [, id = "", path = ""] = /^\d+ \w+ (\w+)\t([^]*)$/.exec(entry) ?? [];
+      return [path, { id, isFile: entry.startsWith("100") }];
     }),
   );
+}
+
+/** What a sparse checkout leaves out, which nobody deleted. */
+function notCheckedOut(root: string): Set<string> {
+  const entries = readGitList(root, ["ls-files", "-z", "-t"]) ?? [];
+  return new Set(entries.filter((entry) => entry.startsWith("S ")).map((entry) => entry.slice(2)));
+}
+
+function textOf(bytes: Buffer, path: string): string | undefined {
+  const decoded = decodeFile(bytes, languageOfPath(path));
+  return "text" in decoded ? decoded.text : undefined;
+}
+
+/** On checkout, git may change line endings, and put a large file in the place of its LFS pointer. */
+function isCheckoutOf(committed: string, root: string, file: StoredFile): boolean {
+  if (committed.startsWith("version ") && committed.includes(`\noid sha256:${file.hash}\n`)) return true;
+  try {
+    const current = textOf(readRawFile(root, file.path).bytes, file.path);
+    return current?.replaceAll("\r\n", "\n") === committed.replaceAll("\r\n", "\n");
+  } catch (error) {
+    if (isReadable(file)) throw error;
+    return false;
+  }
 }
 
 function blobIdOf(view: IndexView, file: StoredFile, digits: number): string | undefined {
@@ -81,6 +108,8 @@ function blobIdOf(view: IndexView, file: StoredFile, digits: number): string | u
   try {
     return file.hash === "" ? compute() : blobIds.get(`${digits} ${file.hash}`, compute);
   } catch (error) {
+    if (error instanceof PleatError && error.code === "LIMIT_EXCEEDED")
+      return readGit(view.root, ["hash-object", "--no-filters", "--", file.path])?.toString().trim();
     // The index has the reason, and the file will be listed as skipped.
     if (!isReadable(file)) return undefined;
     throw error;

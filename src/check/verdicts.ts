@@ -3,6 +3,7 @@ import { PleatError } from "../base/errors.ts";
 import { WHOLE_SCOPE } from "../index/keys.ts";
 import type { IndexedSymbol } from "../index/outline.ts";
 import { alternativesOf, symbolsValue } from "../index/resolve/values.ts";
+import { isTypeKind } from "../languages/facts.ts";
 import type { Language } from "../languages/language.ts";
 import { type ApiLookup, followMembers, lookUpApi, shownPath } from "../libraries/api.ts";
 import type { Environments } from "../libraries/environments.ts";
@@ -95,20 +96,41 @@ async function projectVerdict(
   const [symbol] = matching(local);
   if (symbol) return { verdict: "exists", name, ...placeOf(environments, symbol), suggestions: [] };
   const parts = local.split(".");
-  const lookups: ApiLookup[] = [];
-  for (let cut = parts.length - 1; cut > 0 && lookups.length === 0; cut--) {
+  const verdicts: Verdict[] = [];
+  for (let cut = parts.length - 1; cut > 0 && verdicts.length === 0; cut--) {
     const ownerName = parts.slice(0, cut).join(".");
     for (const owner of matching(ownerName).filter(
       ({ kind, parent }) => kind !== "method" && kind !== "function" && (cut > 1 || parent < 0),
     )) {
       const resolver = await environments.resolverFor(owner.file.language, owner.file.path);
-      if (resolver) lookups.push(followMembers(resolver, symbolsValue([owner]), ownerName, parts.slice(cut)));
+      const members = parts.slice(cut);
+      const verdict = resolver
+        ? verdictOf(environments, name, followMembers(resolver, symbolsValue([owner]), ownerName, members))
+        : inheritedVerdict(environments, name, owner, members);
+      if (verdict) verdicts.push(verdict);
     }
   }
-  const lookup = ["exists", "unknown", "missing"].flatMap((each) =>
-    lookups.filter(({ verdict }) => verdict === each),
+  return ["exists", "unknown", "missing"].flatMap((each) =>
+    verdicts.filter(({ verdict }) => verdict === each),
   )[0];
-  return lookup && verdictOf(environments, name, lookup);
+}
+
+/** In a language whose libraries we cannot read, only the project's own bases can be searched. */
+function inheritedVerdict(
+  environments: Environments,
+  name: string,
+  owner: IndexedSymbol,
+  [member, ...further]: readonly string[],
+): Verdict | undefined {
+  if (member === undefined || further.length > 0 || !isTypeKind(owner.kind)) return undefined;
+  const { resolver } = environments.state.view;
+  const type = { is: "instance", types: [owner] } as const;
+  const found = resolver.member(type, member);
+  const [symbol] = found.is === "symbols" ? found.symbols : [];
+  if (symbol) return { verdict: "exists", name, ...placeOf(environments, symbol), suggestions: [] };
+  if (resolver.members.lineage(type).every(({ value }) => value.is === "instance")) return undefined;
+  const reason = `${owner.name} may inherit it from a library, which check cannot read for ${owner.file.language.id}`;
+  return { verdict: "unknown", name, reason, suggestions: [] };
 }
 
 function verdictOf(

@@ -57,7 +57,7 @@ export async function lookUpApi(
     recognised.find(({ suggestions }) => suggestions.length > 0);
   const answer =
     best ?? recognised[0] ?? answers.find(({ suggestions }) => suggestions.length > 0) ?? answers[0];
-  const unchecked = language || answer?.isRecognised ? undefined : uncheckedLanguage(environments);
+  const unchecked = language || answer?.isRecognised ? undefined : uncheckedLanguages(environments)[0];
   if (!answer || !unchecked) return answer;
   return {
     ...answer,
@@ -66,10 +66,10 @@ export async function lookUpApi(
   };
 }
 
-/** One of the project's languages whose libraries we cannot read. */
-function uncheckedLanguage({ state }: Environments): Language | undefined {
+/** The project's languages whose libraries we cannot read. */
+export function uncheckedLanguages({ state }: Environments): Language[] {
   const present = new Set(state.files.all.map((file) => file.language));
-  return LANGUAGES.find((each) => each.loadCheckRules === undefined && present.has(each.id));
+  return LANGUAGES.filter((each) => each.loadCheckRules === undefined && present.has(each.id));
 }
 
 function lookUpIn(resolver: LibraryResolver, name: string): ApiLookup {

@@ -297,3 +297,21 @@ test("a method that only satisfies an interface cannot be deleted alone", async 
   `;
   expect(await deadIn(files)).toMatchObject({ "square.area": "medium", "square.side": "high" });
 });
+
+test("a template can name a symbol that has a dollar sign", async () => {
+  const { pleat } = createProject({
+    "a.ts": "export function load$() {}\nexport function used() {}\n",
+    "index.ts": 'import { used } from "./a";\nused();\n',
+    "App.vue": '<script>import { load$ } from "./a"; load$();</script>\n',
+  });
+  expect(await pleat.deadCode({ confidence: "low" })).toMatchObject({
+    dead: [{ name: "load$", confidence: "low" }],
+  });
+});
+
+test.each(["dead-code", "clones"])("%s does not pass where every source file was skipped", (verb) => {
+  const project = createProject({ "a.kt": "fun a() {}\n" });
+  expect(project.cli(verb)).toMatchObject({ status: 1 });
+  project.write({ "b.py": "print(1)\n" });
+  expect(project.cli(verb)).toMatchObject({ status: 0 });
+});

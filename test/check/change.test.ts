@@ -1,3 +1,6 @@
+import { createHash } from "node:crypto";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { withView } from "../../bench/support/view.ts";
 import { findingsIntroduced } from "../../src/check/introduced.ts";
@@ -117,4 +120,52 @@ test("a patch's own lines are checked with the types of callbacks", async () => 
   };
   expect(await introduced("visit();\nvisit(1, 2);")).toEqual(["a.ts:3 ARGUMENT_COUNT visit"]);
   expect(await introduced("void visit();")).toEqual([]);
+});
+
+test.each([
+  ["README.md", 0, "no source file was changed"],
+  ["A.java", 1, "skipped A.java"],
+  ["a.kt", 1, "skipped a.kt"],
+])("a change to %s alone exits with %i", (path, status, said) => {
+  const project = createProject({ [path]: "class A {}\n" });
+  project.commit();
+  project.write({ [path]: "class B {}\n" });
+  expect(project.cli("check")).toMatchObject({ status, stdout: expect.stringContaining(said) });
+});
+
+test.skipIf(process.platform === "win32")("files that cannot be checked are no change by that", async () => {
+  const model = "v 0 0 0\n";
+  const project = createProject({
+    "a.py": "x = 1\n",
+    "huge.py": "x = 1\n".repeat(1_500_000),
+    "vendor.min.js": "a();\n",
+    "cube.obj": `version https://git-lfs.github.com/spec/v1\noid sha256:${createHash("sha256").update(model).digest("hex")}\nsize 8\n`,
+  });
+  symlinkSync("a.py", join(project.root, "link.py"));
+  project.commit();
+  project.write({ "vendor.min.js": "a();\r\n", "cube.obj": model });
+  expect(await project.pleat.check()).toMatchObject({ skipped: [], checked: { files: 0 } });
+});
+
+test("what a sparse checkout leaves out was not deleted", async () => {
+  const project = createProject({ "a/x.ts": 'import "../b/y";\n', "b/y.ts": "export {};\n" });
+  project.commit();
+  project.git("sparse-checkout", "set", "--cone", "a");
+  expect(brief(await project.pleat.check())).toEqual([]);
+});
+
+test("a caller that could not be checked is named", async () => {
+  const project = createProject({
+    "a.py": "def rate(country): pass\n",
+    "broken.py": "from a import rate\nrate(1)\ndef (:\n",
+    "sound.py": "from a import rate\n",
+  });
+  project.commit();
+  project.write({ "a.py": "def rate(): pass\n" });
+  expect(await project.pleat.check()).toMatchObject({ findings: [], skipped: [{ path: "broken.py" }] });
+  project.remove("a.py");
+  expect(await project.pleat.check()).toMatchObject({
+    findings: [{ path: "sound.py" }],
+    checked: { files: 1 },
+  });
 });

@@ -142,3 +142,22 @@ test("an API that may belong to a language without checks is unknown, not missin
   expect(await pleat.check({ api: "java.util.List" })).toMatchObject({ verdict: "unknown" });
   expect(await pleat.check({ api: "math.sqrtt" })).toMatchObject({ verdict: "missing" });
 });
+
+test("in a language without rules, an inherited member is not missing", async () => {
+  const { pleat } = createProject({
+    "A.java":
+      "class Base { void run() {} }\nclass Kid extends Base {}\nclass Rows extends java.util.ArrayList<String> {}\n",
+  });
+  expect(await pleat.check({ symbol: "Kid.run" })).toMatchObject({ verdict: "exists", line: 1 });
+  expect(await pleat.check({ symbol: "Rows.add" })).toMatchObject({ verdict: "unknown" });
+  expect(await pleat.check({ symbol: "Kid.walk" })).toMatchObject({ verdict: "missing" });
+});
+
+test("libraries names the languages whose dependencies it cannot read", async () => {
+  const project = createProject({
+    "Cargo.toml": '[dependencies]\nserde = "1"\n',
+    "src/main.rs": "fn main() {}\n",
+  });
+  expect(await project.pleat.libraries({})).toEqual({ libraries: [], skipped_languages: ["rust"] });
+  expect(project.cli("libraries", "serde").stdout).toBe("Pleat cannot read the dependencies of rust.\n");
+});

@@ -8,13 +8,8 @@ import type { IndexView } from "../../index/view.ts";
 import { hasFlag } from "../../languages/facts.ts";
 import { extractFacts } from "../../languages/registry.ts";
 import type { Ladder } from "../../read/answer.ts";
-import {
-  type Selection,
-  type SkippedFile,
-  selectionTests,
-  skippedLine,
-  whyIncomplete,
-} from "../dead-code/selection.ts";
+import { type Selection, selectionTests, skippedLine, whyIncomplete } from "../dead-code/selection.ts";
+import type { Skipped } from "../findings.ts";
 import { fingerprintOf, tokensOf } from "./fingerprints.ts";
 import { similarSets } from "./similar-sets.ts";
 
@@ -46,7 +41,7 @@ export interface ClonesResult {
   /** The search stopped at its limit of pairs. */
   readonly truncated: boolean;
   readonly functions: number;
-  readonly skipped: readonly SkippedFile[];
+  readonly skipped: readonly Skipped[];
 }
 
 interface Candidate {
@@ -62,7 +57,7 @@ const MAX_COPIES_PAIRED = 6;
 export async function findClones(view: IndexView, request: ClonesRequest): Promise<Ladder<ClonesResult>> {
   const { isWanted, isIgnored } = selectionTests(view, request);
   const candidates: Candidate[] = [];
-  const skipped: SkippedFile[] = [];
+  const skipped: Skipped[] = [];
   for (const file of view.files.all.filter(({ path }) => !isIgnored(path))) {
     const outline = file.status === "parsed" ? view.outline(file.path) : undefined;
     if (outline)
@@ -88,13 +83,18 @@ export async function findClones(view: IndexView, request: ClonesRequest): Promi
   pairs.sort(
     (x, y) => y.tokens * y.similarity - x.tokens * x.similarity || byPlace(x.a, y.a) || byPlace(x.b, y.b),
   );
-  return ladderOf({
-    pairs,
-    count: pairs.length,
-    truncated: pairs.length === MAX_PAIRS,
-    functions: candidates.length,
-    skipped,
-  });
+  const isAllSkipped =
+    skipped.length > 0 && !view.files.all.some(({ path, status }) => status === "parsed" && !isIgnored(path));
+  return ladderOf(
+    {
+      pairs,
+      count: pairs.length,
+      truncated: pairs.length === MAX_PAIRS,
+      functions: candidates.length,
+      skipped,
+    },
+    isAllSkipped,
+  );
 }
 
 async function candidatesIn(view: IndexView, outline: FileOutline, minTokens: number): Promise<Candidate[]> {
@@ -151,7 +151,7 @@ function byPlace(a: CloneSide, b: CloneSide): number {
   return compareText(a.path, b.path) || a.start_line - b.start_line;
 }
 
-function ladderOf(whole: ClonesResult): Ladder<ClonesResult> {
+function ladderOf(whole: ClonesResult, isAllSkipped: boolean): Ladder<ClonesResult> {
   const spell = ({ path, name, start_line, end_line }: CloneSide): string =>
     `${path}:${lineRange(start_line, end_line)} ${name}`;
   return {
@@ -164,7 +164,11 @@ function ladderOf(whole: ClonesResult): Ladder<ClonesResult> {
         ...(step < whole.count ? [`… ${whole.count - step} more; name a path, or raise the budget.`] : []),
         ...skippedLine(whole.skipped),
       ];
-      return { data: { ...whole, pairs }, text: lines.join("\n"), isNegative: whole.count > 0 };
+      return {
+        data: { ...whole, pairs },
+        text: lines.join("\n"),
+        isNegative: whole.count > 0 || isAllSkipped,
+      };
     },
   };
 }

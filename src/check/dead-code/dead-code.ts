@@ -6,9 +6,10 @@ import type { IndexView } from "../../index/view.ts";
 import type { SymbolKind } from "../../languages/facts.ts";
 import { isTestPath, languageOfPath } from "../../languages/registry.ts";
 import type { Ladder } from "../../read/answer.ts";
+import type { Skipped } from "../findings.ts";
 import { type AnalysisOptions, analyzeUse } from "./analysis.ts";
 import type { UseNode } from "./graph.ts";
-import { type Selection, type SkippedFile, selectionTests, skippedLine, whyIncomplete } from "./selection.ts";
+import { type Selection, selectionTests, skippedLine, whyIncomplete } from "./selection.ts";
 
 const CONFIDENCES = ["high", "medium", "low"] as const;
 export type Confidence = (typeof CONFIDENCES)[number];
@@ -37,7 +38,7 @@ export interface DeadCodeResult {
   readonly count: number;
   readonly below_confidence: number;
   readonly files: number;
-  readonly skipped: readonly SkippedFile[];
+  readonly skipped: readonly Skipped[];
 }
 
 export async function findDeadCode(
@@ -63,7 +64,7 @@ export async function findDeadCode(
       (a, b) => rank(a.confidence) - rank(b.confidence) || compareText(a.path, b.path) || a.line - b.line,
     );
 
-  const skipped: SkippedFile[] = [];
+  const skipped: Skipped[] = [];
   let files = 0;
   for (const file of view.files.all.filter(({ path }) => isReported(path))) {
     const language = languageOfPath(file.path);
@@ -125,7 +126,7 @@ function ladderOf(whole: DeadCodeResult): Ladder<DeadCodeResult> {
       return {
         data: { ...whole, dead },
         text: [...lines, ...skippedLine(whole.skipped)].join("\n"),
-        isNegative: count > 0,
+        isNegative: count > 0 || (files === 0 && whole.skipped.length > 0),
       };
     },
   };

@@ -1,5 +1,6 @@
 import { getOrCreate } from "../../base/collections.ts";
 import type { FileOutline, IndexedSymbol } from "../../index/outline.ts";
+import { isMasked } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
 import { hasFlag, isTypeKind } from "../../languages/facts.ts";
 import {
@@ -100,7 +101,7 @@ export function addUnreadCode(view: IndexView, units: Units): void {
       const use = likely(`${path} was not read`);
       near.set(scope, use);
       far.set(family, use);
-    } else if (view.textToScan(file).masked.length > 0) {
+    } else if (isMasked(file)) {
       const doubt = `restricted code in ${path} may use it`;
       for (const reached of [path, ...view.importsOf(path)])
         near.set(view.files.get(reached)?.scope ?? scope, likely(doubt));

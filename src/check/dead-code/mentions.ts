@@ -8,11 +8,18 @@ import { UseNode } from "./graph.ts";
 import type { Unit, Units } from "./units.ts";
 
 const WORD = /[\p{L}_][\p{L}\p{N}_]*/gu;
+const WORD_WITH_DOLLARS = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
 const BARE_STRING = /(["'`])([^\s"'`]{2,200})\1(\s*\+)?/g;
 const STEM = /^\w{4,}$/;
 const PATH = /[\w-]+(?:\.[\w-]+)+/g;
 const PROSE =
   /\.(?:md|markdown|rst|txt|adoc|pot?|lock|sum|svg|s?css|less|[ct]sv|map|snap|log)$|-lock\.\w+$|(?:^|\/)[A-Z]+$/;
+
+/** A `$` may belong to a name, or only stand before one, as in a template. */
+function namesIn(text: string): Set<string> {
+  const withDollars = text.includes("$") ? text.match(WORD_WITH_DOLLARS) : undefined;
+  return new Set([...(text.match(WORD) ?? []), ...(withDollars ?? [])]);
+}
 
 /** Names that stand in text without being references: in strings, templates, settings and comments. */
 export class Mentions {
@@ -37,7 +44,7 @@ export class Mentions {
   addText(path: string, text: string): void {
     const isProse = PROSE.test(path);
     const use = (isProse ? possible : likely)(`${path} names it`);
-    for (const word of new Set(text.match(WORD))) this.#units.root.add(this.#units.named(word, "any"), use);
+    for (const word of namesIn(text)) this.#units.root.add(this.#units.named(word, "any"), use);
     if (!isProse) this.#addFilesNamed(this.#units.root, text, path);
   }
 
@@ -61,7 +68,7 @@ export class Mentions {
     for (const { index, 2: content = "", 3: plus } of text.matchAll(BARE_STRING)) {
       if (file.imports.some(({ start, end }) => start <= index && index < end)) continue;
       const user = userAt(index);
-      for (const word of content.match(WORD) ?? []) user.add(units.named(word, "any"), inString);
+      for (const word of namesIn(content)) user.add(units.named(word, "any"), inString);
       this.#addFilesNamed(user, content, file.path);
       // As in `getattr(self, "visit_" + kind)`.
       const prefix = (plus ? /^(\w{2,})$/ : /^(\w{2,})(?:[%{$]|(?<=_)$)/).exec(content)?.[1];

@@ -4,16 +4,12 @@ import type { IndexView } from "../../index/view.ts";
 import { missingFileError, projectPath } from "../../read/paths.ts";
 import type { StoredFile } from "../../store/index-store.ts";
 import { type PathTest, ignoredBy } from "../../workspace/patterns.ts";
+import type { Skipped } from "../findings.ts";
 
 export interface Selection {
   readonly paths: readonly string[];
   readonly ignore: readonly string[];
   readonly cwd: string | undefined;
-}
-
-export interface SkippedFile {
-  readonly path: string;
-  readonly reason: string;
 }
 
 export function selectionTests(
@@ -34,7 +30,7 @@ export function whyIncomplete({ language, status, reason }: StoredFile): string 
   return language !== null || status === "text" ? (reason ?? undefined) : undefined;
 }
 
-export function skippedLine(skipped: readonly SkippedFile[]): string[] {
+export function skippedLine(skipped: readonly Skipped[]): string[] {
   const [first] = skipped;
   if (!first) return [];
   const more = skipped.length > 1 ? `, and ${skipped.length - 1} more (see --json)` : "";

@@ -7,7 +7,7 @@ import {
   unionOf,
 } from "../../index/resolve/values.ts";
 import { typeVariableKey } from "../../languages/terms.ts";
-import { atLeast, constraintOf, remembered } from "./substitution.ts";
+import { atLeast, constraintOf, knownPartOf, remembered } from "./substitution.ts";
 
 /** A call's type arguments, and its arguments as far as they are known. */
 export interface Invocation {
@@ -56,7 +56,11 @@ function candidates(
   if (depth >= MAX_DEPTH) return [];
   const within = (part: Value | undefined, take: (value: Value) => Value | undefined): Value[] => {
     const taken = (): Value =>
-      unionOf(alternativesOf(types.read(argument())).map((each) => take(knownPart(each)) ?? UNKNOWN_VALUE));
+      unionOf(
+        alternativesOf(types.read(argument())).map(
+          (each) => take(knownPartOf(each) ?? each) ?? UNKNOWN_VALUE,
+        ),
+      );
     return part ? candidates(types, key, part, taken, depth + 1) : [];
   };
   switch (type.is) {
@@ -77,10 +81,4 @@ function candidates(
     default:
       return [];
   }
-}
-
-function knownPart(value: Value): Value {
-  const [only, ...others] =
-    value.is === "intersection" ? value.items.filter(({ is }) => is !== "unknown") : [];
-  return only && others.length === 0 ? knownPart(only) : value;
 }

@@ -107,3 +107,10 @@ export function atLeast(known: Value): Value {
     each.is === "unknown" ? UNKNOWN_VALUE : { is: "intersection", items: [each, UNKNOWN_VALUE] },
   );
 }
+
+/** What `atLeast` was given; undefined for any other value. */
+export function knownPartOf(value: Value): Value | undefined {
+  const known = value.is === "intersection" ? value.items.filter(({ is }) => is !== "unknown") : [];
+  const [only] = known;
+  return only && known.length === 1 ? (knownPartOf(only) ?? only) : undefined;
+}

@@ -26,6 +26,8 @@ const DIRECTIVES: Readonly<Record<ProtectionKind, RegExp>> = {
 const KINDS = ["freeze", "restrict"] as const;
 const STRING_OPENER = /(?:^|\s)\w{0,2}(?:"""|''')/g;
 const INLINE_CODE = /`[#/* ]*@ai:[\w-]+`/g;
+const GROUP_OPENER = /^\w+ \($/;
+const LATER_PART_OF_STATEMENT = /^(?:[)\]}]|(?:else|elif|except|finally)\b)/;
 const COMMENT_OPENER = /#|\/\/|\/\*|--|;|%|\(\*|^\s*(?:\*|'|rem\b|$)/i;
 
 export function mentionsDirective(text: string): boolean {
@@ -52,20 +54,21 @@ export function findProtections(text: string, facts: FileFacts): Protection[] {
     const written = withoutQuoting(slice(text, comment));
     const kinds = KINDS.filter((kind) => DIRECTIVES[kind].test(written));
     if (kinds.length === 0) return [];
-    const symbols = subjectsOf(text, facts, index);
-    const spans = [comment, ...symbols.map((symbol) => withItsComments(text, facts.comments, symbol))];
-    const isWholeFile = symbols.length === 0;
+    const subjects = subjectsOf(text, facts, index);
+    const spans = [comment, ...subjects];
+    const isWholeFile = subjects.length === 0;
     const start = isWholeFile ? 0 : spans.reduce((least, span) => Math.min(least, span.start), Infinity);
     const end = isWholeFile ? text.length : spans.reduce((most, span) => Math.max(most, span.end), 0);
     return kinds.map((kind) => ({ kind, start, end, isWholeFile }));
   });
 }
 
-/** The symbols that the comment at `index` speaks of. None means the whole file. */
-function subjectsOf(text: string, { symbols, comments }: FileFacts, index: number): SymbolFact[] {
+/** The code that the comment at `index` speaks of. None means the whole file. */
+function subjectsOf(text: string, { symbols, comments }: FileFacts, index: number): Span[] {
   const comment = comments[index] as Span;
+  const whole = (symbol: SymbolFact): Span => withItsComments(text, comments, symbol);
   const around = symbols.findLast((symbol) => !hasFlag(symbol, "implicit") && contains(symbol, comment));
-  const enclosing = around ? [around] : [];
+  const enclosing = around ? [whole(around)] : [];
   if (around?.doc && contains(around, around.doc) && contains(around.doc, comment)) return enclosing;
   const inside = symbols.filter(
     (symbol) => !around || (!contains(symbol, comment) && contains(around, symbol)),
@@ -75,7 +78,7 @@ function subjectsOf(text: string, { symbols, comments }: FileFacts, index: numbe
   if (!isFirstOnLine(text, comment.start)) {
     const line = { start: lineStart, end: lineEndAt(text, comment.end) };
     const onLine = inside.filter((symbol) => symbol.end > line.start && symbol.start < line.end);
-    return onLine.length > 0 && !(around && around.header.end >= lineStart) ? onLine : enclosing;
+    return onLine.length > 0 && !(around && around.header.end >= lineStart) ? onLine.map(whole) : enclosing;
   }
 
   const previousCode = previousCodeEnd(text, comments, index);
@@ -83,12 +86,15 @@ function subjectsOf(text: string, { symbols, comments }: FileFacts, index: numbe
   const isFileHeader =
     previousCode === 0 && (isDocstring(text, comment) || hasBlankLine(text, comments, index, nextCode));
   if (isFileHeader) return [];
-  const statement = statementAt(text, nextCode);
-  const below = inside.filter((symbol) => symbol.start >= statement.start && symbol.start < statement.end);
+  const following = inside.filter((symbol) => symbol.start >= nextCode);
+  const statement =
+    groupAt(text, nextCode, [...following, ...comments]) ?? statementAt(text, nextCode, following);
+  const below = following.filter((symbol) => symbol.start < statement.end);
   // Indented deeper than what follows, it may be the last line of the block before.
   const isDeeper = comment.start - lineStart > nextCode - lineStartAt(text, nextCode);
   const above = isDeeper ? inside.filter((symbol) => symbol.end === previousCode).slice(-1) : [];
-  return below.length > 0 ? [...above, ...below] : around || above.length === 0 ? enclosing : above;
+  if (below.length > 0) return [...[...above, ...below].map(whole), withoutClosers(text, statement)];
+  return around || above.length === 0 ? enclosing : above.map(whole);
 }
 
 function isDocstring(text: string, comment: Span): boolean {
@@ -120,12 +126,49 @@ function previousCodeEnd(text: string, comments: readonly Span[], index: number)
   }
 }
 
-/** The line that starts at `start`; where that opens a group, as `const (` does, the whole group. */
-function statementAt(text: string, start: number): Span {
-  const end = lineEndAt(text, start);
-  if (!/^\w+ \($/.test(text.slice(start, end).trimEnd())) return { start, end };
-  const closing = text.indexOf(`\n${text.slice(lineStartAt(text, start), start)})`, end);
-  return { start, end: closing < 0 ? end : closing };
+/** Where a group opens at `start`, as `const (` does, all of it. A bracket within `opaque` does not close it. */
+function groupAt(text: string, start: number, opaque: readonly Span[]): Span | undefined {
+  const opener = { start, end: lineEndAt(text, start) };
+  if (!GROUP_OPENER.test(slice(text, opener).trimEnd())) return undefined;
+  const closer = `\n${text.slice(lineStartAt(text, start), start)})`;
+  for (let end = text.indexOf(closer, opener.end); end >= 0; end = text.indexOf(closer, end + 1))
+    if (!opaque.some((span) => span.start < end && end + 1 < span.end)) return { start, end };
+  return undefined;
+}
+
+/**
+ * The line at `start`. Where a symbol begins on it, also the lines that carry its statement on, as the
+ * second does in `const a = 1,` and `b = 2`. `symbols` are those from `start` on, in order.
+ */
+function statementAt(text: string, start: number, symbols: readonly Span[]): Span {
+  const indentOf = (offset: number): number => text.slice(lineStartAt(text, offset), offset + 1).search(/\S/);
+  const nextLine = /\S[^\r\n]*/g;
+  let end = lineEndAt(text, start);
+  let symbolsEnd = start;
+  let isUnfinished = false;
+  for (let at = 0; ; end = nextLine.lastIndex) {
+    for (let symbol = symbols[at]; symbol && symbol.start < end; symbol = symbols[++at]) {
+      symbolsEnd = Math.max(symbolsEnd, symbol.end);
+      end = Math.max(end, lineEndAt(text, symbol.end - 1));
+    }
+    isUnfinished ||= text.slice(symbolsEnd, end).trim() !== "";
+    nextLine.lastIndex = end;
+    const next = at > 0 ? nextLine.exec(text) : null;
+    if (!next) return { start, end };
+    const depth = indentOf(next.index) - indentOf(start);
+    const carriesOn =
+      depth > 0
+        ? isUnfinished || next[0].startsWith(",")
+        : depth === 0 && LATER_PART_OF_STATEMENT.test(next[0]);
+    if (!carriesOn) return { start, end };
+  }
+}
+
+/** The punctuation at its end holds no secret, and edits to its neighbours may need it. */
+function withoutClosers(text: string, { start, end }: Span): Span {
+  let last = end;
+  while (last > start && /[\s,;)\]}]/.test(text.charAt(last - 1))) last--;
+  return { start, end: last };
 }
 
 /** With its doc comment, a comment on its last line, and any that are indented below its last statement. */

@@ -84,6 +84,34 @@ test.each([
     'package a\n\n// @ai:secret\nconst (\n\tA = "CANARY"\n\tB = "CANARY"\n)\n\nvar OPEN = 1\n',
   ],
   [
+    "on a Go group with a raw string",
+    "a.go",
+    'package a\n\n// @ai:secret\nconst (\n\tA = `f(\n)`\n\tB = "CANARY"\n\t// CANARY\n)\n\nvar OPEN = 1\n',
+  ],
+  [
+    "on declarations over several lines",
+    "a.ts",
+    "// @ai:secret\nconst a = 1, // one\n  b = 'CANARY';\nconst OPEN = 1;\n",
+  ],
+  [
+    "on declarations with leading commas",
+    "a.js",
+    "// @ai:secret\nvar a = 1\n  , b = 'CANARY';\nconst OPEN = 1;\n",
+  ],
+  [
+    "on a declaration after a block",
+    "a.js",
+    "// @ai:secret\nconst a = {\n  x: 1,\n}, b = 'CANARY';\nconst OPEN = 1;\n",
+  ],
+  [
+    "on a local beside a function",
+    "a.js",
+    "function f() {\n  // @ai:secret\n  const g = () => 1, key = h(\n    1,\n  ) + 'CANARY';\n}\nconst OPEN = 1;\n",
+  ],
+  ["on a line of two statements", "a.py", "# @ai:secret\nKEY = 1; connect('CANARY')\nOPEN = 1\n"],
+  ["on one-line branches", "a.py", "# @ai:secret\nif x: KEY = 1\nelse: KEY = 'CANARY'\nOPEN = 1\n"],
+  ["on a macro above indented code", "a.c", 'int a;\n// @ai:secret\n#define KEY "CANARY"\n  int OPEN = 1;\n'],
+  [
     "with CRLF",
     "a.go",
     'package a\r\n\r\n// @ai:secret\r\nfunc F() string { return "CANARY" }\r\n\r\nvar OPEN = 1\r\n',

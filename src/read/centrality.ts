@@ -58,7 +58,7 @@ function compute(view: IndexView): Centrality {
       );
     }
   });
-  const mean = ranks.reduce((sum, rank) => sum + rank, 0) / ranks.length;
+  const mean = ranks.reduce((sum, rank) => sum + rank, 0) / ranks.length || 1;
   return {
     ofFile: (path) => (ranks[positions.get(path) ?? -1] ?? 0) / mean,
     ofSymbol: ({ file, key }) => scores[positions.get(file.path) ?? -1]?.get(key) ?? 0,

@@ -9,16 +9,18 @@ import { restrictedBy } from "../workspace/patterns.ts";
 
 /**
  * The project path that a user's spelling means; it need not exist. A relative path counts from the
- * root, or from `cwd` where only that exists.
+ * root, or from `cwd` where only that exists. One that starts with `./` or `../` goes the other way round.
  */
 export function projectPath(view: IndexView, given: string, cwd?: string): string {
   const plain = view.files.get(given);
   if (plain && plain.status !== "skipped") return given;
   const isBelowRoot = cwd !== undefined && Boolean(relativeToRoot(view.root, cwd));
+  const existsIn = (folder: string): boolean => existsSync(join(folder, given));
   const isFromCwd =
     isBelowRoot &&
-    (/^\.\.?(?:[\\/]|$)/.test(given) || !existsSync(join(view.root, given))) &&
-    existsSync(join(cwd, given));
+    (/^\.\.?(?:[\\/]|$)/.test(given)
+      ? existsIn(cwd) || !existsIn(view.root)
+      : existsIn(cwd) && !existsIn(view.root));
   const path = containedPath(view.root, given, isFromCwd ? cwd : view.root);
   // One name can be composed in two ways, and keyboards and file systems differ on which.
   return [path, path.normalize("NFC"), path.normalize("NFD")].find((each) => view.files.get(each)) ?? path;

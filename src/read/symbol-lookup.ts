@@ -88,7 +88,7 @@ export function similarTargets(view: IndexView, name: string, file?: FileOutline
     .map((symbol) => shortestTarget(view, symbol));
 }
 
-export function shortestTarget(view: IndexView, symbol: IndexedSymbol): string {
+function shortestTarget(view: IndexView, symbol: IndexedSymbol): string {
   const [only, ...others] = view.files.get(symbol.label) ? [] : symbolsMatching(view, symbol.label);
   return only === symbol && others.length === 0 ? symbol.label : addressOf(symbol);
 }

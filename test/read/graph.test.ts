@@ -127,3 +127,26 @@ test("over budget, the map keeps what is most used and names what it left out", 
   expect(text).toContain("def hub()");
   expect(text).toMatch(/Left out: \d+ symbols in \d+ files \(app\//);
 });
+
+test("a contract does not vouch for what restricted code does", async () => {
+  const { pleat } = createProject(`
+    //- a.py
+    # @ai:restrict
+    def wipe(): pass
+    def calls_it(): wipe()
+    def holds_it():
+        # @ai:restrict
+        def inner(): pass
+        return 1
+    def plain(): return 1
+  `);
+  const { files } = await pleat.graph({ level: 4 });
+  const doubted = files[0].symbols.filter(({ contract }) => contract?.needs_source === "low confidence");
+  expect(doubted.map(({ name }) => name)).toEqual(["calls_it", "holds_it"]);
+});
+
+test("a map of a project without code keeps the shallowest files", async () => {
+  const deep = Array.from({ length: 60 }, (_, index) => [`a/b/page-${index}.md`, "text\n"]);
+  const { pleat } = createProject({ ...Object.fromEntries(deep), "readme.md": "text\n" });
+  expect(await pleat.text.graph({ budget: 120 })).toMatch(/readme\.md[^]*Left out/);
+});

@@ -134,3 +134,16 @@ test("a caller's repository id decides the ids", async () => {
   expect(await idOf(one, "add", "shop")).toBe(await idOf(other, "add", "shop"));
   expect(await idOf(one, "add", "shop")).not.toBe(await idOf(one, "add", "bank"));
 });
+
+test("a path that starts with a dot counts from the working directory, even where it names nothing", () => {
+  const { root } = createProject({ "top.txt": "hi\n", "sub/near.txt": "hi\n" });
+  const run = (...args: string[]) =>
+    runCli([...args, "--project", root, "--json"], { cwd: join(root, "sub") });
+  expect(JSON.parse(run("search", "hi", "--in", "./*.txt").stdout).hits).toMatchObject([
+    { path: "sub/near.txt" },
+  ]);
+  expect(JSON.parse(run("expand", "../tpo.txt").stdout).error).toMatchObject({
+    code: "TARGET_NOT_FOUND",
+    suggestions: ["top.txt"],
+  });
+});

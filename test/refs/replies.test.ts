@@ -80,3 +80,13 @@ test("code that cannot be seen into is mentioned", async () => {
   });
   expect(await failureOf(pleat.refs({ target: "a.py" }))).toMatchObject({ code: "INVALID_INPUT" });
 });
+
+test("a Go method that matches an interface by name alone only possibly implements it", async () => {
+  const { pleat } = createProject({
+    "a.go":
+      "package a\ntype Closer interface{ Close(force bool) error }\ntype Door struct{}\nfunc (d Door) Close(name string) int { return 1 }\n",
+  });
+  expect((await pleat.refs({ target: "Door.Close" })).supertypes).toMatchObject([
+    { name: "Closer.Close", certain: false },
+  ]);
+});

@@ -1,8 +1,9 @@
 import { getOrCreate } from "../../base/collections.ts";
-import { partitionPoint } from "../../base/positions.ts";
+import { overlaps, partitionPoint } from "../../base/positions.ts";
 import type { FileOutline, IndexedSymbol, LocatedReference } from "../../index/outline.ts";
 import { meantBy, referent } from "../../index/resolve/links.ts";
 import { alternativesOf } from "../../index/resolve/values.ts";
+import { protectionsOf } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
 import { EFFECTS, type Effect, type EffectRules } from "../../languages/effects.ts";
 import type { Term } from "../../languages/terms.ts";
@@ -15,7 +16,7 @@ export interface Behaviour {
   readonly callees: ReadonlyMap<IndexedSymbol, number>;
   /** The share of its calls whose target is known. */
   readonly understood: number;
-  /** It runs code that its text does not show. */
+  /** It runs code that its text does not show, or that is restricted. */
   readonly isDynamic: boolean;
   readonly hasRules: boolean;
 }
@@ -53,7 +54,9 @@ function summarize(
   const callees = new Map<IndexedSymbol, number>();
   let calls = 0;
   let unknownCalls = 0;
-  let isDynamic = false;
+  let isDynamic = protectionsOf(view.requireFile(file.path)).some(
+    (protection) => protection.kind === "restrict" && overlaps(protection, symbol),
+  );
   const note = (table: EffectRules["calls"] | undefined, via: string, confidence: number): boolean => {
     const matching = EFFECTS.filter((effect) => table?.[effect]?.test(via));
     for (const effect of matching)
@@ -79,6 +82,7 @@ function summarize(
       );
       const confidence = values.length === 1 ? CONFIDENCE.certain : CONFIDENCE.guessed;
       for (const target of targets) callees.set(target, Math.max(confidence, callees.get(target) ?? 0));
+      isDynamic ||= targets.some((target) => target.isRestricted);
       if (targets.length > 0) continue;
       const name = libraryName(view, file, reference.term);
       if (name === undefined) unknownCalls++;

@@ -16,7 +16,7 @@ export interface Item {
 }
 
 /** Level 1 has the names that other modules see; higher levels have all but what is inside functions. */
-export function isOnLevel(symbol: IndexedSymbol, level: number): boolean {
+function isOnLevel(symbol: IndexedSymbol, level: number): boolean {
   if (level === 0 || isLocal(symbol) || hasFlag(symbol, "implicit")) return false;
   if (level > 1) return true;
   const parent = parentOf(symbol);

@@ -6,7 +6,7 @@ import type { IndexView } from "../../index/view.ts";
 import { isTypeKind } from "../../languages/facts.ts";
 import { isTestPath } from "../../languages/registry.ts";
 import { incomingLinks, linksNaming, outgoingLinks, ownerOf } from "./edges.ts";
-import { overriddenBy, overridesOf, subtypesOf, supertypesOf } from "./hierarchy.ts";
+import { containerOf, overriddenBy, overridesOf, subtypesOf, supertypesOf } from "./hierarchy.ts";
 
 /** One row of a `refs` reply: a use at some line, or a related symbol. */
 export interface Relation {
@@ -36,7 +36,7 @@ export type Section = (typeof SECTIONS)[number];
 export type Relations = Record<Section, Relation[]>;
 
 /** How many calls away a test may be. */
-export const TEST_DEPTH = 4;
+const TEST_DEPTH = 4;
 const MAX_VISITED = 2000;
 
 export function relationsOf(
@@ -78,12 +78,21 @@ export function relationsOf(
       definition(each.symbol, each.isCertain),
     ),
     supertypes: (isType ? supertypesOf(view, symbol) : overriddenBy(view, symbol)).map((each) =>
-      definition(each, true),
+      // An interface that is never declared as a base was matched by method names alone.
+      definition(
+        each,
+        isType || !symbol.file.language.modules.implementsImplicitly || isInherited(view, symbol, each),
+      ),
     ),
     tests: uniqueBy(tests, (test) => test.symbol),
     impact: reached.filter((each) => each.depth > 1 && each.depth <= depth),
     isCut,
   };
+}
+
+function isInherited(view: IndexView, member: IndexedSymbol, from: IndexedSymbol): boolean {
+  const [type, base] = [containerOf(view, member), containerOf(view, from)];
+  return type !== undefined && base !== undefined && supertypesOf(view, type).includes(base);
 }
 
 function definition(symbol: IndexedSymbol, isCertain: boolean): Relation {

@@ -1,12 +1,11 @@
 import { PleatError, messageOf } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
 import type { Answer } from "../read/answer.ts";
-import { journalFolder } from "../store/journal-location.ts";
 import { readRawFile } from "../workspace/disk.ts";
 import { restrictedBy } from "../workspace/patterns.ts";
-import type { StateDirectory } from "../workspace/state-directory.ts";
 import { type FileWrite, hashOf, withWriteLock } from "./commit/commit.ts";
 import { hashOnDisk } from "./commit/files.ts";
+import { foreignNotes } from "./commit/foreign.ts";
 import { type ChangeRecord, Journal } from "./commit/journal.ts";
 import { requireOwnPath } from "./guards/paths.ts";
 import type { EditCall } from "./patch.ts";
@@ -83,15 +82,6 @@ function undoneIn(newestFirst: readonly ChangeRecord[]): Set<string> {
   const undone = new Set<string>();
   for (const { id, undoes } of newestFirst) if (undoes !== undefined && !undone.has(id)) undone.add(undoes);
   return undone;
-}
-
-/** A journal that was moved here cannot be told from one that a stranger packed, so neither is applied. */
-function foreignNotes(journal: Journal, stateDirectory: StateDirectory): string[] {
-  const { length } = journal.foreignIds();
-  if (length === 0) return [];
-  return [
-    `${plural(length, "change set")} from before this checkout was copied, restored or moved to another file system cannot be undone, as state that came with a checkout is not trusted. The earlier files are in ${journalFolder(stateDirectory)}.`,
-  ];
 }
 
 function choose(

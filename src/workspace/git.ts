@@ -29,6 +29,11 @@ export function listFiles(root: string): string[] | undefined {
   return early ?? readGitList(root, LIST_FILES);
 }
 
+/** For a call that may change the project's files before it lists them. */
+export function forgetFilesListedAhead(root: string): void {
+  listedAhead.delete(root);
+}
+
 /** The files under a folder that git tracks. */
 export function trackedFiles(root: string, folder: string): string[] | undefined {
   if (listedAhead.get(root)?.some((path) => path.startsWith(folder)) === false) return [];

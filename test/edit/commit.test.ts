@@ -133,8 +133,20 @@ test("a journal that came with a copy of the project is neither recovered nor un
   const copy = scratchFolder();
   cpSync((await interrupted()).root, copy, { recursive: true });
   const before = snapshot(copy);
-  expect((await failureOf(createProject({}, copy).pleat.undo())).message).toBe("There is no change to undo.");
+  const { cli, pleat } = createProject({}, copy);
+  const notice = 'may be half-written: "a.sh", "gone.txt", "new/n.txt", "z.txt".';
+  expect(cli("graph")).toMatchObject({ status: 0, stderr: expect.stringContaining(notice) });
+  expect(cli("graph").stderr).toBe("");
+  const { message } = await failureOf(pleat.undo());
+  expect(message).toContain("There is no change to undo.");
+  expect(message).toContain(notice);
   expect(snapshot(copy)).toEqual(before);
+});
+
+test("the call that recovers sees an untracked file that it brought back", async () => {
+  const project = await interrupted();
+  project.git("init", "-q");
+  expect(project.cli("search", "bye").stdout).toContain("gone.txt");
 });
 
 test("recovery writes nothing outside the project", async () => {

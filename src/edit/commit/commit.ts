@@ -5,6 +5,7 @@ import { sha256 } from "../../base/hashes.ts";
 import { ancestorsOf } from "../../base/paths.ts";
 import { hasPendingChange, journalFolder } from "../../store/journal-location.ts";
 import { withLock } from "../../store/process-lock.ts";
+import { forgetFilesListedAhead } from "../../workspace/git.ts";
 import type { StateDirectory } from "../../workspace/state-directory.ts";
 import { requireOwnPath, requireWritable } from "../guards/paths.ts";
 import {
@@ -17,6 +18,7 @@ import {
   syncDirectory,
   writeNewFile,
 } from "./files.ts";
+import { halfWrittenNote } from "./foreign.ts";
 import { type ChangeRecord, Journal, newChangeId } from "./journal.ts";
 
 /** One file's raw bytes before and after; undefined where it does not exist. */
@@ -49,6 +51,7 @@ export type Commit = (writes: readonly FileWrite[], label: ChangeLabel) => Commi
 /** The one way to write to a project: `work` runs alone, after any interrupted change has been taken back. */
 export function withWriteLock<T>(place: Place, work: (commit: Commit) => T | Promise<T>): Promise<T> {
   const journal = new Journal(place.stateDirectory);
+  forgetFilesListedAhead(place.root);
   const locked = (): T | Promise<T> => {
     if (hasPendingChange(place.stateDirectory)) recover(place, journal);
     return work((writes, label) => commit(place, journal, writes, label));
@@ -145,7 +148,11 @@ function recover({ root, stateDirectory }: Place, journal: Journal): void {
   const record = journal.pending();
   try {
     if (record) rollBack(root, journal, record);
-    else journal.abandon();
+    else {
+      journal.setPendingAside();
+      const claimed = journal.foreignPending();
+      if (claimed) process.emitWarning(halfWrittenNote(claimed, stateDirectory));
+    }
   } catch (error) {
     throw new PleatError(
       "IO_ERROR",

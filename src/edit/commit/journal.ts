@@ -12,6 +12,7 @@ import type { StateDirectory } from "../../workspace/state-directory.ts";
 import { PRIVATE, makeDirectory, moveFile, removeFile, syncDirectory, writeNewFile } from "./files.ts";
 
 const RECORD = "change.json";
+const FOREIGN_PENDING_RECORD = "interrupted.json";
 const ID = /^[\da-f]{8}$/;
 const KEPT = { milliseconds: 14 * 24 * 60 * 60 * 1000, changeSets: 200, bytes: 128 * 2 ** 20 };
 
@@ -104,6 +105,18 @@ export class Journal {
     return this.#record(PENDING_RECORD);
   }
 
+  /** Puts a pending record that came with the checkout where recovery does not look. */
+  setPendingAside(): void {
+    const aside = join(this.#folder, FOREIGN_PENDING_RECORD);
+    rmSync(aside, { recursive: true, force: true });
+    moveFile(join(this.#folder, PENDING_RECORD), aside);
+  }
+
+  /** What the record that was set aside claims. It may be reported, but never acted on. */
+  foreignPending(): ChangeRecord | undefined {
+    return recordSchema.safeParse(this.#json(FOREIGN_PENDING_RECORD)).data;
+  }
+
   /** The complete change sets, newest first. */
   history(): ChangeRecord[] {
     return this.#ids()
@@ -142,14 +155,7 @@ export class Journal {
   }
 
   #record(path: string): ChangeRecord | undefined {
-    let given: { version?: unknown; fingerprint?: unknown } | null;
-    try {
-      given = JSON.parse(this.#read(path)?.toString() ?? "null") as typeof given;
-    } catch (error) {
-      // Ours are renamed into place whole, so this one is not ours.
-      if (error instanceof SyntaxError) return undefined;
-      throw error;
-    }
+    const given = this.#json(path) as { fingerprint?: unknown } | null;
     if (given?.fingerprint !== this.#fingerprint) return undefined;
     const { data } = recordSchema.safeParse(given);
     if (data) return data;
@@ -157,6 +163,16 @@ export class Journal {
       "UNSUPPORTED",
       `${join(this.#folder, path)} is damaged, or from a newer release of Pleat. Upgrade, or remove it.`,
     );
+  }
+
+  #json(path: string): unknown {
+    try {
+      return JSON.parse(this.#read(path)?.toString() ?? "null");
+    } catch (error) {
+      // Ours are renamed into place whole, so this one is not ours.
+      if (error instanceof SyntaxError) return null;
+      throw error;
+    }
   }
 
   #read(path: string): Buffer | undefined {

@@ -4,6 +4,9 @@ import { clip } from "../base/text.ts";
 import type { IndexedSymbol } from "../index/outline.ts";
 import { hasFlag } from "../languages/facts.ts";
 import type { Plan } from "./plan.ts";
+import { shiftedConstants } from "./shifted-constants.ts";
+
+const MAX_LISTED = 20;
 
 /** A comment that a compiler or a linter reads, such as `//go:embed x.txt` or `# pylint: disable=x`. */
 const TOOL_COMMENT =
@@ -31,8 +34,16 @@ export function oversights({ aimed, changes }: Plan): string[] {
       notes.push(`${old.label} is no longer exported.`);
     if (old.doc && !now.doc && !now.isRestricted) notes.push(`${old.label} lost its docstring.`);
   }
-  for (const { path, file, result, before, after, unchecked } of changes) {
+  for (const change of changes) {
+    const { path, file, result, before, after, unchecked } = change;
     if (unchecked) notes.push(unchecked);
+    const shifted = shiftedConstants(change, aimed);
+    if (shifted.length > 0) {
+      const more = shifted.length > MAX_LISTED ? ` and ${shifted.length - MAX_LISTED} more` : "";
+      notes.push(
+        `This also changes the value of ${shifted.slice(0, MAX_LISTED).join(", ")}${more} in ${path}: in a group, a constant depends on those above it.`,
+      );
+    }
     const count = (symbols: readonly IndexedSymbol[] | undefined, { qualifiedName }: IndexedSymbol): number =>
       symbols?.filter((other) => other.qualifiedName === qualifiedName).length ?? 0;
     for (const symbol of file ? (result?.outline?.symbols ?? []) : []) {

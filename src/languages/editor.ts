@@ -28,6 +28,8 @@ export interface Editor {
   statementOf?(source: EditSource, symbol: SymbolFact): Span | undefined;
   /** Adds or merges what `statement` imports; no edits if it is all there. Throws `INVALID_INPUT` for other code. */
   addImport(source: EditSource, statement: string): TextEdit[];
+  /** The top-level constants whose values may depend on the ones before them. `text` is a whole file. */
+  groupedConstants?(text: string): GroupedConstant[];
   /** Without this, RENAME is refused: give it only where certain references are sound. */
   readonly rename?: RenameRules;
 }
@@ -67,6 +69,16 @@ export interface Slot extends Span {
    * each line after the first as far as the symbol's own line.
    */
   fill(value: string): string;
+}
+
+/** Its range is its own entry in the group. */
+export interface GroupedConstant extends Span {
+  readonly name: string;
+  /** What gives it its value, which may stand in an earlier entry. */
+  readonly expression: Span | undefined;
+  /** Its entry's place in the group, and whether the expression reads that. */
+  readonly position: number;
+  readonly readsPosition: boolean;
 }
 
 export interface RenameRules {

@@ -12,6 +12,7 @@ import { declarationOf } from "../shared/editing/syntax-tree.ts";
 import { emptySpanAt, skipBlanksBack } from "../shared/editing/text-edits.ts";
 import type { SyntaxNode } from "../shared/syntax-node.ts";
 import { loadGrammar } from "../shared/tree-sitter.ts";
+import { groupedConstants } from "./editor/constants.ts";
 import { addImport } from "./editor/imports.ts";
 import { KEYWORDS, isTestFile } from "./names.ts";
 import { parseGo } from "./parse.ts";
@@ -41,6 +42,7 @@ export async function loadEditor(): Promise<Editor> {
       return node?.field("name")?.start === symbol.nameStart ? slotIn(source, node, part) : undefined;
     },
     addImport: (source, statement) => addImport(parse, source, statement),
+    groupedConstants: (text) => groupedConstants(parse, text),
     rename: {
       isValidName: (name) => /^[\p{L}_][\p{L}\p{Nd}_]*$/u.test(name) && name !== "_" && !KEYWORDS.has(name),
       isStructural: true,

@@ -1,5 +1,5 @@
 import { PleatError } from "../../base/errors.ts";
-import { type Span, contains, lineEndAt, lineStartAt } from "../../base/positions.ts";
+import { type Span, contains, isFirstOnLine, lineEndAt, lineStartAt } from "../../base/positions.ts";
 import { type IndexedSymbol, parentOf } from "../../index/outline.ts";
 import type { EditSource, TextEdit } from "../../languages/editor.ts";
 import { hasFlag } from "../../languages/facts.ts";
@@ -9,7 +9,6 @@ import {
   replacement,
   skipBlanksBack,
   skipTrivia,
-  startsItsLine,
 } from "../../languages/shared/editing/text-edits.ts";
 import { endOfLastLine, startWithComments, withoutFarSemicolon } from "../layout/surroundings.ts";
 import type { OpenFile } from "../open-file.ts";
@@ -28,7 +27,7 @@ export async function deleteNode({ file, excerpt, symbol }: Step): Promise<TextE
   const separator = isPiece ? "," : parent && file.editor?.memberSeparator?.(source, parent);
   const start = isPiece ? symbol.start : startWithComments(file, source, symbol, symbol.doc);
   const own = { start, end: Math.max((await withoutFarSemicolon(file, symbol)).end, symbol.doc?.end ?? 0) };
-  const end = isPiece || !startsItsLine(text, start) ? undefined : endOfLastLine(file, source, own);
+  const end = isPiece || !isFirstOnLine(text, start) ? undefined : endOfLastLine(file, source, own);
   if (file.editor?.emptyBlock !== undefined && isAloneInBlock(file, source, own))
     return [replacement({ start, end: end ?? own.end }, file.editor.emptyBlock)];
   if (end !== undefined) return [replacement(withBlankLines(text, { start, end }), "")];
@@ -96,6 +95,6 @@ function isAloneInBlock(file: OpenFile, { facts }: EditSource, span: Span): bool
       previous = skipBlanksBack(text, remark.start);
   if (text[previous - 1] !== ":") return false;
   const next = skipTrivia(text, span.end, remarks);
-  if (!startsItsLine(text, span.start)) return text[next] !== ";";
+  if (!isFirstOnLine(text, span.start)) return text[next] !== ";";
   return next === text.length || indentAt(text, next).length < indentAt(text, span.start).length;
 }

@@ -1,5 +1,5 @@
 import { PleatError } from "../../base/errors.ts";
-import { type Span, lineEndAt, lineStartAt, slice } from "../../base/positions.ts";
+import { type Span, isFirstOnLine, lineEndAt, lineStartAt, slice } from "../../base/positions.ts";
 import { type IndexedSymbol, parentOf } from "../../index/outline.ts";
 import type { EditSource, TextEdit } from "../../languages/editor.ts";
 import { hasFlag } from "../../languages/facts.ts";
@@ -13,7 +13,6 @@ import {
   replacement,
   skipBlanksBack,
   skipTrivia,
-  startsItsLine,
 } from "../../languages/shared/editing/text-edits.ts";
 import { fitCode, trimCode, withLineFeeds } from "../layout/fit.ts";
 import {
@@ -40,7 +39,7 @@ export async function insertBeside(step: Step, side: "before" | "after"): Promis
   const start = startWithComments(file, source, node, symbol.doc);
   const indent = indentAt(text, node.start);
   const gap = gapAround(step, symbol, indent);
-  const isInline = !startsItsLine(text, start);
+  const isInline = !isFirstOnLine(text, start);
   if (isInline && file.editor?.emptyBlock !== undefined && parent) throw sharesLine(symbol);
 
   if (side === "before") {
@@ -79,7 +78,7 @@ export async function insertInto(step: Step): Promise<TextEdit[]> {
   const { body } = symbol;
   const text = file.visible;
   const source = await file.source();
-  const isBlock = body && isDefinition(symbol) && symbol.kind !== "type" && startsItsLine(text, body.start);
+  const isBlock = body && isDefinition(symbol) && symbol.kind !== "type" && isFirstOnLine(text, body.start);
   if (body && isBracedBlock(file, body)) return intoBraces(step, source, symbol, body);
   if (!body || !isDefinition(symbol) || (!isBlock && (symbol.kind === "type" || !file.editor?.emptyBlock))) {
     throw new PleatError("UNSUPPORTED", `${symbol.label} has no block to insert into. Use REPLACE_TEXT.`);
@@ -109,7 +108,7 @@ function intoBraces(step: Step, source: EditSource, symbol: IndexedSymbol, body:
     (isEmpty ? "" : gapWithin(step, symbol)) +
     indent +
     (isSeparated ? withSeparator(fitted, separator) : fitted);
-  if (startsItsLine(text, closing)) return [...missing, linesAfter(text, lastText, code)];
+  if (isFirstOnLine(text, closing)) return [...missing, linesAfter(text, lastText, code)];
   const outer = indentAt(text, symbol.start);
   return [...missing, replacement({ start: lastText, end: closing }, `\n${code}\n${outer}`)];
 }

@@ -1,8 +1,8 @@
 import { PleatError } from "../../base/errors.ts";
-import { type Span, slice } from "../../base/positions.ts";
+import { type Span, isFirstOnLine, slice } from "../../base/positions.ts";
 import type { TextEdit } from "../../languages/editor.ts";
 import { isEnclosed } from "../../languages/shared/editing/slots.ts";
-import { indentAt, replacement, startsItsLine } from "../../languages/shared/editing/text-edits.ts";
+import { indentAt, replacement } from "../../languages/shared/editing/text-edits.ts";
 import { fitCode, trimCode, withLineFeeds } from "../layout/fit.ts";
 import { indentWithin, isBracedBlock, isDefinition, withoutFarSemicolon } from "../layout/surroundings.ts";
 import { deleteNode } from "./delete-node.ts";
@@ -53,7 +53,7 @@ export async function replaceBody(step: Step): Promise<TextEdit[]> {
   if (isBracedBlock(file, body)) return [replacement(body, bracedBlock(step, body, outer, inner))];
   const code = value.trim() === "" ? (file.editor?.emptyBlock ?? codeOf(step)) : value;
   return [
-    replacement(body, fitCode(file, body, code, startsItsLine(file.visible, body.start) ? inner : outer)),
+    replacement(body, fitCode(file, body, code, isFirstOnLine(file.visible, body.start) ? inner : outer)),
   ];
 }
 

@@ -1,7 +1,7 @@
-import { type Span, contains, lineEndAt, lineStartAt, slice } from "../../base/positions.ts";
+import { type Span, contains, isFirstOnLine, lineEndAt, lineStartAt, slice } from "../../base/positions.ts";
 import type { EditSource } from "../../languages/editor.ts";
 import { type SymbolFact, isRoutineKind, isTypeKind } from "../../languages/facts.ts";
-import { indentAt, skipBlanksBack, startsItsLine } from "../../languages/shared/editing/text-edits.ts";
+import { indentAt, skipBlanksBack } from "../../languages/shared/editing/text-edits.ts";
 import type { OpenFile } from "../open-file.ts";
 
 /** Comments that speak of the file, though they may stand right above its first symbol. */
@@ -23,7 +23,7 @@ export function startWithComments(file: OpenFile, { facts }: EditSource, span: S
   if (doc && doc.start < start && isAbove(doc)) ({ start } = doc);
   for (const comment of facts.comments.filter(({ end }) => end <= start).reverse()) {
     const isAdjacent = /^[ \t]*\r?\n?[ \t]*$/.test(text.slice(comment.end, start));
-    if (!isAdjacent || !startsItsLine(text, comment.start) || !isAbove(comment)) break;
+    if (!isAdjacent || !isFirstOnLine(text, comment.start) || !isAbove(comment)) break;
     ({ start } = comment);
   }
   return start;
@@ -70,7 +70,7 @@ export function endOfCodeBefore(file: OpenFile, { facts }: EditSource, offset: n
 export async function withoutFarSemicolon(file: OpenFile, { start, end }: Span): Promise<Span> {
   const text = file.visible;
   const isFar =
-    startsItsLine(text, end - 1) && /^;[ \t]*[^\s\w]/.test(text.slice(end - 1, lineEndAt(text, end)));
+    isFirstOnLine(text, end - 1) && /^;[ \t]*[^\s\w]/.test(text.slice(end - 1, lineEndAt(text, end)));
   return { start, end: isFar ? Math.max(start, endOfCodeBefore(file, await file.source(), end - 1)) : end };
 }
 
@@ -92,7 +92,7 @@ export function indentWithin(file: OpenFile, symbol: SymbolFact, body: Span): st
   const text = file.visible;
   const outer = indentAt(text, symbol.start);
   if (!isBracedBlock(file, body))
-    return startsItsLine(text, body.start) ? indentAt(text, body.start) : outer + file.indentUnit;
+    return isFirstOnLine(text, body.start) ? indentAt(text, body.start) : outer + file.indentUnit;
   const inner = /\n([ \t]*)[^\s\u2588]/.exec(text.slice(body.start, lineStartAt(text, body.end)))?.[1];
   return inner !== undefined && inner.length > outer.length ? inner : outer + file.indentUnit;
 }

@@ -1,9 +1,9 @@
 import { PleatError } from "../../../base/errors.ts";
 import { compareText } from "../../../base/paths.ts";
-import { slice } from "../../../base/positions.ts";
+import { isFirstOnLine, slice } from "../../../base/positions.ts";
 import type { EditSource, TextEdit } from "../../editor.ts";
 import { nodesOfType } from "../../shared/editing/syntax-tree.ts";
-import { linesAfter, linesBefore, replacement, startsItsLine } from "../../shared/editing/text-edits.ts";
+import { linesAfter, linesBefore, replacement } from "../../shared/editing/text-edits.ts";
 import type { SyntaxNode } from "../../shared/syntax-node.ts";
 import type { Parse } from "../../shared/tree-sitter.ts";
 import { parseGo } from "../parse.ts";
@@ -36,8 +36,8 @@ export function addImport(parse: Parse, { text }: EditSource, statement: string)
     const specs = specsIn(text, [node]);
     return (
       specs.length > 0 &&
-      startsItsLine(text, node.end - 1) &&
-      specs.every((spec) => startsItsLine(text, spec.node.start))
+      isFirstOnLine(text, node.end - 1) &&
+      specs.every((spec) => isFirstOnLine(text, spec.node.start))
     );
   });
   if (group) return missing.map((spec) => intoGroup(text, specsIn(text, [group]), spec));

@@ -1,6 +1,6 @@
-import type { Span } from "../../../base/positions.ts";
+import { type Span, isFirstOnLine } from "../../../base/positions.ts";
 import type { TextEdit } from "../../editor.ts";
-import { indentAt, insertion, linesAfter, startsItsLine } from "./text-edits.ts";
+import { indentAt, insertion, linesAfter } from "./text-edits.ts";
 
 /**
  * Adds items to a list that commas separate, in its own layout. `brackets` includes both brackets, and
@@ -14,7 +14,7 @@ export function appendToList(
 ): TextEdit[] {
   if (lastEnd === brackets.start + 1) return [insertion(lastEnd, items.join(", "))];
   const hasComma = text[lastEnd - 1] === ",";
-  if (!startsItsLine(text, brackets.end - 1))
+  if (!isFirstOnLine(text, brackets.end - 1))
     return [insertion(lastEnd, hasComma ? ` ${items.join(", ")},` : `, ${items.join(", ")}`)];
   const indent = indentAt(text, lastEnd);
   const lines = items.map((item) => indent + item).join(",\n") + (hasComma ? "," : "");

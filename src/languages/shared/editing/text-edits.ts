@@ -1,6 +1,8 @@
 import { type Span, lineEndAt, lineStartAt } from "../../../base/positions.ts";
 import type { TextEdit } from "../../editor.ts";
 
+export { isFirstOnLine as startsItsLine } from "../../../base/positions.ts";
+
 export function emptySpanAt(offset: number): Span {
   return { start: offset, end: offset };
 }
@@ -34,10 +36,6 @@ export function indentAt(text: string, offset: number): string {
   const blanks = /[ \t]*/y;
   blanks.lastIndex = lineStartAt(text, offset);
   return blanks.exec(text)?.[0] ?? "";
-}
-
-export function startsItsLine(text: string, offset: number): boolean {
-  return text.slice(lineStartAt(text, offset), offset).trim() === "";
 }
 
 /** The offset after the line ending of the line that holds `offset`. */

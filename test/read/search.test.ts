@@ -24,7 +24,7 @@ test("an exact name comes first, and hits stand under their symbol", async () =>
     [
       "src/config.ts",
       " parseConfig 2-5: export function parseConfig(text: string)",
-      " parseConfigFile 1: export function parseConfigFile()",
+      " parseConfigFile 1: export function parseConfigFile() {}",
       "a/early.ts",
       ' 1: import { parseConfig } from "../src/config";',
       " start 2-4",
@@ -45,6 +45,10 @@ test.each([
   [{ query: "config file parse" }, ["src/config.ts:1"]],
   [{ query: "^\\s+return \\w+\\(t", regex: true }, ["src/config.ts:4"]],
   [{ query: "(?i)REFUSES", regex: true }, ["src/config.ts:3"]],
+  [{ query: "an[[:space:]][[:lower:]_]+", regex: true }, ["src/config.ts:3"]],
+  [{ query: "\\Aexport", regex: true }, ["src/config.ts:1"]],
+  [{ query: "true\\s*\\z", regex: true }, ["app/[id]/page.yaml:1"]],
+  [{ query: "\\p{Lu}all|\\\\h", regex: true }, ["README.md:1"]],
   [{ query: "parseConfig", in: "*.md" }, ["README.md:1"]],
   [{ query: "parseConfig", in: "a" }, ["a/early.ts:1", "a/early.ts:3"]],
   [{ query: "parseConfig", in: "app/[id]" }, ["app/[id]/page.yaml:1"]],
@@ -69,6 +73,25 @@ test("a bad regex, an endless one and a glob that matches nothing are each expla
     code: "LIMIT_EXCEEDED",
   });
   expect((await pleat.search({ query: "a!" })).total).toBe(1);
+});
+
+test.each(["a\\hb", "\\Qa\\E", "\\pL", "\\x{61}", "[[:^alpha:]]"])(
+  "%s is refused, not searched for as something else",
+  async (query) => {
+    const { pleat } = createProject({ "a.txt": "a b\n" });
+    expect(await failureOf(pleat.search({ query, regex: true }))).toMatchObject({ code: "INVALID_INPUT" });
+  },
+);
+
+test("CRLF is one line break", async () => {
+  const { pleat } = createProject({ "a.txt": "a\r\nb\r\n\r\nc\r\n" });
+  expect((await pleat.search({ query: "^$", regex: true })).hits.map(({ line }) => line)).toEqual([3]);
+});
+
+test("a search that stops at its limit says that the total is not exact", async () => {
+  const { pleat } = createProject({ "a.txt": `${"a\n".repeat(50_001)}b\n` });
+  expect(await pleat.search({ query: "a", budget: 200 })).toMatchObject({ total: 50_000, capped: true });
+  expect(await pleat.search({ query: "b" })).not.toHaveProperty("capped");
 });
 
 test("of a very long line, the part around the match is shown", async () => {

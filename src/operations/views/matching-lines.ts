@@ -2,7 +2,8 @@ import picomatch from "picomatch";
 import * as z from "zod";
 import { isReadable } from "../../index/source-text.ts";
 import { lineText } from "../../read/line-text.ts";
-import { MAX_MATCHES, compileRegex, scanFiles } from "../../read/search/scan.ts";
+import { compileRegex } from "../../read/search/regex.ts";
+import { MAX_MATCHES, scanFiles } from "../../read/search/scan.ts";
 import { defineView } from "./view-operation.ts";
 
 /** The lines that a regex matches, unranked, in the files that the glob matches at any depth. */

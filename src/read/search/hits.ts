@@ -6,7 +6,8 @@ import type { IndexView } from "../../index/view.ts";
 import { hasFlag } from "../../languages/facts.ts";
 import type { StoredFile } from "../../store/index-store.ts";
 import { symbolsMatching } from "../symbol-lookup.ts";
-import { MAX_MATCHES, type Match, compileRegex, scanFiles } from "./scan.ts";
+import { compileRegex } from "./regex.ts";
+import { MAX_MATCHES, type Match, scanFiles } from "./scan.ts";
 
 export interface Hit extends Match {
   /** The symbol that it defines, or else the one that it is in. */

@@ -1,5 +1,5 @@
 import { Script } from "node:vm";
-import { PleatError, messageOf, systemCodeOf } from "../../base/errors.ts";
+import { PleatError, systemCodeOf } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { overlaps } from "../../base/positions.ts";
 import type { SourceText } from "../../index/source-text.ts";
@@ -16,18 +16,6 @@ export interface Match {
 
 const CHUNK_BYTES = 16 * 1024 * 1024;
 export const MAX_MATCHES = 50_000;
-
-/** JavaScript's syntax, plus the leading `(?i)` and `(?P<name>` that other engines' users write. */
-export function compileRegex(pattern: string): RegExp {
-  const [prefix = "", inline = ""] = /^\(\?([ims]+)\)/.exec(pattern) ?? [];
-  const source = pattern.slice(prefix.length).replaceAll("(?P<", "(?<");
-  const flags = [...new Set(`gm${inline}${/\\p\{/i.test(source) ? "u" : ""}`)].join("");
-  try {
-    return new RegExp(source, flags);
-  } catch (error) {
-    throw new PleatError("INVALID_INPUT", `${messageOf(error)}. Fix it, or search without regex.`);
-  }
-}
 
 /** Stops at `MAX_MATCHES`. A pattern that backtracks without end is stopped too, and refused. */
 export function scanFiles(view: IndexView, files: readonly StoredFile[], pattern: RegExp): Match[] {
@@ -53,6 +41,11 @@ function scanText(source: SourceText, pattern: RegExp, matches: Match[]): void {
     const start = found.index;
     if (start >= text.length) return;
     const end = start + found[0].length;
+    // To a regex, CRLF is two line breaks with an empty line between them.
+    if (end === start && text.startsWith("\r\n", start - 1) && start > 0) {
+      pattern.lastIndex = start + 1;
+      continue;
+    }
     const line = source.lines.lineOf(start);
     if (!masked.some((mask) => overlaps(mask, { start, end: Math.max(end, start + 1) })))
       matches.push({ path, line, start, end });

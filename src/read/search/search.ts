@@ -26,6 +26,8 @@ export interface SearchHit {
 export interface SearchResult {
   hits: SearchHit[];
   total: number;
+  /** The search stopped at its limit of matches, so there may be more than `total`. */
+  capped?: true;
   /** Files that could hold a match but were not read; `status` says why. */
   not_searched: number;
   suggestions?: string[];
@@ -67,7 +69,9 @@ export function search(
     steps: hits.length,
     at(count): Answer<SearchResult> {
       const shown = hits.slice(0, count);
-      const lines = renderHits(shown, textOf);
+      const lines = renderHits(shown, (hit) =>
+        isOneLiner(hit) ? lineText(view, hit.path, hit.line, hit.start) : textOf(hit),
+      );
       if (hits.length === 0)
         lines.push(
           `No match${!isRegex && /[|\\]|\.[*+]/.test(query) ? " for that literal text; set regex if it is one" : ""}.`,
@@ -88,6 +92,7 @@ export function search(
           return {
             hits: described,
             total: hits.length,
+            ...(isCapped && { capped: true }),
             not_searched: unread,
             ...(suggestions.length > 0 && { suggestions }),
           };
@@ -98,6 +103,11 @@ export function search(
       };
     },
   };
+}
+
+/** Its line says more than its signature, which lacks the value, and saves a call to `expand`. */
+function isOneLiner({ isDefinition, symbol }: Hit): boolean {
+  return isDefinition && symbol !== undefined && symbol.startLine === symbol.endLine && !symbol.isRestricted;
 }
 
 function filesMatching(view: IndexView, within: string, cwd: string | undefined): StoredFile[] {

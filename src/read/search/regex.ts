@@ -1,0 +1,45 @@
+import { PleatError, messageOf } from "../../base/errors.ts";
+
+const POSIX_CLASSES = new Map([
+  ["alnum", "A-Za-z0-9"],
+  ["alpha", "A-Za-z"],
+  ["blank", " \\t"],
+  ["digit", "0-9"],
+  ["lower", "a-z"],
+  ["punct", "!-/:-@\\[-`{-~"],
+  ["space", "\\s"],
+  ["upper", "A-Z"],
+  ["word", "\\w"],
+  ["xdigit", "0-9A-Fa-f"],
+]);
+const ANCHORS = new Map([
+  ["\\A", "(?<![^])"],
+  ["\\z", "(?![^])"],
+  ["\\Z", "(?![^])"],
+]);
+// JavaScript reads an escape that it does not know as the plain letter, and would then find nothing.
+const UNKNOWN_ESCAPE = /^\\(?:[aeghijlmoqyCE-OQRTUVXY]|[pP](?!\{)|x\{)/;
+const ESCAPE_OR_CLASS = /\\[pPx]\{|\\.|\[:(\^?[a-z]+):\]/g;
+
+/** JavaScript's syntax, plus what the users of other engines write most. */
+export function compileRegex(pattern: string): RegExp {
+  const [prefix = "", inline = ""] = /^\(\?([ims]+)\)/.exec(pattern) ?? [];
+  const source = pattern.slice(prefix.length).replaceAll("(?P<", "(?<").replace(ESCAPE_OR_CLASS, translate);
+  const flags = [...new Set(`gm${inline}${/\\p\{/i.test(source) ? "u" : ""}`)].join("");
+  try {
+    return new RegExp(source, flags);
+  } catch (error) {
+    throw invalidRegex(messageOf(error));
+  }
+}
+
+function translate(token: string, className: string | undefined): string {
+  const translated = className === undefined ? ANCHORS.get(token) : POSIX_CLASSES.get(className);
+  if (translated) return translated;
+  if (className === undefined && !UNKNOWN_ESCAPE.test(token)) return token;
+  throw invalidRegex(`${token} is not in JavaScript's regex syntax`);
+}
+
+function invalidRegex(cause: string): PleatError {
+  return new PleatError("INVALID_INPUT", `${cause}. Fix it, or search without regex.`);
+}

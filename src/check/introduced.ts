@@ -7,27 +7,21 @@ import { ProjectState, type TextChange } from "../libraries/project-state.ts";
 import { dependencyListsOf, importersOfDropped } from "./dependencies.ts";
 import { dependentsOf } from "./dependents.ts";
 import { checkFiles, holdsCode } from "./files.ts";
-import { type CheckReport, type Finding, byPlace } from "./findings.ts";
+import { type CheckReport, type Finding, byPlace, emptyReport } from "./findings.ts";
 
 /** The findings that the indexed project would gain by these changes, in them or in their callers. */
 export async function findingsIntroduced(
   view: IndexView,
   changes: readonly TextChange[],
-): Promise<Finding[]> {
+): Promise<CheckReport> {
   if (!changes.some(({ path }) => languageOfPath(path)?.loadCheckRules !== undefined)) {
     const dependencyLanguageOf = await dependencyListsOf(view.files);
-    if (!changes.some(({ path }) => dependencyLanguageOf(path))) return [];
+    if (!changes.some(({ path }) => dependencyLanguageOf(path))) return emptyReport();
   }
   return withLibraryDisk(view, async (disk) => {
     const [before, after] = [await ProjectState.of(view, disk), await ProjectState.of(view, disk, changes)];
-    return (
-      await checkChange(
-        before,
-        after,
-        changes.map(({ path }) => path),
-        { isPatch: true },
-      )
-    ).findings;
+    const paths = changes.map(({ path }) => path);
+    return checkChange(before, after, paths, { isPatch: true });
   });
 }
 

@@ -59,6 +59,11 @@ const ARGUMENTS_OF: Partial<Record<Action, readonly (typeof ARGUMENTS)[number][]
 export function requireArguments(patch: Patch): void {
   const needed = ARGUMENTS_OF[patch.action] ?? ["value"];
   const takes = needed.length > 0 ? `It takes ${needed.join(" and ")}.` : "Leave it out.";
+  if (patch.action === "REPLACE_TEXT" && patch.old === undefined && patch.new === undefined)
+    throw new PleatError(
+      "INVALID_INPUT",
+      'REPLACE_TEXT needs "old" and "new". Give them, or another action.',
+    );
   for (const name of ARGUMENTS) {
     if (needed.includes(name) && patch[name] === undefined)
       throw new PleatError("INVALID_INPUT", `${patch.action} needs "${name}". ${takes}`);

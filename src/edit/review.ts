@@ -1,6 +1,6 @@
 // The checks of a plan that look beyond its own files.
 import { messageOf } from "../base/errors.ts";
-import type { Finding } from "../check/findings.ts";
+import type { CheckReport, Finding } from "../check/findings.ts";
 import { StaleFileError } from "../index/source-text.ts";
 import { languageOfPath } from "../languages/registry.ts";
 import { isCorruption } from "../store/sqlite.ts";
@@ -11,6 +11,8 @@ import type { ValidationReport } from "./validate/index.ts";
 export type Verdict = ValidationReport;
 
 export type { Finding };
+
+const MAX_NAMED_GAPS = 3;
 
 /** `command` runs in place of the project's tools. It must not come from the repository. */
 export async function validatePlan(
@@ -31,9 +33,19 @@ export async function findingsOf({ view, changes }: Plan): Promise<{ warnings: F
   if (!texts.some(({ path }) => languageOfPath(path))) return { warnings: [], notes: [] };
   try {
     const { findingsIntroduced } = await import("../check/introduced.ts");
-    return { warnings: await findingsIntroduced(view, texts), notes: [] };
+    const { findings, skipped } = await findingsIntroduced(view, texts);
+    return { warnings: findings, notes: uncheckedNotes(skipped) };
   } catch (error) {
     if (view.config.rejectFindings || error instanceof StaleFileError || isCorruption(error)) throw error;
     return { warnings: [], notes: [`It could not be checked for invented names: ${messageOf(error)}`] };
   }
+}
+
+/** Silence reads as a pass in a language that has a check. In the others, every patch would get this note. */
+function uncheckedNotes(skipped: CheckReport["skipped"]): string[] {
+  const gaps = skipped.filter(({ path }) => languageOfPath(path)?.loadCheckRules !== undefined);
+  if (gaps.length === 0) return [];
+  const named = gaps.slice(0, MAX_NAMED_GAPS).map(({ path, reason }) => `${path} (${reason})`);
+  const rest = gaps.length > named.length ? `, and ${gaps.length - named.length} more` : "";
+  return [`Not checked for invented names: ${named.join(", ")}${rest}.`];
 }

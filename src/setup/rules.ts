@@ -22,7 +22,7 @@ Use Pleat before grep, file reads and built-in edits: it takes fewer calls, and 
 - Find names or text that you know: \`pleat search --regex 'one|other'\`; map a folder: \`pleat graph --scope PATH\`
 - Read: \`pleat expand Class.method path#name path:10-40\`
 - Callers and tests, before changing a signature: \`pleat refs NAME\`
-- Edit: \`pleat patch '{"target_node":"NAME or PATH","action":"REPLACE_TEXT","old":"…","new":"…"}'\` (an array applies all or none)
+- Edit: \`pleat patch '{"target_node":"NAME or PATH","old":"…","new":"…"}'\` (an array applies all or none)
 - Before you finish: \`pleat check\` finds invented names, imports and calls
 
 If an edit is refused as frozen or restricted, tell the user; do not work round it.

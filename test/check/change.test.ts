@@ -24,7 +24,7 @@ const SHOP = `
 async function introducedBy(changes: Record<string, string | undefined>) {
   const { root } = createProject(SHOP);
   const list = Object.entries(changes).map(([path, text]) => ({ path, text }));
-  return brief({ findings: await withView(root, (view) => findingsIntroduced(view, list)) });
+  return brief(await withView(root, (view) => findingsIntroduced(view, list)));
 }
 
 test("a change is blamed for its own findings, and not for old ones that moved", async () => {
@@ -84,7 +84,7 @@ test("a moved file brings no new findings", async () => {
 test("renaming a symbol does not make its old findings new", async () => {
   const { root } = createProject({ "a.py": "def rate(a): pass\nrate()\n" });
   const introduced = async (text: string) =>
-    brief({ findings: await withView(root, (view) => findingsIntroduced(view, [{ path: "a.py", text }])) });
+    brief(await withView(root, (view) => findingsIntroduced(view, [{ path: "a.py", text }])));
   expect(await introduced("def levy(a): pass\nlevy()\n")).toEqual([]);
   expect(await introduced("def levy(a): pass\nlevy(1, 2)\n")).toEqual(["a.py:2 ARGUMENT_COUNT levy"]);
 });
@@ -100,7 +100,7 @@ test("dropping a dependency breaks its importers", async () => {
   const patched = await withView(project.root, (view) =>
     findingsIntroduced(view, [{ path: "requirements.txt", text: "" }]),
   );
-  expect(brief({ findings: patched })).toEqual(["b.py:1 MISSING_MODULE right_pad"]);
+  expect(brief(patched)).toEqual(["b.py:1 MISSING_MODULE right_pad"]);
   project.write({ "package.json": '{"dependencies": {"kept": "1"}}' });
   expect(brief(await project.pleat.check())).toEqual(["a.ts:1 MISSING_MODULE @acme/left-pad"]);
 });
@@ -116,7 +116,7 @@ test("a patch's own lines are checked with the types of callbacks", async () => 
   const { root } = createProject({ "a.ts": `${head}visit();\n}\n` });
   const introduced = async (body: string) => {
     const changes = [{ path: "a.ts", text: `${head}${body}\n}\n` }];
-    return brief({ findings: await withView(root, (view) => findingsIntroduced(view, changes)) });
+    return brief(await withView(root, (view) => findingsIntroduced(view, changes)));
   };
   expect(await introduced("visit();\nvisit(1, 2);")).toEqual(["a.ts:3 ARGUMENT_COUNT visit"]);
   expect(await introduced("void visit();")).toEqual([]);

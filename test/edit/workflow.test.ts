@@ -67,6 +67,22 @@ test("an invented name is a warning, or under rejectFindings a refusal", async (
   expect((await refusal(strict, text("f", "1", "gg()"))).code).toBe("VALIDATION_FAILED");
 });
 
+test("the reply names code that could not be checked", async () => {
+  const project = createProject({ "a.py": "def f():\n    return 1\n\n\ndef g(:\n    pass\n" });
+  expect(await reply(project, text("f", "1", "gg()"))).toContain("Not checked for invented names: a.py");
+});
+
+test("a patch with no action replaces text, and one with only a value is refused", async () => {
+  const project = createProject(FILES);
+  await project.pleat.patch({ patches: [{ target_node: "f", old: "1", new: "3" }] });
+  expect(project.read("a.py")).toBe(FILES["a.py"].replace("1", "3"));
+  const patches = [{ target_node: "f", value: "def f(): pass" }];
+  expect(await failureOf(project.pleat.patch({ patches }))).toMatchObject({
+    code: "INVALID_INPUT",
+    message: expect.stringContaining("another action"),
+  });
+});
+
 test("a dry run writes nothing, and its diff and its proposal give the same file", async () => {
   const project = createProject(FILES);
   const { id, diff = "" } = await project.pleat.patch({ patches: EDIT, dry_run: true });

@@ -29,7 +29,7 @@ const JOINERS: Readonly<Record<string, string>> = {
 
 const patchObject = z.strictObject({
   target_node: z.string(),
-  action: z.enum(ACTIONS),
+  action: z.enum(ACTIONS).default("REPLACE_TEXT"),
   based_on_content_hash: z.string().optional(),
   old: z.string().optional(),
   new: z.string().optional(),

@@ -9,7 +9,7 @@ import { patchCommandLine, patchesField, reviewFields } from "./patch-input.ts";
 export const patch = defineOperation({
   name: "patch",
   summary:
-    "Edit files, all or nothing. Prefer REPLACE_TEXT with old (occurs once in the target) and new: no hash needed. Other actions take value and the hash from expand.",
+    "Edit files, all or nothing. Prefer old (occurs once in the target) and new: no action or hash needed, and a search hit is enough to quote. Other actions take value and the hash from expand.",
   effect: "write",
   input: z.strictObject({
     patches: patchesField.optional(),

@@ -34,6 +34,8 @@ export function printAblation(suites: ReadonlyMap<string, readonly Example[]>): 
         results.length,
       );
     }
+    const surprises = examples.flatMap((each) => judgeRanking(each, weightsFor(each)).surprise ?? []);
+    cells.surprise = (surprises.reduce((sum, bits) => sum + bits, 0) / surprises.length).toFixed(3);
     return cells;
   };
   printTable([

@@ -5,14 +5,20 @@ import type { Task } from "./tasks.ts";
 /** One task's contenders as numbers, in the order of `SIGNALS`. */
 export interface Example {
   readonly repository: string;
+  /** How much it counts in a fit. */
+  readonly weight: number;
   readonly changedPaths: readonly string[];
   readonly rows: readonly { path: string; values: readonly number[]; bias: number; isChanged: boolean }[];
 }
 
-const SHRINKAGE = 0.5;
+const SHRINKAGE = 1;
 const ROUNDS = 4;
+// Reports are fewer than commits, and more like the tasks that agents get.
+const REPORT_WEIGHT = 2.5;
+// Rows below this barely change the curvature, which only sets the length of a step.
+const NEGLIGIBLE_CHANCE = 5e-4;
 
-export function exampleOf({ repository, hunks }: Task, contenders: readonly Contender[]): Example {
+export function exampleOf({ repository, text, hunks }: Task, contenders: readonly Contender[]): Example {
   const rows = contenders.map(({ passage: { target, lines }, signals, bias }) => ({
     path: target.path,
     values: SIGNALS.map((signal) => signals[signal]),
@@ -21,7 +27,8 @@ export function exampleOf({ repository, hunks }: Task, contenders: readonly Cont
       ({ path, changedLines }) => path === target.path && changedLines.some((line) => lines.includes(line)),
     ),
   }));
-  return { repository, changedPaths: hunks.map(({ path }) => path), rows };
+  const weight = text.includes("\n") ? REPORT_WEIGHT : 1;
+  return { repository, weight, changedPaths: hunks.map(({ path }) => path), rows };
 }
 
 /** The weights under which the changed passages are likeliest: a ridge-penalized softmax, by Newton's method. */
@@ -29,23 +36,26 @@ export function fitWeights(examples: readonly Example[], without: readonly Signa
   const used = SIGNALS.flatMap((signal, index) => (without.includes(signal) ? [] : index));
   const solvable = examples
     .filter(({ rows }) => rows.some(({ isChanged }) => isChanged))
-    .map(({ rows }) => rows.map((row) => ({ ...row, values: used.map((index) => row.values[index] ?? 0) })));
+    .map(({ rows, weight }) => ({
+      importance: weight,
+      rows: rows.map((row) => ({ ...row, values: used.map((index) => row.values[index] ?? 0) })),
+    }));
   let weights = used.map((index) => Object.values(WEIGHTS)[index] ?? 0);
   for (let round = 0; round < ROUNDS; round++) {
     const gradient = weights.map((weight) => -SHRINKAGE * weight);
     const hessian = used.map((_, row) => used.map((_, column) => (row === column ? SHRINKAGE : 0)));
-    for (const rows of solvable) {
+    for (const { rows, importance } of solvable) {
       const chances = softmax(rows.map(({ values, bias }) => dot(values, weights) + bias));
       const changed = rows.filter(({ isChanged }) => isChanged);
       const mean = used.map(() => 0);
       rows.forEach(({ values }, index) => addScaled(mean, values, chances[index] ?? 0));
-      addScaled(gradient, mean, -1);
-      for (const { values } of changed) addScaled(gradient, values, 1 / changed.length);
+      addScaled(gradient, mean, -importance);
+      for (const { values } of changed) addScaled(gradient, values, importance / changed.length);
       rows.forEach(({ values }, index) => {
         const chance = chances[index] ?? 0;
-        if (chance < 1e-4) return;
+        if (chance < NEGLIGIBLE_CHANCE) return;
         const centred = values.map((value, at) => value - (mean[at] ?? 0));
-        hessian.forEach((row, at) => addScaled(row, centred, chance * (centred[at] ?? 0)));
+        hessian.forEach((row, at) => addScaled(row, centred, importance * chance * (centred[at] ?? 0)));
       });
     }
     // Far from the optimum a full step overshoots.
@@ -60,21 +70,32 @@ export function fitWeights(examples: readonly Example[], without: readonly Signa
   return Object.fromEntries(rounded) as Signals;
 }
 
-/** How a ranking does before any packing: whether the file is in the first five, and the changed passages' chance. */
-export function judgeRanking(
-  { rows, changedPaths }: Example,
-  weights: Signals,
-): { hasFile: boolean; chance: number } {
+/** How a ranking does before any packing. */
+export interface Judgement {
+  /** A changed file is among the first five. */
+  readonly hasFile: boolean;
+  /** What it gives to the changed passages together. */
+  readonly chance: number;
+  /** In bits, the mean over the changed passages; undefined where none was read. */
+  readonly surprise: number | undefined;
+}
+
+export function judgeRanking({ rows, changedPaths }: Example, weights: Signals): Judgement {
   const vector = SIGNALS.map((signal) => weights[signal]);
   const chances = softmax(rows.map(({ values, bias }) => dot(values, vector) + bias));
   const files = new Map<string, number>();
   rows.forEach(({ path }, index) => files.set(path, (files.get(path) ?? 0) + (chances[index] ?? 0)));
+  const ofChanged = chances.filter((_, index) => rows[index]?.isChanged);
   return {
     hasFile: [...files]
       .sort((a, b) => b[1] - a[1])
       .slice(0, 5)
       .some(([path]) => changedPaths.includes(path)),
-    chance: chances.reduce((sum, chance, index) => sum + (rows[index]?.isChanged ? chance : 0), 0),
+    chance: ofChanged.reduce((sum, chance) => sum + chance, 0),
+    surprise:
+      ofChanged.length > 0
+        ? ofChanged.reduce((sum, chance) => sum - Math.log2(chance), 0) / ofChanged.length
+        : undefined,
   };
 }
 

@@ -20,7 +20,7 @@ let isTuned = false;
 /**
  * On Node 20, over a third of a first build's CPU time goes to V8's optimising compiler, on every
  * thread anew. A build is over before its costlier passes pay off, so they are left out. The flags hold
- * for the whole process, so only the CLI sets it.
+ * for the whole process, so only the CLI sets them.
  */
 export function tuneCompilerFor({ total }: Progress): void {
   if (isTuned || total < LARGE_BUILD_FILES || !process.version.startsWith("v20.")) return;

@@ -1,4 +1,4 @@
-import { type Span, contains, lineStartAt, slice } from "../../base/positions.ts";
+import { type Span, contains, isFirstOnLine, lineStartAt, slice } from "../../base/positions.ts";
 import type { EditSource, Editor, Part, Slot } from "../editor.ts";
 import { type SymbolFact, hasFlag, isRoutineKind } from "../facts.ts";
 import { affixedSlot, decoratorSlot, listSlot, modifierSlot } from "../shared/editing/slots.ts";
@@ -9,7 +9,6 @@ import {
   nextLineStart,
   skipBlanksBack,
   skipTrivia,
-  startsItsLine,
 } from "../shared/editing/text-edits.ts";
 import { addImport } from "./editor/imports.ts";
 import { KEYWORDS } from "./spelling.ts";
@@ -108,7 +107,7 @@ function blockOpening(
   symbol: SymbolFact,
   body: Span,
 ): { start: number; inner: string } {
-  if (!startsItsLine(text, body.start)) return { start: skipBlanksBack(text, body.start), inner: indentUnit };
+  if (!isFirstOnLine(text, body.start)) return { start: skipBlanksBack(text, body.start), inner: indentUnit };
   const colon = skipTrivia(text, symbol.header.end, facts.comments);
   const firstLine = nextLineStart(text, colon);
   const inner = indentAt(text, body.start).slice(indentAt(text, symbol.start).length);
@@ -132,7 +131,7 @@ function docstringSlot(source: EditSource, symbol: SymbolFact, body: Span): Slot
   const doc = symbol.doc && contains(body, symbol.doc) ? symbol.doc : undefined;
   const { start, inner } = blockOpening(source, symbol, body);
   const written = (value: string): string => asDocstring(value).replace(/\n(?=.)/g, `\n${inner}`);
-  const isOnOwnLine = startsItsLine(text, body.start);
+  const isOnOwnLine = isFirstOnLine(text, body.start);
   if (!doc) {
     const rest = isOnOwnLine ? "" : `\n${inner}`;
     const end = isOnOwnLine ? start : body.start;

@@ -1,8 +1,6 @@
 import { type Span, lineEndAt, lineStartAt } from "../../../base/positions.ts";
 import type { TextEdit } from "../../editor.ts";
 
-export { isFirstOnLine as startsItsLine } from "../../../base/positions.ts";
-
 export function emptySpanAt(offset: number): Span {
   return { start: offset, end: offset };
 }

@@ -58,6 +58,6 @@ test.each([
 test("a right guess at a restricted value that is repeated gets the same note as a wrong one", async () => {
   const source = 'package a\n\nconst (\n\tOpen = 1\n\t// @ai:secret\n\tKey = "abc"\n\tCopy\n)\n';
   const guess = (value: string) => notesOf(source, change("INSERT_BEFORE", "Copy", `Guess = "${value}"`));
-  expect(await guess("abc")).toEqual([expect.stringContaining("Copy")]);
+  expect(await guess("abc")).toContainEqual(expect.stringContaining("value of Copy"));
   expect(await guess("abd")).toEqual(await guess("abc"));
 });

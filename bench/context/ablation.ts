@@ -26,15 +26,16 @@ export function printAblation(suites: ReadonlyMap<string, readonly Example[]>): 
   const unseen = new Map<string, Signals>();
   const row = (ranking: string, weightsFor: (example: Example) => Signals): Record<string, string> => {
     const cells: Record<string, string> = { ranking };
+    const surprises: number[] = [];
     for (const [name, group] of suites) {
       const results = group.map((example) => judgeRanking(example, weightsFor(example)));
+      surprises.push(...results.flatMap(({ surprise }) => surprise ?? []));
       cells[`${name}: file`] = percent(results.filter(({ hasFile }) => hasFile).length, results.length, 0);
       cells[`${name}: chance`] = percent(
         results.reduce((sum, { chance }) => sum + chance, 0),
         results.length,
       );
     }
-    const surprises = examples.flatMap((each) => judgeRanking(each, weightsFor(each)).surprise ?? []);
     cells.surprise = (surprises.reduce((sum, bits) => sum + bits, 0) / surprises.length).toFixed(3);
     return cells;
   };

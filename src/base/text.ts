@@ -21,3 +21,9 @@ export function lineRange(first: number, last: number): string {
 export function wordSet(text: string): ReadonlySet<string> {
   return new Set(text.trim().split(/\s+/));
 }
+
+/** The first items, and how many more there are. */
+export function listed(items: readonly string[], limit: number, separator: string): string {
+  const more = items.length - limit;
+  return [...items.slice(0, limit), ...(more > 0 ? [`+${more} more`] : [])].join(separator);
+}

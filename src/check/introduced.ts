@@ -9,7 +9,7 @@ import { dependentsOf } from "./dependents.ts";
 import { checkFiles, holdsCode } from "./files.ts";
 import { type CheckReport, type Finding, byPlace, emptyReport } from "./findings.ts";
 
-/** The findings that the indexed project would gain by these changes, in them or in their callers. */
+/** The findings that the indexed project would gain by these changes, in them or in their callers, and what was skipped. */
 export async function findingsIntroduced(
   view: IndexView,
   changes: readonly TextChange[],

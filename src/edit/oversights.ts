@@ -1,6 +1,6 @@
 // What a plan does that its caller may not have meant, and could easily overlook.
 import { slice } from "../base/positions.ts";
-import { clip } from "../base/text.ts";
+import { clip, listed } from "../base/text.ts";
 import type { IndexedSymbol } from "../index/outline.ts";
 import { hasFlag } from "../languages/facts.ts";
 import type { Plan } from "./plan.ts";
@@ -39,9 +39,8 @@ export function oversights({ aimed, changes }: Plan): string[] {
     if (unchecked) notes.push(unchecked);
     const shifted = shiftedConstants(change, aimed);
     if (shifted.length > 0) {
-      const more = shifted.length > MAX_LISTED ? ` and ${shifted.length - MAX_LISTED} more` : "";
       notes.push(
-        `This also changes the value of ${shifted.slice(0, MAX_LISTED).join(", ")}${more} in ${path}: in a group, a constant depends on those above it.`,
+        `This also changes the value of ${listed(shifted, MAX_LISTED, ", ")} in ${path}: in a group, a constant depends on those above it.`,
       );
     }
     const count = (symbols: readonly IndexedSymbol[] | undefined, { qualifiedName }: IndexedSymbol): number =>

@@ -1,5 +1,5 @@
 import { groupBy } from "../base/collections.ts";
-import { lineRange, plural } from "../base/text.ts";
+import { lineRange, listed, plural } from "../base/text.ts";
 import { describeFinding } from "../check/findings.ts";
 import type { BrokenReference } from "./broken.ts";
 import type { ChangedFile, ChangedSymbol, WrittenNode } from "./outcome.ts";
@@ -81,9 +81,4 @@ function placesOf(places: readonly { path: string; line?: number }[]): string {
     return lines.length > 0 ? `${path}:${listed(lines, MAX_LISTED_LINES, ",")}` : path;
   });
   return listed(files, MAX_LISTED_FILES, " ");
-}
-
-function listed(items: readonly string[], limit: number, separator: string): string {
-  const more = items.length - limit;
-  return [...items.slice(0, limit), ...(more > 0 ? [`+${more} more`] : [])].join(separator);
 }

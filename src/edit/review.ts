@@ -1,5 +1,6 @@
 // The checks of a plan that look beyond its own files.
 import { messageOf } from "../base/errors.ts";
+import { listed } from "../base/text.ts";
 import type { CheckReport, Finding } from "../check/findings.ts";
 import { StaleFileError } from "../index/source-text.ts";
 import { languageOfPath } from "../languages/registry.ts";
@@ -45,7 +46,6 @@ export async function findingsOf({ view, changes }: Plan): Promise<{ warnings: F
 function uncheckedNotes(skipped: CheckReport["skipped"]): string[] {
   const gaps = skipped.filter(({ path }) => languageOfPath(path)?.loadCheckRules !== undefined);
   if (gaps.length === 0) return [];
-  const named = gaps.slice(0, MAX_NAMED_GAPS).map(({ path, reason }) => `${path} (${reason})`);
-  const rest = gaps.length > named.length ? `, and ${gaps.length - named.length} more` : "";
-  return [`Not checked for invented names: ${named.join(", ")}${rest}.`];
+  const named = gaps.map(({ path, reason }) => `${path} (${reason})`);
+  return [`Not checked for invented names: ${listed(named, MAX_NAMED_GAPS, ", ")}.`];
 }

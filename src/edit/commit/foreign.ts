@@ -1,6 +1,6 @@
 // A journal that was moved here cannot be told from one that a stranger packed, so it is only reported.
 import { join } from "node:path";
-import { clip, plural } from "../../base/text.ts";
+import { clip, listed, plural } from "../../base/text.ts";
 import { journalFolder } from "../../store/journal-location.ts";
 import type { StateDirectory } from "../../workspace/state-directory.ts";
 import type { ChangeRecord, Journal } from "./journal.ts";
@@ -20,7 +20,6 @@ export function foreignNotes(journal: Journal, stateDirectory: StateDirectory): 
 }
 
 export function halfWrittenNote({ id, files }: ChangeRecord, stateDirectory: StateDirectory): string {
-  const listed = files.slice(0, MAX_LISTED).map(({ path }) => JSON.stringify(clip(path, 200)));
-  if (files.length > listed.length) listed.push(`${files.length - listed.length} more`);
-  return `This checkout was copied in the middle of a patch, which is not taken back, as state that came with a checkout is not trusted. The set may be half-written: ${listed.join(", ")}. The earlier files are in ${join(journalFolder(stateDirectory), id)}, numbered from 0 in that order. Check them, and remove any .pleat-${id}-*.tmp.`;
+  const paths = files.map(({ path }) => JSON.stringify(clip(path, 200)));
+  return `This checkout was copied in the middle of a patch, which is not taken back, as state that came with a checkout is not trusted. The set may be half-written: ${listed(paths, MAX_LISTED, ", ")}. The earlier files are in ${join(journalFolder(stateDirectory), id)}, numbered from 0 in that order. Check them, and remove any .pleat-${id}-*.tmp.`;
 }

@@ -15,7 +15,9 @@ process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 function indexerFingerprint() {
   const hash = createHash("sha256").update(readFileSync("package.json"));
   const files = readdirSync("src", { recursive: true }).filter((file) =>
-    /^(base|languages|workspace|store|index)[\\/].*\.ts$/.test(file),
+    /^(base|model|syntax|languages|containers|frameworks|semantics|workspace|store|index)[\\/].*\.ts$/.test(
+      file,
+    ),
   );
   for (const file of files.toSorted((a, b) => (a < b ? -1 : 1))) hash.update(readFileSync(join("src", file)));
   return hash.digest("hex").slice(0, 12);

@@ -5,16 +5,23 @@ import { expect, test } from "vitest";
 /** A folder imports only from those on earlier rows. */
 const LAYERS = [
   ["base"],
+  ["model"],
+  ["syntax"],
   ["languages"],
+  ["containers"],
+  ["frameworks"],
+  ["semantics"],
   ["workspace"],
   ["store"],
   ["index"],
   ["libraries"],
+  ["compilers"],
   ["artifacts"],
   ["read"],
   ["context"],
   ["check"],
   ["edit"],
+  ["review"],
   ["operations"],
   ["compat"],
   ["setup"],
@@ -59,7 +66,7 @@ test("a folder imports only from the layers before it", () => {
 });
 
 test("only the registry reaches into a language's folder", () => {
-  const languageOf = (path: string) => /^languages\/(?!shared\/)([^/]+)\//.exec(path)?.[1];
+  const languageOf = (path: string) => /^languages\/([^/]+)\//.exec(path)?.[1];
   const isWrong = (from: string, to: string) =>
     languageOf(to) !== undefined && languageOf(to) !== languageOf(from) && from !== "languages/registry.ts";
   expect(edgesWhere(isWrong)).toEqual([]);

@@ -11,7 +11,7 @@ import { ACTIONS, type Patch } from "../../src/edit/patch.ts";
 import { isEffective, planPatches } from "../../src/edit/plan.ts";
 import { type IndexedSymbol, addressOf } from "../../src/index/outline.ts";
 import type { IndexView } from "../../src/index/view.ts";
-import { FIELDS } from "../../src/languages/editor.ts";
+import { FIELDS } from "../../src/model/editor.ts";
 import { excerptOf } from "../../src/read/excerpt.ts";
 import { symbolTarget } from "../../src/read/targets.ts";
 import { loadTypeScript } from "../support/typescript.ts";

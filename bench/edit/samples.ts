@@ -2,9 +2,9 @@
 import { slice } from "../../src/base/positions.ts";
 import type { Action, Patch } from "../../src/edit/patch.ts";
 import { type IndexedSymbol, addressOf, parentOf } from "../../src/index/outline.ts";
-import type { Field } from "../../src/languages/editor.ts";
-import { isRoutineKind } from "../../src/languages/facts.ts";
-import { indentAt } from "../../src/languages/shared/editing/text-edits.ts";
+import type { Field } from "../../src/model/editor.ts";
+import { isRoutineKind } from "../../src/model/facts.ts";
+import { indentAt } from "../../src/syntax/editing/text-edits.ts";
 
 export const FRESH = "Zq9fresh";
 

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { groupBy } from "../../src/base/collections.ts";
 import type { IndexView } from "../../src/index/view.ts";
-import { hasFlag } from "../../src/languages/facts.ts";
+import { hasFlag } from "../../src/model/facts.ts";
 import { languageOfPath } from "../../src/languages/registry.ts";
 import { percent, printTable } from "../support/report.ts";
 import { withView } from "../support/view.ts";

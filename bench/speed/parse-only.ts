@@ -2,7 +2,7 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { extname, join } from "node:path";
 import { parseSource } from "../../src/languages/javascript/parse.ts";
-import { loadGrammar } from "../../src/languages/shared/tree-sitter.ts";
+import { loadGrammar } from "../../src/syntax/tree-sitter.ts";
 
 const [root, share, shares] = process.argv.slice(2);
 const GRAMMARS: Record<string, string> = { ".py": "python", ".go": "go" };

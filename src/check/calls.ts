@@ -4,13 +4,7 @@ import type { IndexedSymbol, LocatedReference } from "../index/outline.ts";
 import { meantBy } from "../index/resolve/links.ts";
 import { holdsValue } from "../index/resolve/members.ts";
 import { type TypedSignature, type Value, alternativesOf } from "../index/resolve/values.ts";
-import {
-  type CallArguments,
-  type Parameter,
-  hasFlag,
-  isRoutineKind,
-  isTypeKind,
-} from "../languages/facts.ts";
+import { type CallArguments, type Parameter, hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
 import { ownersOf } from "../libraries/api.ts";
 import { isLibraryFile } from "../libraries/outlines.ts";
 import { subtypesAround } from "./members.ts";

@@ -1,7 +1,7 @@
 import { PleatError } from "../base/errors.ts";
 import { isWithin } from "../base/paths.ts";
 import type { IndexView } from "../index/view.ts";
-import type { Language } from "../languages/language.ts";
+import type { Language } from "../model/language.ts";
 import { LANGUAGES, languageOfPath } from "../languages/registry.ts";
 import { Environments, withLibraryDisk } from "../libraries/environments.ts";
 import { ProjectState } from "../libraries/project-state.ts";

@@ -1,7 +1,7 @@
 // Finds the imports that a change to a manifest can break.
 import { identifiersIn } from "../base/words.ts";
 import type { FileTable } from "../index/file-table.ts";
-import type { Language } from "../languages/language.ts";
+import type { Language } from "../model/language.ts";
 import { checkedFamilies } from "../libraries/api.ts";
 import type { Environments } from "../libraries/environments.ts";
 

@@ -1,9 +1,9 @@
 import { uniqueBy } from "../base/collections.ts";
 import { lineRange } from "../base/text.ts";
 import type { FileOutline, LocatedReference } from "../index/outline.ts";
-import type { Doubted } from "../languages/checks.ts";
+import type { Doubted } from "../model/checks.ts";
 import { languageOfPath } from "../languages/registry.ts";
-import { isDetailed } from "../languages/terms.ts";
+import { isDetailed } from "../model/terms.ts";
 import type { Environments } from "../libraries/environments.ts";
 import type { StoredFile } from "../store/index-store.ts";
 import { type CheckReport, type FindingCode, byPlace, emptyReport } from "./findings.ts";

@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { fileNameOf } from "../base/paths.ts";
 import { suggest } from "../base/suggestions.ts";
-import type { ImportFact } from "../languages/facts.ts";
+import type { ImportFact } from "../model/facts.ts";
 import { isOneSlipApart } from "./slips.ts";
 import { ALLOWED_FOR, type Judgement, SOUND, type Subject, fault, unknown } from "./subject.ts";
 

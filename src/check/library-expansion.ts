@@ -6,7 +6,7 @@ import { contentHash } from "../base/hashes.ts";
 import { WHOLE_SCOPE } from "../index/keys.ts";
 import type { IndexedSymbol } from "../index/outline.ts";
 import { alternativesOf } from "../index/resolve/values.ts";
-import { hasFlag } from "../languages/facts.ts";
+import { hasFlag } from "../model/facts.ts";
 import type { Answer, Ladder } from "../read/answer.ts";
 import type { ExpandedNode, Expansion } from "../read/expand.ts";
 import { type ApiLookup, lookUpApi, shownPath } from "../libraries/api.ts";

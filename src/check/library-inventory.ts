@@ -1,9 +1,9 @@
 import { uniqueBy } from "../base/collections.ts";
 import { plural } from "../base/text.ts";
 import { alternativesOf } from "../index/resolve/values.ts";
-import type { Dependency } from "../languages/checks.ts";
-import { hasFlag } from "../languages/facts.ts";
-import type { Language } from "../languages/language.ts";
+import type { Dependency } from "../model/checks.ts";
+import { hasFlag } from "../model/facts.ts";
+import type { Language } from "../model/language.ts";
 import type { Answer, Ladder } from "../read/answer.ts";
 import { checkedFamilies, uncheckedLanguages } from "../libraries/api.ts";
 import type { Environments } from "../libraries/environments.ts";

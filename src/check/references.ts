@@ -1,8 +1,8 @@
 import { clip, escapeRegExp } from "../base/text.ts";
 import type { LocatedReference } from "../index/outline.ts";
 import { type Value, alternativesOf } from "../index/resolve/values.ts";
-import { isRoutineKind, isUseOfConstant } from "../languages/facts.ts";
-import type { Term } from "../languages/terms.ts";
+import { isRoutineKind, isUseOfConstant } from "../model/facts.ts";
+import type { Term } from "../model/terms.ts";
 import { knownPartOf } from "../libraries/details/substitution.ts";
 import { isLibraryFile } from "../libraries/outlines.ts";
 import { memberNames } from "../libraries/surface.ts";

@@ -4,7 +4,7 @@ import type { FileOutline } from "../index/outline.ts";
 import { UNKNOWN_VALUE, type Value, symbolsValue, unionOf } from "../index/resolve/values.ts";
 import { requireReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
-import type { Language } from "../languages/language.ts";
+import type { Language } from "../model/language.ts";
 import type { GuardedDisk } from "../libraries/disk.ts";
 import { Environments } from "../libraries/environments.ts";
 import { ProjectState } from "../libraries/project-state.ts";

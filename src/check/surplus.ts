@@ -1,6 +1,6 @@
 import { type IndexedSymbol, type LocatedReference, parentOf } from "../index/outline.ts";
 import { accepts } from "../index/resolve/namesakes.ts";
-import type { CallArguments } from "../languages/facts.ts";
+import type { CallArguments } from "../model/facts.ts";
 import { ownersOf } from "../libraries/api.ts";
 import { isLibraryFile } from "../libraries/outlines.ts";
 import type { Subject } from "./subject.ts";

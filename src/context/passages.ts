@@ -2,7 +2,7 @@ import { linesBetween } from "../base/positions.ts";
 import { groupBy } from "../base/collections.ts";
 import { type FileOutline, type IndexedSymbol, isLocal } from "../index/outline.ts";
 import type { SourceText } from "../index/source-text.ts";
-import { hasFlag, isRoutineKind, isTypeKind } from "../languages/facts.ts";
+import { hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
 import { type Target, symbolTarget } from "../read/targets.ts";
 
 /** A part of a file that is ranked as one: a function, a type without its methods, or loose lines. */

@@ -2,7 +2,7 @@ import { linesBetween } from "../base/positions.ts";
 import { groupBy } from "../base/collections.ts";
 import { sha256 } from "../base/hashes.ts";
 import type { IndexedSymbol } from "../index/outline.ts";
-import { isRoutineKind } from "../languages/facts.ts";
+import { isRoutineKind } from "../model/facts.ts";
 import { behaviourOf } from "../read/contracts/behaviour.ts";
 import { type Contract, contractOf } from "../read/contracts/contract.ts";
 import { renderContract } from "../read/contracts/render.ts";

@@ -2,7 +2,7 @@ import { uniqueBy } from "../base/collections.ts";
 import { LineMap } from "../base/positions.ts";
 import type { IndexedSymbol } from "../index/outline.ts";
 import type { IndexView } from "../index/view.ts";
-import { hasFlag } from "../languages/facts.ts";
+import { hasFlag } from "../model/facts.ts";
 import type { Plan } from "./plan.ts";
 
 /** A use that remains of a symbol that is gone. */

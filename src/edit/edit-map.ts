@@ -1,6 +1,6 @@
 import { type Span, partitionPoint } from "../base/positions.ts";
-import type { TextEdit } from "../languages/editor.ts";
-import { applyEdits, sortEdits } from "../languages/shared/editing/text-edits.ts";
+import type { TextEdit } from "../model/editor.ts";
+import { applyEdits, sortEdits } from "../syntax/editing/text-edits.ts";
 
 /** Follows positions through edits, which are sorted and do not overlap. */
 export class EditMap<Edit extends TextEdit = TextEdit> {

@@ -2,7 +2,7 @@ import { PleatError } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { type Span, overlaps, slice } from "../base/positions.ts";
 import { FileOutline, recordFacts } from "../index/outline.ts";
-import type { TextEdit } from "../languages/editor.ts";
+import type { TextEdit } from "../model/editor.ts";
 import { extractFacts, languageOfPath } from "../languages/registry.ts";
 import {
   applyEdits,
@@ -10,7 +10,7 @@ import {
   nextLineStart,
   skipBlanksBack,
   sortEdits,
-} from "../languages/shared/editing/text-edits.ts";
+} from "../syntax/editing/text-edits.ts";
 import { type Analysis, analyzeText, enabledLanguage, maskedSpans } from "../workspace/analysis.ts";
 import type { Config } from "../workspace/config.ts";
 import { type Encoding, UTF8, decodeFile, encodeFile } from "../workspace/encoding.ts";

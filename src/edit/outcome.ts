@@ -3,7 +3,7 @@ import { uniqueBy } from "../base/collections.ts";
 import { contentHash, sha256 } from "../base/hashes.ts";
 import { LineMap, type Span, contains, overlaps, slice } from "../base/positions.ts";
 import { type IndexedSymbol, addressOf, isLocal } from "../index/outline.ts";
-import { hasFlag } from "../languages/facts.ts";
+import { hasFlag } from "../model/facts.ts";
 import type { Shown } from "../store/grounding.ts";
 import type { Aimed } from "./aim.ts";
 import type { FileChange, FileResult } from "./file-change.ts";

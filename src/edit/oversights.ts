@@ -2,7 +2,7 @@
 import { slice } from "../base/positions.ts";
 import { clip, listed } from "../base/text.ts";
 import type { IndexedSymbol } from "../index/outline.ts";
-import { hasFlag } from "../languages/facts.ts";
+import { hasFlag } from "../model/facts.ts";
 import type { Plan } from "./plan.ts";
 import { shiftedConstants } from "./shifted-constants.ts";
 

@@ -1,6 +1,6 @@
 import { PleatError } from "../base/errors.ts";
 import type { IndexView } from "../index/view.ts";
-import type { Field } from "../languages/editor.ts";
+import type { Field } from "../model/editor.ts";
 import type { StateDatabase } from "../store/state-database.ts";
 import type { Config } from "../workspace/config.ts";
 import type { StateDirectory } from "../workspace/state-directory.ts";

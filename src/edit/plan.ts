@@ -3,7 +3,7 @@ import { PleatError } from "../base/errors.ts";
 import { compareText } from "../base/paths.ts";
 import type { Span } from "../base/positions.ts";
 import type { IndexView } from "../index/view.ts";
-import type { TextEdit } from "../languages/editor.ts";
+import type { TextEdit } from "../model/editor.ts";
 import { addImports } from "./actions/add-import.ts";
 import { deleteNode } from "./actions/delete-node.ts";
 import { insertBeside, insertInto } from "./actions/insert.ts";

@@ -1,6 +1,6 @@
 import { type Span, slice } from "../base/positions.ts";
-import type { GroupedConstant } from "../languages/editor.ts";
-import { applyEdits } from "../languages/shared/editing/text-edits.ts";
+import type { GroupedConstant } from "../model/editor.ts";
+import { applyEdits } from "../syntax/editing/text-edits.ts";
 import type { Aimed } from "./aim.ts";
 import type { FileChange } from "./file-change.ts";
 

@@ -10,8 +10,8 @@ import {
   type SyntaxProblem,
   hasFlag,
   isRoutineKind,
-} from "../languages/facts.ts";
-import type { Language } from "../languages/language.ts";
+} from "../model/facts.ts";
+import type { Language } from "../model/language.ts";
 import type { SignedFacts, SignedSymbol } from "../workspace/analysis.ts";
 import type { Protection } from "../workspace/directives.ts";
 import { summaryOf } from "../workspace/signatures.ts";

@@ -1,8 +1,8 @@
 import { extensionOf } from "../base/paths.ts";
-import type { FileFacts } from "./facts.ts";
+import type { FileFacts } from "../model/facts.ts";
 import { go } from "./go/index.ts";
 import { javascript, tsx, typescript } from "./javascript/index.ts";
-import type { Language } from "./language.ts";
+import type { Language } from "../model/language.ts";
 import { rust } from "./rust/index.ts";
 import { java } from "./java/index.ts";
 import { csharp } from "./csharp/index.ts";

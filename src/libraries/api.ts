@@ -5,7 +5,7 @@ import { suggest } from "../base/suggestions.ts";
 import type { FileTable } from "../index/file-table.ts";
 import type { IndexedSymbol } from "../index/outline.ts";
 import { type Value, alternativesOf, symbolsValue } from "../index/resolve/values.ts";
-import type { Language } from "../languages/language.ts";
+import type { Language } from "../model/language.ts";
 import { LANGUAGES } from "../languages/registry.ts";
 import type { Environments } from "./environments.ts";
 import type { LibraryResolver } from "./resolver.ts";

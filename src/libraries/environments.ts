@@ -1,7 +1,7 @@
 import { getOrCreate } from "../base/collections.ts";
 import type { FileOutline } from "../index/outline.ts";
 import type { IndexView } from "../index/view.ts";
-import type { Language } from "../languages/language.ts";
+import type { Language } from "../model/language.ts";
 import { type FileDetails, detailsOf } from "./details/files.ts";
 import { DetailedResolver } from "./details/resolver.ts";
 import { GuardedDisk } from "./disk.ts";

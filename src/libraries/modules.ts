@@ -4,9 +4,9 @@ import type { ResolverHost } from "../index/resolve/host.ts";
 import type { Memo, MemoTable } from "../index/resolve/memo.ts";
 import { Modules } from "../index/resolve/modules.ts";
 import { type Evaluation, UNKNOWN_VALUE, type Value, symbolsValue } from "../index/resolve/values.ts";
-import type { CheckRules, Libraries, LibraryLookup } from "../languages/checks.ts";
-import { type ImportFact, hasFlag } from "../languages/facts.ts";
-import type { Language } from "../languages/language.ts";
+import type { CheckRules, Libraries, LibraryLookup } from "../model/checks.ts";
+import { type ImportFact, hasFlag } from "../model/facts.ts";
+import type { Language } from "../model/language.ts";
 import type { FileDetails } from "./details/files.ts";
 import { type LibraryOutlines, isLibraryFile } from "./outlines.ts";
 

@@ -13,7 +13,7 @@ import {
 import type { ResolverHost } from "../index/resolve/host.ts";
 import { SourceText, isReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
-import type { CheckedProject } from "../languages/checks.ts";
+import type { CheckedProject } from "../model/checks.ts";
 import { languageOfPath } from "../languages/registry.ts";
 import type { StoredFile } from "../store/index-store.ts";
 import { type Analysis, analyzeText, maskedSpans } from "../workspace/analysis.ts";

@@ -12,8 +12,8 @@ import {
   symbolsValue,
   unionOf,
 } from "../index/resolve/values.ts";
-import { hasFlag, isTypeKind } from "../languages/facts.ts";
-import { type Term, isDetailed } from "../languages/terms.ts";
+import { hasFlag, isTypeKind } from "../model/facts.ts";
+import { type Term, isDetailed } from "../model/terms.ts";
 import { LibraryModules, type Surroundings } from "./modules.ts";
 import { isLibraryFile } from "./outlines.ts";
 

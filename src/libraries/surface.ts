@@ -3,7 +3,7 @@ import { WHOLE_SCOPE } from "../index/keys.ts";
 import type { IndexedSymbol } from "../index/outline.ts";
 import { holdsValue } from "../index/resolve/members.ts";
 import type { Value } from "../index/resolve/values.ts";
-import { isTypeKind } from "../languages/facts.ts";
+import { isTypeKind } from "../model/facts.ts";
 import { type Module, ownScopeOf } from "./modules.ts";
 import type { LibraryResolver } from "./resolver.ts";
 

@@ -3,7 +3,7 @@ import { lineRange } from "../base/text.ts";
 import type { FileOutline } from "../index/outline.ts";
 import { requireReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
-import { hasFlag } from "../languages/facts.ts";
+import { hasFlag } from "../model/facts.ts";
 import type { Answer } from "./answer.ts";
 import { missingFileError, projectPath } from "./paths.ts";
 

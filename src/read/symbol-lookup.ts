@@ -3,7 +3,7 @@ import { type FileOutline, type IndexedSymbol, addressOf, isLocal } from "../ind
 import { preferring } from "../index/resolve/members.ts";
 import { areTwins } from "../index/resolve/values.ts";
 import type { IndexView } from "../index/view.ts";
-import { hasFlag } from "../languages/facts.ts";
+import { hasFlag } from "../model/facts.ts";
 
 const MAX_SUGGESTIONS = 5;
 

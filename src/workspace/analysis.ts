@@ -1,8 +1,8 @@
 import { PleatError, messageOf } from "../base/errors.ts";
 import { extensionOf } from "../base/paths.ts";
 import { LineMap, type Span, contains, mergeSpans } from "../base/positions.ts";
-import type { FileFacts, SymbolFact } from "../languages/facts.ts";
-import type { Language } from "../languages/language.ts";
+import type { FileFacts, SymbolFact } from "../model/facts.ts";
+import type { Language } from "../model/language.ts";
 import { extractFacts, languageOfPath } from "../languages/registry.ts";
 import type { Config } from "./config.ts";
 import { type Protection, findProtections, holdsDirectiveComment, mentionsDirective } from "./directives.ts";

@@ -7,7 +7,7 @@ import {
   partitionPoint,
   slice,
 } from "../base/positions.ts";
-import { type FileFacts, type SymbolFact, hasFlag } from "../languages/facts.ts";
+import { type FileFacts, type SymbolFact, hasFlag } from "../model/facts.ts";
 
 export type ProtectionKind = "freeze" | "restrict";
 

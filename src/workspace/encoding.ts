@@ -1,7 +1,7 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { createRequire } from "node:module";
 import { PleatError } from "../base/errors.ts";
-import type { Language } from "../languages/language.ts";
+import type { Language } from "../model/language.ts";
 
 export interface Encoding {
   readonly name: string;

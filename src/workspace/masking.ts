@@ -1,6 +1,6 @@
 import { type Span, contains, overlaps } from "../base/positions.ts";
-import { type FileFacts, type SymbolFact, SymbolFlag, hasFlag } from "../languages/facts.ts";
-import { type Term, UNKNOWN } from "../languages/terms.ts";
+import { type FileFacts, type SymbolFact, SymbolFlag, hasFlag } from "../model/facts.ts";
+import { type Term, UNKNOWN } from "../model/terms.ts";
 
 const MASK = "\u2588";
 

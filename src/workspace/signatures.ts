@@ -1,6 +1,6 @@
 import { type Span, contains, mergeSpans, partitionPoint, slice } from "../base/positions.ts";
 import { clip } from "../base/text.ts";
-import type { FileFacts, SymbolFact } from "../languages/facts.ts";
+import type { FileFacts, SymbolFact } from "../model/facts.ts";
 
 const MAX_SIGNATURE_LENGTH = 400;
 const MAX_SUMMARY_LENGTH = 160;

@@ -1,5 +1,5 @@
 import { withView } from "../../bench/support/view.ts";
-import { SymbolFlag } from "../../src/languages/facts.ts";
+import { SymbolFlag } from "../../src/model/facts.ts";
 import { extractFacts, languageOfPath } from "../../src/languages/registry.ts";
 import { type Files, createProject, scratchFolder, writeFiles } from "../support/project.ts";
 

@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { builtFile } from "../../src/base/installation.ts";
-import { loadGrammar } from "../../src/languages/shared/tree-sitter.ts";
+import { loadGrammar } from "../../src/syntax/tree-sitter.ts";
 
 // The CommonJS build is a second instance of the library, with memory and tables of its own.
 const { Language, Parser } = createRequire(import.meta.url)("web-tree-sitter");

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { LineMap } from "../../src/base/positions.ts";
-import { hasFlag } from "../../src/languages/facts.ts";
+import { hasFlag } from "../../src/model/facts.ts";
 import { go } from "../../src/languages/go/index.ts";
 
 const extractor = await go.loadExtractor();

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { slice } from "../../src/base/positions.ts";
-import { SymbolFlag } from "../../src/languages/facts.ts";
+import { SymbolFlag } from "../../src/model/facts.ts";
 import { extractFacts, languageOfPath } from "../../src/languages/registry.ts";
 
 async function read(text, path = "a.ts") {

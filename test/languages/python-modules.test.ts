@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { directoryOf, fileNameOf } from "../../src/base/paths.ts";
-import type { ProjectFiles } from "../../src/languages/language.ts";
+import type { ProjectFiles } from "../../src/model/language.ts";
 import { python } from "../../src/languages/python/index.ts";
 import { extract } from "./python-support.ts";
 

@@ -1,6 +1,6 @@
-import type { FileFacts } from "../../src/languages/facts.ts";
+import type { FileFacts } from "../../src/model/facts.ts";
 import { python } from "../../src/languages/python/index.ts";
-import type { Term } from "../../src/languages/terms.ts";
+import type { Term } from "../../src/model/terms.ts";
 
 const extractor = await python.loadExtractor();
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { hasFlag } from "../../src/languages/facts.ts";
+import { hasFlag } from "../../src/model/facts.ts";
 import { python } from "../../src/languages/python/index.ts";
 import { extract } from "./python-support.ts";
 

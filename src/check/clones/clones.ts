@@ -5,7 +5,7 @@ import { overlaps } from "../../base/positions.ts";
 import { lineRange, plural } from "../../base/text.ts";
 import { type FileOutline, type IndexedSymbol, isLocal } from "../../index/outline.ts";
 import type { IndexView } from "../../index/view.ts";
-import { hasFlag } from "../../languages/facts.ts";
+import { hasFlag } from "../../model/facts.ts";
 import { extractFacts } from "../../languages/registry.ts";
 import type { Ladder } from "../../read/answer.ts";
 import { type Selection, selectionTests, skippedLine, whyIncomplete } from "../dead-code/selection.ts";

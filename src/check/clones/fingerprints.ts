@@ -1,7 +1,7 @@
 import { quickHash } from "../../base/hashes.ts";
 import { type Span, partitionPoint } from "../../base/positions.ts";
 import type { IndexedSymbol } from "../../index/outline.ts";
-import { COMMON_KEYWORDS } from "../../languages/shared/common-keywords.ts";
+import { COMMON_KEYWORDS } from "../../syntax/common-keywords.ts";
 
 /** What is known of a file beyond its text. */
 export interface FileTokens {

@@ -3,7 +3,7 @@ import { compareText } from "../../base/paths.ts";
 import { plural } from "../../base/text.ts";
 import type { IndexedSymbol } from "../../index/outline.ts";
 import type { IndexView } from "../../index/view.ts";
-import type { SymbolKind } from "../../languages/facts.ts";
+import type { SymbolKind } from "../../model/facts.ts";
 import { isTestPath, languageOfPath } from "../../languages/registry.ts";
 import type { Ladder } from "../../read/answer.ts";
 import type { Skipped } from "../findings.ts";

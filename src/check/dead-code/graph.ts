@@ -1,4 +1,4 @@
-import type { Use } from "../../languages/liveness.ts";
+import type { Use } from "../../model/liveness.ts";
 
 const ODDS = ["certain", "likely", "possible"] as const;
 

@@ -2,7 +2,7 @@ import { getOrCreate } from "../../base/collections.ts";
 import type { FileOutline, IndexedSymbol } from "../../index/outline.ts";
 import { isMasked } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
-import { hasFlag, isTypeKind } from "../../languages/facts.ts";
+import { hasFlag, isTypeKind } from "../../model/facts.ts";
 import {
   CERTAIN,
   type LivenessRules,
@@ -11,7 +11,7 @@ import {
   type Use,
   likely,
   possible,
-} from "../../languages/liveness.ts";
+} from "../../model/liveness.ts";
 import { supertypesOf } from "../../read/refs/hierarchy.ts";
 import type { Unit, Units } from "./units.ts";
 

@@ -3,7 +3,7 @@ import { compareText, fileNameOf } from "../../base/paths.ts";
 import { type Span, partitionPoint } from "../../base/positions.ts";
 import type { FileOutline } from "../../index/outline.ts";
 import type { IndexView } from "../../index/view.ts";
-import { CERTAIN, type Use, likely, possible } from "../../languages/liveness.ts";
+import { CERTAIN, type Use, likely, possible } from "../../model/liveness.ts";
 import { UseNode } from "./graph.ts";
 import type { Unit, Units } from "./units.ts";
 

@@ -1,7 +1,7 @@
 import { getOrCreate } from "../../base/collections.ts";
 import { type IndexedSymbol, parentOf } from "../../index/outline.ts";
 import type { IndexView } from "../../index/view.ts";
-import { CERTAIN } from "../../languages/liveness.ts";
+import { CERTAIN } from "../../model/liveness.ts";
 import { containerOf } from "../../read/refs/hierarchy.ts";
 import { UseNode } from "./graph.ts";
 

@@ -4,7 +4,7 @@ import { identifiersIn, stemsOf } from "../../base/words.ts";
 import { type IndexedSymbol, isLocal } from "../../index/outline.ts";
 import { isReadable } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
-import { hasFlag, isTypeKind } from "../../languages/facts.ts";
+import { hasFlag, isTypeKind } from "../../model/facts.ts";
 import { languageOfPath } from "../../languages/registry.ts";
 import { supertypesOf } from "../../read/refs/hierarchy.ts";
 import type { StoredFile } from "../../store/index-store.ts";

@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/collections.ts";
 import { identifiersIn, stemsOf, wordsOf } from "../../base/words.ts";
 import { type IndexedSymbol, parentOf } from "../../index/outline.ts";
-import { hasFlag, isRoutineKind, isTypeKind } from "../../languages/facts.ts";
+import { hasFlag, isRoutineKind, isTypeKind } from "../../model/facts.ts";
 import { symbolOf } from "../passages.ts";
 import type { FileMatches } from "./files.ts";
 import { type Query, type QueryTerm, rarityOf } from "./query.ts";

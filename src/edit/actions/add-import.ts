@@ -1,9 +1,9 @@
 import { PleatError } from "../../base/errors.ts";
 import { contains } from "../../base/positions.ts";
-import type { TextEdit } from "../../languages/editor.ts";
-import { isRoutineKind } from "../../languages/facts.ts";
+import type { TextEdit } from "../../model/editor.ts";
+import { isRoutineKind } from "../../model/facts.ts";
 import { extractFacts } from "../../languages/registry.ts";
-import { applyEdits, sortEdits } from "../../languages/shared/editing/text-edits.ts";
+import { applyEdits, sortEdits } from "../../syntax/editing/text-edits.ts";
 import { composeEdit } from "../edit-map.ts";
 import { trimCode } from "../layout/fit.ts";
 import { type Step, codeOf, editorOf } from "./step.ts";

@@ -1,15 +1,15 @@
 import { PleatError } from "../../base/errors.ts";
 import { type Span, contains, isFirstOnLine, lineEndAt, lineStartAt } from "../../base/positions.ts";
 import { type IndexedSymbol, parentOf } from "../../index/outline.ts";
-import type { EditSource, TextEdit } from "../../languages/editor.ts";
-import { hasFlag } from "../../languages/facts.ts";
+import type { EditSource, TextEdit } from "../../model/editor.ts";
+import { hasFlag } from "../../model/facts.ts";
 import {
   indentAt,
   nextLineStart,
   replacement,
   skipBlanksBack,
   skipTrivia,
-} from "../../languages/shared/editing/text-edits.ts";
+} from "../../syntax/editing/text-edits.ts";
 import { endOfLastLine, startWithComments, withoutFarSemicolon } from "../layout/surroundings.ts";
 import type { OpenFile } from "../open-file.ts";
 import type { Step } from "./step.ts";

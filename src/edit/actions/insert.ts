@@ -1,8 +1,8 @@
 import { PleatError } from "../../base/errors.ts";
 import { type Span, isFirstOnLine, lineEndAt, lineStartAt, slice } from "../../base/positions.ts";
 import { type IndexedSymbol, parentOf } from "../../index/outline.ts";
-import type { EditSource, TextEdit } from "../../languages/editor.ts";
-import { hasFlag } from "../../languages/facts.ts";
+import type { EditSource, TextEdit } from "../../model/editor.ts";
+import { hasFlag } from "../../model/facts.ts";
 import {
   emptySpanAt,
   indentAt,
@@ -13,7 +13,7 @@ import {
   replacement,
   skipBlanksBack,
   skipTrivia,
-} from "../../languages/shared/editing/text-edits.ts";
+} from "../../syntax/editing/text-edits.ts";
 import { fitCode, trimCode, withLineFeeds } from "../layout/fit.ts";
 import {
   endOfCodeBefore,

@@ -1,8 +1,8 @@
 import { PleatError } from "../../base/errors.ts";
 import { type Span, isFirstOnLine, slice } from "../../base/positions.ts";
-import type { TextEdit } from "../../languages/editor.ts";
-import { isEnclosed } from "../../languages/shared/editing/slots.ts";
-import { indentAt, replacement } from "../../languages/shared/editing/text-edits.ts";
+import type { TextEdit } from "../../model/editor.ts";
+import { isEnclosed } from "../../syntax/editing/slots.ts";
+import { indentAt, replacement } from "../../syntax/editing/text-edits.ts";
 import { fitCode, trimCode, withLineFeeds } from "../layout/fit.ts";
 import { indentWithin, isBracedBlock, isDefinition, withoutFarSemicolon } from "../layout/surroundings.ts";
 import { deleteNode } from "./delete-node.ts";

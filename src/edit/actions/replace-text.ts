@@ -1,8 +1,8 @@
 import { PleatError } from "../../base/errors.ts";
 import { type Span, lineStartAt, overlaps, slice } from "../../base/positions.ts";
 import { clip } from "../../base/text.ts";
-import type { TextEdit } from "../../languages/editor.ts";
-import { replacement } from "../../languages/shared/editing/text-edits.ts";
+import type { TextEdit } from "../../model/editor.ts";
+import { replacement } from "../../syntax/editing/text-edits.ts";
 import { spellTarget } from "../../read/targets.ts";
 import { codeLines, withLineFeeds } from "../layout/fit.ts";
 import { inStyleOf, leadingBlanks } from "../layout/indentation.ts";

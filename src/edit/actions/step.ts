@@ -1,6 +1,6 @@
 import { PleatError } from "../../base/errors.ts";
 import type { IndexedSymbol } from "../../index/outline.ts";
-import type { Editor } from "../../languages/editor.ts";
+import type { Editor } from "../../model/editor.ts";
 import type { Excerpt } from "../../read/excerpt.ts";
 import { spellTarget } from "../../read/targets.ts";
 import type { OpenFile } from "../open-file.ts";

@@ -1,9 +1,9 @@
 import { PleatError } from "../../base/errors.ts";
 import { type Span, contains, slice } from "../../base/positions.ts";
 import type { IndexedSymbol } from "../../index/outline.ts";
-import type { EditSource, Field, Slot, TextEdit } from "../../languages/editor.ts";
-import { hasFlag } from "../../languages/facts.ts";
-import { indentAt, replacement } from "../../languages/shared/editing/text-edits.ts";
+import type { EditSource, Field, Slot, TextEdit } from "../../model/editor.ts";
+import { hasFlag } from "../../model/facts.ts";
+import { indentAt, replacement } from "../../syntax/editing/text-edits.ts";
 import { codeLines, trimCode, withLineFeeds } from "../layout/fit.ts";
 import { type CodeLine, ownIndent, shiftLines } from "../layout/indentation.ts";
 import { isDefinition } from "../layout/surroundings.ts";

@@ -1,7 +1,7 @@
 // The syntax gate for JSON, YAML and TOML files, which have no outline.
 import { extensionOf } from "../../base/paths.ts";
 import { LineMap } from "../../base/positions.ts";
-import type { SyntaxProblem } from "../../languages/facts.ts";
+import type { SyntaxProblem } from "../../model/facts.ts";
 import { type Edited, parseError } from "./syntax.ts";
 
 type Parser = (text: string) => Promise<SyntaxProblem | undefined>;

@@ -1,9 +1,9 @@
 import { PleatError } from "../../base/errors.ts";
 import { LineMap, type Span, contains } from "../../base/positions.ts";
 import type { FileOutline } from "../../index/outline.ts";
-import type { TextEdit } from "../../languages/editor.ts";
-import { type FileFacts, type SymbolFact, hasFlag } from "../../languages/facts.ts";
-import { skipTrivia } from "../../languages/shared/editing/text-edits.ts";
+import type { TextEdit } from "../../model/editor.ts";
+import { type FileFacts, type SymbolFact, hasFlag } from "../../model/facts.ts";
+import { skipTrivia } from "../../syntax/editing/text-edits.ts";
 import type { EditMap } from "../edit-map.ts";
 import type { Edited } from "./syntax.ts";
 

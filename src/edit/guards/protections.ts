@@ -2,7 +2,7 @@
 import { PleatError } from "../../base/errors.ts";
 import { LineMap, type Span, contains, overlaps, slice } from "../../base/positions.ts";
 import { lineRange } from "../../base/text.ts";
-import { type FileFacts, hasFlag } from "../../languages/facts.ts";
+import { type FileFacts, hasFlag } from "../../model/facts.ts";
 import { extractFacts } from "../../languages/registry.ts";
 import { type Protection, findProtections } from "../../workspace/directives.ts";
 import type { EditMap } from "../edit-map.ts";

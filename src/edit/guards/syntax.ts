@@ -2,7 +2,7 @@ import { PleatError } from "../../base/errors.ts";
 import { LineMap, type Span, contains, lineEndAt, lineStartAt, slice } from "../../base/positions.ts";
 import { clip } from "../../base/text.ts";
 import { type FileOutline, type IndexedSymbol, parentOf } from "../../index/outline.ts";
-import { type SyntaxProblem, hasFlag } from "../../languages/facts.ts";
+import { type SyntaxProblem, hasFlag } from "../../model/facts.ts";
 import type { EditMap } from "../edit-map.ts";
 import type { OpenFile } from "../open-file.ts";
 

@@ -1,7 +1,7 @@
 import { type Span, contains, isFirstOnLine, lineEndAt, lineStartAt, slice } from "../../base/positions.ts";
-import type { EditSource } from "../../languages/editor.ts";
-import { type SymbolFact, isRoutineKind, isTypeKind } from "../../languages/facts.ts";
-import { indentAt, skipBlanksBack } from "../../languages/shared/editing/text-edits.ts";
+import type { EditSource } from "../../model/editor.ts";
+import { type SymbolFact, isRoutineKind, isTypeKind } from "../../model/facts.ts";
+import { indentAt, skipBlanksBack } from "../../syntax/editing/text-edits.ts";
 import type { OpenFile } from "../open-file.ts";
 
 /** Comments that speak of the file, though they may stand right above its first symbol. */

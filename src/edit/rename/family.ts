@@ -5,7 +5,7 @@ import { type IndexedSymbol, addressOf, isLocal, parentOf } from "../../index/ou
 import { containerNameOf } from "../../index/resolve/scope-index.ts";
 import { areTwins } from "../../index/resolve/values.ts";
 import type { IndexView } from "../../index/view.ts";
-import { hasFlag, isRoutineKind, isTypeKind } from "../../languages/facts.ts";
+import { hasFlag, isRoutineKind, isTypeKind } from "../../model/facts.ts";
 import {
   containerOf,
   overriddenBy,

@@ -3,7 +3,7 @@ import { LineMap, type Span, contains } from "../../base/positions.ts";
 import { type FileOutline, type IndexedSymbol, parentOf } from "../../index/outline.ts";
 import { isReadable, protectionsOf } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
-import { isTypeKind } from "../../languages/facts.ts";
+import { isTypeKind } from "../../model/facts.ts";
 import { languageOfPath } from "../../languages/registry.ts";
 import { containerOf } from "../../read/refs/hierarchy.ts";
 import { maskedSpans } from "../../workspace/analysis.ts";

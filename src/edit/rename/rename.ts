@@ -9,8 +9,8 @@ import {
   isLocal,
 } from "../../index/outline.ts";
 import type { IndexView } from "../../index/view.ts";
-import type { RenameRules, TextEdit } from "../../languages/editor.ts";
-import { hasFlag } from "../../languages/facts.ts";
+import type { RenameRules, TextEdit } from "../../model/editor.ts";
+import { hasFlag } from "../../model/facts.ts";
 import { restrictedError } from "../../read/excerpt.ts";
 import { symbolTarget } from "../../read/targets.ts";
 import { type Step, symbolOf } from "../actions/step.ts";

@@ -1,6 +1,6 @@
 import type { IndexedSymbol } from "../../index/outline.ts";
 import type { IndexView } from "../../index/view.ts";
-import type { RenameRules } from "../../languages/editor.ts";
+import type { RenameRules } from "../../model/editor.ts";
 
 /** One occurrence of the old name that is replaced. */
 export interface Site {

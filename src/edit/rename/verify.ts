@@ -5,7 +5,7 @@ import type { FileOutline, IndexedSymbol } from "../../index/outline.ts";
 import { referent } from "../../index/resolve/links.ts";
 import { Resolver } from "../../index/resolve/resolver.ts";
 import { alternativesOf } from "../../index/resolve/values.ts";
-import { hasFlag } from "../../languages/facts.ts";
+import { hasFlag } from "../../model/facts.ts";
 import type { FileChange } from "../file-change.ts";
 import { isMember, nameTaken, wordPattern } from "./family.ts";
 import type { Renaming } from "./renaming.ts";

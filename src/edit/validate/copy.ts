@@ -14,7 +14,7 @@ import {
 import { basename, dirname, join, parse, resolve } from "node:path";
 import { isMissingPath, systemCodeOf } from "../../base/errors.ts";
 import { ancestorsOf, childPath } from "../../base/paths.ts";
-import type { Toolchain } from "../../languages/toolchain.ts";
+import type { Toolchain } from "../../model/toolchain.ts";
 import { relativeToRoot } from "../../workspace/containment.ts";
 
 /** How much of what git ignores is copied: dependencies, build output, data. */

@@ -3,7 +3,7 @@ import { PleatError } from "../../base/errors.ts";
 import { ancestorsOf, directoryOf, fileNameOf } from "../../base/paths.ts";
 import { withScratchFolder } from "../../base/scratch-folder.ts";
 import { LANGUAGES, languageOfPath } from "../../languages/registry.ts";
-import type { ToolRun, Toolchain } from "../../languages/toolchain.ts";
+import type { ToolRun, Toolchain } from "../../model/toolchain.ts";
 import type { StateDatabase } from "../../store/state-database.ts";
 import type { Config } from "../../workspace/config.ts";
 import { discoverFiles } from "../../workspace/discovery.ts";

@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/collections.ts";
 import { plural } from "../../base/text.ts";
-import { withoutPositions } from "../../languages/shared/tool-output.ts";
-import type { Failure, ToolOutcome } from "../../languages/toolchain.ts";
+import { withoutPositions } from "../../syntax/tool-output.ts";
+import type { Failure, ToolOutcome } from "../../model/toolchain.ts";
 import type { ValidationStep } from "./report.ts";
 import type { ToolResult } from "./scratch.ts";
 

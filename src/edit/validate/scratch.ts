@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from "node:util";
 import { PleatError } from "../../base/errors.ts";
 import { type ProcessResult, runProcess } from "../../base/processes.ts";
 import { escapeRegExp } from "../../base/text.ts";
-import type { ScratchProject, ToolRun, Toolchain } from "../../languages/toolchain.ts";
+import type { ScratchProject, ToolRun, Toolchain } from "../../model/toolchain.ts";
 import { relativeToRoot } from "../../workspace/containment.ts";
 import { type Allowance, ProjectCopy } from "./copy.ts";
 

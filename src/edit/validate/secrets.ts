@@ -3,7 +3,7 @@ import { fileNameOf } from "../../base/paths.ts";
 import { LineMap, type Span, mergeSpans, slice } from "../../base/positions.ts";
 import { escapeRegExp } from "../../base/text.ts";
 import { languageOfPath } from "../../languages/registry.ts";
-import { COMMON_KEYWORDS } from "../../languages/shared/common-keywords.ts";
+import { COMMON_KEYWORDS } from "../../syntax/common-keywords.ts";
 import { analyzeText, maskedSpans } from "../../workspace/analysis.ts";
 import type { Config } from "../../workspace/config.ts";
 import { holdsDirectiveComment, mentionsDirective } from "../../workspace/directives.ts";

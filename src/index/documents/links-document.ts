@@ -1,4 +1,4 @@
-import type { ReferenceKind } from "../../languages/facts.ts";
+import type { ReferenceKind } from "../../model/facts.ts";
 import type { Link } from "../resolve/links.ts";
 import { DocumentReader, DocumentWriter } from "./packing.ts";
 

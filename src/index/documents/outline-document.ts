@@ -1,6 +1,6 @@
 import type { Span } from "../../base/positions.ts";
-import type { Parameter, SymbolKind } from "../../languages/facts.ts";
-import type { Term } from "../../languages/terms.ts";
+import type { Parameter, SymbolKind } from "../../model/facts.ts";
+import type { Term } from "../../model/terms.ts";
 import type { OutlineRecord, SymbolRecord } from "../outline.ts";
 import { DocumentReader, DocumentWriter } from "./packing.ts";
 import { termReader, termWriter } from "./term-table.ts";

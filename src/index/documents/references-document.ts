@@ -1,5 +1,5 @@
-import type { ReferenceKind } from "../../languages/facts.ts";
-import type { Term } from "../../languages/terms.ts";
+import type { ReferenceKind } from "../../model/facts.ts";
+import type { Term } from "../../model/terms.ts";
 import type { LocatedReference } from "../outline.ts";
 import { DocumentReader, DocumentWriter } from "./packing.ts";
 import { termReader, termWriter } from "./term-table.ts";

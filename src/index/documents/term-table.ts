@@ -1,4 +1,4 @@
-import type { Term } from "../../languages/terms.ts";
+import type { Term } from "../../model/terms.ts";
 import type { DocumentReader, DocumentWriter } from "./packing.ts";
 
 const NO_TERM = -1;

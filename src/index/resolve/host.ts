@@ -1,4 +1,4 @@
-import type { ProjectFiles } from "../../languages/language.ts";
+import type { ProjectFiles } from "../../model/language.ts";
 import { type PathQuestion, pathKey } from "../keys.ts";
 import type { FileOutline } from "../outline.ts";
 import type { Memo, MemoTable } from "./memo.ts";

@@ -2,7 +2,7 @@ import { getOrCreate } from "../../base/collections.ts";
 import { quickHash } from "../../base/hashes.ts";
 import { ancestorsOf, directoryOf, fileNameOf } from "../../base/paths.ts";
 import { LANGUAGES } from "../../languages/registry.ts";
-import type { Term } from "../../languages/terms.ts";
+import type { Term } from "../../model/terms.ts";
 import { operandsOf } from "../documents/term-table.ts";
 import type { FileTable } from "../file-table.ts";
 import { WHOLE_SCOPE, lookupKey, pathKey } from "../keys.ts";

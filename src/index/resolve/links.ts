@@ -1,4 +1,4 @@
-import { type ReferenceKind, hasFlag, isTypeKind } from "../../languages/facts.ts";
+import { type ReferenceKind, hasFlag, isTypeKind } from "../../model/facts.ts";
 import type { FileOutline, IndexedSymbol, LocatedReference } from "../outline.ts";
 import { preferring } from "./members.ts";
 import { chooseNamesakes } from "./namesakes.ts";

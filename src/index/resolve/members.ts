@@ -1,4 +1,4 @@
-import { hasFlag, isRoutineKind, isTypeKind } from "../../languages/facts.ts";
+import { hasFlag, isRoutineKind, isTypeKind } from "../../model/facts.ts";
 import type { IndexedSymbol } from "../outline.ts";
 import { type Memo, type MemoTable, tableFor } from "./memo.ts";
 import type { Modules } from "./modules.ts";

@@ -1,6 +1,6 @@
 import { getOrCreate } from "../../base/collections.ts";
-import type { ImportFact } from "../../languages/facts.ts";
-import type { Language, ModuleResolution, ProjectFiles } from "../../languages/language.ts";
+import type { ImportFact } from "../../model/facts.ts";
+import type { Language, ModuleResolution, ProjectFiles } from "../../model/language.ts";
 import { WHOLE_SCOPE, lookupKey } from "../keys.ts";
 import { type FileOutline, scopeId } from "../outline.ts";
 import { type ResolverHost, recordingFiles } from "./host.ts";

@@ -1,5 +1,5 @@
-import { hasFlag, isRoutineKind, isTypeKind } from "../../languages/facts.ts";
-import type { Term } from "../../languages/terms.ts";
+import { hasFlag, isRoutineKind, isTypeKind } from "../../model/facts.ts";
+import type { Term } from "../../model/terms.ts";
 import { operandsOf } from "../documents/term-table.ts";
 import { lookupKey } from "../keys.ts";
 import type { FileOutline, IndexedSymbol } from "../outline.ts";

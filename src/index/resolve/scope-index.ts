@@ -1,6 +1,6 @@
 import { getOrCreate, groupBy } from "../../base/collections.ts";
-import type { ImportFact } from "../../languages/facts.ts";
-import type { Term } from "../../languages/terms.ts";
+import type { ImportFact } from "../../model/facts.ts";
+import type { Term } from "../../model/terms.ts";
 import type { FileOutline, IndexedSymbol } from "../outline.ts";
 
 export interface Export {

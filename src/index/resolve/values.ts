@@ -1,7 +1,7 @@
 import { uniqueBy } from "../../base/collections.ts";
-import type { Parameter, SymbolFact } from "../../languages/facts.ts";
-import type { Language } from "../../languages/language.ts";
-import type { Term } from "../../languages/terms.ts";
+import type { Parameter, SymbolFact } from "../../model/facts.ts";
+import type { Language } from "../../model/language.ts";
+import type { Term } from "../../model/terms.ts";
 import type { FileOutline, IndexedSymbol } from "../outline.ts";
 
 /** What a term turns out to be, once other files are taken into account. */

@@ -1,8 +1,8 @@
 import type { Span } from "../../base/positions.ts";
-import { type SymbolKind, SymbolFlag } from "../facts.ts";
-import { type Draft, type SymbolDraft, spanOf } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { collectionOf } from "../shared/walker/terms.ts";
+import { type SymbolKind, SymbolFlag } from "../../model/facts.ts";
+import { type Draft, type SymbolDraft, spanOf } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { collectionOf } from "../../syntax/walker/terms.ts";
 import { SPECIFIER_NAME } from "./syntax/guesses.ts";
 import type { CWalk } from "./walk.ts";
 

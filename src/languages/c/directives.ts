@@ -1,8 +1,8 @@
 import { contains } from "../../base/positions.ts";
-import { type Parameter, SymbolFlag } from "../facts.ts";
-import { UNKNOWN } from "../terms.ts";
-import { type SymbolDraft, declared } from "../shared/drafts.ts";
-import { READ } from "../shared/walker/grammar.ts";
+import { type Parameter, SymbolFlag } from "../../model/facts.ts";
+import { UNKNOWN } from "../../model/terms.ts";
+import { type SymbolDraft, declared } from "../../syntax/drafts.ts";
+import { READ } from "../../syntax/walker/grammar.ts";
 import { isHeader } from "./paths.ts";
 import { type Token, isKeyword } from "./syntax/tokens.ts";
 import type { CWalk } from "./walk.ts";

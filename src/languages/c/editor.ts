@@ -1,19 +1,25 @@
 import { wordSet } from "../../base/text.ts";
 import { PleatError } from "../../base/errors.ts";
 import type { Span } from "../../base/positions.ts";
-import type { EditSource, Editor, Part, Slot, TextEdit } from "../editor.ts";
-import { type SymbolFact, hasFlag } from "../facts.ts";
-import { BLOCK_DOC, affixedSlot, docCommentSlot, listSlot, modifierSlot } from "../shared/editing/slots.ts";
-import { declarationOf } from "../shared/editing/syntax-tree.ts";
+import type { EditSource, Editor, Part, Slot, TextEdit } from "../../model/editor.ts";
+import { type SymbolFact, hasFlag } from "../../model/facts.ts";
+import {
+  BLOCK_DOC,
+  affixedSlot,
+  docCommentSlot,
+  listSlot,
+  modifierSlot,
+} from "../../syntax/editing/slots.ts";
+import { declarationOf } from "../../syntax/editing/syntax-tree.ts";
 import {
   emptySpanAt,
   linesAfter,
   linesBefore,
   skipBlanksBack,
   skipTrivia,
-} from "../shared/editing/text-edits.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { loadGrammar } from "../shared/tree-sitter.ts";
+} from "../../syntax/editing/text-edits.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { loadGrammar } from "../../syntax/tree-sitter.ts";
 import { readDeclarator } from "./declarators.ts";
 import { parseC } from "./syntax/parse.ts";
 import { type Token, scan } from "./syntax/tokens.ts";

@@ -1,4 +1,4 @@
-import type { EffectRules } from "../effects.ts";
+import type { EffectRules } from "../../model/effects.ts";
 
 /** A function of C's library, which C++ may reach from a namespace or through `std`. */
 const named = (names: string): RegExp => new RegExp(String.raw`^(?:\w+::)*(?:std\.)?(?:${names})$`);

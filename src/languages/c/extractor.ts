@@ -1,7 +1,7 @@
-import type { FileFacts } from "../facts.ts";
-import type { Extractor } from "../language.ts";
-import { loadGrammar } from "../shared/tree-sitter.ts";
-import type { Grammar, Rules } from "../shared/walker/grammar.ts";
+import type { FileFacts } from "../../model/facts.ts";
+import type { Extractor } from "../../model/language.ts";
+import { loadGrammar } from "../../syntax/tree-sitter.ts";
+import type { Grammar, Rules } from "../../syntax/walker/grammar.ts";
 import { adoptMacros, declareDirectives, referToWords } from "./directives.ts";
 import { RULES, TYPE_RULES } from "./rules.ts";
 import { type CSyntax, parseC } from "./syntax/parse.ts";

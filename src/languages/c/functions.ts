@@ -1,10 +1,10 @@
-import { SymbolFlag } from "../facts.ts";
-import { UNKNOWN } from "../terms.ts";
-import { type Draft, type SymbolDraft, declared, instance, spanOf } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { CONSTRUCTOR } from "../shared/walker/expressions.ts";
-import { TYPE, WRITE } from "../shared/walker/grammar.ts";
-import { globalName } from "../shared/walker/terms.ts";
+import { SymbolFlag } from "../../model/facts.ts";
+import { UNKNOWN } from "../../model/terms.ts";
+import { type Draft, type SymbolDraft, declared, instance, spanOf } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { CONSTRUCTOR } from "../../syntax/walker/expressions.ts";
+import { TYPE, WRITE } from "../../syntax/walker/grammar.ts";
+import { globalName } from "../../syntax/walker/terms.ts";
 import { type Declarator, addSymbol, bareName, hasWord, readDeclarator, setBody } from "./declarators.ts";
 import { methodKey } from "./linkage.ts";
 import { TITLED_TEST } from "./syntax/disguises.ts";

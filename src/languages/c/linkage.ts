@@ -2,10 +2,10 @@
 // but not overloads, nor two files that each define the name. So each definition also exports its file,
 // as an empty module, and a use is in doubt unless those exports come to just one file.
 import { getOrCreate } from "../../base/collections.ts";
-import { UNKNOWN } from "../terms.ts";
-import { type Draft, member } from "../shared/drafts.ts";
-import { firstOf, globalName, onlyIfUnknown } from "../shared/walker/terms.ts";
-import type { Walk } from "../shared/walker/walk.ts";
+import { UNKNOWN } from "../../model/terms.ts";
+import { type Draft, member } from "../../syntax/drafts.ts";
+import { firstOf, globalName, onlyIfUnknown } from "../../syntax/walker/terms.ts";
+import type { Walk } from "../../syntax/walker/walk.ts";
 import { PROGRAM, THIS_FILE } from "./paths.ts";
 
 const DOUBT = "<doubt>";

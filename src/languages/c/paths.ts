@@ -1,5 +1,5 @@
 import { ancestorsOf, fileNameOf, joinPath } from "../../base/paths.ts";
-import type { ModuleRules } from "../language.ts";
+import type { ModuleRules } from "../../model/language.ts";
 
 export function isHeader(path: string): boolean {
   return !/\.(?:c|cc|cpp|cxx|c\+\+)$/.test(path);

@@ -1,7 +1,7 @@
 import { wordSet } from "../../base/text.ts";
-import { UNKNOWN } from "../terms.ts";
-import { type Draft, instance, member } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
+import { UNKNOWN } from "../../model/terms.ts";
+import { type Draft, instance, member } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import {
   assignment,
   block,
@@ -14,10 +14,10 @@ import {
   throwing,
   transparent,
   typed,
-} from "../shared/walker/expressions.ts";
-import { type Rules, type Use, READ, TYPE, WRITE, each } from "../shared/walker/grammar.ts";
-import { elementOf, firstOf } from "../shared/walker/terms.ts";
-import { containerTypes, typeName } from "../shared/walker/types.ts";
+} from "../../syntax/walker/expressions.ts";
+import { type Rules, type Use, READ, TYPE, WRITE, each } from "../../syntax/walker/grammar.ts";
+import { elementOf, firstOf } from "../../syntax/walker/terms.ts";
+import { containerTypes, typeName } from "../../syntax/walker/types.ts";
 import {
   declareAll,
   declareLocal,

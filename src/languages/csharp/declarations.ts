@@ -1,6 +1,6 @@
-import { type SymbolKind, SymbolFlag, hasFlag, isTypeKind } from "../facts.ts";
-import { type SymbolDraft, instance, member } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
+import { type SymbolKind, SymbolFlag, hasFlag, isTypeKind } from "../../model/facts.ts";
+import { type SymbolDraft, instance, member } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import {
   type Declaration,
   declaration,
@@ -10,12 +10,12 @@ import {
   parameter,
   statedType,
   typeParameter,
-} from "../shared/walker/declarations.ts";
-import { CONSTRUCTOR, callWith, referToConstructor } from "../shared/walker/expressions.ts";
-import { type Rule, type Rules, after, each } from "../shared/walker/grammar.ts";
-import { collectionOf, typeOf } from "../shared/walker/terms.ts";
-import type { Walk } from "../shared/walker/walk.ts";
-import { UNKNOWN } from "../terms.ts";
+} from "../../syntax/walker/declarations.ts";
+import { CONSTRUCTOR, callWith, referToConstructor } from "../../syntax/walker/expressions.ts";
+import { type Rule, type Rules, after, each } from "../../syntax/walker/grammar.ts";
+import { collectionOf, typeOf } from "../../syntax/walker/terms.ts";
+import type { Walk } from "../../syntax/walker/walk.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { GLOBAL_NAMESPACE } from "./index.ts";
 import { enclosingNamespaces, withArity, withoutArity } from "./namespaces.ts";
 

@@ -1,6 +1,6 @@
-import type { Editor } from "../editor.ts";
-import { affixedSlot, docCommentSlot } from "../shared/editing/slots.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
+import type { Editor } from "../../model/editor.ts";
+import { affixedSlot, docCommentSlot } from "../../syntax/editing/slots.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import {
   type SlotRule,
   bracketedAttributes,
@@ -10,8 +10,8 @@ import {
   loadTableEditor,
   ofFirstDeclarator,
   parameterList,
-} from "../shared/walker/editor.ts";
-import { after } from "../shared/walker/grammar.ts";
+} from "../../syntax/walker/editor.ts";
+import { after } from "../../syntax/walker/grammar.ts";
 import { parseCSharp } from "./parse.ts";
 
 const MODIFIERS = `public protected internal private file abstract sealed static virtual override new readonly const

@@ -1,4 +1,4 @@
-import type { EffectRules } from "../effects.ts";
+import type { EffectRules } from "../../model/effects.ts";
 
 export const effects: EffectRules = {
   calls: {

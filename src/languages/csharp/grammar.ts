@@ -1,6 +1,6 @@
-import type { Extractor } from "../language.ts";
-import { type Draft, instance, spanOf } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
+import type { Extractor } from "../../model/language.ts";
+import { type Draft, instance, spanOf } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import {
   assignment,
   block,
@@ -18,8 +18,8 @@ import {
   throwing,
   transparent,
   typed,
-} from "../shared/walker/expressions.ts";
-import { loadWalker } from "../shared/walker/extractor.ts";
+} from "../../syntax/walker/expressions.ts";
+import { loadWalker } from "../../syntax/walker/extractor.ts";
 import {
   type Grammar,
   READ,
@@ -29,11 +29,11 @@ import {
   type Use,
   WRITE,
   each,
-} from "../shared/walker/grammar.ts";
-import { firstOf, globalName } from "../shared/walker/terms.ts";
-import { arrayType, containerTypes, sameType, typeName } from "../shared/walker/types.ts";
-import type { Walk } from "../shared/walker/walk.ts";
-import { UNKNOWN } from "../terms.ts";
+} from "../../syntax/walker/grammar.ts";
+import { firstOf, globalName } from "../../syntax/walker/terms.ts";
+import { arrayType, containerTypes, sameType, typeName } from "../../syntax/walker/types.ts";
+import type { Walk } from "../../syntax/walker/walk.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { DECLARATIONS, attributesOf, flagsOf, isExport } from "./declarations.ts";
 import { NAMESPACES, beginFile, qualifiedType, simpleName } from "./namespaces.ts";
 import { parseCSharp } from "./parse.ts";

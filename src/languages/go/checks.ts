@@ -1,5 +1,5 @@
 import { ancestorsOf, childPath, directoryOf, fileNameOf } from "../../base/paths.ts";
-import type { CheckRules, CheckedProject, Miss, SnippetFrame } from "../checks.ts";
+import type { CheckRules, CheckedProject, Miss, SnippetFrame } from "../../model/checks.ts";
 import { GoLibraries } from "./libraries.ts";
 
 export const checks: CheckRules = {

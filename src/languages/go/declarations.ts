@@ -1,8 +1,8 @@
 // Declaring adds symbols and binds their names. It returns the visit, which waits until all are bound.
-import { SymbolFlag } from "../facts.ts";
-import { type Draft, type SymbolDraft, declared } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { UNKNOWN } from "../terms.ts";
+import { SymbolFlag } from "../../model/facts.ts";
+import { type Draft, type SymbolDraft, declared } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { isCall, visitExpression } from "./expressions.ts";
 import { declareTypeParameters, valueOfType, visitFields, visitInterface } from "./types.ts";
 import { type Walk, BOOL } from "./walk.ts";

@@ -1,17 +1,17 @@
 import { type Span, slice } from "../../base/positions.ts";
-import type { EditSource, Editor, Part, Slot } from "../editor.ts";
-import { type SymbolFact, hasFlag } from "../facts.ts";
+import type { EditSource, Editor, Part, Slot } from "../../model/editor.ts";
+import { type SymbolFact, hasFlag } from "../../model/facts.ts";
 import {
   STRING_OR_COMMENT,
   affixedSlot,
   docCommentSlot,
   isEnclosed,
   listSlot,
-} from "../shared/editing/slots.ts";
-import { declarationOf } from "../shared/editing/syntax-tree.ts";
-import { emptySpanAt, skipBlanksBack } from "../shared/editing/text-edits.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { loadGrammar } from "../shared/tree-sitter.ts";
+} from "../../syntax/editing/slots.ts";
+import { declarationOf } from "../../syntax/editing/syntax-tree.ts";
+import { emptySpanAt, skipBlanksBack } from "../../syntax/editing/text-edits.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { loadGrammar } from "../../syntax/tree-sitter.ts";
 import { groupedConstants } from "./editor/constants.ts";
 import { addImport } from "./editor/imports.ts";
 import { KEYWORDS, isTestFile } from "./names.ts";

@@ -1,7 +1,7 @@
-import { type CallArguments, type ReferenceKind, isTypeKind } from "../facts.ts";
-import { type Draft, builtinValue, instance } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { NOTHING, UNKNOWN } from "../terms.ts";
+import { type CallArguments, type ReferenceKind, isTypeKind } from "../../model/facts.ts";
+import { type Draft, builtinValue, instance } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { NOTHING, UNKNOWN } from "../../model/terms.ts";
 import { visitFunction } from "./functions.ts";
 import { visitCompositeLiteral } from "./literals.ts";
 import { BASIC_TYPES, OPEN_TYPES } from "./names.ts";

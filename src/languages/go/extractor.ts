@@ -1,7 +1,7 @@
-import type { FileFacts } from "../facts.ts";
-import type { Extractor } from "../language.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { loadGrammar } from "../shared/tree-sitter.ts";
+import type { FileFacts } from "../../model/facts.ts";
+import type { Extractor } from "../../model/language.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { loadGrammar } from "../../syntax/tree-sitter.ts";
 import { buildTraits, standsAlone } from "./build-constraints.ts";
 import { type Visit, bindSymbol, declareTypes, declareValues } from "./declarations.ts";
 import { visitExpression } from "./expressions.ts";

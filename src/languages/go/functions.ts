@@ -1,7 +1,7 @@
-import { SymbolFlag } from "../facts.ts";
-import type { Draft, SymbolDraft } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { UNKNOWN } from "../terms.ts";
+import { SymbolFlag } from "../../model/facts.ts";
+import type { Draft, SymbolDraft } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { isTestName } from "./names.ts";
 import { variablesOf, visitSignature } from "./types.ts";
 import type { Walk } from "./walk.ts";

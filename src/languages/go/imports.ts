@@ -1,5 +1,5 @@
-import type { Draft } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
+import type { Draft } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { guessedPackageNames } from "./names.ts";
 import type { Walk } from "./walk.ts";
 

@@ -9,8 +9,8 @@ import type {
   Libraries,
   LibraryDisk,
   LibraryLookup,
-} from "../checks.ts";
-import { foldersInVariable, withForwardSlashes } from "../shared/library-paths.ts";
+} from "../../model/checks.ts";
+import { foldersInVariable, withForwardSlashes } from "../../syntax/library-paths.ts";
 import { type GoManifest, parseManifest } from "./manifest.ts";
 import { BASIC_TYPES, OPEN_TYPES, guessedPackageNames, isTestFile } from "./names.ts";
 

@@ -1,6 +1,6 @@
-import { type Draft, member } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { firstOf } from "../shared/walker/terms.ts";
+import { type Draft, member } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { firstOf } from "../../syntax/walker/terms.ts";
 import { isExportedName } from "./names.ts";
 import { valueOfType } from "./types.ts";
 import { type Walk, elementOf, iteratedOf } from "./walk.ts";

@@ -1,5 +1,12 @@
 import { slice } from "../../base/positions.ts";
-import { CERTAIN, PUBLIC, type LivenessRules, type SurveyedFile, likely, possible } from "../liveness.ts";
+import {
+  CERTAIN,
+  PUBLIC,
+  type LivenessRules,
+  type SurveyedFile,
+  likely,
+  possible,
+} from "../../model/liveness.ts";
 import { isExportedName, isTestFile } from "./names.ts";
 
 const STANDARD_METHODS =

@@ -1,7 +1,7 @@
 import { ancestorsOf, childPath, directoryOf, fileNameOf, joinPath } from "../../base/paths.ts";
 import { wordSet } from "../../base/text.ts";
-import type { ModuleResolution, ModuleRules, ProjectFiles } from "../language.ts";
-import { EXTERNAL, MISSING, OPAQUE, directoryWith } from "../shared/module-rules.ts";
+import type { ModuleResolution, ModuleRules, ProjectFiles } from "../../model/language.ts";
+import { EXTERNAL, MISSING, OPAQUE, directoryWith } from "../../syntax/module-rules.ts";
 import { standsAlone } from "./build-constraints.ts";
 import { type GoManifest, parseManifest } from "./manifest.ts";
 import { isExportedName, isManifestName, isTestFile } from "./names.ts";

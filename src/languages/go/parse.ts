@@ -1,7 +1,7 @@
 import type { Span } from "../../base/positions.ts";
-import type { SyntaxProblem } from "../facts.ts";
-import { SyntaxNode, moved } from "../shared/syntax-node.ts";
-import { type Parse, HIDDEN_TOKEN_MISSING } from "../shared/tree-sitter.ts";
+import type { SyntaxProblem } from "../../model/facts.ts";
+import { SyntaxNode, moved } from "../../syntax/syntax-node.ts";
+import { type Parse, HIDDEN_TOKEN_MISSING } from "../../syntax/tree-sitter.ts";
 import { problemsIn } from "./syntax-checks.ts";
 
 export interface GoSyntax {

@@ -1,6 +1,6 @@
-import type { Draft } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { UNKNOWN } from "../terms.ts";
+import type { Draft } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { assignedValues, declareTypes, declareValues } from "./declarations.ts";
 import { visitExpression } from "./expressions.ts";
 import { valueOfType } from "./types.ts";

@@ -1,6 +1,6 @@
 import { wordSet } from "../../base/text.ts";
-import type { SyntaxProblem } from "../facts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
+import type { SyntaxProblem } from "../../model/facts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { KEYWORDS } from "./names.ts";
 
 const DECLARATIONS = new Set(

@@ -4,7 +4,7 @@ import { join, sep } from "node:path";
 import { directoryOf, fileNameOf } from "../../base/paths.ts";
 import { findExecutable } from "../../base/processes.ts";
 import { escapeRegExp } from "../../base/text.ts";
-import { diagnosticsIn, nearestWith } from "../shared/tool-output.ts";
+import { diagnosticsIn, nearestWith } from "../../syntax/tool-output.ts";
 import type {
   Failure,
   MissingTool,
@@ -13,7 +13,7 @@ import type {
   ToolOutcome,
   ToolRun,
   Toolchain,
-} from "../toolchain.ts";
+} from "../../model/toolchain.ts";
 import { isManifestName } from "./names.ts";
 
 export const toolchain: Toolchain = { isManifest: isManifestName, redirect, plan, failuresIn, folders: {} };

@@ -1,8 +1,8 @@
 // Each function here records the references in a piece of type syntax, so each piece is visited once.
-import { type Parameter, type ReferenceKind, SymbolFlag } from "../facts.ts";
-import { type Draft, type SymbolDraft, builtinValue, declared, instance } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { UNKNOWN } from "../terms.ts";
+import { type Parameter, type ReferenceKind, SymbolFlag } from "../../model/facts.ts";
+import { type Draft, type SymbolDraft, builtinValue, declared, instance } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { BASIC_TYPES, OPEN_TYPES } from "./names.ts";
 import { type AnonymousStruct, type Walk, INT } from "./walk.ts";
 

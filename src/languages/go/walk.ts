@@ -1,5 +1,5 @@
 import type { Span } from "../../base/positions.ts";
-import { type CallArguments, type ReferenceKind, type SymbolKind, SymbolFlag } from "../facts.ts";
+import { type CallArguments, type ReferenceKind, type SymbolKind, SymbolFlag } from "../../model/facts.ts";
 import {
   type Binding,
   type Draft,
@@ -8,10 +8,10 @@ import {
   builtinValue,
   member,
   spanOf,
-} from "../shared/drafts.ts";
-import { FactsBuilder } from "../shared/facts-builder.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { firstOf } from "../shared/walker/terms.ts";
+} from "../../syntax/drafts.ts";
+import { FactsBuilder } from "../../syntax/facts-builder.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { firstOf } from "../../syntax/walker/terms.ts";
 import { isExportedName } from "./names.ts";
 
 /** Expressions, types and statements hold each other; these break the cycle between their modules. */

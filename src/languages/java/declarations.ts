@@ -1,6 +1,6 @@
-import { type SymbolKind, SymbolFlag } from "../facts.ts";
-import { type Draft, type SymbolDraft, declared, instance, member, spanOf } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
+import { type SymbolKind, SymbolFlag } from "../../model/facts.ts";
+import { type Draft, type SymbolDraft, declared, instance, member, spanOf } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import {
   type Declaration,
   addSymbol,
@@ -12,13 +12,13 @@ import {
   setBody,
   statedType,
   typeParameter,
-} from "../shared/walker/declarations.ts";
-import { CONSTRUCTOR, callWith, referToConstructor } from "../shared/walker/expressions.ts";
-import { IMPORT, type Rule, type Rules, TYPE, each } from "../shared/walker/grammar.ts";
-import type { Query } from "../shared/walker/region.ts";
-import { collectionOf, firstOf, globalName, typeOf } from "../shared/walker/terms.ts";
-import type { Walk } from "../shared/walker/walk.ts";
-import { UNKNOWN } from "../terms.ts";
+} from "../../syntax/walker/declarations.ts";
+import { CONSTRUCTOR, callWith, referToConstructor } from "../../syntax/walker/expressions.ts";
+import { IMPORT, type Rule, type Rules, TYPE, each } from "../../syntax/walker/grammar.ts";
+import type { Query } from "../../syntax/walker/region.ts";
+import { collectionOf, firstOf, globalName, typeOf } from "../../syntax/walker/terms.ts";
+import type { Walk } from "../../syntax/walker/walk.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 
 const TEST_ANNOTATION = /^@(?:[\w.]+\.)?(?:(?:Parameterized|Repeated)?Test|TestFactory|TestTemplate)\b/;
 

@@ -1,5 +1,5 @@
-import type { Editor } from "../editor.ts";
-import { BLOCK_DOC, affixedSlot, decoratorSlot, docCommentSlot } from "../shared/editing/slots.ts";
+import type { Editor } from "../../model/editor.ts";
+import { BLOCK_DOC, affixedSlot, decoratorSlot, docCommentSlot } from "../../syntax/editing/slots.ts";
 import {
   type SlotRule,
   clauseSpan,
@@ -8,7 +8,7 @@ import {
   loadTableEditor,
   ofFirstDeclarator,
   parameterList,
-} from "../shared/walker/editor.ts";
+} from "../../syntax/walker/editor.ts";
 import { parseJava } from "./parse.ts";
 
 const MODIFIERS = `public protected private abstract static final sealed non-sealed default synchronized native

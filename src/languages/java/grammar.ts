@@ -1,7 +1,7 @@
 import { wordSet } from "../../base/text.ts";
-import type { Extractor } from "../language.ts";
-import { type Draft, instance, member } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
+import type { Extractor } from "../../model/language.ts";
+import { type Draft, instance, member } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import {
   assignment,
   block,
@@ -20,12 +20,20 @@ import {
   throwing,
   transparent,
   typed,
-} from "../shared/walker/expressions.ts";
-import { loadWalker } from "../shared/walker/extractor.ts";
-import { EXTENDS, type Grammar, READ, type Rule, type Rules, TYPE, each } from "../shared/walker/grammar.ts";
-import { anyOf, collectionOf, firstOf, globalName, typeOf } from "../shared/walker/terms.ts";
-import { arrayType, containerTypes, nestedType, sameType, typeName } from "../shared/walker/types.ts";
-import { UNKNOWN } from "../terms.ts";
+} from "../../syntax/walker/expressions.ts";
+import { loadWalker } from "../../syntax/walker/extractor.ts";
+import {
+  EXTENDS,
+  type Grammar,
+  READ,
+  type Rule,
+  type Rules,
+  TYPE,
+  each,
+} from "../../syntax/walker/grammar.ts";
+import { anyOf, collectionOf, firstOf, globalName, typeOf } from "../../syntax/walker/terms.ts";
+import { arrayType, containerTypes, nestedType, sameType, typeName } from "../../syntax/walker/types.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { DECLARATIONS, attributesOf, declareAnonymousClass, flagsOf, looksLikeType } from "./declarations.ts";
 import { parseJava } from "./parse.ts";
 

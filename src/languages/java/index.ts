@@ -1,6 +1,6 @@
 import { directoryOf } from "../../base/paths.ts";
-import type { Language } from "../language.ts";
-import { declaredPackages } from "../shared/walker/packages.ts";
+import type { Language } from "../../model/language.ts";
+import { declaredPackages } from "../../syntax/walker/packages.ts";
 import { effects } from "./effects.ts";
 
 export const java: Language = {

@@ -1,6 +1,6 @@
-import type { Parse } from "../shared/tree-sitter.ts";
-import type { ParsedFile } from "../shared/walker/grammar.ts";
-import { type StandIn, parseWithStandIns } from "../shared/walker/stand-ins.ts";
+import type { Parse } from "../../syntax/tree-sitter.ts";
+import type { ParsedFile } from "../../syntax/walker/grammar.ts";
+import { type StandIn, parseWithStandIns } from "../../syntax/walker/stand-ins.ts";
 
 /** Valid Java that the grammar cannot read. */
 const STAND_INS: readonly StandIn[] = [

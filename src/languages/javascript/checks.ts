@@ -1,7 +1,7 @@
 import { ancestorsOf, childPath, directoryOf, fileNameOf, joinPath } from "../../base/paths.ts";
 import { slice } from "../../base/positions.ts";
 import { escapeRegExp, wordSet } from "../../base/text.ts";
-import type { CheckRules, CheckedProject, Miss, SnippetFrame } from "../checks.ts";
+import type { CheckRules, CheckedProject, Miss, SnippetFrame } from "../../model/checks.ts";
 import { JavaScriptLibraries } from "./libraries/lookup.ts";
 import { isTyped } from "./libraries/packages.ts";
 import { splitSpecifier } from "./modules/packages.ts";

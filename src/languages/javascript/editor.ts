@@ -1,4 +1,4 @@
-import type { Editor } from "../editor.ts";
+import type { Editor } from "../../model/editor.ts";
 import { addImport } from "./editor/imports.ts";
 import { memberSeparator, slot, statementOf } from "./editor/slots.ts";
 import { literalSpans } from "./editor/tree.ts";

@@ -1,4 +1,4 @@
-import type { EffectRules } from "../effects.ts";
+import type { EffectRules } from "../../model/effects.ts";
 
 /** A function of a module, whether that is imported by name, as a namespace or by default. */
 function from(modules: string, functions: string): string {

@@ -1,5 +1,5 @@
-import type { FileFacts } from "../facts.ts";
-import type { Extractor } from "../language.ts";
+import type { FileFacts } from "../../model/facts.ts";
+import type { Extractor } from "../../model/language.ts";
 import { extractFacts } from "./extract/file.ts";
 import { parseSource, withinStack } from "./parse.ts";
 import { repairedText } from "./repair.ts";

@@ -8,7 +8,7 @@ import {
   type Use,
   likely,
   possible,
-} from "../liveness.ts";
+} from "../../model/liveness.ts";
 import { asObject, readManifest } from "./modules/manifests.ts";
 import { CODE_EXTENSION, findFile, findPackageTarget } from "./modules/source-files.ts";
 

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import type { ParserOptions } from "oxc-parser";
 import { PleatError } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { nestedTooDeeply } from "../shared/tree-sitter.ts";
+import { nestedTooDeeply } from "../../syntax/tree-sitter.ts";
 import { estimateNesting } from "./nesting-estimate.ts";
 
 /** On a worker's stack of 4 MB, the costliest syntax overflows at over twice this estimate. */

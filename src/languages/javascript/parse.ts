@@ -2,8 +2,8 @@ import { type OxcError, type ParserOptions, type Program, parseSync, rawTransfer
 import { messageOf } from "../../base/errors.ts";
 import { extensionOf } from "../../base/paths.ts";
 import type { Span } from "../../base/positions.ts";
-import type { SyntaxProblem } from "../facts.ts";
-import { nestedTooDeeply } from "../shared/tree-sitter.ts";
+import type { SyntaxProblem } from "../../model/facts.ts";
+import { nestedTooDeeply } from "../../syntax/tree-sitter.ts";
 import { requireParsableNesting } from "./nesting.ts";
 
 export interface ParsedSource {

@@ -1,11 +1,11 @@
 import { partitionPoint, slice } from "../../base/positions.ts";
-import { type SymbolKind, SymbolFlag } from "../facts.ts";
-import { UNKNOWN } from "../terms.ts";
-import { type Draft, type SymbolDraft, declared, instance, spanOf } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { addSymbol, setBody } from "../shared/walker/declarations.ts";
-import { EXTENDS, IMPORT } from "../shared/walker/grammar.ts";
-import { collectionOf } from "../shared/walker/terms.ts";
+import { type SymbolKind, SymbolFlag } from "../../model/facts.ts";
+import { UNKNOWN } from "../../model/terms.ts";
+import { type Draft, type SymbolDraft, declared, instance, spanOf } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { addSymbol, setBody } from "../../syntax/walker/declarations.ts";
+import { EXTENDS, IMPORT } from "../../syntax/walker/grammar.ts";
+import { collectionOf } from "../../syntax/walker/terms.ts";
 import { GLOBAL } from "./index.ts";
 import { type NameKind, type PhpWalk, isPath, keyOf, lastWordOf } from "./walk.ts";
 

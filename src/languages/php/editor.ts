@@ -1,14 +1,20 @@
 import { wordSet } from "../../base/text.ts";
 import { PleatError } from "../../base/errors.ts";
 import { lineEndAt } from "../../base/positions.ts";
-import type { EditSource, Editor, Part, Slot, TextEdit } from "../editor.ts";
-import { type SymbolFact, hasFlag } from "../facts.ts";
-import { BLOCK_DOC, affixedSlot, docCommentSlot, listSlot, modifierSlot } from "../shared/editing/slots.ts";
-import { declarationOf, nodesOfType } from "../shared/editing/syntax-tree.ts";
-import { emptySpanAt, insertion, linesAfter } from "../shared/editing/text-edits.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { type Parse, loadGrammar } from "../shared/tree-sitter.ts";
-import { bracketedAttributes } from "../shared/walker/editor.ts";
+import type { EditSource, Editor, Part, Slot, TextEdit } from "../../model/editor.ts";
+import { type SymbolFact, hasFlag } from "../../model/facts.ts";
+import {
+  BLOCK_DOC,
+  affixedSlot,
+  docCommentSlot,
+  listSlot,
+  modifierSlot,
+} from "../../syntax/editing/slots.ts";
+import { declarationOf, nodesOfType } from "../../syntax/editing/syntax-tree.ts";
+import { emptySpanAt, insertion, linesAfter } from "../../syntax/editing/text-edits.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { type Parse, loadGrammar } from "../../syntax/tree-sitter.ts";
+import { bracketedAttributes } from "../../syntax/walker/editor.ts";
 import { type Imported, importsOf } from "./declarations.ts";
 
 const LITERALS = wordSet("string encapsed_string heredoc nowdoc shell_command_expression text");

@@ -1,4 +1,4 @@
-import type { EffectRules } from "../effects.ts";
+import type { EffectRules } from "../../model/effects.ts";
 
 /** What the project does not declare has its full name, which begins with a backslash. */
 const named = (names: string): RegExp => new RegExp(String.raw`^\\(?:${names})$`, "i");

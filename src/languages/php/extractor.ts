@@ -1,6 +1,6 @@
-import type { Extractor } from "../language.ts";
-import { loadWalker, parseWithoutBlame } from "../shared/walker/extractor.ts";
-import type { Grammar, Rules } from "../shared/walker/grammar.ts";
+import type { Extractor } from "../../model/language.ts";
+import { loadWalker, parseWithoutBlame } from "../../syntax/walker/extractor.ts";
+import type { Grammar, Rules } from "../../syntax/walker/grammar.ts";
 import { RULES, TYPE_RULES } from "./rules.ts";
 import { PhpWalk } from "./walk.ts";
 

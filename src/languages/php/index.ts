@@ -1,5 +1,5 @@
-import type { Language } from "../language.ts";
-import { declaredPackages } from "../shared/walker/packages.ts";
+import type { Language } from "../../model/language.ts";
+import { declaredPackages } from "../../syntax/walker/packages.ts";
 import { effects } from "./effects.ts";
 
 /** The scope of files without a namespace, and of those with several, which export under full names. */

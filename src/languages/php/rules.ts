@@ -1,10 +1,10 @@
-import { NOTHING, UNKNOWN } from "../terms.ts";
-import { type Draft, instance, member } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { addSymbol, setBody } from "../shared/walker/declarations.ts";
-import { builtin, derived, skip, throwing, transparent } from "../shared/walker/expressions.ts";
-import { type Rules, type Use, READ, TYPE, WRITE, each } from "../shared/walker/grammar.ts";
-import { anyOf, firstOf } from "../shared/walker/terms.ts";
+import { NOTHING, UNKNOWN } from "../../model/terms.ts";
+import { type Draft, instance, member } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { addSymbol, setBody } from "../../syntax/walker/declarations.ts";
+import { builtin, derived, skip, throwing, transparent } from "../../syntax/walker/expressions.ts";
+import { type Rules, type Use, READ, TYPE, WRITE, each } from "../../syntax/walker/grammar.ts";
+import { anyOf, firstOf } from "../../syntax/walker/terms.ts";
 import {
   declareImports,
   defineClass,

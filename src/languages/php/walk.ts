@@ -1,10 +1,10 @@
 import type { Span } from "../../base/positions.ts";
-import { UNKNOWN } from "../terms.ts";
-import { type Draft, type SymbolDraft, declared, member } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import type { Use } from "../shared/walker/grammar.ts";
-import { anyOf, firstOf, globalName } from "../shared/walker/terms.ts";
-import { Walk } from "../shared/walker/walk.ts";
+import { UNKNOWN } from "../../model/terms.ts";
+import { type Draft, type SymbolDraft, declared, member } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import type { Use } from "../../syntax/walker/grammar.ts";
+import { anyOf, firstOf, globalName } from "../../syntax/walker/terms.ts";
+import { Walk } from "../../syntax/walker/walk.ts";
 import { GLOBAL } from "./index.ts";
 
 /** PHP keeps these three kinds of name apart. */

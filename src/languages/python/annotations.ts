@@ -1,7 +1,7 @@
 import { wordSet } from "../../base/text.ts";
-import { type Draft, builtinValue, instance, member } from "../shared/drafts.ts";
-import { SyntaxNode, moved } from "../shared/syntax-node.ts";
-import { NOTHING, UNKNOWN } from "../terms.ts";
+import { type Draft, builtinValue, instance, member } from "../../syntax/drafts.ts";
+import { SyntaxNode, moved } from "../../syntax/syntax-node.ts";
+import { NOTHING, UNKNOWN } from "../../model/terms.ts";
 import type { Frame } from "./frame.ts";
 import { lastWordOf, originOf } from "./names.ts";
 import type { Usage } from "./source-file.ts";

@@ -1,6 +1,6 @@
-import { type Draft, declared, spanOf } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { UNKNOWN } from "../terms.ts";
+import { type Draft, declared, spanOf } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { evaluateAnnotation, isTypeExpression } from "./annotations.ts";
 import type { Frame } from "./frame.ts";
 import { listExportedNames } from "./listed-names.ts";

@@ -1,7 +1,7 @@
-import { type CallArguments, SymbolFlag } from "../facts.ts";
-import { type Draft, builtinValue, instance, member } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { UNKNOWN } from "../terms.ts";
+import { type CallArguments, SymbolFlag } from "../../model/facts.ts";
+import { type Draft, builtinValue, instance, member } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { evaluateAnnotation } from "./annotations.ts";
 import type { Frame } from "./frame.ts";
 import { isReceiver, lastWordOf, noteUse, originOf } from "./names.ts";

@@ -1,6 +1,6 @@
 import { wordSet } from "../../base/text.ts";
 import { ancestorsOf, childPath, directoryOf, fileNameOf } from "../../base/paths.ts";
-import type { CheckRules, CheckedProject, Miss, SnippetFrame } from "../checks.ts";
+import type { CheckRules, CheckedProject, Miss, SnippetFrame } from "../../model/checks.ts";
 import { generatedConstructors } from "./libraries/constructors.ts";
 import { PythonLibraries } from "./libraries/lookup.ts";
 import { isRequirementsFile } from "./libraries/requirements.ts";

@@ -1,7 +1,7 @@
 import { wordSet } from "../../base/text.ts";
-import { SymbolFlag } from "../facts.ts";
-import type { Draft } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
+import { SymbolFlag } from "../../model/facts.ts";
+import type { Draft } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import type { Frame } from "./frame.ts";
 import { lastWordOf } from "./names.ts";
 

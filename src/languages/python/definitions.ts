@@ -1,7 +1,7 @@
-import { type SymbolKind, SymbolFlag, hasFlag } from "../facts.ts";
-import { type Draft, type SymbolDraft, declared } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { UNKNOWN } from "../terms.ts";
+import { type SymbolKind, SymbolFlag, hasFlag } from "../../model/facts.ts";
+import { type Draft, type SymbolDraft, declared } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { evaluateAnnotation, evaluateTypeArguments } from "./annotations.ts";
 import { addImplicitFields } from "./assignments.ts";
 import { type Decorators, evaluateDecorators } from "./decorators.ts";

@@ -1,7 +1,7 @@
 import { type Span, contains, isFirstOnLine, lineStartAt, slice } from "../../base/positions.ts";
-import type { EditSource, Editor, Part, Slot } from "../editor.ts";
-import { type SymbolFact, hasFlag, isRoutineKind } from "../facts.ts";
-import { affixedSlot, decoratorSlot, listSlot, modifierSlot } from "../shared/editing/slots.ts";
+import type { EditSource, Editor, Part, Slot } from "../../model/editor.ts";
+import { type SymbolFact, hasFlag, isRoutineKind } from "../../model/facts.ts";
+import { affixedSlot, decoratorSlot, listSlot, modifierSlot } from "../../syntax/editing/slots.ts";
 import {
   emptySpanAt,
   indentAt,
@@ -9,7 +9,7 @@ import {
   nextLineStart,
   skipBlanksBack,
   skipTrivia,
-} from "../shared/editing/text-edits.ts";
+} from "../../syntax/editing/text-edits.ts";
 import { addImport } from "./editor/imports.ts";
 import { KEYWORDS } from "./spelling.ts";
 import { overwrite, scanLogicalLines } from "./syntax/logical-lines.ts";

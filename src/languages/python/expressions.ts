@@ -1,6 +1,6 @@
-import { type Draft, builtinValue, member } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { NOTHING, UNKNOWN } from "../terms.ts";
+import { type Draft, builtinValue, member } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { NOTHING, UNKNOWN } from "../../model/terms.ts";
 import { evaluateCall, isOnlyRead, markDynamic } from "./calls.ts";
 import type { Frame } from "./frame.ts";
 import { isReceiver, noteUse, useName } from "./names.ts";

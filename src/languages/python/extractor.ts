@@ -1,6 +1,6 @@
-import type { FileFacts } from "../facts.ts";
-import type { Extractor } from "../language.ts";
-import { type Parse, loadGrammar } from "../shared/tree-sitter.ts";
+import type { FileFacts } from "../../model/facts.ts";
+import type { Extractor } from "../../model/language.ts";
+import { type Parse, loadGrammar } from "../../syntax/tree-sitter.ts";
 import { evaluateExpression } from "./expressions.ts";
 import { Frame } from "./frame.ts";
 import { bindLoadedSubmodules } from "./imports.ts";

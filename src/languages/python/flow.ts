@@ -1,4 +1,4 @@
-import type { Draft } from "../shared/drafts.ts";
+import type { Draft } from "../../syntax/drafts.ts";
 import { capped, union } from "./values.ts";
 
 interface Known {

@@ -1,7 +1,7 @@
-import { SymbolFlag } from "../facts.ts";
-import { type Draft, Scope, type SymbolDraft, declared, instance } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { UNKNOWN } from "../terms.ts";
+import { SymbolFlag } from "../../model/facts.ts";
+import { type Draft, Scope, type SymbolDraft, declared, instance } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { Flow } from "./flow.ts";
 import { READ, type SourceFile, type Usage } from "./source-file.ts";
 import { capped, union, unlessPlaceholder } from "./values.ts";

@@ -1,6 +1,6 @@
-import type { ImportFact } from "../facts.ts";
-import type { Draft } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
+import type { ImportFact } from "../../model/facts.ts";
+import type { Draft } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import type { Frame } from "./frame.ts";
 import { IMPORT } from "./source-file.ts";
 

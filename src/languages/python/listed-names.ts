@@ -1,7 +1,7 @@
 import type { Span } from "../../base/positions.ts";
-import { SymbolFlag } from "../facts.ts";
-import { member } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
+import { SymbolFlag } from "../../model/facts.ts";
+import { member } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import type { Frame } from "./frame.ts";
 import { Condition, IMPORT, type SourceFile } from "./source-file.ts";
 

@@ -9,7 +9,7 @@ import {
   type Use,
   likely,
   possible,
-} from "../liveness.ts";
+} from "../../model/liveness.ts";
 import { isDunder } from "./names.ts";
 import { isPublicName } from "./spelling.ts";
 

@@ -1,7 +1,7 @@
 import type { Span } from "../../base/positions.ts";
-import type { Draft } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { NOTHING, UNKNOWN } from "../terms.ts";
+import type { Draft } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { NOTHING, UNKNOWN } from "../../model/terms.ts";
 import type { Frame } from "./frame.ts";
 import type { Usage } from "./source-file.ts";
 

@@ -1,7 +1,7 @@
-import type { Parameter } from "../facts.ts";
-import type { Draft } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { UNKNOWN } from "../terms.ts";
+import type { Parameter } from "../../model/facts.ts";
+import type { Draft } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { evaluateAnnotation } from "./annotations.ts";
 import type { Frame } from "./frame.ts";
 import { STR, collection, unlessPlaceholder } from "./values.ts";

@@ -1,6 +1,6 @@
-import { type Draft, instance, member } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { UNKNOWN } from "../terms.ts";
+import { type Draft, instance, member } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import type { Frame } from "./frame.ts";
 import { useName } from "./names.ts";
 import { READ } from "./source-file.ts";

@@ -1,9 +1,9 @@
 import type { Span } from "../../base/positions.ts";
-import type { CallArguments, ReferenceKind } from "../facts.ts";
-import type { Draft } from "../shared/drafts.ts";
-import { FactsBuilder } from "../shared/facts-builder.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import type { Parse } from "../shared/tree-sitter.ts";
+import type { CallArguments, ReferenceKind } from "../../model/facts.ts";
+import type { Draft } from "../../syntax/drafts.ts";
+import { FactsBuilder } from "../../syntax/facts-builder.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import type { Parse } from "../../syntax/tree-sitter.ts";
 
 /** How the last name of an expression is used. */
 export interface Usage {

@@ -1,6 +1,6 @@
 // What Python reads from the spelling of a name.
 import { wordSet } from "../../base/text.ts";
-import type { Outline } from "../facts.ts";
+import type { Outline } from "../../model/facts.ts";
 
 export const KEYWORDS =
   wordSet(`False None True and as assert async await break class continue def del elif else except finally for from

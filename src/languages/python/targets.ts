@@ -1,8 +1,8 @@
 import type { Span } from "../../base/positions.ts";
-import { SymbolFlag } from "../facts.ts";
-import { type Draft, type SymbolDraft, member, spanOf } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { NOTHING, UNKNOWN } from "../terms.ts";
+import { SymbolFlag } from "../../model/facts.ts";
+import { type Draft, type SymbolDraft, member, spanOf } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { NOTHING, UNKNOWN } from "../../model/terms.ts";
 import { markDynamic } from "./calls.ts";
 import type { Frame } from "./frame.ts";
 import { isDunder, isReceiver, useName } from "./names.ts";

@@ -1,5 +1,5 @@
-import { type Draft, builtinValue } from "../shared/drafts.ts";
-import { NOTHING, UNKNOWN } from "../terms.ts";
+import { type Draft, builtinValue } from "../../syntax/drafts.ts";
+import { NOTHING, UNKNOWN } from "../../model/terms.ts";
 
 export const STR: Draft = builtinValue("str");
 export const INT: Draft = builtinValue("int");

@@ -1,11 +1,11 @@
 import { wordSet } from "../../base/text.ts";
 import type { Span } from "../../base/positions.ts";
-import type { CallArguments } from "../facts.ts";
-import { UNKNOWN } from "../terms.ts";
-import { type Draft, declared, instance, member } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { READ, THROW, type Use } from "../shared/walker/grammar.ts";
-import { anyOf, firstOf, globalName, memberUnlessDoubted, perhaps } from "../shared/walker/terms.ts";
+import type { CallArguments } from "../../model/facts.ts";
+import { UNKNOWN } from "../../model/terms.ts";
+import { type Draft, declared, instance, member } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { READ, THROW, type Use } from "../../syntax/walker/grammar.ts";
+import { anyOf, firstOf, globalName, memberUnlessDoubted, perhaps } from "../../syntax/walker/terms.ts";
 import { declareParameters } from "./definitions.ts";
 import { literalName, visitMacro } from "./macros.ts";
 import { type RubyWalk, anywhereKey, classOnlyKey, constantPath, memberKey } from "./walk.ts";

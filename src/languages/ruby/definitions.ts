@@ -1,12 +1,12 @@
 import { getOrCreate } from "../../base/collections.ts";
 import type { Span } from "../../base/positions.ts";
-import { type Parameter, type SymbolKind, SymbolFlag } from "../facts.ts";
-import { UNKNOWN } from "../terms.ts";
-import { type Draft, type SymbolDraft, declared, member, spanOf } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { addSymbol, setBody } from "../shared/walker/declarations.ts";
-import { EXTENDS, WRITE } from "../shared/walker/grammar.ts";
-import { anyOf } from "../shared/walker/terms.ts";
+import { type Parameter, type SymbolKind, SymbolFlag } from "../../model/facts.ts";
+import { UNKNOWN } from "../../model/terms.ts";
+import { type Draft, type SymbolDraft, declared, member, spanOf } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { addSymbol, setBody } from "../../syntax/walker/declarations.ts";
+import { EXTENDS, WRITE } from "../../syntax/walker/grammar.ts";
+import { anyOf } from "../../syntax/walker/terms.ts";
 import { type Opening, type RubyWalk, anywhereKey, classOnlyKey, constantPath, memberKey } from "./walk.ts";
 
 /** A heredoc's text follows the line that begins it, and so may lie after the end of its statement. */

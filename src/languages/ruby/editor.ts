@@ -1,13 +1,13 @@
 import { wordSet } from "../../base/text.ts";
 import { PleatError } from "../../base/errors.ts";
 import { type Span, slice } from "../../base/positions.ts";
-import type { EditSource, Editor, Part, Slot, TextEdit } from "../editor.ts";
-import type { SymbolFact } from "../facts.ts";
-import { affixedSlot, docCommentSlot, listSlot, modifierSlot } from "../shared/editing/slots.ts";
-import { declarationOf, nodesOfType } from "../shared/editing/syntax-tree.ts";
-import { indentCode, linesAfter, linesBefore, skipTrivia } from "../shared/editing/text-edits.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { type Parse, loadGrammar } from "../shared/tree-sitter.ts";
+import type { EditSource, Editor, Part, Slot, TextEdit } from "../../model/editor.ts";
+import type { SymbolFact } from "../../model/facts.ts";
+import { affixedSlot, docCommentSlot, listSlot, modifierSlot } from "../../syntax/editing/slots.ts";
+import { declarationOf, nodesOfType } from "../../syntax/editing/syntax-tree.ts";
+import { indentCode, linesAfter, linesBefore, skipTrivia } from "../../syntax/editing/text-edits.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { type Parse, loadGrammar } from "../../syntax/tree-sitter.ts";
 import { closerOf } from "./definitions.ts";
 
 const LITERALS = wordSet("string heredoc_body regex subshell delimited_symbol uninterpreted");

@@ -1,4 +1,4 @@
-import type { EffectRules } from "../effects.ts";
+import type { EffectRules } from "../../model/effects.ts";
 
 /** A constant is first sought in the modules around its use, whose names then precede it. */
 const named = (names: string): RegExp => new RegExp(String.raw`^(?:\w+::)*(?:${names})$`);

@@ -1,7 +1,7 @@
-import type { SymbolFact } from "../facts.ts";
-import type { Extractor } from "../language.ts";
-import { loadWalker, parseWithoutBlame } from "../shared/walker/extractor.ts";
-import type { Grammar, Rules } from "../shared/walker/grammar.ts";
+import type { SymbolFact } from "../../model/facts.ts";
+import type { Extractor } from "../../model/language.ts";
+import { loadWalker, parseWithoutBlame } from "../../syntax/walker/extractor.ts";
+import type { Grammar, Rules } from "../../syntax/walker/grammar.ts";
 import { RULES } from "./rules.ts";
 import { RubyWalk } from "./walk.ts";
 

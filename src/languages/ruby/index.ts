@@ -1,5 +1,5 @@
 import { directoryOf, joinPath } from "../../base/paths.ts";
-import type { Language, ModuleRules } from "../language.ts";
+import type { Language, ModuleRules } from "../../model/language.ts";
 import { effects } from "./effects.ts";
 
 /** Constants and methods are global whichever file loads them, so all files are one scope. */

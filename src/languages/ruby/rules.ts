@@ -1,8 +1,8 @@
-import { NOTHING, UNKNOWN } from "../terms.ts";
-import { type Draft, member } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { builtin, self } from "../shared/walker/expressions.ts";
-import { type Rules, type Use, READ, TYPE, WRITE, each } from "../shared/walker/grammar.ts";
+import { NOTHING, UNKNOWN } from "../../model/terms.ts";
+import { type Draft, member } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { builtin, self } from "../../syntax/walker/expressions.ts";
+import { type Rules, type Use, READ, TYPE, WRITE, each } from "../../syntax/walker/grammar.ts";
 import { callOnSelf, callSuper, visitBlock, visitCall } from "./calls.ts";
 import {
   assignInstanceVariable,

@@ -1,10 +1,10 @@
 import type { Span } from "../../base/positions.ts";
-import { UNKNOWN } from "../terms.ts";
-import { type Draft, type SymbolDraft, declared, instance, member } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import type { Region } from "../shared/walker/region.ts";
-import { firstOf, globalName } from "../shared/walker/terms.ts";
-import { Walk } from "../shared/walker/walk.ts";
+import { UNKNOWN } from "../../model/terms.ts";
+import { type Draft, type SymbolDraft, declared, instance, member } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import type { Region } from "../../syntax/walker/region.ts";
+import { firstOf, globalName } from "../../syntax/walker/terms.ts";
+import { Walk } from "../../syntax/walker/walk.ts";
 
 /** One `class` or `module` statement. */
 export interface Opening {

@@ -1,15 +1,15 @@
 import { slice } from "../../base/positions.ts";
-import type { Editor, TextEdit } from "../editor.ts";
-import { affixedSlot, docCommentSlot } from "../shared/editing/slots.ts";
-import { insertion, replacement } from "../shared/editing/text-edits.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
+import type { Editor, TextEdit } from "../../model/editor.ts";
+import { affixedSlot, docCommentSlot } from "../../syntax/editing/slots.ts";
+import { insertion, replacement } from "../../syntax/editing/text-edits.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import {
   type SlotRule,
   bracketedAttributes,
   clauseSpan,
   loadTableEditor,
   parameterList,
-} from "../shared/walker/editor.ts";
+} from "../../syntax/walker/editor.ts";
 import { parseRust } from "./parse.ts";
 
 /** All that stands before the item's keyword or name: `pub(crate) const unsafe extern "C"`. */

@@ -1,6 +1,6 @@
 import { wordSet } from "../../base/text.ts";
-import type { Extractor } from "../language.ts";
-import { type Draft, instance } from "../shared/drafts.ts";
+import type { Extractor } from "../../model/language.ts";
+import { type Draft, instance } from "../../syntax/drafts.ts";
 import {
   assignment,
   block,
@@ -12,12 +12,12 @@ import {
   skip,
   transparent,
   typed,
-} from "../shared/walker/expressions.ts";
-import { loadWalker } from "../shared/walker/extractor.ts";
-import { type Grammar, type Rule, type Rules, WRITE, each } from "../shared/walker/grammar.ts";
-import { collectionOf, elementOf } from "../shared/walker/terms.ts";
-import { arrayType, containerTypes, sameType } from "../shared/walker/types.ts";
-import { UNKNOWN } from "../terms.ts";
+} from "../../syntax/walker/expressions.ts";
+import { loadWalker } from "../../syntax/walker/extractor.ts";
+import { type Grammar, type Rule, type Rules, WRITE, each } from "../../syntax/walker/grammar.ts";
+import { collectionOf, elementOf } from "../../syntax/walker/terms.ts";
+import { arrayType, containerTypes, sameType } from "../../syntax/walker/types.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { ITEMS, attributesOf, flagsOf } from "./items.ts";
 import { MACROS } from "./macros.ts";
 import { parseRust } from "./parse.ts";

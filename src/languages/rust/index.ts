@@ -1,4 +1,4 @@
-import type { Language } from "../language.ts";
+import type { Language } from "../../model/language.ts";
 import { effects } from "./effects.ts";
 import { rustModules } from "./modules.ts";
 

@@ -1,7 +1,7 @@
 import { partitionPoint } from "../../base/positions.ts";
-import { type SymbolKind, SymbolFlag, isTypeKind } from "../facts.ts";
-import { type Draft, type SymbolDraft, declared, instance, spanOf } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
+import { type SymbolKind, SymbolFlag, isTypeKind } from "../../model/facts.ts";
+import { type Draft, type SymbolDraft, declared, instance, spanOf } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import {
   type Declaration,
   addSymbol,
@@ -9,12 +9,12 @@ import {
   declare,
   setBody,
   typeParameter,
-} from "../shared/walker/declarations.ts";
-import { EXTENDS, type Rule, type Rules, each } from "../shared/walker/grammar.ts";
-import { Region } from "../shared/walker/region.ts";
-import { typeOf } from "../shared/walker/terms.ts";
-import type { Walk } from "../shared/walker/walk.ts";
-import { UNKNOWN } from "../terms.ts";
+} from "../../syntax/walker/declarations.ts";
+import { EXTENDS, type Rule, type Rules, each } from "../../syntax/walker/grammar.ts";
+import { Region } from "../../syntax/walker/region.ts";
+import { typeOf } from "../../syntax/walker/terms.ts";
+import type { Walk } from "../../syntax/walker/walk.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { bindImport, inlineModules, isDeclaredBeside, useDeclaration } from "./paths.ts";
 import { inlineRegions } from "./visibility.ts";
 

@@ -1,8 +1,8 @@
-import type { Draft } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { READ, type Rules, type Use } from "../shared/walker/grammar.ts";
-import type { Walk } from "../shared/walker/walk.ts";
-import { UNKNOWN } from "../terms.ts";
+import type { Draft } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { READ, type Rules, type Use } from "../../syntax/walker/grammar.ts";
+import type { Walk } from "../../syntax/walker/walk.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { keywordModule, useMacro } from "./paths.ts";
 
 /**

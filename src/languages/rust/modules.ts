@@ -1,7 +1,7 @@
 import { contentHash } from "../../base/hashes.ts";
 import { ancestorsOf, childPath, directoryOf, fileNameOf, joinPath } from "../../base/paths.ts";
-import type { ModuleResolution, ModuleRules, ProjectFiles } from "../language.ts";
-import { EXTERNAL, OPAQUE, directoryWith } from "../shared/module-rules.ts";
+import type { ModuleResolution, ModuleRules, ProjectFiles } from "../../model/language.ts";
+import { EXTERNAL, OPAQUE, directoryWith } from "../../syntax/module-rules.ts";
 import { type CargoManifest, parseManifest } from "./manifest.ts";
 
 const MANIFEST = "Cargo.toml";

@@ -1,9 +1,9 @@
-import { type Draft, type Space, type SymbolDraft, declared, member, spanOf } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { IMPORT, READ, type Rule, TYPE, type Use } from "../shared/walker/grammar.ts";
-import { firstOf, globalName, typeOf } from "../shared/walker/terms.ts";
-import type { Walk } from "../shared/walker/walk.ts";
-import { UNKNOWN } from "../terms.ts";
+import { type Draft, type Space, type SymbolDraft, declared, member, spanOf } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { IMPORT, READ, type Rule, TYPE, type Use } from "../../syntax/walker/grammar.ts";
+import { firstOf, globalName, typeOf } from "../../syntax/walker/terms.ts";
+import type { Walk } from "../../syntax/walker/walk.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { memberOfAncestor, publicImports, searchGlob } from "./visibility.ts";
 
 const KEYWORDS = new Set(["crate", "self", "super"]);

@@ -1,10 +1,10 @@
-import { type Draft, instance } from "../shared/drafts.ts";
-import type { SyntaxNode } from "../shared/syntax-node.ts";
-import { statedType } from "../shared/walker/declarations.ts";
-import { READ, type Rule, type Rules, TYPE, each } from "../shared/walker/grammar.ts";
-import { elementOf } from "../shared/walker/terms.ts";
-import type { Walk } from "../shared/walker/walk.ts";
-import { UNKNOWN } from "../terms.ts";
+import { type Draft, instance } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { statedType } from "../../syntax/walker/declarations.ts";
+import { READ, type Rule, type Rules, TYPE, each } from "../../syntax/walker/grammar.ts";
+import { elementOf } from "../../syntax/walker/terms.ts";
+import type { Walk } from "../../syntax/walker/walk.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { visitPath } from "./paths.ts";
 
 /** Binds the names in a pattern that `value` is matched against, from the offset `from` on. */

@@ -1,11 +1,11 @@
 // A glob takes only what the importer may see, while the resolver goes by names alone. So a file also
 // exports a doubt about each of its names: nothing where that is public, and otherwise unknown.
-import { hasFlag } from "../facts.ts";
-import { type Binding, type Draft, type SymbolDraft, member } from "../shared/drafts.ts";
-import type { Region } from "../shared/walker/region.ts";
-import { anyOf, firstOf, onlyIfUnknown } from "../shared/walker/terms.ts";
-import type { Walk } from "../shared/walker/walk.ts";
-import { NOTHING, UNKNOWN } from "../terms.ts";
+import { hasFlag } from "../../model/facts.ts";
+import { type Binding, type Draft, type SymbolDraft, member } from "../../syntax/drafts.ts";
+import type { Region } from "../../syntax/walker/region.ts";
+import { anyOf, firstOf, onlyIfUnknown } from "../../syntax/walker/terms.ts";
+import type { Walk } from "../../syntax/walker/walk.ts";
+import { NOTHING, UNKNOWN } from "../../model/terms.ts";
 import { privateTrait } from "./modules.ts";
 
 export const publicImports = new WeakSet<Binding>();

@@ -4,7 +4,7 @@ import { sha256 } from "../../base/hashes.ts";
 import type { FileOutline, LocatedReference } from "../../index/outline.ts";
 import type { SymbolTerms } from "../../index/resolve/values.ts";
 import type { SourceText } from "../../index/source-text.ts";
-import type { DetailedExtractor } from "../../languages/checks.ts";
+import type { DetailedExtractor } from "../../model/checks.ts";
 import type { ProjectState } from "../project-state.ts";
 
 /** A file's terms with their details. They stand in for those of the index, whose symbols and imports they refer to. */

@@ -6,7 +6,7 @@ import {
   alternativesOf,
   unionOf,
 } from "../../index/resolve/values.ts";
-import { typeVariableKey } from "../../languages/terms.ts";
+import { typeVariableKey } from "../../model/terms.ts";
 import { atLeast, constraintOf, knownPartOf, remembered } from "./substitution.ts";
 
 /** A call's type arguments, and its arguments as far as they are known. */

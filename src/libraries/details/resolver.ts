@@ -13,8 +13,8 @@ import {
   mapAlternatives,
   unionOf,
 } from "../../index/resolve/values.ts";
-import { type CallArguments, isRoutineKind, isTypeKind } from "../../languages/facts.ts";
-import { type Detail, type Term, detailOf, isDetailed } from "../../languages/terms.ts";
+import { type CallArguments, isRoutineKind, isTypeKind } from "../../model/facts.ts";
+import { type Detail, type Term, detailOf, isDetailed } from "../../model/terms.ts";
 import { isLibraryFile } from "../outlines.ts";
 import { type Instance, LibraryResolver } from "../resolver.ts";
 import { type Invocation, bindCall } from "./inference.ts";

@@ -9,8 +9,8 @@ import {
   mapAlternatives,
   unionOf,
 } from "../../index/resolve/values.ts";
-import { isTypeKind } from "../../languages/facts.ts";
-import { typeVariableKey } from "../../languages/terms.ts";
+import { isTypeKind } from "../../model/facts.ts";
+import { typeVariableKey } from "../../model/terms.ts";
 
 export function substitute(value: Value, bindings: Bindings | undefined): Value {
   if (!bindings) return value;

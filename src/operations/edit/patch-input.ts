@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { PleatError, messageOf } from "../../base/errors.ts";
 import { ACTIONS } from "../../edit/patch.ts";
-import { FIELDS } from "../../languages/editor.ts";
+import { FIELDS } from "../../model/editor.ts";
 import type { CommandLine } from "../operation.ts";
 
 /** Models send null for what they leave out, lower case for an action, and lists or numbers as values. */

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type IndexedSymbol, isLocal } from "../../index/outline.ts";
 import type { IndexView } from "../../index/view.ts";
-import { hasFlag } from "../../languages/facts.ts";
+import { hasFlag } from "../../model/facts.ts";
 import { isTestPath } from "../../languages/registry.ts";
 import { ownerOf } from "../../read/refs/edges.ts";
 import { type Relation, relationsOf } from "../../read/refs/relations.ts";

@@ -2,7 +2,7 @@ import { PleatError } from "../../base/errors.ts";
 import { clip } from "../../base/text.ts";
 import { type IndexedSymbol, parentOf } from "../../index/outline.ts";
 import type { IndexView } from "../../index/view.ts";
-import { isRoutineKind } from "../../languages/facts.ts";
+import { isRoutineKind } from "../../model/facts.ts";
 import type { Answer, Ladder } from "../../read/answer.ts";
 import { renderClaims } from "../../read/contracts/render.ts";
 import { displayText, excerptOf, indentBefore } from "../../read/excerpt.ts";

@@ -4,7 +4,7 @@ import { sha256 } from "../../base/hashes.ts";
 import { isLocal } from "../../index/outline.ts";
 import { requireReadable } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
-import { hasFlag } from "../../languages/facts.ts";
+import { hasFlag } from "../../model/facts.ts";
 import { contractOf } from "../../read/contracts/contract.ts";
 import { type SymbolContract, describeContract } from "../../read/contracts/render.ts";
 import { displayText } from "../../read/excerpt.ts";

@@ -5,8 +5,8 @@ import { meantBy, referent } from "../../index/resolve/links.ts";
 import { alternativesOf } from "../../index/resolve/values.ts";
 import { protectionsOf } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
-import { EFFECTS, type Effect, type EffectRules } from "../../languages/effects.ts";
-import type { Term } from "../../languages/terms.ts";
+import { EFFECTS, type Effect, type EffectRules } from "../../model/effects.ts";
+import type { Term } from "../../model/terms.ts";
 
 /** What a symbol's own text does, without following any call. */
 export interface Behaviour {

@@ -1,8 +1,8 @@
 import { wordsOf } from "../../base/words.ts";
 import { type IndexedSymbol, addressOf, isLocal, parentOf } from "../../index/outline.ts";
 import type { IndexView } from "../../index/view.ts";
-import { EFFECTS, type Effect } from "../../languages/effects.ts";
-import { hasFlag, isRoutineKind, isTypeKind } from "../../languages/facts.ts";
+import { EFFECTS, type Effect } from "../../model/effects.ts";
+import { hasFlag, isRoutineKind, isTypeKind } from "../../model/facts.ts";
 import { CONFIDENCE, behaviourOf } from "./behaviour.ts";
 
 export type Risk = "low" | "medium" | "high";

@@ -3,7 +3,7 @@ import { contains } from "../../base/positions.ts";
 import { plural } from "../../base/text.ts";
 import { type IndexedSymbol, isLocal } from "../../index/outline.ts";
 import type { IndexView } from "../../index/view.ts";
-import { hasFlag } from "../../languages/facts.ts";
+import { hasFlag } from "../../model/facts.ts";
 import type { Answer, Ladder } from "../answer.ts";
 import type { Target } from "../targets.ts";
 import { type Contract, contractOf } from "./contract.ts";

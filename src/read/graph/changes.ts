@@ -3,7 +3,7 @@ import { isWithin } from "../../base/paths.ts";
 import { FILE_KEY, fingerprintOf } from "../../index/change-log.ts";
 import { isLocal } from "../../index/outline.ts";
 import type { IndexView } from "../../index/view.ts";
-import { hasFlag } from "../../languages/facts.ts";
+import { hasFlag } from "../../model/facts.ts";
 import type { Item } from "./selection.ts";
 
 export interface Removal {

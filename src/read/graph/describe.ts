@@ -2,7 +2,7 @@ import { contentHash } from "../../base/hashes.ts";
 import { type IndexedSymbol, addressOf } from "../../index/outline.ts";
 import { isReadable } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
-import { isTypeKind } from "../../languages/facts.ts";
+import { isTypeKind } from "../../model/facts.ts";
 import type { StoredFile } from "../../store/index-store.ts";
 import { type Contract, contractOf } from "../contracts/contract.ts";
 import { displayText } from "../excerpt.ts";

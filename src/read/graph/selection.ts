@@ -1,7 +1,7 @@
 import { isWithin } from "../../base/paths.ts";
 import { type IndexedSymbol, isLocal, parentOf } from "../../index/outline.ts";
 import type { IndexView } from "../../index/view.ts";
-import { hasFlag } from "../../languages/facts.ts";
+import { hasFlag } from "../../model/facts.ts";
 import { isTestPath } from "../../languages/registry.ts";
 import type { StoredFile } from "../../store/index-store.ts";
 import { centralityOf } from "../centrality.ts";

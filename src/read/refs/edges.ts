@@ -3,7 +3,7 @@ import { type IndexedSymbol, isLocal, parentOf } from "../../index/outline.ts";
 import type { Link } from "../../index/resolve/links.ts";
 import { containerNameOf } from "../../index/resolve/scope-index.ts";
 import type { IndexView } from "../../index/view.ts";
-import { hasFlag, isTypeKind } from "../../languages/facts.ts";
+import { hasFlag, isTypeKind } from "../../model/facts.ts";
 import { languageOfPath } from "../../languages/registry.ts";
 import { containerOf, overriddenBy } from "./hierarchy.ts";
 

@@ -3,7 +3,7 @@ import { type IndexedSymbol, addressOf } from "../../index/outline.ts";
 import type { Link } from "../../index/resolve/links.ts";
 import { containerNameOf } from "../../index/resolve/scope-index.ts";
 import type { IndexView } from "../../index/view.ts";
-import { isTypeKind } from "../../languages/facts.ts";
+import { isTypeKind } from "../../model/facts.ts";
 
 export interface Relative {
   readonly symbol: IndexedSymbol;

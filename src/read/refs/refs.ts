@@ -3,7 +3,7 @@ import { lineRange, plural } from "../../base/text.ts";
 import type { IndexedSymbol } from "../../index/outline.ts";
 import { isMasked } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
-import { isTypeKind } from "../../languages/facts.ts";
+import { isTypeKind } from "../../model/facts.ts";
 import { languageOfPath } from "../../languages/registry.ts";
 import type { Answer, Ladder } from "../answer.ts";
 import { lineText } from "../line-text.ts";

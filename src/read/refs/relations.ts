@@ -3,7 +3,7 @@ import { compareText } from "../../base/paths.ts";
 import { type IndexedSymbol, parentOf } from "../../index/outline.ts";
 import type { Link } from "../../index/resolve/links.ts";
 import type { IndexView } from "../../index/view.ts";
-import { isTypeKind } from "../../languages/facts.ts";
+import { isTypeKind } from "../../model/facts.ts";
 import { isTestPath } from "../../languages/registry.ts";
 import { incomingLinks, linksNaming, outgoingLinks, ownerOf } from "./edges.ts";
 import { containerOf, overriddenBy, overridesOf, subtypesOf, supertypesOf } from "./hierarchy.ts";

@@ -3,7 +3,7 @@ import { escapeRegExp } from "../../base/text.ts";
 import { stemsInText, identifiersIn, stemsOf } from "../../base/words.ts";
 import { type IndexedSymbol, isLocal } from "../../index/outline.ts";
 import type { IndexView } from "../../index/view.ts";
-import { hasFlag } from "../../languages/facts.ts";
+import { hasFlag } from "../../model/facts.ts";
 import type { StoredFile } from "../../store/index-store.ts";
 import { symbolsMatching } from "../symbol-lookup.ts";
 import { compileRegex } from "./regex.ts";

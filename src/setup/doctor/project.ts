@@ -5,7 +5,7 @@ import { withScratchFolder } from "../../base/scratch-folder.ts";
 import { plural } from "../../base/text.ts";
 import type { IndexView } from "../../index/view.ts";
 import { languageOfPath } from "../../languages/registry.ts";
-import type { MissingTool, ToolRun } from "../../languages/toolchain.ts";
+import type { MissingTool, ToolRun } from "../../model/toolchain.ts";
 import { Engine } from "../../operations/engine.ts";
 import { defineOperation } from "../../operations/operation.ts";
 import { status } from "../../read/status.ts";

@@ -10,7 +10,7 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import { LineMap } from "../../base/positions.ts";
-import { indentAt } from "../../languages/shared/editing/text-edits.ts";
+import { indentAt } from "../../syntax/editing/text-edits.ts";
 import { type ConfigFormat, type Fields, inStyleOf, splice } from "./format.ts";
 
 export const json: ConfigFormat = {

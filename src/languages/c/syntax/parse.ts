@@ -1,8 +1,8 @@
 import { LIMITS } from "../../../base/limits.ts";
 import type { Span } from "../../../base/positions.ts";
-import type { SyntaxProblem } from "../../facts.ts";
-import type { SyntaxNode } from "../../shared/syntax-node.ts";
-import { type Parse, nestedTooDeeply } from "../../shared/tree-sitter.ts";
+import type { SyntaxProblem } from "../../../model/facts.ts";
+import type { SyntaxNode } from "../../../syntax/syntax-node.ts";
+import { type Parse, nestedTooDeeply } from "../../../syntax/tree-sitter.ts";
 import { disguise } from "./disguises.ts";
 import { type Preprocessed, preprocess } from "./preprocessor.ts";
 import { isSound, repair } from "./repair.ts";

@@ -1,6 +1,6 @@
 // The grammar reads directives only between whole declarations, so it is shown none of them.
 import { wordSet } from "../../../base/text.ts";
-import type { SyntaxProblem } from "../../facts.ts";
+import type { SyntaxProblem } from "../../../model/facts.ts";
 import { type Scan, type Token, pairBrackets } from "./tokens.ts";
 
 export interface Preprocessed {

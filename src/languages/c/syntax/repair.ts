@@ -1,7 +1,7 @@
 // Each statement that the grammar failed on is parsed alone, with one guess after another, until it reads.
 import { partitionPoint } from "../../../base/positions.ts";
-import type { SyntaxNode } from "../../shared/syntax-node.ts";
-import type { Parse, SyntaxTree } from "../../shared/tree-sitter.ts";
+import type { SyntaxNode } from "../../../syntax/syntax-node.ts";
+import type { Parse, SyntaxTree } from "../../../syntax/tree-sitter.ts";
 import { type Guess, guessesFor } from "./guesses.ts";
 import { type Token, endOfInvocation, hide } from "./tokens.ts";
 

@@ -1,6 +1,6 @@
-import type { GroupedConstant } from "../../editor.ts";
-import type { SyntaxNode } from "../../shared/syntax-node.ts";
-import type { Parse } from "../../shared/tree-sitter.ts";
+import type { GroupedConstant } from "../../../model/editor.ts";
+import type { SyntaxNode } from "../../../syntax/syntax-node.ts";
+import type { Parse } from "../../../syntax/tree-sitter.ts";
 import { parseGo } from "../parse.ts";
 
 /** An entry without a value repeats the expressions above it, and `iota` is an entry's place in its group. */

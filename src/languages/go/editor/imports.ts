@@ -1,11 +1,11 @@
 import { PleatError } from "../../../base/errors.ts";
 import { compareText } from "../../../base/paths.ts";
 import { isFirstOnLine, slice } from "../../../base/positions.ts";
-import type { EditSource, TextEdit } from "../../editor.ts";
-import { nodesOfType } from "../../shared/editing/syntax-tree.ts";
-import { linesAfter, linesBefore, replacement } from "../../shared/editing/text-edits.ts";
-import type { SyntaxNode } from "../../shared/syntax-node.ts";
-import type { Parse } from "../../shared/tree-sitter.ts";
+import type { EditSource, TextEdit } from "../../../model/editor.ts";
+import { nodesOfType } from "../../../syntax/editing/syntax-tree.ts";
+import { linesAfter, linesBefore, replacement } from "../../../syntax/editing/text-edits.ts";
+import type { SyntaxNode } from "../../../syntax/syntax-node.ts";
+import type { Parse } from "../../../syntax/tree-sitter.ts";
 import { parseGo } from "../parse.ts";
 
 interface Spec {

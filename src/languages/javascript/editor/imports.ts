@@ -1,9 +1,9 @@
 import type { ImportDeclaration, ImportDeclarationSpecifier, Node } from "oxc-parser";
 import { PleatError } from "../../../base/errors.ts";
 import { slice } from "../../../base/positions.ts";
-import type { EditSource, TextEdit } from "../../editor.ts";
-import { appendToList } from "../../shared/editing/lists.ts";
-import { insertion, linesAfter, replacement, skipTrivia } from "../../shared/editing/text-edits.ts";
+import type { EditSource, TextEdit } from "../../../model/editor.ts";
+import { appendToList } from "../../../syntax/editing/lists.ts";
+import { insertion, linesAfter, replacement, skipTrivia } from "../../../syntax/editing/text-edits.ts";
 import { parseSource } from "../parse.ts";
 import { programOf } from "./tree.ts";
 

@@ -7,8 +7,8 @@ import type {
 } from "oxc-parser";
 import { PleatError } from "../../../base/errors.ts";
 import { type Span, contains, slice } from "../../../base/positions.ts";
-import type { EditSource, Part, Slot } from "../../editor.ts";
-import { type SymbolFact, hasFlag, isRoutineKind } from "../../facts.ts";
+import type { EditSource, Part, Slot } from "../../../model/editor.ts";
+import { type SymbolFact, hasFlag, isRoutineKind } from "../../../model/facts.ts";
 import {
   BLOCK_DOC,
   affixedSlot,
@@ -17,8 +17,8 @@ import {
   isEnclosed,
   listSlot,
   modifierSlot,
-} from "../../shared/editing/slots.ts";
-import { emptySpanAt, indentCode, skipBlanksBack, skipTrivia } from "../../shared/editing/text-edits.ts";
+} from "../../../syntax/editing/slots.ts";
+import { emptySpanAt, indentCode, skipBlanksBack, skipTrivia } from "../../../syntax/editing/text-edits.ts";
 import { dialectOf, parseSource } from "../parse.ts";
 import { literalSpans, nodesAround, programOf } from "./tree.ts";
 

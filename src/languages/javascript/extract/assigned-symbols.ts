@@ -1,8 +1,8 @@
 // Statements that define a symbol by assigning to a property: exports, prototypes and static members.
 import type { AssignmentExpression, CallExpression, Expression, ExpressionStatement, Node } from "oxc-parser";
-import { SymbolFlag } from "../../facts.ts";
-import { type Draft, type SymbolDraft, bindingsOf, declared, instance } from "../../shared/drafts.ts";
-import { UNKNOWN } from "../../terms.ts";
+import { SymbolFlag } from "../../../model/facts.ts";
+import { type Draft, type SymbolDraft, bindingsOf, declared, instance } from "../../../syntax/drafts.ts";
+import { UNKNOWN } from "../../../model/terms.ts";
 import { addCommonJsExport, addModuleImport, isExportsObject, isModuleExports } from "./commonjs.ts";
 import type { Context, Name } from "./context.ts";
 import { defineValue, walkExportedName, walkObject } from "./objects.ts";

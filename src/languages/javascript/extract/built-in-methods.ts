@@ -1,6 +1,6 @@
 // What the methods of arrays, sets and maps return. The receiver must be a collection by this file's own
 // text, so that a project's method of the same name keeps its own result.
-import { type Draft, type SymbolDraft, bindingsOf } from "../../shared/drafts.ts";
+import { type Draft, type SymbolDraft, bindingsOf } from "../../../syntax/drafts.ts";
 import type { FileWalk } from "./context.ts";
 import { arrayOf } from "./values.ts";
 

@@ -1,6 +1,6 @@
 import type { Argument, CallExpression, NewExpression } from "oxc-parser";
-import { type CallArguments, type ReferenceKind, SymbolFlag } from "../../facts.ts";
-import { type Draft, bindingsOf } from "../../shared/drafts.ts";
+import { type CallArguments, type ReferenceKind, SymbolFlag } from "../../../model/facts.ts";
+import { type Draft, bindingsOf } from "../../../syntax/drafts.ts";
 import { resultOfCall } from "./built-in-methods.ts";
 import { addModuleImport } from "./commonjs.ts";
 import { type Context, addReference } from "./context.ts";

@@ -7,9 +7,9 @@ import type {
   PropertyDefinition,
 } from "oxc-parser";
 import { groupBy } from "../../../base/collections.ts";
-import { SymbolFlag } from "../../facts.ts";
-import { type Draft, Scope, type SymbolDraft, declared, instance, member } from "../../shared/drafts.ts";
-import { UNKNOWN } from "../../terms.ts";
+import { SymbolFlag } from "../../../model/facts.ts";
+import { type Draft, Scope, type SymbolDraft, declared, instance, member } from "../../../syntax/drafts.ts";
+import { UNKNOWN } from "../../../model/terms.ts";
 import {
   type Context,
   type FieldAssignment,

@@ -1,6 +1,6 @@
 import type { BindingPattern, Expression, Node, VariableDeclarator } from "oxc-parser";
 import type { Span } from "../../../base/positions.ts";
-import { type Draft, type Scope, bindingsOf } from "../../shared/drafts.ts";
+import { type Draft, type Scope, bindingsOf } from "../../../syntax/drafts.ts";
 import { type Context, type Name, addReference } from "./context.ts";
 import { requiredSpecifier, stringValue, withoutParentheses } from "./syntax.ts";
 

@@ -1,8 +1,8 @@
 import type { Class, Expression, Function as FunctionNode, Node, Statement, TSType } from "oxc-parser";
 import type { Span } from "../../../base/positions.ts";
-import type { CallArguments, ReferenceKind, SymbolKind } from "../../facts.ts";
-import { type Draft, type NameDraft, Scope, type SymbolDraft } from "../../shared/drafts.ts";
-import type { FactsBuilder } from "../../shared/facts-builder.ts";
+import type { CallArguments, ReferenceKind, SymbolKind } from "../../../model/facts.ts";
+import { type Draft, type NameDraft, Scope, type SymbolDraft } from "../../../syntax/drafts.ts";
+import type { FactsBuilder } from "../../../syntax/facts-builder.ts";
 
 /** What is known at one place of the walk. */
 export interface Context {

@@ -9,8 +9,15 @@ import type {
   TSModuleDeclaration,
   TSTypeName,
 } from "oxc-parser";
-import { SymbolFlag, type SymbolKind } from "../../facts.ts";
-import { type Draft, Scope, type Space, type SymbolDraft, declared, instance } from "../../shared/drafts.ts";
+import { SymbolFlag, type SymbolKind } from "../../../model/facts.ts";
+import {
+  type Draft,
+  Scope,
+  type Space,
+  type SymbolDraft,
+  declared,
+  instance,
+} from "../../../syntax/drafts.ts";
 import { type Context, type Name, addSymbol, inNewScope, setBody } from "./context.ts";
 import { applied } from "./details.ts";
 import { addOverloadable, bindTypeParameters, walkFunction } from "./functions.ts";

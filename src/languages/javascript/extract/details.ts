@@ -1,7 +1,7 @@
 // The terms of a detailed walk, which `check` asks for and the index does not.
 import type { Expression, Node } from "oxc-parser";
-import type { Draft } from "../../shared/drafts.ts";
-import { type Detail, UNKNOWN, detailed } from "../../terms.ts";
+import type { Draft } from "../../../syntax/drafts.ts";
+import { type Detail, UNKNOWN, detailed } from "../../../model/terms.ts";
 import type { Context } from "./context.ts";
 import { isFunction, withoutParentheses } from "./syntax.ts";
 

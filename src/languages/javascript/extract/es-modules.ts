@@ -7,8 +7,8 @@ import type {
   TSExportAssignment,
 } from "oxc-parser";
 import type { Span } from "../../../base/positions.ts";
-import { SymbolFlag } from "../../facts.ts";
-import { type Draft, type SymbolDraft, declared } from "../../shared/drafts.ts";
+import { SymbolFlag } from "../../../model/facts.ts";
+import { type Draft, type SymbolDraft, declared } from "../../../syntax/drafts.ts";
 import { type Context, type Name, addReference, addSymbol } from "./context.ts";
 import { defaultName, walkDeclaration } from "./declarations.ts";
 import { defineValue } from "./objects.ts";

@@ -1,8 +1,8 @@
 import type { AssignmentExpression, BinaryExpression, Expression, MemberExpression, Node } from "oxc-parser";
 import type { Span } from "../../../base/positions.ts";
-import { type CallArguments, type ReferenceKind, SymbolFlag } from "../../facts.ts";
-import { type Draft, type NameDraft, bindingsOf, member } from "../../shared/drafts.ts";
-import { NOTHING, UNKNOWN } from "../../terms.ts";
+import { type CallArguments, type ReferenceKind, SymbolFlag } from "../../../model/facts.ts";
+import { type Draft, type NameDraft, bindingsOf, member } from "../../../syntax/drafts.ts";
+import { NOTHING, UNKNOWN } from "../../../model/terms.ts";
 import { markDynamic, walkArgument, walkCall } from "./calls.ts";
 import { addModuleImport, exportedValues, isExportsObject, noteExportsEscape } from "./commonjs.ts";
 import { type Context, addReference } from "./context.ts";

@@ -1,9 +1,9 @@
 import type { Statement } from "oxc-parser";
 import { lineEndAt, partitionPoint } from "../../../base/positions.ts";
-import { type FileFacts, SymbolFlag } from "../../facts.ts";
-import { type NameDraft, Scope, bindingsOf } from "../../shared/drafts.ts";
-import { FactsBuilder } from "../../shared/facts-builder.ts";
-import { UNKNOWN } from "../../terms.ts";
+import { type FileFacts, SymbolFlag } from "../../../model/facts.ts";
+import { type NameDraft, Scope, bindingsOf } from "../../../syntax/drafts.ts";
+import { FactsBuilder } from "../../../syntax/facts-builder.ts";
+import { UNKNOWN } from "../../../model/terms.ts";
 import { type ParsedSource, dialectOf } from "../parse.ts";
 import { walkClass } from "./classes.ts";
 import type { FileWalk } from "./context.ts";

@@ -1,8 +1,8 @@
 import type { Expression, ParamPattern, TSTypeAnnotation, TSTypeParameterDeclaration } from "oxc-parser";
 import type { Span } from "../../../base/positions.ts";
-import { type Parameter, SymbolFlag, type SymbolKind } from "../../facts.ts";
-import { type Draft, Scope, type SymbolDraft, declared } from "../../shared/drafts.ts";
-import { UNKNOWN, typeVariableKey } from "../../terms.ts";
+import { type Parameter, SymbolFlag, type SymbolKind } from "../../../model/facts.ts";
+import { type Draft, Scope, type SymbolDraft, declared } from "../../../syntax/drafts.ts";
+import { UNKNOWN, typeVariableKey } from "../../../model/terms.ts";
 import {
   type AnyFunction,
   type Context,

@@ -1,7 +1,7 @@
 // Types that JavaScript states in JSDoc. Nothing enforces them, so a value may have more members than they say.
 import { type Span, slice } from "../../../base/positions.ts";
-import { type Draft, instance, member } from "../../shared/drafts.ts";
-import { NOTHING, UNKNOWN } from "../../terms.ts";
+import { type Draft, instance, member } from "../../../syntax/drafts.ts";
+import { NOTHING, UNKNOWN } from "../../../model/terms.ts";
 import type { Context } from "./context.ts";
 import { BIGINT, BOOLEAN, NUMBER, STRING, anyOf, arrayOf, atLeast, builtinGeneric } from "./values.ts";
 

@@ -1,7 +1,7 @@
 import type { JSXChild, JSXElement, JSXElementName, JSXFragment } from "oxc-parser";
-import type { ReferenceKind } from "../../facts.ts";
-import { type Draft, member } from "../../shared/drafts.ts";
-import { UNKNOWN } from "../../terms.ts";
+import type { ReferenceKind } from "../../../model/facts.ts";
+import { type Draft, member } from "../../../syntax/drafts.ts";
+import { UNKNOWN } from "../../../model/terms.ts";
 import { type Context, addReference } from "./context.ts";
 import { walkTypeArguments } from "./types.ts";
 

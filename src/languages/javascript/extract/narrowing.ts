@@ -1,6 +1,6 @@
 // What a condition says about the names in it.
 import type { Expression, Node } from "oxc-parser";
-import { bindingsOf, instance } from "../../shared/drafts.ts";
+import { bindingsOf, instance } from "../../../syntax/drafts.ts";
 import { type Context, inNewScope } from "./context.ts";
 import { withoutParentheses } from "./syntax.ts";
 import { atLeast } from "./values.ts";

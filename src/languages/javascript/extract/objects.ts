@@ -1,8 +1,8 @@
 import type { Expression, ObjectExpression } from "oxc-parser";
 import type { Span } from "../../../base/positions.ts";
-import { SymbolFlag, type SymbolKind } from "../../facts.ts";
-import { type Draft, type SymbolDraft, declared, member } from "../../shared/drafts.ts";
-import { UNKNOWN } from "../../terms.ts";
+import { SymbolFlag, type SymbolKind } from "../../../model/facts.ts";
+import { type Draft, type SymbolDraft, declared, member } from "../../../syntax/drafts.ts";
+import { UNKNOWN } from "../../../model/terms.ts";
 import {
   type Context,
   type Name,

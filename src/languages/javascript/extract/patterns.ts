@@ -1,6 +1,6 @@
 import type { AssignmentTargetMaybeDefault, BindingPattern, Node, ParamPattern } from "oxc-parser";
-import { type Draft, type Scope, bindingsOf, member, spanOf } from "../../shared/drafts.ts";
-import { UNKNOWN } from "../../terms.ts";
+import { type Draft, type Scope, bindingsOf, member, spanOf } from "../../../syntax/drafts.ts";
+import { UNKNOWN } from "../../../model/terms.ts";
 import { type Context, type Name, addReference } from "./context.ts";
 import { nameOfKey } from "./syntax.ts";
 import { anyOf, arrayOf } from "./values.ts";

@@ -8,8 +8,8 @@ import type {
   Statement,
   TryStatement,
 } from "oxc-parser";
-import type { Draft } from "../../shared/drafts.ts";
-import { UNKNOWN } from "../../terms.ts";
+import type { Draft } from "../../../syntax/drafts.ts";
+import { UNKNOWN } from "../../../model/terms.ts";
 import { defineByAssignment, defineByCall } from "./assigned-symbols.ts";
 import { type Context, inNewScope } from "./context.ts";
 import { walkDeclaration } from "./declarations.ts";

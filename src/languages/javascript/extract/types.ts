@@ -12,7 +12,7 @@ import type {
   TSTypeReference,
   TSTupleElement,
 } from "oxc-parser";
-import { type ReferenceKind, SymbolFlag } from "../../facts.ts";
+import { type ReferenceKind, SymbolFlag } from "../../../model/facts.ts";
 import {
   type Draft,
   type Space,
@@ -20,8 +20,8 @@ import {
   bindingsOf,
   instance,
   member,
-} from "../../shared/drafts.ts";
-import { NOTHING, UNKNOWN } from "../../terms.ts";
+} from "../../../syntax/drafts.ts";
+import { NOTHING, UNKNOWN } from "../../../model/terms.ts";
 import { type Context, addReference, addSymbol, inNewScope, inSymbol } from "./context.ts";
 import { applied, objectOf } from "./details.ts";
 import {

@@ -1,6 +1,6 @@
 // The terms for JavaScript's own kinds of value.
-import type { Draft } from "../../shared/drafts.ts";
-import { NOTHING, UNKNOWN } from "../../terms.ts";
+import type { Draft } from "../../../syntax/drafts.ts";
+import { NOTHING, UNKNOWN } from "../../../model/terms.ts";
 
 export const STRING = { op: "builtin", name: "String" } as const;
 export const NUMBER = { op: "builtin", name: "Number" } as const;

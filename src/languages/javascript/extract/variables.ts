@@ -1,8 +1,8 @@
 import type { VariableDeclaration, VariableDeclarator } from "oxc-parser";
 import type { Span } from "../../../base/positions.ts";
-import { SymbolFlag } from "../../facts.ts";
-import { type Draft, type Scope, type SymbolDraft, declared, instance } from "../../shared/drafts.ts";
-import { NOTHING, UNKNOWN } from "../../terms.ts";
+import { SymbolFlag } from "../../../model/facts.ts";
+import { type Draft, type Scope, type SymbolDraft, declared, instance } from "../../../syntax/drafts.ts";
+import { NOTHING, UNKNOWN } from "../../../model/terms.ts";
 import { bindRequired, exportDeclared } from "./commonjs.ts";
 import { type Context, addSymbol, inSymbol } from "./context.ts";
 import { expectLater } from "./details.ts";

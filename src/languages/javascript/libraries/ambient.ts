@@ -2,9 +2,9 @@
 import { posix } from "node:path";
 import { getOrCreate } from "../../../base/collections.ts";
 import { directoryOf } from "../../../base/paths.ts";
-import type { Globals, LibraryDisk } from "../../checks.ts";
-import type { Outline, SymbolFact } from "../../facts.ts";
-import { foldersUpFrom } from "../../shared/library-paths.ts";
+import type { Globals, LibraryDisk } from "../../../model/checks.ts";
+import type { Outline, SymbolFact } from "../../../model/facts.ts";
+import { foldersUpFrom } from "../../../syntax/library-paths.ts";
 import { splitSpecifier } from "../modules/packages.ts";
 import { dialectOf } from "../parse.ts";
 import { fileInPackage, installedFolder, typesPackageOf } from "./packages.ts";

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { directoryOf } from "../../../base/paths.ts";
 import { identifiersIn } from "../../../base/words.ts";
-import type { CheckedProject } from "../../checks.ts";
+import type { CheckedProject } from "../../../model/checks.ts";
 import { isTyped, moduleFile } from "./packages.ts";
 
 export interface Addition {

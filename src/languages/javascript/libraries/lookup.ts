@@ -3,8 +3,14 @@ import { isAbsolute, posix } from "node:path";
 import { parse as parseJson } from "jsonc-parser";
 import { uniqueBy } from "../../../base/collections.ts";
 import { ancestorsOf, childPath, directoryOf, fileNameOf } from "../../../base/paths.ts";
-import type { CheckedProject, Dependency, Libraries, LibraryDisk, LibraryLookup } from "../../checks.ts";
-import { dottedSplits } from "../../shared/library-paths.ts";
+import type {
+  CheckedProject,
+  Dependency,
+  Libraries,
+  LibraryDisk,
+  LibraryLookup,
+} from "../../../model/checks.ts";
+import { dottedSplits } from "../../../syntax/library-paths.ts";
 import { type JsonObject, asObject, stringsOf } from "../modules/manifests.ts";
 import { splitSpecifier } from "../modules/packages.ts";
 import { AmbientDeclarations } from "./ambient.ts";

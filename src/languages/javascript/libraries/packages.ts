@@ -1,8 +1,8 @@
 // Finds the declarations, or else the source, of what is installed in node_modules.
 import { posix } from "node:path";
 import { directoryOf } from "../../../base/paths.ts";
-import type { LibraryDisk, LibraryLookup } from "../../checks.ts";
-import { foldersUpFrom } from "../../shared/library-paths.ts";
+import type { LibraryDisk, LibraryLookup } from "../../../model/checks.ts";
+import { foldersUpFrom } from "../../../syntax/library-paths.ts";
 import { type JsonObject, asObject, stringsOf } from "../modules/manifests.ts";
 import { exportTargets } from "../modules/packages.ts";
 import { CODE_EXTENSION } from "../modules/source-files.ts";

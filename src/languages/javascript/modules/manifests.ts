@@ -1,5 +1,5 @@
 import { parse } from "jsonc-parser";
-import type { ProjectFiles } from "../../language.ts";
+import type { ProjectFiles } from "../../../model/language.ts";
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 

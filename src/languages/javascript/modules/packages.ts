@@ -1,7 +1,7 @@
 // The packages that live in the project itself.
 import { type Package, exports as resolveExports, imports as resolveImports } from "resolve.exports";
 import { ancestorsOf, childPath, directoryOf, isWithin, joinPath } from "../../../base/paths.ts";
-import type { ProjectFiles } from "../../language.ts";
+import type { ProjectFiles } from "../../../model/language.ts";
 import { type JsonObject, asObject, readManifest, stringsOf } from "./manifests.ts";
 import { type Search, findDirectoryEntry, findFile, findPackageTarget } from "./source-files.ts";
 

@@ -1,6 +1,6 @@
 import { directoryOf, extensionOf, isWithin, joinPath } from "../../../base/paths.ts";
-import type { ModuleResolution, ModuleRules, ProjectFiles } from "../../language.ts";
-import { EXTERNAL, MISSING, OPAQUE } from "../../shared/module-rules.ts";
+import type { ModuleResolution, ModuleRules, ProjectFiles } from "../../../model/language.ts";
+import { EXTERNAL, MISSING, OPAQUE } from "../../../syntax/module-rules.ts";
 import {
   enclosingPackage,
   findInPackage,

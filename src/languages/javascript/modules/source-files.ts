@@ -1,5 +1,5 @@
 import { childPath, extensionOf, joinPath } from "../../../base/paths.ts";
-import type { ProjectFiles } from "../../language.ts";
+import type { ProjectFiles } from "../../../model/language.ts";
 import { readManifest, stringsOf } from "./manifests.ts";
 
 export const CODE_EXTENSION = /(?:\.d)?\.[cm]?[jt]sx?$/;

@@ -1,5 +1,5 @@
 import { ancestorsOf, childPath, directoryOf, joinPath } from "../../../base/paths.ts";
-import type { ProjectFiles } from "../../language.ts";
+import type { ProjectFiles } from "../../../model/language.ts";
 import { type JsonObject, asObject, readManifest, stringsOf } from "./manifests.ts";
 import { findLocalPackage, splitSpecifier } from "./packages.ts";
 

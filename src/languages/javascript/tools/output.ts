@@ -1,5 +1,5 @@
-import { diagnosticsIn } from "../../shared/tool-output.ts";
-import type { Failure, ToolOutcome } from "../../toolchain.ts";
+import { diagnosticsIn } from "../../../syntax/tool-output.ts";
+import type { Failure, ToolOutcome } from "../../../model/toolchain.ts";
 
 export function compilerFailures(output: string): Failure[] {
   return diagnosticsIn(output, /^(?:\S.*?\(\d+,\d+\): )?error TS\d+: /);

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { directoryOf, fileNameOf } from "../../../base/paths.ts";
-import { nearestWith } from "../../shared/tool-output.ts";
-import type { ScratchProject } from "../../toolchain.ts";
+import { nearestWith } from "../../../syntax/tool-output.ts";
+import type { ScratchProject } from "../../../model/toolchain.ts";
 import { type JsonObject, asObject } from "../modules/manifests.ts";
 
 export function readSettings(root: string, path: string): JsonObject {

@@ -1,6 +1,6 @@
 import { existsSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { SnippetRules } from "../../toolchain.ts";
+import type { SnippetRules } from "../../../model/toolchain.ts";
 
 // Node takes the snippet for CommonJS or a module by its syntax. With `require` global, both have it.
 const PRELOAD = `

@@ -1,8 +1,8 @@
 import { PleatError } from "../../../base/errors.ts";
 import { type Span, slice } from "../../../base/positions.ts";
-import type { EditSource, TextEdit } from "../../editor.ts";
-import { appendToList } from "../../shared/editing/lists.ts";
-import { insertion, linesAfter, linesBefore, skipBlanksBack } from "../../shared/editing/text-edits.ts";
+import type { EditSource, TextEdit } from "../../../model/editor.ts";
+import { appendToList } from "../../../syntax/editing/lists.ts";
+import { insertion, linesAfter, linesBefore, skipBlanksBack } from "../../../syntax/editing/text-edits.ts";
 import { scanLogicalLines } from "../syntax/logical-lines.ts";
 
 interface Import extends Span {

@@ -1,5 +1,5 @@
-import type { ClassFacts } from "../../checks.ts";
-import { type Parameter, hasFlag } from "../../facts.ts";
+import type { ClassFacts } from "../../../model/checks.ts";
+import { type Parameter, hasFlag } from "../../../model/facts.ts";
 
 /** What a dataclass or a named tuple takes. A metaclass may take anything. */
 export function generatedConstructors(

@@ -1,8 +1,8 @@
 // Finds the packages that an interpreter would see, from the layout of folders alone.
 import { homedir } from "node:os";
 import { ancestorsOf, childPath, directoryOf, fileNameOf, isWithin } from "../../../base/paths.ts";
-import type { CheckedProject, LibraryDisk } from "../../checks.ts";
-import { foldersInVariable, withForwardSlashes } from "../../shared/library-paths.ts";
+import type { CheckedProject, LibraryDisk } from "../../../model/checks.ts";
+import { foldersInVariable, withForwardSlashes } from "../../../syntax/library-paths.ts";
 
 export interface PythonEnvironment {
   /** The minor version of Python 3, where the project settles it. */

@@ -7,9 +7,9 @@ import type {
   Libraries,
   LibraryDisk,
   LibraryLookup,
-} from "../../checks.ts";
-import type { SymbolFact } from "../../facts.ts";
-import { dottedSplits } from "../../shared/library-paths.ts";
+} from "../../../model/checks.ts";
+import type { SymbolFact } from "../../../model/facts.ts";
+import { dottedSplits } from "../../../syntax/library-paths.ts";
 import { STANDARD_MODULES } from "../standard-library.ts";
 import { type PythonEnvironment, findEnvironment } from "./environment.ts";
 import {

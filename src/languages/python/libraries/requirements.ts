@@ -2,7 +2,7 @@
 import { TomlError, parse as parseToml } from "smol-toml";
 import { uniqueBy } from "../../../base/collections.ts";
 import { fileNameOf } from "../../../base/paths.ts";
-import type { CheckedProject } from "../../checks.ts";
+import type { CheckedProject } from "../../../model/checks.ts";
 
 export interface Requirement {
   readonly name: string;

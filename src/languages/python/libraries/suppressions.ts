@@ -1,4 +1,4 @@
-import type { Doubted } from "../../checks.ts";
+import type { Doubted } from "../../../model/checks.ts";
 
 /** The codes by which mypy, pyright, ty, flake8 and pylint name each kind of fault. */
 const CODES: Record<Doubted, RegExp> = {

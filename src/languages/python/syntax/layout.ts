@@ -1,5 +1,5 @@
-import type { SyntaxProblem } from "../../facts.ts";
-import type { SyntaxNode } from "../../shared/syntax-node.ts";
+import type { SyntaxProblem } from "../../../model/facts.ts";
+import type { SyntaxNode } from "../../../syntax/syntax-node.ts";
 import { problemOf } from "./rules.ts";
 
 const CLAUSES = new Set(["elif_clause", "else_clause", "except_clause", "finally_clause"]);

@@ -1,5 +1,5 @@
-import type { SyntaxProblem } from "../../facts.ts";
-import type { Parse, SyntaxTree } from "../../shared/tree-sitter.ts";
+import type { SyntaxProblem } from "../../../model/facts.ts";
+import type { Parse, SyntaxTree } from "../../../syntax/tree-sitter.ts";
 import { checkLayout } from "./layout.ts";
 import { type LogicalLine, type Overwrite, overwrite, scanLogicalLines } from "./logical-lines.ts";
 import { simplifyLine } from "./new-syntax.ts";

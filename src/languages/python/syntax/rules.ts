@@ -1,5 +1,5 @@
 import { slice } from "../../../base/positions.ts";
-import type { SyntaxNode } from "../../shared/syntax-node.ts";
+import type { SyntaxNode } from "../../../syntax/syntax-node.ts";
 import { KEYWORDS } from "../spelling.ts";
 
 /** Why Python 3 refuses a node that the grammar accepts, if it does. */

@@ -1,5 +1,5 @@
-import { diagnosticsIn } from "../../shared/tool-output.ts";
-import type { Failure, ToolOutcome } from "../../toolchain.ts";
+import { diagnosticsIn } from "../../../syntax/tool-output.ts";
+import type { Failure, ToolOutcome } from "../../../model/toolchain.ts";
 
 export function readRuff(output: string): ToolOutcome {
   // The name of a rule's fix may come and go with the rest of the file.

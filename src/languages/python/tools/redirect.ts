@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { childPath, directoryOf, fileNameOf } from "../../../base/paths.ts";
-import type { ScratchPlaces } from "../../toolchain.ts";
+import type { ScratchPlaces } from "../../../model/toolchain.ts";
 
 export const MANIFESTS = [
   "pyproject.toml",

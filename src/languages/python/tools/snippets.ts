@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PleatError } from "../../../base/errors.ts";
 import { findExecutable } from "../../../base/processes.ts";
-import type { SnippetRules } from "../../toolchain.ts";
+import type { SnippetRules } from "../../../model/toolchain.ts";
 import { INTERPRETERS, programFolders } from "./environment.ts";
 
 // The prelude and the code are two files in one namespace, so a traceback counts the code's own lines.

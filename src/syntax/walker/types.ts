@@ -1,5 +1,5 @@
-import { wordSet } from "../../../base/text.ts";
-import { UNKNOWN } from "../../terms.ts";
+import { wordSet } from "../../base/text.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, instance } from "../drafts.ts";
 import { visitAround } from "./declarations.ts";
 import { type Rule, type Selector, TYPE, select } from "./grammar.ts";

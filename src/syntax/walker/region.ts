@@ -1,4 +1,4 @@
-import { type Parameter, isRoutineKind } from "../../facts.ts";
+import { type Parameter, isRoutineKind } from "../../model/facts.ts";
 import { type Binding, type Draft, type Space, Scope, isVisible } from "../drafts.ts";
 
 /** A name to look up. `isCalled` tells a method from a field, where they may share it. */

@@ -1,4 +1,4 @@
-import { type Span, isFirstOnLine, partitionPoint } from "../../base/positions.ts";
+import { type Span, isFirstOnLine, partitionPoint } from "../base/positions.ts";
 import {
   type FileFacts,
   type ImportFact,
@@ -8,8 +8,8 @@ import {
   type SyntaxProblem,
   hasFlag,
   isConstant,
-} from "../facts.ts";
-import type { Term } from "../terms.ts";
+} from "../model/facts.ts";
+import type { Term } from "../model/terms.ts";
 import { type Draft, type ReferenceDraft, type SymbolDraft, bindingsOf, spanOf } from "./drafts.ts";
 import { TermLinker } from "./term-linker.ts";
 

@@ -1,5 +1,5 @@
-import { ancestorsOf, childPath } from "../../base/paths.ts";
-import type { Failure } from "../toolchain.ts";
+import { ancestorsOf, childPath } from "../base/paths.ts";
+import type { Failure } from "../model/toolchain.ts";
 
 /** One failure for each line that matches, with the indented lines below it. */
 export function diagnosticsIn(output: string, firstLine: RegExp): Failure[] {

@@ -1,10 +1,10 @@
 // Reads a tree straight from WebAssembly memory, as the library's cursor costs several calls a node.
 // The layouts are those of tree-sitter's `subtree.h` on wasm32. They are no public interface,
 // so web-tree-sitter's version is pinned, and a test compares the result with the cursor's.
-import { PleatError } from "../../base/errors.ts";
-import { LIMITS } from "../../base/limits.ts";
-import type { Span } from "../../base/positions.ts";
-import type { SyntaxProblem } from "../facts.ts";
+import { PleatError } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
+import type { Span } from "../base/positions.ts";
+import type { SyntaxProblem } from "../model/facts.ts";
 import { SyntaxNode } from "./syntax-node.ts";
 import type { GrammarTables, NodeType, Production } from "./tree-grammar.ts";
 

@@ -1,5 +1,5 @@
-import { type Span, lineEndAt, lineStartAt } from "../../../base/positions.ts";
-import type { TextEdit } from "../../editor.ts";
+import { type Span, lineEndAt, lineStartAt } from "../../base/positions.ts";
+import type { TextEdit } from "../../model/editor.ts";
 
 export function emptySpanAt(offset: number): Span {
   return { start: offset, end: offset };

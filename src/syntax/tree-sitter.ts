@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import type { Tree } from "web-tree-sitter";
-import { builtFile } from "../../base/installation.ts";
+import { builtFile } from "../base/installation.ts";
 import { expandParseTable, readGrammarTables } from "./tree-grammar.ts";
 import { type SyntaxTree, readTree } from "./tree-memory.ts";
 import { type TreeRuntime, startTreeRuntime } from "./tree-runtime.ts";

@@ -1,4 +1,4 @@
-import { wordSet } from "../../base/text.ts";
+import { wordSet } from "../base/text.ts";
 
 /** Words that shape code in most languages. Comparing functions keeps these, and drops the names of locals. */
 export const COMMON_KEYWORDS =

@@ -1,4 +1,4 @@
-import { type Term, NOTHING, UNKNOWN } from "../terms.ts";
+import { type Term, NOTHING, UNKNOWN } from "../model/terms.ts";
 import { type Binding, type Draft, type NameDraft, type SymbolDraft, bindingsOf } from "./drafts.ts";
 
 // Longer chains and wider unions than these are never resolved with certainty, and would only cost time.

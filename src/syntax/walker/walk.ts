@@ -1,7 +1,7 @@
-import { getOrCreate } from "../../../base/collections.ts";
-import type { Span } from "../../../base/positions.ts";
-import type { ReferenceFact } from "../../facts.ts";
-import { UNKNOWN } from "../../terms.ts";
+import { getOrCreate } from "../../base/collections.ts";
+import type { Span } from "../../base/positions.ts";
+import type { ReferenceFact } from "../../model/facts.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, type Space, type SymbolDraft, member } from "../drafts.ts";
 import { FactsBuilder } from "../facts-builder.ts";
 import type { SyntaxNode } from "../syntax-node.ts";

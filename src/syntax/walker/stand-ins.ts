@@ -1,4 +1,4 @@
-import type { Span } from "../../../base/positions.ts";
+import type { Span } from "../../base/positions.ts";
 import type { ParsedFile } from "./grammar.ts";
 
 /** Valid syntax that a grammar rejects, and text that it accepts there. Spaces fill up what is shorter. */

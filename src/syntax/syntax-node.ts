@@ -1,4 +1,4 @@
-import type { Span } from "../../base/positions.ts";
+import type { Span } from "../base/positions.ts";
 
 /**
  * A node of a tree-sitter tree, copied into JavaScript: walking it costs no call into WebAssembly,

@@ -1,4 +1,4 @@
-import { type Span, partitionPoint } from "../../../base/positions.ts";
+import { type Span, partitionPoint } from "../../base/positions.ts";
 import {
   type Parameter,
   type SymbolKind,
@@ -6,8 +6,8 @@ import {
   hasFlag,
   isRoutineKind,
   isTypeKind,
-} from "../../facts.ts";
-import { UNKNOWN } from "../../terms.ts";
+} from "../../model/facts.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, type Space, type SymbolDraft, declared, instance } from "../drafts.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
 import { EXTENDS, type Rule, type Selector, select } from "./grammar.ts";

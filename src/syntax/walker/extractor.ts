@@ -1,6 +1,6 @@
-import type { FileFacts } from "../../facts.ts";
-import type { Extractor } from "../../language.ts";
-import { UNKNOWN } from "../../terms.ts";
+import type { FileFacts } from "../../model/facts.ts";
+import type { Extractor } from "../../model/language.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { loadGrammar } from "../tree-sitter.ts";
 import { type Grammar, type ParsedFile, READ } from "./grammar.ts";
 import { Walk } from "./walk.ts";

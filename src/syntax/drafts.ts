@@ -1,6 +1,6 @@
-import type { Span } from "../../base/positions.ts";
-import type { ReferenceFact, SymbolFact } from "../facts.ts";
-import type { TermOver } from "../terms.ts";
+import type { Span } from "../base/positions.ts";
+import type { ReferenceFact, SymbolFact } from "../model/facts.ts";
+import type { TermOver } from "../model/terms.ts";
 
 /** A term while its file is being walked. Names are looked up at the end, once every scope is complete. */
 export type Draft = TermOver<NameDraft | { readonly op: "declared"; readonly symbol: SymbolDraft }>;

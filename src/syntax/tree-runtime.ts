@@ -1,9 +1,9 @@
 // Starts tree-sitter with its memory in our hands, and with quicker ways to feed it text and to stop it.
 import { readFile } from "node:fs/promises";
 import type { Parser, Tree } from "web-tree-sitter";
-import { PleatError } from "../../base/errors.ts";
-import { builtFile } from "../../base/installation.ts";
-import { LIMITS } from "../../base/limits.ts";
+import { PleatError } from "../base/errors.ts";
+import { builtFile } from "../base/installation.ts";
+import { LIMITS } from "../base/limits.ts";
 
 export interface TreeRuntime {
   readonly library: typeof import("web-tree-sitter");

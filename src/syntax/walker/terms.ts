@@ -1,4 +1,4 @@
-import { NOTHING, UNKNOWN } from "../../terms.ts";
+import { NOTHING, UNKNOWN } from "../../model/terms.ts";
 import { type Draft, member } from "../drafts.ts";
 
 export function firstOf(items: readonly Draft[]): Draft {

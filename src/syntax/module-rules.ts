@@ -1,5 +1,5 @@
-import { ancestorsOf, childPath } from "../../base/paths.ts";
-import type { ModuleResolution, ProjectFiles } from "../language.ts";
+import { ancestorsOf, childPath } from "../base/paths.ts";
+import type { ModuleResolution, ProjectFiles } from "../model/language.ts";
 
 export const EXTERNAL: ModuleResolution = { found: "external" };
 export const MISSING: ModuleResolution = { found: "missing" };

@@ -1,5 +1,5 @@
-import { type Span, isFirstOnLine } from "../../../base/positions.ts";
-import type { TextEdit } from "../../editor.ts";
+import { type Span, isFirstOnLine } from "../../base/positions.ts";
+import type { TextEdit } from "../../model/editor.ts";
 import { indentAt, insertion, linesAfter } from "./text-edits.ts";
 
 /**

@@ -1,8 +1,8 @@
-import { wordSet } from "../../../base/text.ts";
-import { PleatError } from "../../../base/errors.ts";
-import { type Span, lineEndAt, slice } from "../../../base/positions.ts";
-import type { EditSource, Editor, Part, Slot, TextEdit } from "../../editor.ts";
-import type { SymbolFact } from "../../facts.ts";
+import { wordSet } from "../../base/text.ts";
+import { PleatError } from "../../base/errors.ts";
+import { type Span, lineEndAt, slice } from "../../base/positions.ts";
+import type { EditSource, Editor, Part, Slot, TextEdit } from "../../model/editor.ts";
+import type { SymbolFact } from "../../model/facts.ts";
 import { decoratorSlot, listSlot, modifierSlot } from "../editing/slots.ts";
 import { declarationOf, nodesOfType } from "../editing/syntax-tree.ts";
 import { emptySpanAt, indentAt, insertion, linesAfter, linesBefore } from "../editing/text-edits.ts";

@@ -1,5 +1,5 @@
-import type { CallArguments } from "../../facts.ts";
-import { UNKNOWN } from "../../terms.ts";
+import type { CallArguments } from "../../model/facts.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, type Space, builtinValue, instance, member } from "../drafts.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
 import { statedType, visitAround } from "./declarations.ts";

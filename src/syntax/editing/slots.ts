@@ -1,7 +1,7 @@
-import { PleatError } from "../../../base/errors.ts";
-import { type Span, slice } from "../../../base/positions.ts";
-import type { EditSource, Slot } from "../../editor.ts";
-import type { SymbolFact } from "../../facts.ts";
+import { PleatError } from "../../base/errors.ts";
+import { type Span, slice } from "../../base/positions.ts";
+import type { EditSource, Slot } from "../../model/editor.ts";
+import type { SymbolFact } from "../../model/facts.ts";
 import { skipTrivia } from "./text-edits.ts";
 
 /** A part that goes with its punctuation, as ` -> int` does. The value may bring that punctuation itself. */

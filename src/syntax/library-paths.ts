@@ -1,5 +1,5 @@
 import { delimiter, isAbsolute } from "node:path";
-import { directoryOf } from "../../base/paths.ts";
+import { directoryOf } from "../base/paths.ts";
 
 export function withForwardSlashes(path: string): string {
   return process.platform === "win32" ? path.replaceAll("\\", "/") : path;

@@ -1,5 +1,5 @@
-import { type Span, contains } from "../../../base/positions.ts";
-import type { SymbolFact } from "../../facts.ts";
+import { type Span, contains } from "../../base/positions.ts";
+import type { SymbolFact } from "../../model/facts.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
 
 /** The outermost nodes of the given types, in order. For `literalSpans`. */

@@ -1,5 +1,5 @@
-import { wordSet } from "../../../base/text.ts";
-import type { CallArguments, ReferenceKind } from "../../facts.ts";
+import { wordSet } from "../../base/text.ts";
+import type { CallArguments, ReferenceKind } from "../../model/facts.ts";
 import type { Draft, Space, SymbolDraft } from "../drafts.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
 import type { Parse, SyntaxTree } from "../tree-sitter.ts";

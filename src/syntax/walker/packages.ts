@@ -1,5 +1,5 @@
-import { directoryOf } from "../../../base/paths.ts";
-import type { ModuleRules } from "../../language.ts";
+import { directoryOf } from "../../base/paths.ts";
+import type { ModuleRules } from "../../model/language.ts";
 
 /**
  * Module rules for a language whose files declare their package or namespace, wherever they lie.

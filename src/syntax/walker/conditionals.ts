@@ -1,5 +1,5 @@
 // A grammar reads `#if` only between whole declarations and statements, but a preprocessor allows it anywhere.
-import { type Span, mergeSpans, partitionPoint } from "../../../base/positions.ts";
+import { type Span, mergeSpans, partitionPoint } from "../../base/positions.ts";
 import type { Parse } from "../tree-sitter.ts";
 import type { ParsedFile } from "./grammar.ts";
 

@@ -55,6 +55,9 @@ export async function replaceWithOwnText(view: IndexView) {
   return counts;
 }
 
+// The actions after these take more than one symbol, and have benchmarks of their own.
+const SAMPLED = ACTIONS.slice(0, ACTIONS.indexOf("REWRITE"));
+
 export async function sampleEdits(view: IndexView, count: number) {
   const pick = picker(1);
   const outlines = outlinesOf(view).filter(({ syntaxErrors }) => syntaxErrors.length === 0);
@@ -63,7 +66,7 @@ export async function sampleEdits(view: IndexView, count: number) {
   const counts = { edits: 0, refused: 0, "changed outside": 0, invalid: 0 };
   while (counts.edits < count) {
     const symbol = pick(pick(outlines).symbols);
-    const action = ACTIONS[counts.edits % ACTIONS.length] as Patch["action"];
+    const action = SAMPLED[counts.edits % SAMPLED.length] as Patch["action"];
     const patch = samplePatch(action, pick(FIELDS), symbol, view.source(symbol.file.path).text, pick);
     if (!patch) continue;
     counts.edits++;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { PleatError, toPleatError } from "../base/errors.ts";
 import { patchesField } from "../operations/edit/patch-input.ts";
-import { expandAndPatch, patch, patchBatch } from "../operations/edit/patch.ts";
+import { expandAndPatch, patch, patchBatch, runPatchInput } from "../operations/edit/patch.ts";
 import { budgetField } from "../operations/input.ts";
 import type { Operation } from "../operations/operation.ts";
 import { graph } from "../operations/read/graph.ts";
@@ -79,13 +79,13 @@ export function salcToolset(host: Host): Toolset {
       "salc_apply_ast_patch",
       "Apply one patch to a node that was expanded. UPDATE_FIELD takes field and value; REPLACE_TEXT takes old and new; the others take value.",
       onePatch,
-      patch,
+      expandedFirst(patch),
     ),
     patchTool(
       "salc_apply_ast_patch_batch",
       "Apply several patches, all or none.",
       z.object({ patches: patchesField }),
-      patchBatch,
+      expandedFirst(patchBatch),
     ),
     patchTool(
       "salc_expand_and_patch",
@@ -108,6 +108,11 @@ export function salcToolset(host: Host): Toolset {
       },
     })),
   };
+}
+
+/** SALC's rule: a node is expanded before any patch that does not quote it. */
+function expandedFirst(operation: typeof patch): typeof patch {
+  return { ...operation, run: (call, input) => runPatchInput(call, input, "unquoted") };
 }
 
 function fieldsOf(given: unknown): Record<string, unknown> {

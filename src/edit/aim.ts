@@ -6,6 +6,7 @@ import { ancestorsOf, isWithin } from "../base/paths.ts";
 import { contains } from "../base/positions.ts";
 import type { IndexView } from "../index/view.ts";
 import { type Excerpt, excerptOf } from "../read/excerpt.ts";
+import { filesMatching } from "../read/file-selection.ts";
 import { projectPath } from "../read/paths.ts";
 import { type Target, resolveTarget } from "../read/targets.ts";
 import { containedPath, relativeToRoot } from "../workspace/containment.ts";
@@ -15,13 +16,15 @@ import { requireShowable } from "./guards/grounding.ts";
 import { foldedPath, requireUnprotected } from "./guards/paths.ts";
 import { protectionError } from "./guards/protections.ts";
 import type { OpenFile } from "./open-file.ts";
-import { type Action, type Patch, requireArguments } from "./patch.ts";
+import { type Action, type Patch, isSweep, requireArguments } from "./patch.ts";
 
-/** A patch with what its target turned out to be. A file that is to be created has no excerpt. */
+/** A patch with what its target turned out to be. A new file, a folder and a glob have no excerpt. */
 export interface Aimed {
   readonly patch: Patch;
   readonly path: string;
   readonly excerpt: Excerpt | undefined;
+  /** The files of a folder or a glob. */
+  readonly paths?: readonly string[];
 }
 
 const MAY_AIM_AT_FROZEN: ReadonlySet<Action> = new Set(["INSERT_BEFORE", "INSERT_AFTER", "ADD_IMPORT"]);
@@ -35,6 +38,8 @@ export async function aim(
   requireArguments(patch);
   const { action, target_node: given } = patch;
   if (action === "CREATE_FILE") return { patch, path: newPath(view, given.trim(), cwd), excerpt: undefined };
+  const many = isSweep(patch) || action === "MOVE" ? aimAtMany(view, patch, cwd) : undefined;
+  if (many) return many;
   const found = targetOf(view, given, cwd);
   const { path } = found;
   requireUnprotected(view.root, path);
@@ -63,6 +68,21 @@ export async function aim(
   return { patch, path, excerpt };
 }
 
+/** Undefined where the target is not a folder or a glob. A symbol of a folder's name needs `path#name`. */
+function aimAtMany(view: IndexView, patch: Patch, cwd: string | undefined): Aimed | undefined {
+  const given = patch.target_node.trim();
+  if (given === "") return undefined;
+  const path = projectPath(view, given, cwd);
+  const isInFile = view.files.get(path) ?? view.files.get(path.replace(/#.*|:[\d:-]+$/, ""));
+  const isGlob = !isInFile && patch.action !== "MOVE" && /[*?{[]|^!/.test(given);
+  if (!isGlob && !view.files.hasDirectory(path)) return undefined;
+  requireUnprotected(view.root, path);
+  if (patch.based_on_content_hash)
+    throw new PleatError("INVALID_INPUT", `${given} is many files, and has no hash. Leave the hash out.`);
+  const paths = filesMatching(view, given, cwd).map((file) => file.path);
+  return { patch, path: path || ".", excerpt: undefined, paths };
+}
+
 /** Most protected files are not indexed, and must not pass for merely missing. */
 function targetOf(view: IndexView, given: string, cwd: string | undefined): Target {
   try {
@@ -78,7 +98,8 @@ function targetOf(view: IndexView, given: string, cwd: string | undefined): Targ
   }
 }
 
-function newPath(view: IndexView, given: string, cwd: string | undefined): string {
+/** The project path that a new file would have. Throws where no file may be created there. */
+export function newPath(view: IndexView, given: string, cwd: string | undefined): string {
   const isFromCwd =
     cwd !== undefined && /^\.\.?[\\/]/.test(given) && relativeToRoot(view.root, cwd) !== undefined;
   const path = containedPath(view.root, given, isFromCwd ? cwd : view.root);
@@ -119,7 +140,7 @@ export function requireSeparateFiles(aimed: readonly Aimed[]): void {
       (each, at) =>
         at !== index &&
         (each.path === path ||
-          (!each.excerpt &&
+          (each.patch.action === "CREATE_FILE" &&
             isWithin(foldedPath(path), foldedPath(each.path)) &&
             patch.action === "CREATE_FILE")),
     );

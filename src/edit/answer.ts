@@ -7,7 +7,7 @@ import { changedFile, changedSymbols, writtenNodes } from "./outcome.ts";
 import { oversights } from "./oversights.ts";
 import type { EditCall } from "./patch.ts";
 import { type Plan, isEffective } from "./plan.ts";
-import { type PatchResult, renderResult } from "./report.ts";
+import { type PatchResult, conclusionLines, renderResult } from "./report.ts";
 import type { Finding, Verdict } from "./review.ts";
 
 /** A plan with all that must be learnt from the project as it was before. */
@@ -55,9 +55,10 @@ export async function answerOf(
     changed_symbols: symbols,
     broken: stillBroken(dangling, added, committed && view),
     leftovers: [...plan.leftovers],
+    report: plan.conclusions.flatMap(conclusionLines),
     warnings: [...warnings],
     notes,
-    ...(diffOf && { diff: changes.map(diffOf).join("") }),
+    ...(diffOf && { diff: diffOf(changes) }),
     ...(verdict && { validation: verdict }),
   };
   return {

@@ -1,5 +1,6 @@
 // The course of a patch: plan and validate without a lock, then lock, check again, commit and reindex.
 import { PleatError, messageOf } from "../base/errors.ts";
+import { ancestorsOf, compareText } from "../base/paths.ts";
 import { contains, overlaps } from "../base/positions.ts";
 import { StaleFileError } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
@@ -12,14 +13,11 @@ import { danglingReferences } from "./broken.ts";
 import { type Committed, changedSincePlanned, hashOf, withWriteLock } from "./commit/commit.ts";
 import { hashOnDisk } from "./commit/files.ts";
 import { newChangeId } from "./commit/journal.ts";
-import { type Claim, requireGrounded } from "./guards/grounding.ts";
+import { type Claim, type Grounding, requireGrounded } from "./guards/grounding.ts";
 import type { EditCall, Patch } from "./patch.ts";
 import { type Plan, isEffective, planPatches } from "./plan.ts";
 import { type PatchResult, describeFindings } from "./report.ts";
 import { type Verdict, findingsOf, validatePlan } from "./review.ts";
-
-/** `shown`: this very call shows the targets. `settled`: a proposal, whose files are known to be unchanged. */
-type Grounding = "required" | "shown" | "settled";
 
 export interface PatchRequest {
   readonly patches: readonly Patch[];
@@ -142,9 +140,13 @@ async function prepare(
   patches: readonly Patch[],
   grounding: Grounding,
 ): Promise<Prepared> {
-  const ground = (claims: readonly Claim[]): void =>
-    requireGrounded(view, call.state, claims, grounding === "shown");
-  const planned = await planPatches(view, patches, grounding === "settled" ? {} : { cwd: call.cwd, ground });
+  const ground = (claims: readonly Claim[]): void => requireGrounded(view, call.state, claims, grounding);
+  const { cwd, signal, session } = call;
+  const planned = await planPatches(view, patches, {
+    signal,
+    mayRun: session.mayRun,
+    ...(grounding !== "settled" && { cwd, ground }),
+  });
   const { warnings, notes } = await findingsOf(planned);
   const plan = { ...planned, notes: [...planned.notes, ...notes] };
   if (call.config.rejectFindings && warnings.length > 0) {
@@ -233,7 +235,10 @@ async function commitPlan(
           if (writes.length === 0) return [current, undefined];
           call.signal?.throwIfAborted();
           call.forbidRetry();
-          return [current, commit(writes, { summary: summaryOf(current.plan), proposal })];
+          return [
+            current,
+            commit(writes, { summary: summaryOf(current.plan), proposal, emptied: vacatedFolders(writes) }),
+          ];
         }
         if (!replan || attempt === MAX_REPLANS)
           throw new PleatError(
@@ -257,6 +262,12 @@ async function commitPlan(
     verdict,
     committed: { ...committed, notes },
   });
+}
+
+/** Those that files have moved out of, outermost first. */
+function vacatedFolders(changes: Plan["changes"]): string[] {
+  const folders = changes.flatMap(({ movedFrom }) => ancestorsOf(movedFrom?.path ?? ""));
+  return [...new Set(folders)].filter((folder) => folder !== "").sort(compareText);
 }
 
 function summaryOf({ aimed }: Plan): string {

@@ -6,13 +6,19 @@ const CONTEXT_LINES = 2;
 const MAX_EDIT_LENGTH = 4000;
 
 /** A unified diff. It compares masked texts, so its shape says nothing about restricted lines either. */
-export function diffOf({ path, file, result }: FileChange): string {
+export function diffOf(changes: readonly FileChange[]): string {
+  const moved = new Set(changes.map(({ movedFrom }) => movedFrom?.path));
+  return changes.flatMap((change) => (moved.has(change.path) ? [] : fileDiff(change))).join("");
+}
+
+function fileDiff({ path, file: own, movedFrom, after: bytes, result }: FileChange): string {
+  const file = movedFrom ?? own;
   const [before, after] = [file?.visible ?? "", result?.visible ?? ""];
   // The change may restrict more than was restricted before.
   const shownAfter = applyMask(after, result?.masked ?? []).split("\n");
   const options = { context: CONTEXT_LINES, maxEditLength: MAX_EDIT_LENGTH };
   const hunks = structuredPatch("", "", before, after, "", "", options)?.hunks ?? [rewrite(before, after)];
-  const lines = [`--- ${file ? `a/${path}` : "/dev/null"}`, `+++ ${result ? `b/${path}` : "/dev/null"}`];
+  const lines = [`--- ${file ? `a/${file.path}` : "/dev/null"}`, `+++ ${bytes ? `b/${path}` : "/dev/null"}`];
   for (const { oldStart, oldLines, newStart, newLines, lines: changed } of hunks) {
     lines.push(`@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`);
     let next = newStart - 1;

@@ -13,6 +13,7 @@ import {
 } from "../syntax/editing/text-edits.ts";
 import { type Analysis, analyzeText, enabledLanguage, maskedSpans } from "../workspace/analysis.ts";
 import type { Config } from "../workspace/config.ts";
+import { readRawFile } from "../workspace/disk.ts";
 import { type Encoding, UTF8, decodeFile, encodeFile } from "../workspace/encoding.ts";
 import type { FileWrite } from "./commit/commit.ts";
 import { EditMap } from "./edit-map.ts";
@@ -36,6 +37,8 @@ export interface PlannedEdit extends TextEdit {
 /** What a change set does to one file, once it has passed every guard. */
 export interface FileChange extends FileWrite {
   readonly file: OpenFile | undefined;
+  /** For a file that arrives by a move: as it was. `map` then leads from that text. */
+  readonly movedFrom?: Pick<OpenFile, "path" | "visible">;
   readonly map: EditMap<PlannedEdit>;
   /** Undefined where the file is deleted. */
   readonly result: FileResult | undefined;
@@ -115,6 +118,34 @@ export function deletedFile(file: OpenFile, patch: number): FileChange {
   const map = new EditMap([{ start: 0, end: file.raw.length, text: "", patch }]);
   const { path, bytes, ownership } = file;
   return { path, before: bytes, after: undefined, ownership, file, map, result: undefined };
+}
+
+/** Its removal from one path, and its arrival at another. Directives move with the text that they protect. */
+export async function movedFile(
+  file: OpenFile,
+  to: string,
+  planned: readonly PlannedEdit[],
+  patch: number,
+  config: Config,
+): Promise<FileChange[]> {
+  const frozen = file.protections.find(({ isWholeFile }) => isWholeFile);
+  if (frozen) throw protectionError(file, frozen, "this would move it");
+  const arrived = await editedFile({ ...file, path: to }, planned, config);
+  return [
+    deletedFile({ ...file, protections: [] }, patch),
+    { ...arrived, before: undefined, file: undefined, movedFrom: file },
+  ];
+}
+
+/** The same for a file that has no text, such as an image. */
+export function movedBytes(root: string, path: string, to: string): FileChange[] {
+  const { bytes, stats } = readRawFile(root, path);
+  const ownership = { mode: stats.mode & 0o7777, uid: stats.uid, gid: stats.gid };
+  const common = { ownership, file: undefined, map: new EditMap<PlannedEdit>([]), result: undefined };
+  return [
+    { ...common, path, before: bytes, after: undefined },
+    { ...common, path: to, before: undefined, after: bytes, movedFrom: { path, visible: "" } },
+  ];
 }
 
 export function overlapError(path: string, first: number, second: number): PleatError {

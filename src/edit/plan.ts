@@ -2,6 +2,7 @@ import { getOrCreate, groupBy } from "../base/collections.ts";
 import { PleatError } from "../base/errors.ts";
 import { compareText } from "../base/paths.ts";
 import type { Span } from "../base/positions.ts";
+import { isReadable, requireReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
 import type { TextEdit } from "../model/editor.ts";
 import { addImports } from "./actions/add-import.ts";
@@ -11,14 +12,23 @@ import { replaceBody, replaceNode } from "./actions/replace-node.ts";
 import { replaceText } from "./actions/replace-text.ts";
 import type { Step } from "./actions/step.ts";
 import { updateField } from "./actions/update-field.ts";
-import { type Aimed, aim, requireSeparateFiles, requireVacant } from "./aim.ts";
-import { type FileChange, type PlannedEdit, createdFile, deletedFile, editedFile } from "./file-change.ts";
+import { type Aimed, aim, newPath, requireSeparateFiles, requireVacant } from "./aim.ts";
+import {
+  type FileChange,
+  type PlannedEdit,
+  createdFile,
+  deletedFile,
+  editedFile,
+  movedBytes,
+  movedFile,
+  overlapError,
+} from "./file-change.ts";
 import type { Claim } from "./guards/grounding.ts";
-import { requireOwnPath, requireWritable } from "./guards/paths.ts";
+import { foldedPath, requireOwnPath, requireWritable } from "./guards/paths.ts";
 import { type OpenFile, openFile } from "./open-file.ts";
 import type { Patch } from "./patch.ts";
+import { type Conclusion, REFACTORINGS, type Refactoring } from "./refactoring.ts";
 import type { Leftover } from "./rename/leftovers.ts";
-import type { Rename } from "./rename/rename.ts";
 
 /** A change set that has passed every guard, against one view. Nothing has been written. */
 export interface Plan {
@@ -26,6 +36,7 @@ export interface Plan {
   readonly aimed: readonly Aimed[];
   /** Every file that was aimed at or edited, even where its bytes stay the same. */
   readonly changes: readonly FileChange[];
+  readonly conclusions: readonly Conclusion[];
   readonly leftovers: readonly Leftover[];
   readonly notes: readonly string[];
 }
@@ -33,6 +44,8 @@ export interface Plan {
 export interface PlanOptions {
   /** Where the caller stands, for paths that are relative to it. */
   readonly cwd?: string | undefined;
+  readonly signal?: AbortSignal | undefined;
+  readonly mayRun?: boolean;
   /** Throws unless the caller has seen what the patches are based on. */
   readonly ground?: (claims: readonly Claim[]) => void;
 }
@@ -40,7 +53,7 @@ export interface PlanOptions {
 export async function planPatches(
   view: IndexView,
   patches: readonly Patch[],
-  { cwd, ground }: PlanOptions = {},
+  { cwd, signal, mayRun = false, ground }: PlanOptions = {},
 ): Promise<Plan> {
   const files = new Map<string, Promise<OpenFile>>();
   const open = (path: string): Promise<OpenFile> => getOrCreate(files, path, () => openFile(view, path));
@@ -67,30 +80,66 @@ export async function planPatches(
   const changes: FileChange[] = [];
   const edits = new Map<string, PlannedEdit[]>();
   const imports: [Step, number][] = [];
-  const renames: Rename[] = [];
+  const refactorings: [Refactoring, number][] = [];
   const add = (path: string, patch: number, more: readonly TextEdit[], subject?: Span): void => {
     const list = getOrCreate(edits, path, () => []);
     for (const { start, end, text } of more) list.push({ start, end, text, patch, subject });
   };
-  for (const [index, { patch, path, excerpt }] of aimed.entries()) {
+  for (const [index, { patch, path, excerpt, paths = [path] }] of aimed.entries()) {
     await numbered(index, async () => {
       const { action, value = "" } = patch;
-      if (!excerpt) return changes.push(await createdFile(path, value, index, view.config));
-      const file = await open(path);
-      if (action === "DELETE_FILE") return changes.push(deletedFile(file, index));
-      const symbol = excerpt.target.is === "symbol" ? excerpt.target.symbol : undefined;
-      const step: Step = { patch, value, file, excerpt, symbol, note: (text) => notes.add(text) };
+      if (action === "CREATE_FILE") return changes.push(await createdFile(path, value, index, view.config));
+      if (action === "DELETE_FILE") return changes.push(deletedFile(await open(path), index));
+      const symbol = excerpt?.target.is === "symbol" ? excerpt.target.symbol : undefined;
+      const note = (text: string): unknown => notes.add(text);
+      const step = excerpt && { patch, value, file: await open(path), excerpt, symbol, note };
+      const refactor = REFACTORINGS[action];
+      if (refactor) {
+        const refactoring = await refactor({ view, patch, step, path, paths, cwd, signal, mayRun, open });
+        for (const [editedIn, more] of refactoring.edits) add(editedIn, index, more);
+        return refactorings.push([refactoring, index]);
+      }
+      if (
+        !step ||
+        action === "MOVE" ||
+        action === "CHANGE_SIGNATURE" ||
+        action === "REWRITE" ||
+        action === "UNDO"
+      )
+        throw new PleatError("UNSUPPORTED", `${action} does not work on ${path}.`);
       if (action === "ADD_IMPORT") return imports.push([step, index]);
-      if (action !== "RENAME") return add(path, index, await editsOf(step), subjectOf(step));
-      const rename = await (await import("./rename/rename.ts")).planRename(view, step, open);
-      for (const [renamedIn, more] of rename.edits) add(renamedIn, index, more);
-      return renames.push(rename);
+      return add(path, index, await editsOf(step), subjectOf(step));
     });
   }
   for (const [path, [first, ...rest]] of groupBy(imports, ([step]) => step.file.path)) {
     if (!first) continue;
     const more = await numbered(first[1], () => addImports([first[0], ...rest.map(([step]) => step)]));
     add(path, first[1], more);
+  }
+  const owners = new Map(changes.map(({ path, map }) => [foldedPath(path), map.edits[0]?.patch ?? 0]));
+  for (const [{ created = [], moved = [], deleted = [] }, index] of refactorings) {
+    await numbered(index, async () => {
+      const more: FileChange[] = [];
+      for (const [path, text] of created)
+        more.push(await createdFile(newPath(view, path, undefined), text, index, view.config));
+      for (const path of deleted) more.push(deletedFile(await open(path), index));
+      for (const [path, to] of moved) {
+        const [stored, arrival] = [view.requireFile(path), newPath(view, to, undefined)];
+        if (stored.status === "withheld") requireReadable(stored);
+        const planned = inStackingOrder(aimed, edits.get(path) ?? []);
+        more.push(
+          ...(isReadable(stored)
+            ? await movedFile(await open(path), arrival, planned, index, view.config)
+            : movedBytes(view.root, path, arrival)),
+        );
+      }
+      for (const { path } of more) {
+        const owner = owners.get(foldedPath(path));
+        if (owner !== undefined && owner !== index) throw overlapError(path, owner, index);
+        owners.set(foldedPath(path), index);
+      }
+      changes.push(...more);
+    });
   }
   for (const [path, planned] of edits) {
     // A rename need not follow a reference into a file that the same set deletes.
@@ -103,8 +152,11 @@ export async function planPatches(
     if (!before && after) requireVacant(view.root, path);
   }
   changes.sort((a, b) => compareText(a.path, b.path));
-  const leftovers = renames.flatMap((rename) => rename.verify(changes));
-  return { view, aimed, changes, leftovers, notes: [...notes] };
+  const conclusions: Conclusion[] = [];
+  for (const [refactoring, index] of refactorings)
+    conclusions.push(await numbered(index, () => refactoring.finish(changes)));
+  const leftovers = conclusions.flatMap((conclusion) => conclusion.leftovers ?? []);
+  return { view, aimed, changes, conclusions, leftovers, notes: [...notes] };
 }
 
 export function isEffective({ before, after }: FileChange): boolean {

@@ -3,6 +3,7 @@ import { lineRange, listed, plural } from "../base/text.ts";
 import { describeFinding } from "../check/findings.ts";
 import type { BrokenReference } from "./broken.ts";
 import type { ChangedFile, ChangedSymbol, WrittenNode } from "./outcome.ts";
+import type { Conclusion } from "./refactoring.ts";
 import type { Leftover } from "./rename/leftovers.ts";
 import type { Finding, Verdict } from "./review.ts";
 
@@ -20,6 +21,8 @@ export interface PatchResult {
   broken: BrokenReference[];
   /** What a rename left, though it may mean the symbol. */
   leftovers: Leftover[];
+  /** What each action over many files says of itself: that it is complete, or what is left. */
+  report: string[];
   /** What `check` finds in the new text and did not in the old. */
   warnings: Finding[];
   notes: string[];
@@ -59,14 +62,20 @@ export function renderResult(
   );
   for (const [name, uses] of groupBy(unreported, (use) => use.name))
     lines.push(`${name} is gone but still used: ${placesOf(uses)}`);
-  for (const [reason, left] of groupBy(result.leftovers, (leftover) => leftover.reason))
-    lines.push(`Not renamed (${reason}): ${placesOf(left)}`);
+  lines.push(...result.report);
   lines.push(...describeFindings(result.warnings).map((text) => `warning: ${text}`), ...result.notes);
   if (validation) lines.push(validation.text);
   const advice =
     validation?.verdict === "failed" ? " Fix the patch." : id ? ` Apply it with proposal ${id}` : "";
   if (status === "proposed" || status === "validated") lines.push(`Nothing was written.${advice}`);
   return lines.join("\n");
+}
+
+export function conclusionLines({ lines, leftovers = [] }: Conclusion): readonly string[] {
+  if (lines.length > 0) return lines;
+  return [...groupBy(leftovers, ({ reason }) => reason)].map(
+    ([reason, left]) => `Not renamed (${reason}): ${placesOf(left)}`,
+  );
 }
 
 export function describeFindings(findings: readonly Finding[]): string[] {

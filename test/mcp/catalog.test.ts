@@ -11,7 +11,7 @@ test.each([[[]], [["--allow-run"]]])(
     const tools = await mcp.tools();
     const instructions = mcp.client.getInstructions()!;
     const count = await loadTokenCounter();
-    expect(count(JSON.stringify(tools)) + count(instructions)).toBeLessThan(1200);
+    expect(count(JSON.stringify(tools)) + count(instructions)).toBeLessThan(1500);
     // Claude Code cuts each of these at 2 KB.
     for (const text of [instructions, ...tools.map(({ description }) => description!)]) {
       expect(Buffer.byteLength(text)).toBeLessThan(2000);

@@ -7,7 +7,14 @@ import { howShown, recordShown } from "../../store/grounding.ts";
 import type { StateDatabase } from "../../store/state-database.ts";
 import type { Action, Patch } from "../patch.ts";
 
-const SELF_PROVING: ReadonlySet<Action> = new Set(["REPLACE_TEXT", "ADD_IMPORT", "CREATE_FILE"]);
+/**
+ * Which patches need the hash of a target that was shown. `overwrites`: those that overwrite text unquoted.
+ * `unquoted`: all that do not quote their target. `shown`: none, as this very call shows the targets.
+ * `settled`: none, for a proposal whose files are known to be unchanged.
+ */
+export type Grounding = "overwrites" | "unquoted" | "shown" | "settled";
+
+const SELF_PROVING: ReadonlySet<Action> = new Set(["REPLACE_TEXT", "REWRITE", "ADD_IMPORT", "CREATE_FILE"]);
 const OVERWRITES_ALL: ReadonlySet<Action> = new Set([
   "REPLACE_NODE",
   "REPLACE_BODY",
@@ -37,10 +44,10 @@ export function requireGrounded(
   view: IndexView,
   state: StateDatabase,
   claims: readonly Claim[],
-  isShownNow: boolean,
+  grounding: Grounding,
 ): void {
   const failed = claims.flatMap((claim) => {
-    const reason = whyUngrounded(state, claim, isShownNow);
+    const reason = whyUngrounded(state, claim, grounding);
     return reason ? { excerpt: claim.excerpt, reason } : [];
   });
   const unique = uniqueBy(failed, ({ excerpt }) => spellTarget(excerpt.target));
@@ -85,12 +92,14 @@ export function requireGrounded(
 function whyUngrounded(
   state: StateDatabase,
   { patch, excerpt }: Claim,
-  isShownNow: boolean,
+  grounding: Grounding,
 ): string | undefined {
   const given = patch.based_on_content_hash?.trim().toLowerCase() || undefined;
   if (patch.action === "ADD_IMPORT") return undefined;
   if (given !== undefined && given !== excerpt.contentHash) return "is not what that hash names";
-  if (isShownNow || SELF_PROVING.has(patch.action)) return undefined;
+  if (grounding === "shown" || SELF_PROVING.has(patch.action)) return undefined;
+  if (grounding === "overwrites" && !OVERWRITES_ALL.has(patch.action) && patch.action !== "UPDATE_FIELD")
+    return undefined;
   if (given === undefined) return "needs a hash";
   const shown = howShown(state, excerpt.target.path, excerpt.contentHash);
   if (shown === "never") return "has not been shown";

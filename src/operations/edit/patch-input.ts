@@ -8,7 +8,15 @@ import type { CommandLine } from "../operation.ts";
 function tolerant(given: unknown): unknown {
   if (typeof given !== "object" || given === null || Array.isArray(given)) return given;
   const patch = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
-  const { action, field, value } = patch;
+  const { action, field, value, also, arguments: passed } = patch;
+  if (typeof also === "string") patch.also = [also];
+  if (typeof passed === "object" && !Array.isArray(passed))
+    patch.arguments = Object.fromEntries(
+      Object.entries(passed).map(([name, code]) => [
+        name,
+        /^(?:number|boolean)$/.test(typeof code) ? String(code) : code,
+      ]),
+    );
   if (typeof action === "string") patch.action = action.toUpperCase();
   if (typeof value === "number" && field === "value") patch.value = String(value);
   if (
@@ -28,17 +36,24 @@ const JOINERS: Readonly<Record<string, string>> = {
 };
 
 const patchObject = z.strictObject({
-  target_node: z.string(),
+  target_node: z.string().default(""),
   action: z.enum(ACTIONS).default("REPLACE_TEXT"),
   based_on_content_hash: z.string().optional(),
   old: z.string().optional(),
   new: z.string().optional(),
   value: z.string().optional(),
   field: z.enum(FIELDS).optional(),
+  all: z.boolean().optional(),
+  regex: z.boolean().optional(),
+  also: z.array(z.string()).optional(),
+  arguments: z.object({}).catchall(z.string()).optional(),
+  trust_syntax: z.boolean().optional(),
 });
 
+type GivenPatch = Omit<z.input<typeof patchObject>, "also"> & { also?: readonly string[] | "possible" };
+
 export const patchesField = z
-  .array(z.preprocess<unknown, typeof patchObject, z.input<typeof patchObject>>(tolerant, patchObject))
+  .array(z.preprocess<unknown, typeof patchObject, GivenPatch>(tolerant, patchObject))
   .min(1);
 
 export const reviewFields = {

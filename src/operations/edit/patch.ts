@@ -1,32 +1,45 @@
 import * as z from "zod";
 import { PleatError } from "../../base/errors.ts";
+import type { Grounding } from "../../edit/guards/grounding.ts";
 import type { PatchResult } from "../../edit/report.ts";
 import type { Answer } from "../../read/answer.ts";
 import type { ExpandedNode } from "../../read/expand.ts";
-import { defineOperation } from "../operation.ts";
+import { type Call, defineOperation } from "../operation.ts";
 import { patchCommandLine, patchesField, reviewFields } from "./patch-input.ts";
+
+const patchInput = z.strictObject({
+  patches: patchesField.optional(),
+  ...reviewFields,
+  proposal: z.string().optional().describe("A dry run's id"),
+});
 
 export const patch = defineOperation({
   name: "patch",
   summary:
-    "Edit files, all or nothing. Prefer old (occurs once in the target) and new: no action or hash needed, and a search hit is enough to quote. Other actions take value and the hash from expand.",
+    "Edit files, all or nothing. Default: old (once in the target) to new; a search hit is enough to quote. " +
+    "With all: every match in a file, folder or glob; with regex, new may use $1. " +
+    "REWRITE: the same for code patterns with $X, $$$XS. Other actions take value. " +
+    "These update every use: RENAME (old: a local; also: path:line or possible), MOVE (to a path), " +
+    "CHANGE_SIGNATURE (the parameter list; arguments: {new parameter: what callers pass}). " +
+    "Only REPLACE_NODE/BODY, DELETE_* and UPDATE_FIELD need expand's hash.",
   effect: "write",
-  input: z.strictObject({
-    patches: patchesField.optional(),
-    ...reviewFields,
-    proposal: z.string().optional().describe("A dry run's id"),
-  }),
+  input: patchInput,
   runFields: ["validate"],
   cli: patchCommandLine,
 
-  async run(call, { patches, proposal, dry_run: isDryRun = false, validate: validates = false }) {
-    const { runPatches, runProposal } = await import("../../edit/apply.ts");
-    if (patches && !proposal)
-      return runPatches(call, { patches, isDryRun, validates, grounding: "required" });
-    if (proposal && !patches) return runProposal(call, proposal, { isDryRun, validates });
-    throw new PleatError("INVALID_INPUT", 'patch: give either "patches" or "proposal".');
-  },
+  run: (call, input) => runPatchInput(call, input, "overwrites"),
 });
+
+export async function runPatchInput(
+  call: Call,
+  { patches, proposal, dry_run: isDryRun = false, validate: validates = false }: z.output<typeof patchInput>,
+  grounding: Grounding,
+): Promise<Answer<PatchResult>> {
+  const { runPatches, runProposal } = await import("../../edit/apply.ts");
+  if (patches && !proposal) return runPatches(call, { patches, isDryRun, validates, grounding });
+  if (proposal && !patches) return runProposal(call, proposal, { isDryRun, validates });
+  throw new PleatError("INVALID_INPUT", 'patch: give either "patches" or "proposal".');
+}
 
 export const patchBatch = defineOperation({
   ...patch,

@@ -1,14 +1,10 @@
-import picomatch from "picomatch";
 import { groupBy } from "../../base/collections.ts";
-import { PleatError } from "../../base/errors.ts";
-import { isWithin } from "../../base/paths.ts";
 import { clip, lineRange, plural } from "../../base/text.ts";
 import { isReadable } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
-import type { StoredFile } from "../../store/index-store.ts";
 import type { Answer, Ladder } from "../answer.ts";
 import { lineText } from "../line-text.ts";
-import { projectPath } from "../paths.ts";
+import { filesMatching } from "../file-selection.ts";
 import { similarTargets } from "../symbol-lookup.ts";
 import { type Hit, findHits } from "./hits.ts";
 
@@ -108,23 +104,6 @@ export function search(
 /** Its line says more than its signature, which lacks the value, and saves a call to `expand`. */
 function isOneLiner({ isDefinition, symbol }: Hit): boolean {
   return isDefinition && symbol !== undefined && symbol.startLine === symbol.endLine && !symbol.isRestricted;
-}
-
-function filesMatching(view: IndexView, within: string, cwd: string | undefined): StoredFile[] {
-  const path = projectPath(view, within, cwd);
-  // A real path such as app/[id] is no glob.
-  const isPath = view.files.get(path) !== undefined || view.files.hasDirectory(path);
-  const glob = within.replaceAll("\\", "/").startsWith("!") ? within : path;
-  const matches = isPath
-    ? (each: string): boolean => isWithin(path, each)
-    : picomatch(glob, { dot: true, basename: !glob.includes("/") });
-  const files = view.files.all.filter((file) => matches(file.path));
-  if (files.length > 0) return files;
-  throw new PleatError(
-    "TARGET_NOT_FOUND",
-    `No file matches ${within}. Give a folder, a file, or a glob such as src/**/*.ts.`,
-    { suggestions: [] },
-  );
 }
 
 /** Files and symbols come in the order of their best hit, and a symbol's lines in their own. */

@@ -1,5 +1,6 @@
 import { stemmer } from "stemmer";
 import { BoundedCache } from "./collections.ts";
+import { escapeRegExp } from "./text.ts";
 
 const IDENTIFIER = /[\p{L}_][\p{L}\p{N}_]*/gu;
 const WORD = /\p{Lu}+(?!\p{Ll})\p{N}*|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}]+\p{N}*/gu;
@@ -39,4 +40,11 @@ export function splitIntoStems(identifier: string): string[] {
 
 export function stemsInText(text: string): Set<string> {
   return new Set(identifiersIn(text).flatMap(stemsOf));
+}
+
+/** Finds a name where it is not part of a longer one. */
+export function wordPattern(name: string): RegExp {
+  const word = escapeRegExp(name);
+  // The word comes first, so that the engine can skip ahead to it.
+  return new RegExp(`${word}(?<![\\p{ID_Continue}$]${word})(?![\\p{ID_Continue}$])`, "gu");
 }

@@ -10,12 +10,16 @@ import { hasFlag, isTypeKind } from "../model/facts.ts";
 import type { Term } from "../model/terms.ts";
 import type { Environments } from "../libraries/environments.ts";
 import { memberNames } from "../libraries/surface.ts";
+import { unreadMentions } from "../read/unread.ts";
 import type { ReferenceFilter } from "./files.ts";
+import type { Unknown } from "./findings.ts";
 
 export interface Dependents {
   readonly paths: readonly string[];
   /** Passes the references whose meaning may have changed. */
   readonly filter: ReferenceFilter;
+  /** Where a changed name stands in code that cannot be checked. */
+  readonly unread: readonly Unknown[];
 }
 
 export async function dependentsOf(
@@ -26,12 +30,17 @@ export async function dependentsOf(
   const names = new Set<string>();
   const moduleWords = new Set<string>();
   const families = new Set<string>();
+  const unread: Unknown[] = [];
   for (const path of changed) {
     const [old, fresh] = [before.state.outline(path), after.state.outline(path)];
     if (!old?.language.loadCheckRules) continue;
     families.add(old.language.family);
     const own = await changedNames(before, old, fresh);
-    for (const name of own) names.add(name);
+    for (const name of own) {
+      names.add(name);
+      for (const { path: user, line } of unreadMentions(after.state.view, name, old.language))
+        unread.push({ name, path: user, line, reason: `it changed in ${path}, and this file is not parsed` });
+    }
     // Importers need not spell a default export's name, and may take nothing at all from a module.
     if (!fresh || own.has("default") || old.module.value)
       for (const part of [fileNameOf(path), fileNameOf(directoryOf(path))])
@@ -55,6 +64,7 @@ export async function dependentsOf(
     paths: [...paths].filter(
       (path) => !changed.includes(path) && families.has(after.state.outline(path)?.language.family ?? ""),
     ),
+    unread,
     filter: ({ term }, file) => isAffected(term, file),
   };
 }

@@ -57,7 +57,8 @@ export async function checkChange(
     for (const key of ["files", "names", "untyped"] as const)
       report.checked[key] = ofDependents.checked[key] + ofImporters.checked[key];
   const findings = [...report.findings, ...ofDependents.findings, ...ofImporters.findings].sort(byPlace);
-  if (findings.length === 0 && report.unknown.length === 0) return report;
+  if (findings.length === 0 && report.unknown.length === 0)
+    return { ...report, unknown: [...dependents.unread] };
 
   const removed = changed.filter((path) => !afterState.hasFile(path));
   const involved = new Set([...findings, ...report.unknown].map(({ path }) => path));
@@ -89,7 +90,10 @@ export async function checkChange(
   return {
     ...report,
     findings: renamed.fresh,
-    unknown: report.unknown.filter(({ path, name }) => !known.has(`${homeOf(path)}\0${name}`)),
+    unknown: [
+      ...dependents.unread,
+      ...report.unknown.filter(({ path, name }) => !known.has(`${homeOf(path)}\0${name}`)),
+    ],
   };
 }
 

@@ -12,6 +12,7 @@ import { readRawFile } from "../workspace/disk.ts";
 import { decodeFile } from "../workspace/encoding.ts";
 import { readGit, readGitList } from "../workspace/git.ts";
 import { ignoredBy } from "../workspace/patterns.ts";
+import { notCheckedOut, readBlobs } from "../workspace/sparse.ts";
 import { dependencyListsOf } from "./dependencies.ts";
 import { holdsCode } from "./files.ts";
 import type { CheckReport } from "./findings.ts";
@@ -35,7 +36,7 @@ export async function checkUncommitted(view: IndexView, disk: GuardedDisk): Prom
       if (blobIdOf(view, file, entry.id.length) !== entry.id) differing.push([file.path, entry.id]);
     } else if (!entry || isReadable(file)) changes.push({ path: file.path, text: undefined });
   }
-  let sparse: ReadonlySet<string> | undefined;
+  let sparse: ReadonlyMap<string, string> | undefined;
   for (const [path, { id, isFile }] of committed) {
     const isUnlisted = isFile && matters(path) && !view.files.get(path) && !isIgnored(path);
     if (
@@ -50,7 +51,13 @@ export async function checkUncommitted(view: IndexView, disk: GuardedDisk): Prom
     differing.map(([, blob]) => blob),
   );
   for (const [index, [path]] of differing.entries()) {
-    const text = textOf(contents[index] ?? Buffer.alloc(0), path);
+    const bytes = contents[index];
+    if (!bytes)
+      throw new PleatError(
+        "IO_ERROR",
+        "Git could not read the last commit's files. Name the files to check.",
+      );
+    const text = textOf(bytes, path);
     const file = view.files.get(path);
     if (!file || text === undefined || !isCheckoutOf(text, view.root, file)) changes.push({ path, text });
   }
@@ -71,12 +78,6 @@ function committedEntries(root: string): Map<string, { id: string; isFile: boole
       return [path, { id, isFile: entry.startsWith("100") }];
     }),
   );
-}
-
-/** What a sparse checkout leaves out, which nobody deleted. */
-function notCheckedOut(root: string): Set<string> {
-  const entries = readGitList(root, ["ls-files", "-z", "-t"]) ?? [];
-  return new Set(entries.filter((entry) => entry.startsWith("S ")).map((entry) => entry.slice(2)));
 }
 
 function textOf(bytes: Buffer, path: string): string | undefined {
@@ -114,21 +115,4 @@ function blobIdOf(view: IndexView, file: StoredFile, digits: number): string | u
     if (!isReadable(file)) return undefined;
     throw error;
   }
-}
-
-function readBlobs(root: string, blobs: readonly string[]): Buffer[] {
-  if (blobs.length === 0) return [];
-  const output = readGit(root, ["cat-file", "--batch"], `${blobs.join("\n")}\n`);
-  let at = 0;
-  return blobs.map(() => {
-    const start = (output?.indexOf("\n", at) ?? -1) + 1;
-    const size = Number(/ blob (\d+)\n$/.exec(output?.toString("latin1", at, start) ?? "")?.[1]);
-    if (!output || Number.isNaN(size))
-      throw new PleatError(
-        "IO_ERROR",
-        "Git could not read the last commit's files. Name the files to check.",
-      );
-    at = start + size + 1;
-    return output.subarray(start, start + size);
-  });
 }

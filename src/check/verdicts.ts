@@ -1,14 +1,19 @@
 // Whether one name exists: in the project, or in a library.
 import { PleatError } from "../base/errors.ts";
+import { extensionOf } from "../base/paths.ts";
+import { listed } from "../base/text.ts";
 import { WHOLE_SCOPE } from "../index/keys.ts";
 import type { IndexedSymbol } from "../index/outline.ts";
 import { alternativesOf, symbolsValue } from "../index/resolve/values.ts";
 import { isTypeKind } from "../model/facts.ts";
+import { languageOfPath } from "../languages/registry.ts";
 import type { Language } from "../model/language.ts";
 import { type ApiLookup, followMembers, lookUpApi, shownPath } from "../libraries/api.ts";
 import type { Environments } from "../libraries/environments.ts";
 import { isLibraryFile } from "../libraries/outlines.ts";
 import { similarTargets, symbolsMatching } from "../read/symbol-lookup.ts";
+import { unreadMentions, unsearchedFiles } from "../read/unread.ts";
+import { holdsCode } from "./files.ts";
 import type { Skipped } from "./findings.ts";
 
 export interface Verdict {
@@ -36,7 +41,33 @@ export async function apiVerdict(
   if (!lookup)
     return { verdict: "unknown", name, reason: `check does not support ${language?.id}`, suggestions: [] };
   const own = lookup.isRecognised ? undefined : await projectVerdict(environments, name, language);
-  return own ?? verdictOf(environments, name, lookup);
+  if (own) return own;
+  const verdict = verdictOf(environments, name, lookup);
+  if (verdict.verdict !== "missing" || lookup.isRecognised) return verdict;
+  return (
+    doubtFromUnread(environments, name, verdict.suggestions) ??
+    doubtFromLanguages(environments, verdict, language)
+  );
+}
+
+function doubtFromUnread({ state }: Environments, name: string, suggestions: string[]): Verdict | undefined {
+  const [mention] = unreadMentions(state.view, name.split(/[.#]/).at(-1) ?? name);
+  const reason = `${mention?.path} mentions it, and could not be parsed`;
+  return mention && { verdict: "unknown", name, reason, suggestions };
+}
+
+/** A name that none of the libraries we read has may be from one of a language whose libraries we do not. */
+function doubtFromLanguages(
+  { state }: Environments,
+  verdict: Verdict,
+  stated: Language | undefined,
+): Verdict {
+  const code = state.files.all.filter((file) => holdsCode(file));
+  const unchecked = code.filter(({ path }) => !languageOfPath(path)?.loadCheckRules);
+  if (stated || unchecked.length * 2 <= code.length) return verdict;
+  const extensions = [...new Set(unchecked.map(({ path }) => extensionOf(path)))];
+  const reason = `check cannot read the libraries of most of this project (${listed(extensions, 3, ", ")}); give lang if it is another's`;
+  return { verdict: "unknown", name: verdict.name, reason, suggestions: [] };
 }
 
 export async function symbolVerdict(
@@ -47,28 +78,13 @@ export async function symbolVerdict(
   const { state } = environments;
   const own = await projectVerdict(environments, name, language);
   if (own) return own;
-  const last = name.split(/[.#]/).at(-1) ?? name;
-  const unparsed = state.filesMentioning(last).find((path) => {
-    const file = state.files.get(path);
-    return (
-      file?.reason ||
-      (file?.language && state.outline(path)?.language.loadCheckRules === undefined && file.symbols === 0)
-    );
-  });
   const suggestions = similarTargets(state.view, name);
-  if (unparsed)
-    return {
-      verdict: "unknown",
-      name,
-      reason: `${unparsed} mentions it, and could not be parsed`,
-      suggestions,
-    };
+  const doubt = doubtFromUnread(environments, name, suggestions);
+  if (doubt) return doubt;
   const lookup =
     name.includes(".") && !name.includes("#") ? await lookUpApi(environments, name, language) : undefined;
   if (lookup?.isRecognised) return verdictOf(environments, name, lookup);
-  const skipped = state.files.all
-    .filter(({ language: id, status }) => id !== null && (status === "withheld" || status === "skipped"))
-    .map(({ path, reason }) => ({ path, reason: reason ?? "" }));
+  const skipped = unsearchedFiles(state.view, language);
   return {
     verdict: "missing",
     name,

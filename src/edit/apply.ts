@@ -9,7 +9,7 @@ import { spellTarget } from "../read/targets.ts";
 import { howShown } from "../store/grounding.ts";
 import { type Proposal, loadProposal, saveProposal } from "../store/proposals.ts";
 import { type Prepared, answerOf } from "./answer.ts";
-import { danglingReferences } from "./broken.ts";
+import { danglingReferences, unreadUsesOfRemoved } from "./broken.ts";
 import { type Committed, changedSincePlanned, hashOf, withWriteLock } from "./commit/commit.ts";
 import { hashOnDisk } from "./commit/files.ts";
 import { newChangeId } from "./commit/journal.ts";
@@ -148,7 +148,7 @@ async function prepare(
     ...(grounding !== "settled" && { cwd, ground }),
   });
   const { warnings, notes } = await findingsOf(planned);
-  const plan = { ...planned, notes: [...planned.notes, ...notes] };
+  const plan = { ...planned, notes: [...planned.notes, ...unreadUsesOfRemoved(planned), ...notes] };
   if (call.config.rejectFindings && warnings.length > 0) {
     throw new PleatError(
       "VALIDATION_FAILED",

@@ -1,9 +1,14 @@
 import { uniqueBy } from "../base/collections.ts";
 import { LineMap } from "../base/positions.ts";
-import type { IndexedSymbol } from "../index/outline.ts";
+import { plural } from "../base/text.ts";
+import { wordPattern } from "../base/words.ts";
+import { type IndexedSymbol, isLocal } from "../index/outline.ts";
 import type { IndexView } from "../index/view.ts";
 import { hasFlag } from "../model/facts.ts";
+import { type Mention, listMentions, listUnread, mentionsOf, unsearchedFor } from "../read/unread.ts";
 import type { Plan } from "./plan.ts";
+
+const MAX_NOTES = 8;
 
 /** A use that remains of a symbol that is gone. */
 export interface BrokenReference {
@@ -17,9 +22,8 @@ export interface Dangling extends BrokenReference {
   readonly start: number;
 }
 
-/** The certain references to what the plan removes, which the plan leaves in place. */
-export function danglingReferences({ view, aimed, changes }: Plan): Dangling[] {
-  const gone = changes.flatMap(({ file, result, map }) => {
+function removedSymbols({ aimed, changes }: Plan): IndexedSymbol[] {
+  return changes.flatMap(({ file, result, map }) => {
     const after = result?.outline;
     if (result && !after) return [];
     // A rename answers for its own references.
@@ -35,7 +39,43 @@ export function danglingReferences({ view, aimed, changes }: Plan): Dangling[] {
       return !twin || (hasFlag(symbol, "exported") && !hasFlag(twin, "exported"));
     });
   });
-  const dangling = gone.flatMap((symbol) =>
+}
+
+/** What may still use a symbol that the plan removes, in code that was not parsed. */
+export function unreadUsesOfRemoved(plan: Plan): string[] {
+  const { view, changes } = plan;
+  const isAdded = ({ name }: IndexedSymbol): boolean =>
+    changes.some(
+      ({ file, result }) =>
+        (result?.outline?.named(name).length ?? 0) > (file?.outline?.named(name).length ?? 0),
+    );
+  const gone = uniqueBy(removedSymbols(plan), ({ name }) => name).filter((symbol) => !isAdded(symbol));
+  const remains = ({ path }: Mention, name: string): boolean => {
+    const change = changes.find((each) => each.path === path);
+    return !change || wordPattern(name).test(change.result?.visible ?? "");
+  };
+  const notes = gone.flatMap((symbol) => {
+    const mentions = mentionsOf(view, symbol).filter((mention) => remains(mention, symbol.name));
+    if (mentions.length === 0) return [];
+    return `${symbol.qualifiedName} is gone but may be used in code that was not parsed: ${listMentions(mentions)}`;
+  });
+  const [widest] = gone.toSorted((a, b) => Number(isLocal(a)) - Number(isLocal(b)));
+  const unsearched = widest ? unsearchedFor(view, widest) : [];
+  return [
+    ...notes.slice(0, MAX_NOTES),
+    ...(notes.length > MAX_NOTES
+      ? [`The same goes for ${plural(notes.length - MAX_NOTES, "more symbol")}.`]
+      : []),
+    ...(unsearched.length > 0
+      ? [`What is gone may be used in code that was not searched: ${listUnread(unsearched)}.`]
+      : []),
+  ];
+}
+
+/** The certain references to what the plan removes, which the plan leaves in place. */
+export function danglingReferences(plan: Plan): Dangling[] {
+  const { view, changes } = plan;
+  const dangling = removedSymbols(plan).flatMap((symbol) =>
     view.linksTo(symbol).flatMap(({ path, start, line, name, isCertain }) => {
       const change = changes.find((each) => each.path === path);
       if (!isCertain || (change && !change.result)) return [];

@@ -1,5 +1,6 @@
 import { getOrCreate } from "../base/collections.ts";
 import { PleatError } from "../base/errors.ts";
+import { identifiersIn, stemsOf } from "../base/words.ts";
 import type { IndexStore, StoredFile, SymbolChange } from "../store/index-store.ts";
 import type { Config } from "../workspace/config.ts";
 import type { DocumentCache } from "./document-cache.ts";
@@ -108,6 +109,12 @@ export class IndexView {
   filesWithStem(stem: string): [StoredFile, number][] {
     const counts = this.#parts.store.filesWithStem(stemKey(stem));
     return this.files.withIds(counts.keys()).map((file) => [file, counts.get(file.id) ?? 0]);
+  }
+
+  /** Among them are all the readable files in which a word stands. */
+  filesThatMayHold(word: string): readonly StoredFile[] {
+    const stem = stemsOf(identifiersIn(word)[0] ?? "").at(-1);
+    return stem === undefined ? this.files.all : this.filesWithStem(stem).map(([file]) => file);
   }
 
   /** Every name that a file uses, resolved or not. */

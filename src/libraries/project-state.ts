@@ -1,7 +1,6 @@
 import { basename } from "node:path";
 import { getOrCreate } from "../base/collections.ts";
 import { escapeRegExp } from "../base/text.ts";
-import { identifiersIn, stemsOf } from "../base/words.ts";
 import { FileTable } from "../index/file-table.ts";
 import {
   FileOutline,
@@ -135,9 +134,7 @@ export class ProjectState implements CheckedProject {
 
   filesMentioning(word: string): readonly string[] {
     return getOrCreate(this.#mentions, word, () => {
-      const stem = stemsOf(identifiersIn(word)[0] ?? "").at(-1);
-      const indexed =
-        stem === undefined ? this.view.files.all : this.view.filesWithStem(stem).map(([file]) => file);
+      const indexed = this.view.filesThatMayHold(word);
       const whole = new RegExp(`(?<![\\p{L}\\p{N}_])${escapeRegExp(word)}(?![\\p{L}\\p{N}_])`, "u");
       const paths = new Set([...indexed.map(({ path }) => path), ...this.#replaced.keys()]);
       return [...paths].filter((path) => whole.test(this.text(path) ?? ""));

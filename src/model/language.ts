@@ -11,6 +11,8 @@ export interface Language {
   readonly id: string;
   /** Languages of one family can refer to each other's symbols. */
   readonly family: string;
+  /** Other families whose symbols its code can use, unseen by the resolver. A name of theirs in it is a possible use. */
+  readonly alsoUses?: readonly string[];
   readonly extensions: readonly string[];
   readonly modules: ModuleRules;
   isTestFile(path: string): boolean;

@@ -1,5 +1,6 @@
 import type { IndexView } from "../index/view.ts";
 import { displayText } from "./excerpt.ts";
+import type { Mention } from "./unread.ts";
 
 const MAX_LINE_LENGTH = 160;
 
@@ -17,4 +18,9 @@ export function lineText(view: IndexView, path: string, line: number, focus: num
     .replace(/^[\uDC00-\uDFFF]|[\uD800-\uDBFF]$/g, "")
     .trimEnd();
   return `${start > first ? "…" : ""}${text}${end < whole.end ? "…" : ""}`;
+}
+
+/** A mention's line of source, or else why it cannot be shown. */
+export function mentionText(view: IndexView, { path, line, start, reason, isIndexed }: Mention): string {
+  return isIndexed ? lineText(view, path, line, start) : `[${reason}]`;
 }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { PleatError } from "../base/errors.ts";
 import { clip, lineRange, plural } from "../base/text.ts";
+import { identifiersIn } from "../base/words.ts";
 import { ID_PATTERN } from "../index/ids.ts";
 import { type IndexedSymbol, addressOf } from "../index/outline.ts";
 import { requireReadable } from "../index/source-text.ts";
@@ -9,6 +10,7 @@ import type { IndexView } from "../index/view.ts";
 import type { StoredFile } from "../store/index-store.ts";
 import { missingFileError, notFound, projectPath, similarPaths } from "./paths.ts";
 import { similarTargets, symbolsMatching } from "./symbol-lookup.ts";
+import { listMentions, unreadMentions } from "./unread.ts";
 
 export type Target =
   | { readonly is: "symbol"; readonly path: string; readonly symbol: IndexedSymbol }
@@ -61,11 +63,23 @@ export function findTargets(view: IndexView, given: string, cwd?: string): Targe
   if (places.length > 1 || /^\.|[\\/]/.test(target) || existsSync(join(view.root, path)))
     throw missingFileError(view, path);
   const files = target.includes(".") ? similarPaths(view, path) : [];
-  throw notFound(
-    target,
-    view.files.pathsNamed(target).length > 0
-      ? files
-      : [...similarTargets(view, target), ...files].slice(0, 5),
+  if (view.files.pathsNamed(target).length > 0) throw notFound(target, files);
+  throw symbolNotFound(view, target, [...similarTargets(view, target), ...files].slice(0, 5));
+}
+
+/** The name may still be defined in code that was not parsed. */
+function symbolNotFound(view: IndexView, target: string, suggestions: readonly string[]): PleatError {
+  const name = identifiersIn(target).at(-1) ?? target;
+  const mentions = unreadMentions(view, name);
+  if (mentions.length === 0) return notFound(target, suggestions);
+  const advice = suggestions.length > 0 ? `, or did you mean ${suggestions.join(", ")}?` : ".";
+  return new PleatError(
+    "TARGET_NOT_FOUND",
+    `No symbol is named ${target}, but ${name} stands in code that was not parsed: ${listMentions(mentions)}. Use path:first-last${advice}`,
+    {
+      suggestions,
+      mentions: mentions.slice(0, MAX_CANDIDATES).map(({ path, line }) => ({ name, path, line })),
+    },
   );
 }
 

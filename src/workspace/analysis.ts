@@ -4,6 +4,7 @@ import { LineMap, type Span, contains, mergeSpans } from "../base/positions.ts";
 import type { FileFacts, SymbolFact } from "../model/facts.ts";
 import type { Language } from "../model/language.ts";
 import { extractFacts, languageOfPath } from "../languages/registry.ts";
+import { isProseOrData } from "../languages/unparsed.ts";
 import type { Config } from "./config.ts";
 import { type Protection, findProtections, holdsDirectiveComment, mentionsDirective } from "./directives.ts";
 import { decodeFile } from "./encoding.ts";
@@ -37,9 +38,6 @@ export type Analysis =
       readonly facts: SignedFacts;
       readonly reason?: string;
     };
-
-const PROSE_AND_DATA =
-  /^$|^\.(?:mdx?|markdown|rst|txt|adoc|json[5cl]?|ya?ml|toml|ini|cfg|conf|xml|html?|s?css|less|svg|[ct]sv|lock|mod|sum|work|pot?|in|map|snap|log|properties|typed)$/i;
 
 /** The language in which a file is parsed, unless the config leaves it out. */
 export function enabledLanguage(path: string, config: Config): Language | undefined {
@@ -141,8 +139,7 @@ function wholeFreeze(text: string): Protection[] {
 function whyUnparsed(path: string): string | undefined {
   const language = languageOfPath(path);
   if (language) return `${language.id} is not among the config's languages; read as text`;
-  const extension = extensionOf(path);
-  return PROSE_AND_DATA.test(extension) ? undefined : `unsupported language (${extension}); read as text`;
+  return isProseOrData(path) ? undefined : `unsupported language (${extensionOf(path)}); read as text`;
 }
 
 /** Very long lines make up nearly all of it, and they hold statements rather than one table of data. */

@@ -18,7 +18,11 @@ export function isTooRecent(stats: Stats, now: number): boolean {
  * A file's unmasked bytes. They may go to `analyzeFile`, `applyMask` and the commit path, and nowhere
  * else. It follows no symlink at the last step, and does not wait for a pipe.
  */
-export function readRawFile(root: string, path: string): { bytes: Buffer; stats: Stats } {
+export function readRawFile(
+  root: string,
+  path: string,
+  limit: number = LIMITS.fileBytes,
+): { bytes: Buffer; stats: Stats } {
   const descriptor = openSync(
     join(root, path),
     constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK,
@@ -26,8 +30,8 @@ export function readRawFile(root: string, path: string): { bytes: Buffer; stats:
   try {
     const stats = fstatSync(descriptor);
     if (!stats.isFile()) throw new PleatError("UNSUPPORTED", "not a regular file");
-    if (stats.size > LIMITS.fileBytes) {
-      throw new PleatError("LIMIT_EXCEEDED", `larger than ${LIMITS.fileBytes / 2 ** 20} MiB`);
+    if (stats.size > limit) {
+      throw new PleatError("LIMIT_EXCEEDED", `larger than ${limit / 2 ** 20} MiB`);
     }
     return { bytes: readFileSync(descriptor), stats };
   } finally {

@@ -76,7 +76,7 @@ test("code that cannot be seen into is mentioned", async () => {
   const { pleat } = createProject({ "a.py": "def f(): pass\n# @ai:restrict\ndef g(): f()\n" });
   expect(await pleat.refs({ target: "f" })).toMatchObject({
     callers: [],
-    notes: [expect.stringContaining("hidden in 1 file")],
+    notes: [expect.stringContaining("a.py (restricted)")],
   });
   expect(await failureOf(pleat.refs({ target: "a.py" }))).toMatchObject({ code: "INVALID_INPUT" });
 });

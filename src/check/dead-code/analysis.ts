@@ -6,7 +6,9 @@ import type { IndexView } from "../../index/view.ts";
 import { hasFlag } from "../../model/facts.ts";
 import { CERTAIN, likely, possible } from "../../model/liveness.ts";
 import { isTestPath } from "../../languages/registry.ts";
+import { isTemplate } from "../../languages/unparsed.ts";
 import { findTargets } from "../../read/targets.ts";
+import { unindexedCode } from "../../read/unread.ts";
 import type { PathTest } from "../../workspace/patterns.ts";
 import { spreadUse } from "./graph.ts";
 import { type LanguageSurvey, addImplicitUses, addUnreadCode } from "./implicit-uses.ts";
@@ -76,8 +78,12 @@ export async function analyzeUse(
             units.root.add(units.of(symbol), symbol.bases?.length ? PLUG_IN : NOT_IMPORTED);
     }
   }
-  for (const { path, status } of view.files.all)
-    if (status === "text" && counts(path)) mentions.addText(path, textOf(path) ?? "");
+  for (const { path, status } of view.files.all) {
+    const isOpaque = status === "text" || (status === "parsed" && isTemplate(path));
+    if (isOpaque && counts(path)) mentions.addText(path, textOf(path) ?? "");
+  }
+  for (const { path, reason, text } of unindexedCode(view))
+    if (text !== undefined && counts(path)) mentions.addText(path, text, reason === "minified");
   addUnreadCode(view, units);
 
   for (const target of options.entrypoints.flatMap((given) => findTargets(view, given, options.cwd))) {

@@ -13,6 +13,8 @@ import {
   possible,
 } from "../../model/liveness.ts";
 import { supertypesOf } from "../../read/refs/hierarchy.ts";
+import { languageOfPath } from "../../languages/registry.ts";
+import { unindexedCode } from "../../read/unread.ts";
 import type { Unit, Units } from "./units.ts";
 
 export interface LanguageSurvey {
@@ -107,6 +109,10 @@ export function addUnreadCode(view: IndexView, units: Units): void {
         near.set(view.files.get(reached)?.scope ?? scope, likely(doubt));
       if (!far.has(family)) far.set(family, possible(doubt));
     }
+  }
+  for (const { path, text } of unindexedCode(view)) {
+    const family = languageOfPath(path)?.family;
+    if (family && text === undefined) far.set(family, likely(`${path} was not read`));
   }
   for (const unit of units.all) {
     const { file } = unit.symbol;

@@ -41,9 +41,10 @@ export class Mentions {
   }
 
   /** A file that is not code, or whose references are not all known. */
-  addText(path: string, text: string): void {
+  addText(path: string, text: string, isBundle = false): void {
     const isProse = PROSE.test(path);
-    const use = (isProse ? possible : likely)(`${path} names it`);
+    // A bundle may hold the definition itself.
+    const use = (isProse || isBundle ? possible : likely)(`${path} names it`);
     for (const word of namesIn(text)) this.#units.root.add(this.#units.named(word, "any"), use);
     if (!isProse) this.#addFilesNamed(this.#units.root, text, path);
   }

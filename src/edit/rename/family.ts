@@ -1,6 +1,6 @@
 import { PleatError } from "../../base/errors.ts";
 import { slice } from "../../base/positions.ts";
-import { escapeRegExp } from "../../base/text.ts";
+import { wordPattern } from "../../base/words.ts";
 import { type IndexedSymbol, addressOf, isLocal, parentOf } from "../../index/outline.ts";
 import { containerNameOf } from "../../index/resolve/scope-index.ts";
 import { areTwins } from "../../index/resolve/values.ts";
@@ -43,12 +43,6 @@ export function isMember(symbol: IndexedSymbol): boolean {
     symbol.kind === "method" ||
     symbol.kind === "field"
   );
-}
-
-export function wordPattern(name: string): RegExp {
-  const word = escapeRegExp(name);
-  // The word comes first, so that the engine can skip ahead to it.
-  return new RegExp(`${word}(?<![\\p{ID_Continue}$]${word})(?![\\p{ID_Continue}$])`, "gu");
 }
 
 export function nameTaken(name: string, where: string): PleatError {

@@ -4,8 +4,8 @@ import { type FileOutline, type IndexedSymbol, parentOf } from "../../index/outl
 import { isReadable, protectionsOf } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
 import { isTypeKind } from "../../model/facts.ts";
-import { languageOfPath } from "../../languages/registry.ts";
 import { containerOf } from "../../read/refs/hierarchy.ts";
+import { mentionsOf, unsearchedFor } from "../../read/unread.ts";
 import { maskedSpans } from "../../workspace/analysis.ts";
 import type { FileChange } from "../file-change.ts";
 import type { OpenFile } from "../open-file.ts";
@@ -23,7 +23,7 @@ export interface Leftover {
   reason: string;
 }
 
-export interface Left extends Omit<Leftover, "line"> {
+export interface Left extends Leftover {
   readonly start?: number;
 }
 
@@ -146,13 +146,17 @@ function hiddenUses({ view, rules, family }: Renaming): Left[] {
 
 /** Listed whether or not the name is in there: to say which would tell of restricted text. */
 function unsearched({ view, symbol, reach }: Renaming): Left[] {
-  return view.files.all.flatMap((file): Left[] => {
-    const { path } = file;
-    if (reach?.has(path) === false || languageOfPath(path)?.family !== symbol.file.language.family) return [];
-    const reason = file.status === "skipped" ? "skipped, so not searched" : "restricted, so not searched";
-    if (!isReadable(file)) return [{ path, kind: "unsearched", reason }];
-    return maskedSpans(protectionsOf(file)).map(({ start }) => ({ path, start, kind: "unsearched", reason }));
+  const hidden = unsearchedFor(view, symbol).flatMap(({ path, reason: why }): Left[] => {
+    const file = view.files.get(path);
+    const left = { path, kind: "unsearched", reason: `${why}, so not searched` } as const;
+    return file && isReadable(file)
+      ? maskedSpans(protectionsOf(file)).map(({ start }) => ({ ...left, start }))
+      : [left];
   });
+  const outsideIndex = mentionsOf(view, symbol).flatMap(({ path, line, reason, isIndexed }): Left | [] =>
+    isIndexed ? [] : { path, line, kind: "code", reason },
+  );
+  return [...outsideIndex, ...hidden].filter(({ path }) => reach?.has(path) !== false);
 }
 
 /** With the lines that they have once the changes are written. */

@@ -1,10 +1,10 @@
+import { wordPattern } from "../../base/words.ts";
 import type { FileOutline, IndexedSymbol, LocatedReference } from "../../index/outline.ts";
 import { meantBy, referent } from "../../index/resolve/links.ts";
 import type { Resolver } from "../../index/resolve/resolver.ts";
 import { alternativesOf } from "../../index/resolve/values.ts";
 import { isReadable } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
-import { wordPattern } from "./family.ts";
 
 /** Whether a reference means the family. */
 export type Meaning = "certainly" | "possibly" | "not";

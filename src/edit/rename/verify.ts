@@ -7,7 +7,8 @@ import { Resolver } from "../../index/resolve/resolver.ts";
 import { alternativesOf } from "../../index/resolve/values.ts";
 import { hasFlag } from "../../model/facts.ts";
 import type { FileChange } from "../file-change.ts";
-import { isMember, nameTaken, wordPattern } from "./family.ts";
+import { wordPattern } from "../../base/words.ts";
+import { isMember, nameTaken } from "./family.ts";
 import type { Renaming } from "./renaming.ts";
 import { meaningOf, occurrencesOf } from "./uses.ts";
 

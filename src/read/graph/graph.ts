@@ -5,6 +5,7 @@ import { type IndexedSymbol, parentOf } from "../../index/outline.ts";
 import type { IndexView } from "../../index/view.ts";
 import type { Answer, Ladder } from "../answer.ts";
 import type { Target } from "../targets.ts";
+import { countUnparsed } from "../unread.ts";
 import { type Removal, changesSince } from "./changes.ts";
 import { type Detail, type GraphFile, type GraphSymbol, describeFile, describeSymbol } from "./describe.ts";
 import { type ShownFile, type ShownSymbol, describeOmitted, renderFiles } from "./render.ts";
@@ -25,7 +26,7 @@ export interface GraphResult {
   /** Present where only changes are listed. Absent where that version is not on record, and all is listed. */
   since?: number;
   removed?: { path: string; name?: string; id?: string }[];
-  omitted?: { count: number; places: { path: string; count: number }[] };
+  omitted?: { count: number; places: { path: string; count: number }[]; unparsed?: string };
 }
 
 type MarkedItem = Item & Pick<GraphSymbol, "change">;
@@ -53,7 +54,9 @@ export function graph(view: IndexView, request: GraphRequest): Ladder<GraphResul
       if (items.length + removed.length === 0) lines.push(isDelta ? "Nothing changed." : "No files.");
       if (gone.length < removed.length)
         lines.push(`Left out: ${plural(removed.length - gone.length, "removal")}. Raise the budget.`);
-      if (omitted) lines.push(omitted.text);
+      const unparsed = isDelta ? undefined : countUnparsed(order.slice(count).map(({ file }) => file));
+      if (omitted)
+        lines.push(`${omitted.text}${unparsed ? ` Not parsed, so without symbols: ${unparsed}.` : ""}`);
       const leftOut = removed.length + items.length - step;
       const symbols = files.flatMap((file) => file.symbols);
       return {
@@ -72,7 +75,9 @@ export function graph(view: IndexView, request: GraphRequest): Ladder<GraphResul
                 ...(symbol && { name: symbol.label, id: view.idOf({ key: symbol.key, file: { path } }) }),
               })),
             }),
-            ...(leftOut > 0 && { omitted: { count: leftOut, places: omitted?.places ?? [] } }),
+            ...(leftOut > 0 && {
+              omitted: { count: leftOut, places: omitted?.places ?? [], ...(unparsed && { unparsed }) },
+            }),
           };
         },
         text: lines.join("\n"),

@@ -1,12 +1,11 @@
 import { getOrCreate, groupBy } from "../../base/collections.ts";
-import { lineRange, plural } from "../../base/text.ts";
+import { lineRange } from "../../base/text.ts";
 import type { IndexedSymbol } from "../../index/outline.ts";
-import { isMasked } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
 import { isTypeKind } from "../../model/facts.ts";
-import { languageOfPath } from "../../languages/registry.ts";
 import type { Answer, Ladder } from "../answer.ts";
-import { lineText } from "../line-text.ts";
+import { lineText, mentionText } from "../line-text.ts";
+import { listUnread, unsearchedFor } from "../unread.ts";
 import { toMermaid } from "./mermaid.ts";
 import { type Relation, type Relations, SECTIONS, type Section, relationsOf } from "./relations.ts";
 
@@ -17,7 +16,7 @@ export interface RefEntry {
   /** The line of a use, or a related symbol's first. */
   line: number;
   certain: boolean;
-  /** For a use: its line of text, and whether it is a call, read, write, type, extends, import or throw. */
+  /** For a use: its line of text, and whether it is a call, read, write, type, extends, import or throw; or a mention, in code that was not parsed. */
   text?: string;
   kind?: string;
   /** For tests and impact: how many steps from the target it is. */
@@ -55,13 +54,18 @@ export function refs(
   const order = SECTIONS.flatMap((section) =>
     all[section].map((_, index) => ({ section, turn: index / SHARES[section] })),
   ).sort((a, b) => a.turn - b.turn);
+  const unsearched = unsearchedFor(view, symbol);
   const caveats = [
-    ...blindSpots(view, symbol),
+    ...(unsearched.length > 0
+      ? [`Uses may be hidden in code that was not searched: ${listUnread(unsearched)}.`]
+      : []),
     ...(all.isCut ? ["The search for tests and impact stopped early: too much depends on this."] : []),
   ];
+  const isInDoubt = totals.possible + unsearched.length > 0;
   const texts = new Map<Relation, string>();
   const textOf = (relation: Relation): string | undefined => {
-    const { link } = relation;
+    const { link, mention } = relation;
+    if (mention) return getOrCreate(texts, relation, () => mentionText(view, mention));
     return link && getOrCreate(texts, relation, () => lineText(view, link.path, link.line, link.start));
   };
 
@@ -82,6 +86,7 @@ export function refs(
         line: relation.line,
         certain: relation.isCertain,
         ...(relation.link && { text: textOf(relation), kind: relation.link.kind }),
+        ...(relation.mention && { text: textOf(relation), kind: "mention" }),
         ...(relation.depth !== undefined && { depth: relation.depth }),
       });
       return {
@@ -100,7 +105,7 @@ export function refs(
             ...(mermaid && { mermaid }),
           };
         },
-        text: mermaid ?? [...renderSections(symbol, shown, totals, textOf), ...notes].join("\n"),
+        text: mermaid ?? [...renderSections(symbol, shown, totals, textOf, isInDoubt), ...notes].join("\n"),
         covers: [...new Set(SECTIONS.flatMap((section) => shown[section].map(({ path }) => path)))],
       };
     },
@@ -111,26 +116,12 @@ function bySection<T>(valueOf: (section: Section) => T): Record<Section, T> {
   return Object.fromEntries(SECTIONS.map((section) => [section, valueOf(section)])) as Record<Section, T>;
 }
 
-/** Code that could refer to the symbol, and that the index cannot see into. */
-function blindSpots(view: IndexView, symbol: IndexedSymbol): string[] {
-  const { family } = symbol.file.language;
-  const unseen = view.files.all.filter(
-    (file) =>
-      (file.reason !== null || isMasked(file)) &&
-      !file.reason?.startsWith("a symlink to") &&
-      languageOfPath(file.path)?.family === family,
-  );
-  if (unseen.length === 0) return [];
-  return [
-    `Uses may be hidden in ${plural(unseen.length, "file")} with restricted, broken or skipped code; see status.`,
-  ];
-}
-
 function renderSections(
   symbol: IndexedSymbol,
   shown: Relations,
   totals: Record<Section, number>,
   textOf: (relation: Relation) => string | undefined,
+  isInDoubt: boolean,
 ): string[] {
   const titles: Partial<Record<Section, string>> = isTypeKind(symbol.kind)
     ? {}
@@ -140,16 +131,18 @@ function renderSections(
     const relations = shown[section];
     const title = titles[section] ?? section;
     if (totals[section] === 0) {
-      if (section === "callers" || section === "tests") lines.push(`${title}: none found`);
+      if (section === "callers" || section === "tests")
+        lines.push(`${title}: none ${isInDoubt && section === "callers" ? "certain" : "found"}`);
       continue;
     }
     lines.push(
       `${title} (${relations.length < totals[section] ? `${relations.length} of ` : ""}${totals[section]}):`,
     );
     for (const [path, inFile] of groupBy(relations, (relation) => relation.path)) {
-      if (inFile[0]?.link) {
+      const [{ link, mention } = {}] = inFile;
+      if (link || mention) {
         lines.push(
-          ` ${path}`,
+          ` ${path}${mention ? " (not parsed)" : ""}`,
           ...inFile.map(
             (each) => `  ${each.line}${each.symbol ? ` ${each.symbol.label}` : ""}: ${textOf(each)}`,
           ),

@@ -5,6 +5,7 @@ import type { Link } from "../../index/resolve/links.ts";
 import type { IndexView } from "../../index/view.ts";
 import { isTypeKind } from "../../model/facts.ts";
 import { isTestPath } from "../../languages/registry.ts";
+import { type Mention, mentionsOf } from "../unread.ts";
 import { incomingLinks, linksNaming, outgoingLinks, ownerOf } from "./edges.ts";
 import { containerOf, overriddenBy, overridesOf, subtypesOf, supertypesOf } from "./hierarchy.ts";
 
@@ -16,6 +17,8 @@ export interface Relation {
   readonly symbol: IndexedSymbol | undefined;
   /** Present for a use, whose line of text is shown. */
   readonly link?: Link;
+  /** Present for a use in code that was not parsed. */
+  readonly mention?: Mention;
   readonly isCertain: boolean;
   /** How many steps from the target it is, and the symbol one step nearer. */
   readonly depth?: number;
@@ -56,6 +59,7 @@ export function relationsOf(
     uniqueBy(links.sort(byImportance(symbol)), ({ path, line, within }) => `${line} ${within} ${path}`).map(
       (link) => use(link, isCertain),
     );
+  const mentions = mentionsOf(view, symbol);
   const isType = isTypeKind(symbol.kind);
   const { reached, isCut } = reach(view, symbol, Math.max(depth, TEST_DEPTH));
   const possibleTests = possible.flatMap((link) => testAround(view.originOf(link)) ?? []);
@@ -72,7 +76,10 @@ export function relationsOf(
       certain.filter((link) => !link.isCall),
       true,
     ),
-    possible: uses(possible, false),
+    possible: [
+      ...uses(possible, false),
+      ...mentions.map((mention) => ({ ...mention, symbol: undefined, mention, isCertain: false })),
+    ],
     callees: calleesOf(view, symbol),
     subtypes: (isType ? subtypesOf(view, symbol) : overridesOf(view, symbol)).map((each) =>
       definition(each.symbol, each.isCertain),

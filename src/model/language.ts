@@ -19,6 +19,10 @@ export interface Language {
   /** The encoding that a file declares for itself, given its first lines as Latin-1. */
   declaredEncoding?(head: string): string | undefined;
   loadExtractor(): Promise<Extractor>;
+  /** The tree-sitter grammar with which code patterns are matched, where its name is not the `id`. */
+  readonly grammar?: string;
+  /** Its parser is known to reject some valid code, so a `PARSE_ERROR` says how to get past it. */
+  readonly hasGrammarGaps?: boolean;
   /** How its code is changed. Without this, only text and whole nodes can be replaced. */
   loadEditor?(): Promise<Editor>;
   /** The linters, type checkers and test runners that validate a change. */

@@ -10,6 +10,8 @@ export const c: Language = {
   isTestFile,
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
   effects,
+  grammar: "cpp",
+  hasGrammarGaps: true,
   loadExtractor: async () => (await import("./extractor.ts")).loadExtractor(),
 };
 

@@ -13,5 +13,7 @@ export const csharp: Language = {
   isTestFile: (path) => /(?:^|[/.])(?:tests?|\w*Tests?)\/|Tests?\.cs$/.test(path),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
   effects,
+  grammar: "c-sharp",
+  hasGrammarGaps: true,
   loadExtractor: async () => (await import("./grammar.ts")).loadExtractor(),
 };

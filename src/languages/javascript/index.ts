@@ -17,6 +17,7 @@ function dialect(id: string, extensions: readonly string[]): Language {
     effects,
     loadCheckRules: async () => (await import("./checks.ts")).checks,
     loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
+    grammar: id === "typescript" ? id : "tsx",
     loadExtractor: async () => (await import("./extractor.ts")).extractor,
   };
 }

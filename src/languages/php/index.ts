@@ -14,5 +14,6 @@ export const php: Language = {
   isTestFile: (path) => /(?:^|\/)[Tt]ests?\/|Test\.php$/.test(path),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
   effects,
+  hasGrammarGaps: true,
   loadExtractor: async () => (await import("./extractor.ts")).loadExtractor(),
 };

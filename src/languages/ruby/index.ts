@@ -32,5 +32,6 @@ export const ruby: Language = {
       ?.replace(/^(?:ascii-8bit|binary)$/i, "latin1"),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
   effects,
+  hasGrammarGaps: true,
   loadExtractor: async () => (await import("./extractor.ts")).loadExtractor(),
 };

@@ -10,5 +10,6 @@ export const rust: Language = {
   isTestFile: (path) => /(?:^|\/)(?:tests\/|(?:\w+_)?tests?\.rs$)/.test(path),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
   effects,
+  hasGrammarGaps: true,
   loadExtractor: async () => (await import("./grammar.ts")).loadExtractor(),
 };

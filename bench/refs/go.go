@@ -1,5 +1,5 @@
-// Prints every call in a copy of Go's standard library, with the declaration that go/types gives it.
-// It checks the files of this platform without cgo. Conversions are no calls.
+// Prints every call and every use of a method or field below a folder, with the declaration that go/types gives it.
+// It checks the files of this platform without cgo. What rests on a missing library has no verdict. Conversions are no calls.
 package main
 
 import (
@@ -13,6 +13,9 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 	"unicode/utf16"
 )
 
@@ -22,9 +25,11 @@ type target struct {
 	Name string `json:"name"`
 }
 
-type call struct {
+type use struct {
 	target
 	Start   int      `json:"start"`
+	IsCall  bool     `json:"isCall"`
+	Member  string   `json:"member,omitempty"`
 	Verdict string   `json:"verdict"`
 	Targets []target `json:"targets"`
 }
@@ -33,77 +38,108 @@ type checker struct {
 	root     string
 	files    *token.FileSet
 	packages map[string]*types.Package
-	calls    []call
+	// The folder of each module in the checkout, by its path.
+	modules map[string]string
+	uses    []use
 }
 
 func main() {
 	build.Default.CgoEnabled = false
-	c := checker{root: os.Args[1], files: token.NewFileSet(), packages: map[string]*types.Package{"unsafe": types.Unsafe}}
+	c := checker{root: os.Args[1], files: token.NewFileSet(), packages: map[string]*types.Package{}, modules: map[string]string{}}
+	var folders []string
 	err := filepath.WalkDir(c.root, func(directory string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() {
 			return err
 		}
-		path, _ := c.relative(directory)
-		// `builtin` is documentation, and a folder that starts with an underscore is no part of the module.
-		if path == "builtin" || entry.Name()[0] == '_' {
+		// `builtin` is documentation, and the others are no part of the module.
+		if path, _ := c.relative(directory); path == "builtin" || regexp.MustCompile(`^([_.]|vendor$|testdata$)`).MatchString(entry.Name()) {
 			return fs.SkipDir
 		}
-		if found, _ := build.ImportDir(directory, 0); len(found.GoFiles) > 0 {
-			_, err = c.Import(path)
+		manifest, _ := os.ReadFile(filepath.Join(directory, "go.mod"))
+		if module := regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`).FindSubmatch(manifest); module != nil {
+			c.modules[string(module[1])] = directory
 		}
-		return err
+		folders = append(folders, directory)
+		return nil
 	})
-	if err == nil {
-		err = json.NewEncoder(os.Stdout).Encode(c.calls)
-	}
 	if err != nil {
+		log.Fatal(err)
+	}
+	for _, folder := range folders {
+		found, _ := build.ImportDir(folder, 0)
+		// With its tests a package is checked afresh, and its external tests import that form.
+		plain := c.load(folder)
+		if len(found.TestGoFiles) > 0 {
+			c.packages[folder] = c.check(folder, slices.Concat(found.GoFiles, found.TestGoFiles), found.TestGoFiles)
+		}
+		c.check(folder, found.XTestGoFiles, found.XTestGoFiles)
+		c.packages[folder] = plain
+	}
+	if err := json.NewEncoder(os.Stdout).Encode(c.uses); err != nil {
 		log.Fatal(err)
 	}
 }
 
-// Import checks a package of the corpus, or takes one that the corpus leaves out from GOROOT.
+// Import checks a package of the checkout, or takes one from GOROOT.
 func (c *checker) Import(path string) (*types.Package, error) {
-	if known, ok := c.packages[path]; ok {
-		return known, nil
+	if path == "unsafe" {
+		return types.Unsafe, nil
+	}
+	var candidates []string
+	for module, folder := range c.modules {
+		if rest, ok := strings.CutPrefix(path+"/", module+"/"); ok || module == "std" {
+			candidates = append(candidates, filepath.Join(folder, rest))
+		}
 	}
 	library := filepath.Join(build.Default.GOROOT, "src")
-	var found *build.Package
-	var err error
-	for _, base := range []string{c.root, library, filepath.Join(library, "vendor")} {
-		if found, err = build.ImportDir(filepath.Join(base, path), 0); err == nil {
-			break
+	for _, base := range []string{filepath.Join(c.root, "vendor"), library, filepath.Join(library, "vendor")} {
+		candidates = append(candidates, filepath.Join(base, path))
+	}
+	for _, folder := range candidates {
+		if found := c.load(folder); found != nil {
+			return found, nil
 		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	var files []*ast.File
-	for _, name := range found.GoFiles {
-		file, err := parser.ParseFile(c.files, filepath.Join(found.Dir, name), nil, parser.SkipObjectResolution)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, file)
-	}
-	_, inCorpus := c.relative(found.Dir)
-	info := &types.Info{Uses: map[*ast.Ident]types.Object{}}
-	config := types.Config{Importer: c, IgnoreFuncBodies: !inCorpus}
-	if c.packages[path], err = config.Check(path, c.files, files, info); err != nil || !inCorpus {
-		return c.packages[path], err
-	}
-	for _, file := range files {
-		if err := c.addCalls(file, info); err != nil {
-			return nil, err
-		}
-	}
-	return c.packages[path], nil
+	return nil, fs.ErrNotExist
 }
 
-func (c *checker) addCalls(file *ast.File, info *types.Info) error {
+func (c *checker) load(folder string) *types.Package {
+	if _, known := c.packages[folder]; !known {
+		c.packages[folder] = nil
+		found, _ := build.ImportDir(folder, 0)
+		c.packages[folder] = c.check(folder, found.GoFiles, found.GoFiles)
+	}
+	return c.packages[folder]
+}
+
+// check takes the files called `names` as one package, and records the uses in those that are `wanted`.
+func (c *checker) check(folder string, names, wanted []string) *types.Package {
+	if len(names) == 0 {
+		return nil
+	}
+	var files []*ast.File
+	for _, name := range names {
+		file, _ := parser.ParseFile(c.files, filepath.Join(folder, name), nil, parser.SkipObjectResolution)
+		files = append(files, file)
+	}
+	path, inCorpus := c.relative(folder)
+	inCorpus = inCorpus && !strings.HasPrefix(path, "vendor/")
+	info := &types.Info{Uses: map[*ast.Ident]types.Object{}}
+	config := types.Config{Importer: c, IgnoreFuncBodies: !inCorpus, Error: func(error) {}}
+	checked, _ := config.Check(folder, c.files, files, info)
+	for index, file := range files {
+		if inCorpus && slices.Contains(wanted, names[index]) {
+			c.addUses(file, info)
+		}
+	}
+	return checked
+}
+
+func (c *checker) addUses(file *ast.File, info *types.Info) {
 	source := c.files.File(file.Pos())
 	text, err := os.ReadFile(source.Name())
 	if err != nil {
-		return err
+		log.Fatal(err)
 	}
 	utf16Offsets := make([]int, len(text))
 	length := 0
@@ -111,18 +147,32 @@ func (c *checker) addCalls(file *ast.File, info *types.Info) error {
 		utf16Offsets[offset] = length
 		length += utf16.RuneLen(character)
 	}
+	called := map[*ast.Ident]bool{}
 	ast.Inspect(file, func(node ast.Node) bool {
-		if expression, ok := node.(*ast.CallExpr); ok {
-			name := calledName(expression.Fun, info)
-			if _, isConversion := info.Uses[name].(*types.TypeName); name != nil && !isConversion {
-				site, _ := c.locate(name.Pos(), name.Name)
-				verdict, targets := c.judge(info.Uses[name])
-				c.calls = append(c.calls, call{site, utf16Offsets[source.Offset(name.Pos())], verdict, targets})
+		switch node := node.(type) {
+		case *ast.CallExpr:
+			name := calledName(node.Fun, info)
+			_, isConversion := info.Uses[name].(*types.TypeName)
+			called[name] = !isConversion
+		case *ast.Ident:
+			if member := memberKind(info.Uses[node]); called[node] || member != "" {
+				site, _ := c.locate(node.Pos(), node.Name)
+				verdict, targets := c.judge(info.Uses[node])
+				c.uses = append(c.uses, use{site, utf16Offsets[source.Offset(node.Pos())], called[node], member, verdict, targets})
 			}
 		}
 		return true
 	})
-	return nil
+}
+
+func memberKind(object types.Object) string {
+	if function, ok := object.(*types.Func); ok && function.Signature().Recv() != nil {
+		return "method"
+	}
+	if variable, ok := object.(*types.Var); ok && variable.IsField() {
+		return "field"
+	}
+	return ""
 }
 
 func calledName(callee ast.Expr, info *types.Info) *ast.Ident {

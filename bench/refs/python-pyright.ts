@@ -1,22 +1,25 @@
-// Asks pyright's language server where a sample of calls lead: python-pyright.ts ROOT SIZE SEED OUTPUT.
+// Asks pyright's language server where a sample of uses lead: python-pyright.ts ROOT.
 import { fork } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { run } from "../support/corpora.ts";
-import type { OracleCall } from "./oracle.ts";
+import type { OracleUse } from "./oracle.ts";
 
-type Site = Pick<OracleCall, "path" | "start" | "line" | "name"> & { character: number };
+type Site = Pick<OracleUse, "path" | "start" | "line" | "name" | "isCall"> & { character: number };
 type Position = { line: number; character: number };
 type Location = { uri: string; range: { start: Position; end: Position } };
 type Message = { id?: number; method?: string; result?: unknown; error?: { message: string } };
 
-const [root = "", size = "", seed = "", output = ""] = process.argv.slice(2);
+const [SAMPLE_SIZE, SEED] = ["6000", "1"];
+const [root = ""] = process.argv.slice(2);
 const sampler = fileURLToPath(new URL("python.py", import.meta.url));
-const sample: { sites: Site[]; locals: Record<string, string[]> } = JSON.parse(
-  run("python3", ["-I", sampler, root, size, seed]),
-);
+const sample: {
+  sites: Site[];
+  locals: Record<string, string[]>;
+  members: Record<string, Record<string, OracleUse["member"]>>;
+} = JSON.parse(run("python3", ["-I", sampler, root, SAMPLE_SIZE, SEED]));
 
 const server = fork(createRequire(import.meta.url).resolve("pyright/langserver.index.js"), ["--node-ipc"], {
   execArgv: [],
@@ -49,7 +52,7 @@ function open(file: string): void {
   });
 }
 
-async function resolveCall({ character, ...site }: Site): Promise<OracleCall> {
+async function resolveUse({ character, ...site }: Site): Promise<OracleUse> {
   const locations = (await request("textDocument/definition", {
     textDocument: { uri: pathToFileURL(join(root, site.path)).href },
     position: { line: site.line - 1, character },
@@ -68,6 +71,7 @@ async function resolveCall({ character, ...site }: Site): Promise<OracleCall> {
   return {
     ...site,
     verdict: targets.length > 0 ? "project" : inProject.length > 0 ? "local" : "external",
+    member: targets.map(({ path, line, name }) => sample.members[path]?.[`${line}:${name}`]).find(Boolean),
     targets,
   };
 }
@@ -82,13 +86,13 @@ try {
   });
   notify("initialized", {});
   notify("workspace/didChangeConfiguration", { settings: {} });
-  const calls: OracleCall[] = [];
+  const uses: OracleUse[] = [];
   for (const site of sample.sites) {
-    if (site.path !== calls.at(-1)?.path) open(join(root, site.path));
-    calls.push(await resolveCall(site));
+    if (site.path !== uses.at(-1)?.path) open(join(root, site.path));
+    uses.push(await resolveUse(site));
   }
-  if (!calls.some(({ verdict }) => verdict === "project")) throw new Error("pyright resolved no call");
-  writeFileSync(output, JSON.stringify(calls));
+  if (!uses.some(({ verdict }) => verdict === "project")) throw new Error("pyright resolved no use");
+  console.log(JSON.stringify(uses));
 } finally {
   server.kill();
 }

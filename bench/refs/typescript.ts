@@ -1,36 +1,22 @@
-// Every call in a TypeScript or JavaScript corpus, as the TypeScript checker resolves its name.
-import { readFileSync, readdirSync, writeFileSync } from "node:fs";
-import { createHash } from "node:crypto";
+// Every call and use of a member in a checkout, as the TypeScript checker resolves its name.
 import { join, relative } from "node:path";
-import { cached } from "../support/corpora.ts";
 import { loadTypeScript } from "../support/typescript.ts";
-import type { CallOracle, OracleCall } from "./oracle.ts";
+import type { OracleUse } from "./oracle.ts";
 
-export const typescriptCalls: CallOracle = async (root) => {
-  const paths = readdirSync(root, { recursive: true, encoding: "utf8" })
-    .map((path) => path.replaceAll("\\", "/"))
-    .filter((path) => /\.[cm]?[jt]sx?$/.test(path) && !/(^|\/)(node_modules|\.pleat)\//.test(path))
-    .toSorted();
-  const hash = createHash("sha256").update(readFileSync(new URL(import.meta.url)));
-  for (const path of paths) hash.update(path).update(readFileSync(join(root, path)));
-  const folder = cached(`typescript-calls-${hash.digest("hex").slice(0, 12)}`, (partial) =>
-    writeFileSync(join(partial, "calls.json"), JSON.stringify(findCalls(root, paths))),
-  );
-  return JSON.parse(readFileSync(join(folder, "calls.json"), "utf8"));
-};
-
-function findCalls(root: string, paths: string[]): OracleCall[] {
+export function typescriptUses(root: string, paths: string[]): OracleUse[] {
   const ts = loadTypeScript();
+  const { config } = ts.readConfigFile(join(root, "tsconfig.json"), ts.sys.readFile);
+  const { options } = ts.parseJsonConfigFileContent(config ?? {}, ts.sys, root);
   const program = ts.createProgram(
     paths.map((path) => join(root, path)),
     {
+      strict: true,
+      ...options,
       target: ts.ScriptTarget.ESNext,
       module: ts.ModuleKind.ESNext,
       moduleResolution: ts.ModuleResolutionKind.Bundler,
       jsx: ts.JsxEmit.Preserve,
       allowJs: true,
-      strict: true,
-      types: [],
     },
   );
   const checker = program.getTypeChecker();
@@ -66,15 +52,53 @@ function findCalls(root: string, paths: string[]): OracleCall[] {
     );
   }
 
-  function judge(name): Pick<OracleCall, "verdict" | "targets"> {
-    let symbol = checker.getSymbolAtLocation(name);
+  /** The member that a key stands for in the type that its literal, pattern or element must have. */
+  function keyedMember(name) {
+    const { parent } = name;
+    let type;
+    if (ts.isBindingElement(parent) && ts.isObjectBindingPattern(parent.parent)) {
+      if ((parent.propertyName ?? parent.name) === name && !parent.dotDotDotToken)
+        type = checker.getTypeAtLocation(parent.parent);
+    } else if (
+      parent.name === name &&
+      (ts.isObjectLiteralExpression(parent.parent) || ts.isJsxAttribute(parent))
+    )
+      type = checker.getContextualType(parent.parent);
+    const members = (type?.isUnion() ? type.types : type ? [type] : []).map((each) =>
+      each.getProperty(name.text),
+    );
+    const declarations = members.flatMap((member) => member?.declarations ?? []);
+    return declarations.length > 0 && !declarations.includes(parent)
+      ? { flags: 0, name: name.text, declarations }
+      : undefined;
+  }
+
+  function memberKind(declaration): OracleUse["member"] {
+    if (ts.isMethodDeclaration(declaration) || ts.isMethodSignature(declaration)) return "method";
+    const isMember = [
+      ts.isClassElement,
+      ts.isTypeElement,
+      ts.isObjectLiteralElement,
+      ts.isEnumMember,
+      ts.isParameter,
+      ts.isBinaryExpression,
+    ];
+    return isMember.some((test) => test(declaration)) ? "field" : undefined;
+  }
+
+  function judge(name, key): Pick<OracleUse, "verdict" | "targets" | "member"> {
+    let symbol = key ?? checker.getSymbolAtLocation(name);
     if (symbol && symbol.flags & ts.SymbolFlags.Alias) symbol = checker.getAliasedSymbol(symbol);
     const declarations = symbol?.declarations ?? [];
     if (declarations.length === 0) return { verdict: "unknown", targets: [] };
     const own = declarations.filter((declaration) => projectPaths.has(pathOf(declaration)));
     if (own.length === 0) return { verdict: "external", targets: [] };
     const isBareName = !ts.isPropertyAccessExpression(name.parent) || name.parent.name !== name;
-    if (isBareName && own.some((declaration) => isLocal(declaration) || ts.isParameter(declaration))) {
+    if (
+      isBareName &&
+      !key &&
+      own.some((declaration) => isLocal(declaration) || ts.isParameter(declaration))
+    ) {
       return { verdict: "local", targets: [] };
     }
     const targets = own.map((declaration) => {
@@ -85,18 +109,29 @@ function findCalls(root: string, paths: string[]): OracleCall[] {
         name: declared?.text ?? symbol.name,
       };
     });
-    return { verdict: "project", targets };
+    return { verdict: "project", member: memberKind(own[0]), targets };
   }
 
-  const calls: OracleCall[] = [];
+  const uses: OracleUse[] = [];
   for (const path of paths) {
+    const called = new Set();
     const visit = (node): void => {
-      const name = calledName(node);
-      if (name)
-        calls.push({ path, start: name.getStart(), line: lineOf(name), name: name.text, ...judge(name) });
+      called.add(calledName(node));
+      if (ts.isMemberName(node)) {
+        const [isCall, key] = [called.has(node), keyedMember(node)];
+        if (isCall || key || (ts.isPropertyAccessExpression(node.parent) && node.parent.name === node))
+          uses.push({
+            path,
+            start: node.getStart(),
+            line: lineOf(node),
+            name: node.text,
+            isCall,
+            ...judge(node, key),
+          });
+      }
       ts.forEachChild(node, visit);
     };
     visit(program.getSourceFile(join(root, path)));
   }
-  return calls;
+  return uses;
 }

@@ -1,12 +1,12 @@
 import { suggest } from "../base/suggestions.ts";
 import { clip, plural } from "../base/text.ts";
 import type { IndexedSymbol, LocatedReference } from "../index/outline.ts";
-import { meantBy } from "../index/resolve/links.ts";
-import { holdsValue } from "../index/resolve/members.ts";
-import { type TypedSignature, type Value, alternativesOf } from "../index/resolve/values.ts";
+import { meantBy } from "../semantics/links.ts";
+import { holdsValue } from "../semantics/members.ts";
+import { type TypedSignature, type Value, alternativesOf } from "../semantics/values.ts";
 import { type CallArguments, type Parameter, hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
 import { ownersOf } from "../libraries/api.ts";
-import { isLibraryFile } from "../libraries/outlines.ts";
+import { isLibraryFile } from "../model/outline.ts";
 import { subtypesAround } from "./members.ts";
 import { type Judgement, SOUND, type Subject, fault } from "./subject.ts";
 import { isSurplusMeant } from "./surplus.ts";

@@ -2,12 +2,11 @@
 import { getOrCreate } from "../base/collections.ts";
 import { directoryOf, fileNameOf } from "../base/paths.ts";
 import { identifiersIn } from "../base/words.ts";
-import { operandsOf } from "../index/documents/term-table.ts";
-import { WHOLE_SCOPE, lookupKey } from "../index/keys.ts";
+import { WHOLE_SCOPE, lookupKey } from "../semantics/keys.ts";
 import { type FileOutline, type IndexedSymbol, isLocal } from "../index/outline.ts";
-import { changedLookups } from "../index/resolve/invalidation.ts";
+import { changedLookups } from "../index/invalidation.ts";
 import { hasFlag, isTypeKind } from "../model/facts.ts";
-import type { Term } from "../model/terms.ts";
+import { type Term, operandsOf } from "../model/terms.ts";
 import type { Environments } from "../libraries/environments.ts";
 import { memberNames } from "../libraries/surface.ts";
 import { unreadMentions } from "../read/unread.ts";

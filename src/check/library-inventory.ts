@@ -1,6 +1,6 @@
 import { uniqueBy } from "../base/collections.ts";
 import { plural } from "../base/text.ts";
-import { alternativesOf } from "../index/resolve/values.ts";
+import { alternativesOf } from "../semantics/values.ts";
 import type { Dependency } from "../model/checks.ts";
 import { hasFlag } from "../model/facts.ts";
 import type { Language } from "../model/language.ts";

@@ -1,12 +1,12 @@
 import { childPath, directoryOf } from "../base/paths.ts";
 import { escapeRegExp } from "../base/text.ts";
-import { WHOLE_SCOPE } from "../index/keys.ts";
+import { WHOLE_SCOPE } from "../semantics/keys.ts";
 import type { IndexedSymbol, LocatedReference } from "../index/outline.ts";
-import { type Value, alternativesOf } from "../index/resolve/values.ts";
+import { type Value, alternativesOf } from "../semantics/values.ts";
 import type { Miss } from "../model/checks.ts";
 import { isTypeKind } from "../model/facts.ts";
 import { doubtInLibrary, ownersOf, suggestMember } from "../libraries/api.ts";
-import { isLibraryFile } from "../libraries/outlines.ts";
+import { isLibraryFile } from "../model/outline.ts";
 import { builtinNameOf } from "../libraries/resolver.ts";
 import { memberNames } from "../libraries/surface.ts";
 import { subtypesOf } from "../read/refs/hierarchy.ts";

@@ -1,10 +1,10 @@
 import { clip, escapeRegExp } from "../base/text.ts";
 import type { LocatedReference } from "../index/outline.ts";
-import { type Value, alternativesOf } from "../index/resolve/values.ts";
+import { type Value, alternativesOf } from "../semantics/values.ts";
 import { isRoutineKind, isUseOfConstant } from "../model/facts.ts";
 import type { Term } from "../model/terms.ts";
 import { knownPartOf } from "../libraries/details/substitution.ts";
-import { isLibraryFile } from "../libraries/outlines.ts";
+import { isLibraryFile } from "../model/outline.ts";
 import { memberNames } from "../libraries/surface.ts";
 import { judgeCall } from "./calls.ts";
 import { judgeMissingMember } from "./members.ts";

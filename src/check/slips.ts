@@ -2,7 +2,7 @@
 import { distance } from "fastest-levenshtein";
 import { escapeRegExp } from "../base/text.ts";
 import type { LocatedReference } from "../index/outline.ts";
-import type { Value } from "../index/resolve/values.ts";
+import type { Value } from "../semantics/values.ts";
 import { memberNames } from "../libraries/surface.ts";
 import type { Subject } from "./subject.ts";
 

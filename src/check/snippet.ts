@@ -1,7 +1,7 @@
 import { PleatError } from "../base/errors.ts";
 import { childPath } from "../base/paths.ts";
 import type { FileOutline } from "../index/outline.ts";
-import { UNKNOWN_VALUE, type Value, symbolsValue, unionOf } from "../index/resolve/values.ts";
+import { UNKNOWN_VALUE, type Value, symbolsValue, unionOf } from "../semantics/values.ts";
 import { requireReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
 import type { Language } from "../model/language.ts";

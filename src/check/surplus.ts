@@ -1,8 +1,8 @@
 import { type IndexedSymbol, type LocatedReference, parentOf } from "../index/outline.ts";
-import { accepts } from "../index/resolve/namesakes.ts";
+import { accepts } from "../semantics/namesakes.ts";
 import type { CallArguments } from "../model/facts.ts";
 import { ownersOf } from "../libraries/api.ts";
-import { isLibraryFile } from "../libraries/outlines.ts";
+import { isLibraryFile } from "../model/outline.ts";
 import type { Subject } from "./subject.ts";
 
 /**

@@ -2,15 +2,15 @@
 import { PleatError } from "../base/errors.ts";
 import { extensionOf } from "../base/paths.ts";
 import { listed } from "../base/text.ts";
-import { WHOLE_SCOPE } from "../index/keys.ts";
+import { WHOLE_SCOPE } from "../semantics/keys.ts";
 import type { IndexedSymbol } from "../index/outline.ts";
-import { alternativesOf, symbolsValue } from "../index/resolve/values.ts";
+import { alternativesOf, symbolsValue } from "../semantics/values.ts";
 import { isTypeKind } from "../model/facts.ts";
 import { languageOfPath } from "../languages/registry.ts";
 import type { Language } from "../model/language.ts";
 import { type ApiLookup, followMembers, lookUpApi, shownPath } from "../libraries/api.ts";
 import type { Environments } from "../libraries/environments.ts";
-import { isLibraryFile } from "../libraries/outlines.ts";
+import { isLibraryFile } from "../model/outline.ts";
 import { similarTargets, symbolsMatching } from "../read/symbol-lookup.ts";
 import { unreadMentions, unsearchedFiles } from "../read/unread.ts";
 import { holdsCode } from "./files.ts";

@@ -9,7 +9,7 @@ import type { Config } from "../workspace/config.ts";
 import { isTooRecent, readRawFile, stampOf } from "../workspace/disk.ts";
 import { packOutline } from "./documents/outline-document.ts";
 import { packReferences } from "./documents/references-document.ts";
-import { nameKey } from "./keys.ts";
+import { nameKey } from "../semantics/keys.ts";
 import { UNREAD_OUTLINE, recordFacts, scopeOf } from "./outline.ts";
 import { countStems } from "./stem-counts.ts";
 

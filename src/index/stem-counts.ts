@@ -1,6 +1,6 @@
 // Counts a text's stems without making a string of each identifier, which took a tenth of a build.
 import { identifiersIn, splitIntoStems } from "../base/words.ts";
-import { stemKey } from "./keys.ts";
+import { stemKey } from "../semantics/keys.ts";
 
 /** A run of letters, digits, underscores and characters beyond ASCII. Two hashes stand for its text. */
 interface Run {

@@ -9,7 +9,7 @@ import type { DocumentCache } from "./document-cache.ts";
 import { type ReadResult, type ReadTask, unreadResult } from "./file-entry.ts";
 import { FileTable } from "./file-table.ts";
 import type { RefreshOptions } from "./progress.ts";
-import { changedLookups, changedPathQuestions } from "./resolve/invalidation.ts";
+import { changedLookups, changedPathQuestions } from "./invalidation.ts";
 import { isReadable, protectionsOf } from "./source-text.ts";
 import { readEntries } from "./worker-pool.ts";
 

@@ -3,11 +3,11 @@ import type { FileLinks, IndexStore, StoredFile } from "../store/index-store.ts"
 import type { DocumentCache } from "./document-cache.ts";
 import { packLinks } from "./documents/links-document.ts";
 import type { FileTable } from "./file-table.ts";
-import { looseKey, targetKey } from "./keys.ts";
+import { looseKey, targetKey } from "../semantics/keys.ts";
 import type { RefreshOptions } from "./progress.ts";
-import { indexHost } from "./resolve/index-host.ts";
-import { linksOf } from "./resolve/links.ts";
-import { Resolver } from "./resolve/resolver.ts";
+import { indexHost } from "./index-host.ts";
+import { linksOf } from "../semantics/links.ts";
+import { Resolver } from "../semantics/resolver.ts";
 
 export interface LinkUpdate extends RefreshOptions {
   readonly root: string;

@@ -6,12 +6,12 @@ import type { Config } from "../workspace/config.ts";
 import type { DocumentCache } from "./document-cache.ts";
 import type { FileTable } from "./file-table.ts";
 import { formatId, parseId } from "./ids.ts";
-import { looseKey, nameKey, stemKey, targetKey } from "./keys.ts";
+import { looseKey, nameKey, stemKey, targetKey } from "../semantics/keys.ts";
 import type { FileOutline, IndexedSymbol, LocatedReference } from "./outline.ts";
-import type { ResolverHost } from "./resolve/host.ts";
-import { indexHost } from "./resolve/index-host.ts";
-import type { Link } from "./resolve/links.ts";
-import { Resolver } from "./resolve/resolver.ts";
+import type { ResolverHost } from "../semantics/host.ts";
+import { indexHost } from "./index-host.ts";
+import type { Link } from "../semantics/links.ts";
+import { Resolver } from "../semantics/resolver.ts";
 import { type SourceText, readSource } from "./source-text.ts";
 
 interface ViewParts {

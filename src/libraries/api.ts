@@ -4,7 +4,7 @@ import { isWithin } from "../base/paths.ts";
 import { suggest } from "../base/suggestions.ts";
 import type { FileTable } from "../index/file-table.ts";
 import type { IndexedSymbol } from "../index/outline.ts";
-import { type Value, alternativesOf, symbolsValue } from "../index/resolve/values.ts";
+import { type Value, alternativesOf, symbolsValue } from "../semantics/values.ts";
 import type { Language } from "../model/language.ts";
 import { LANGUAGES } from "../languages/registry.ts";
 import type { Environments } from "./environments.ts";

@@ -1,14 +1,15 @@
 import { getOrCreate } from "../base/collections.ts";
 import { type FileOutline, type IndexedSymbol, scopeId } from "../index/outline.ts";
-import type { ResolverHost } from "../index/resolve/host.ts";
-import type { Memo, MemoTable } from "../index/resolve/memo.ts";
-import { Modules } from "../index/resolve/modules.ts";
-import { type Evaluation, UNKNOWN_VALUE, type Value, symbolsValue } from "../index/resolve/values.ts";
+import type { ResolverHost } from "../semantics/host.ts";
+import type { Memo, MemoTable } from "../semantics/memo.ts";
+import { Modules } from "../semantics/modules.ts";
+import { type Evaluation, UNKNOWN_VALUE, type Value, symbolsValue } from "../semantics/values.ts";
 import type { CheckRules, Libraries, LibraryLookup } from "../model/checks.ts";
 import { type ImportFact, hasFlag } from "../model/facts.ts";
 import type { Language } from "../model/language.ts";
 import type { FileDetails } from "./details/files.ts";
-import { type LibraryOutlines, isLibraryFile } from "./outlines.ts";
+import { isLibraryFile } from "../model/outline.ts";
+import type { LibraryOutlines } from "./outlines.ts";
 
 export type Module = Extract<Value, { is: "module" }>;
 

@@ -1,4 +1,3 @@
-import { isAbsolute } from "node:path";
 import { getOrCreate } from "../base/collections.ts";
 import { PleatError } from "../base/errors.ts";
 import { packOutline, unpackOutline } from "../index/documents/outline-document.ts";
@@ -8,11 +7,6 @@ import type { Extractor, Language } from "../model/language.ts";
 import { languageOfPath } from "../languages/registry.ts";
 import { signatureOf } from "../workspace/signatures.ts";
 import type { GuardedDisk } from "./disk.ts";
-
-/** A project's paths are relative, and a library's absolute. */
-export function isLibraryFile(file: { readonly path: string }): boolean {
-  return isAbsolute(file.path);
-}
 
 /** Parses the files of one family's libraries on demand. */
 export class LibraryOutlines {

@@ -9,7 +9,7 @@ import {
   UNREAD_OUTLINE,
   recordFacts,
 } from "../index/outline.ts";
-import type { ResolverHost } from "../index/resolve/host.ts";
+import type { ResolverHost } from "../semantics/host.ts";
 import { SourceText, isReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
 import type { CheckedProject } from "../model/checks.ts";

@@ -1,7 +1,7 @@
 import { uniqueBy } from "../base/collections.ts";
 import type { FileOutline, IndexedSymbol } from "../index/outline.ts";
-import { Members, holdsValue } from "../index/resolve/members.ts";
-import { Resolver } from "../index/resolve/resolver.ts";
+import { Members, holdsValue } from "../semantics/members.ts";
+import { Resolver } from "../semantics/resolver.ts";
 import {
   NOTHING_VALUE,
   type TypedSignature,
@@ -11,11 +11,11 @@ import {
   mapAlternatives,
   symbolsValue,
   unionOf,
-} from "../index/resolve/values.ts";
+} from "../semantics/values.ts";
 import { hasFlag, isTypeKind } from "../model/facts.ts";
 import { type Term, isDetailed } from "../model/terms.ts";
 import { LibraryModules, type Surroundings } from "./modules.ts";
-import { isLibraryFile } from "./outlines.ts";
+import { isLibraryFile } from "../model/outline.ts";
 
 export type Instance = Extract<Value, { is: "instance" }>;
 

@@ -1,8 +1,8 @@
 // The names that a value offers, for suggestions and for counting a library's APIs.
-import { WHOLE_SCOPE } from "../index/keys.ts";
+import { WHOLE_SCOPE } from "../semantics/keys.ts";
 import type { IndexedSymbol } from "../index/outline.ts";
-import { holdsValue } from "../index/resolve/members.ts";
-import type { Value } from "../index/resolve/values.ts";
+import { holdsValue } from "../semantics/members.ts";
+import type { Value } from "../semantics/values.ts";
 import { isTypeKind } from "../model/facts.ts";
 import { type Module, ownScopeOf } from "./modules.ts";
 import type { LibraryResolver } from "./resolver.ts";

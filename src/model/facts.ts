@@ -53,7 +53,7 @@ export type SymbolKind =
 export const SymbolFlag = {
   /** Meant for other modules: exported, public or capitalised, as the language has it. */
   exported: 1 << 0,
-  /** A member that is not meant for use outside its type. */
+  /** A member that is not meant for use outside its type. A subtype sees it only if it inherits no other. */
   private: 1 << 1,
   async: 1 << 2,
   static: 1 << 3,
@@ -106,7 +106,14 @@ export interface SymbolFact extends Span {
   readonly returns?: Term;
   /** The types that it extends, implements or embeds. */
   readonly bases?: readonly Term[];
+  /** Its decorators, annotations or attributes. One with arguments is a `call` that has them. */
   readonly decorators?: readonly Term[];
+  /** A generic type's parameters, in order. Those that turn out to be no `variable`, or repeat one, do not count. */
+  readonly typeParameters?: readonly Term[];
+  /** A function's `callable` terms, one for each of `parameterLists`. */
+  readonly signatures?: readonly Term[];
+  /** For an extension member: a value of the type that it extends. */
+  readonly receiver?: Term;
   /** One list for each overload, without a receiver that callers do not pass. */
   readonly parameterLists?: readonly (readonly Parameter[])[];
 }
@@ -166,6 +173,8 @@ export interface ReferenceFact {
   readonly within: number;
   /** Present where it is called or constructed. */
   readonly arguments?: CallArguments;
+  /** Where overloads are symbols of their own: the arguments, as in a `call` term. */
+  readonly args?: readonly Term[];
   /** In `{ a }` one word is both key and value; this says which of the two the term describes. */
   readonly shorthand?: "key" | "value";
   /** It counts only if it resolves, as with a keyword argument that may name a field. */

@@ -31,6 +31,11 @@ export interface Language {
   readonly effects?: EffectRules;
   /** Where its libraries are, and what `check` may conclude. Without this, its files are reported as skipped. */
   loadCheckRules?(): Promise<CheckRules>;
+  /**
+   * Where its libraries cannot be read: declarations, in the language itself, of the generic types that values
+   * pass through. By the specifier that imports them, and under "" those that need no import.
+   */
+  loadStubs?(): Promise<Readonly<Record<string, string>>>;
   /** What keeps its code alive without a reference. Without this, `dead-code` reports its files as skipped. */
   loadLivenessRules?(): Promise<LivenessRules>;
 }
@@ -67,6 +72,23 @@ export interface ModuleRules {
   readonly namesakes?: "members" | "overloads";
   /** Whether a type implements an interface just by having its methods. */
   readonly implementsImplicitly?: boolean;
+  /** Whether an instance lacks its class's static members, and a class those of its instances. */
+  readonly keepsStaticsApart?: boolean;
+  /** Whether a lambda can stand for an interface that has one method without a body. */
+  readonly hasFunctionalInterfaces?: boolean;
+  readonly protocols?: Protocols;
+}
+
+/** How a value of a named type takes part in the language's syntax. */
+export interface Protocols {
+  /** Generic types whose first argument is what a loop over them, or over a subtype, yields. */
+  readonly iterables?: readonly string[];
+  /** Generic types whose first argument is what awaiting them gives. */
+  readonly awaitables?: readonly string[];
+  /** The methods that a loop, an index and a call invoke. */
+  readonly iterate?: string;
+  readonly index?: string;
+  readonly call?: string;
 }
 
 export type ModuleResolution =

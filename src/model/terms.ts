@@ -14,20 +14,67 @@ export type TermOver<Leaf> =
   /** `None`, `null`, `nil` or `undefined`. It drops out of a union. */
   | { readonly op: "nothing" }
   /** A value of a type that the language itself defines, under that type's name: `str`, `String`. */
-  | { readonly op: "builtin"; readonly name: string }
+  | { readonly op: "builtin"; readonly name: string; readonly literal?: string | undefined }
   /** The value that `imports[index]` binds. */
   | { readonly op: "import"; readonly index: number }
   /** A name that the file does not bind: from the package, a wildcard import or the language. */
   | { readonly op: "global"; readonly name: string }
-  | { readonly op: "member"; readonly of: TermOver<Leaf>; readonly name: string }
-  /** What calling `of` gives: a function's `returns`, or an instance of a type. */
-  | { readonly op: "call"; readonly of: TermOver<Leaf> }
+  /** Where `of` has no such member, it is the one of `extensions` whose `receiver` fits. */
+  | {
+      readonly op: "member";
+      readonly of: TermOver<Leaf>;
+      readonly name: string;
+      readonly extensions?: TermOver<Leaf> | undefined;
+    }
+  /** What the key `name` of a literal means, where the literal is expected to be an `of`. */
+  | { readonly op: "property"; readonly of: TermOver<Leaf>; readonly name: string }
+  /** What the keyword `name` means in a call of `of`: a field where the constructor is generated, else a parameter. */
+  | { readonly op: "keyword"; readonly of: TermOver<Leaf>; readonly name: string }
+  /**
+   * What calling `of` gives: a function's result, or an instance of a type. `args` holds the positional
+   * arguments and then those of `passed.keywords`. Without them, nothing is inferred.
+   */
+  | {
+      readonly op: "call";
+      readonly of: TermOver<Leaf>;
+      readonly args?: readonly TermOver<Leaf>[] | undefined;
+      readonly passed?: CallArguments | undefined;
+    }
+  /** The type that the call `of` expects of `args[index]`. In `of`, that argument must be unknown. */
+  | { readonly op: "expected"; readonly of: TermOver<Leaf>; readonly index: number }
+  /** What a function of the type `of` is given at one position. */
+  | { readonly op: "parameter"; readonly of: TermOver<Leaf>; readonly index: number }
+  /** A generic type or function, or a value of such a type, with its type arguments. */
+  | { readonly op: "applied"; readonly of: TermOver<Leaf>; readonly args: readonly TermOver<Leaf>[] }
+  /**
+   * A value of a type parameter, whose constraint is `of`. `name` tells it from every other in reach, and
+   * holds no offset: see `typeVariableKey` and `SELF`.
+   */
+  | {
+      readonly op: "variable";
+      readonly name: string;
+      readonly of: TermOver<Leaf>;
+      readonly fallback?: TermOver<Leaf> | undefined;
+    }
+  /** An object with these members and no others, none of them a symbol. */
+  | { readonly op: "object"; readonly names: readonly string[]; readonly items: readonly TermOver<Leaf>[] }
+  /**
+   * `of`, after a test that passed, or with `isExcluded` failed: that it is a `to`, that its member `name`
+   * is, or with `isGuard` that the function `to` accepts it.
+   */
+  | {
+      readonly op: "narrowed";
+      readonly of: TermOver<Leaf>;
+      readonly to: TermOver<Leaf>;
+      readonly name?: string | undefined;
+      readonly isGuard?: boolean | undefined;
+      readonly isExcluded?: boolean | undefined;
+    }
   /** A value whose type is `of`. */
   | { readonly op: "instance"; readonly of: TermOver<Leaf> }
   /** An instance of the class `of`, whose members are looked up from its bases on. */
   | { readonly op: "super"; readonly of: TermOver<Leaf> }
-  /** A function without a symbol, such as a callback parameter, that returns `of`. */
-  | { readonly op: "callable"; readonly of: TermOver<Leaf> }
+  | SignatureOver<Leaf>
   /** A list, set, map or channel of `of`; `name` is the built-in type, where it is known. */
   | {
       readonly op: "collection";
@@ -51,11 +98,50 @@ export type TermOver<Leaf> =
   /** The first item that exists; also an intersection type, whose member comes from the first that has it. */
   | { readonly op: "first"; readonly items: readonly TermOver<Leaf>[] };
 
+/** A function that returns `of`: a callback's type, a lambda, or one of a symbol's `signatures`. */
+export interface SignatureOver<Leaf> {
+  readonly op: "callable";
+  readonly of: TermOver<Leaf>;
+  readonly parameters?: readonly Parameter[] | undefined;
+  /** The type of each parameter; for a rest parameter, of one argument. */
+  readonly args?: readonly TermOver<Leaf>[] | undefined;
+  /** The names of its own type parameters. Where that is not said, a call infers all that it mentions. */
+  readonly variables?: readonly string[] | undefined;
+  /** What its first argument is when it returns true. */
+  readonly guards?: TermOver<Leaf> | undefined;
+}
+
 /** A term in finished facts. Its leaf is `symbols[index]` of the same file. */
 export type Term = TermOver<{ readonly op: "symbol"; readonly index: number }>;
 
 export const UNKNOWN = { op: "unknown" } as const;
 export const NOTHING = { op: "nothing" } as const;
+
+/** The name of the variable that stands for the receiver's own type: `this`, `Self`. */
+export const SELF = "self";
+
+/** Longer literals are recorded by their type alone. */
+export const MAX_LITERAL = 200;
+
+/** The fields in which a term holds other terms. */
+const OPERAND_FIELDS = ["of", "key", "extensions", "fallback", "guards", "to", "args", "items"] as const;
+
+type Operands = { [Field in (typeof OPERAND_FIELDS)[number]]?: Term | readonly Term[] | undefined };
+
+export function operandsOf(term: Term): readonly Term[] {
+  if ("items" in term) return term.items;
+  return "of" in term ? OPERAND_FIELDS.flatMap((field) => (term as Operands)[field] ?? []) : [];
+}
+
+/** A copy with each operand replaced. */
+export function withOperands(term: Term, replace: (operand: Term) => Term): Term {
+  const copy: Record<string, unknown> = { ...term };
+  for (const field of OPERAND_FIELDS) {
+    const held = (term as Operands)[field];
+    if (held) copy[field] = "op" in held ? replace(held) : held.map(replace);
+  }
+  return copy as Term;
+}
 
 /**
  * What only `check` needs to know of a value: generics, signatures and types without a name. The index
@@ -81,9 +167,9 @@ export type Detail =
   /** Something that is called, and is no name to look up. Its value. */
   | { readonly is: "callee" };
 
-/** The key of a named type's parameter. All the declarations of the type share it. */
-export function typeVariableKey(typeName: string, position: number): string {
-  return `${typeName} ${position}`;
+/** The name of a type parameter of `owner`. A function's owner is its qualified name with `()` after it. */
+export function typeVariableKey(owner: string, position: number): string {
+  return `${owner} ${position}`;
 }
 
 /** A detail is spelt as a list that a label heads, so that it is linked, walked and stored like any term. */

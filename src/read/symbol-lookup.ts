@@ -1,7 +1,7 @@
 import { suggest } from "../base/suggestions.ts";
 import { type FileOutline, type IndexedSymbol, addressOf, isLocal } from "../index/outline.ts";
-import { preferring } from "../index/resolve/members.ts";
-import { areTwins } from "../index/resolve/values.ts";
+import { preferring } from "../semantics/members.ts";
+import { areTwins } from "../semantics/values.ts";
 import type { IndexView } from "../index/view.ts";
 import { hasFlag } from "../model/facts.ts";
 

@@ -6,7 +6,7 @@ import { LineMap, contains } from "../base/positions.ts";
 import { listed } from "../base/text.ts";
 import { wordPattern } from "../base/words.ts";
 import { type IndexedSymbol, isLocal } from "../index/outline.ts";
-import { containerNameOf } from "../index/resolve/scope-index.ts";
+import { containerNameOf } from "../semantics/scope-index.ts";
 import { isMasked, isReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
 import { languageOfPath } from "../languages/registry.ts";

@@ -1,6 +1,6 @@
 import type { Span } from "../base/positions.ts";
-import type { ReferenceFact, SymbolFact } from "../model/facts.ts";
-import type { TermOver } from "../model/terms.ts";
+import type { CallArguments, Parameter, ReferenceFact, SymbolFact } from "../model/facts.ts";
+import { MAX_LITERAL, type TermOver, UNKNOWN } from "../model/terms.ts";
 
 /** A term while its file is being walked. Names are looked up at the end, once every scope is complete. */
 export type Draft = TermOver<NameDraft | { readonly op: "declared"; readonly symbol: SymbolDraft }>;
@@ -14,7 +14,17 @@ export interface NameDraft {
   readonly space: Space;
 }
 
-type TermFields = "parent" | "holds" | "returns" | "bases" | "decorators";
+export type SignatureDraft = Extract<Draft, { op: "callable" }>;
+
+type TermFields =
+  | "parent"
+  | "holds"
+  | "returns"
+  | "receiver"
+  | "bases"
+  | "decorators"
+  | "typeParameters"
+  | "signatures";
 
 /** Its fields may be filled in until the facts are built. */
 export type SymbolDraft = { -readonly [Field in keyof Omit<SymbolFact, TermFields>]: SymbolFact[Field] } & {
@@ -23,9 +33,16 @@ export type SymbolDraft = { -readonly [Field in keyof Omit<SymbolFact, TermField
   returns?: Draft | undefined;
   bases?: Draft[] | undefined;
   decorators?: Draft[] | undefined;
+  typeParameters?: readonly Draft[] | undefined;
+  signatures?: Draft[] | undefined;
+  receiver?: Draft | undefined;
 };
 
-export type ReferenceDraft = Omit<ReferenceFact, "term" | "within"> & { readonly term: Draft };
+export type ReferenceDraft = Omit<ReferenceFact, "term" | "within" | "args"> & {
+  readonly term: Draft;
+  /** It may be filled in until the facts are built. */
+  readonly args?: readonly Draft[] | undefined;
+};
 
 /** Where types and values have separate names, as in TypeScript, which of them is meant. */
 export type Space = "value" | "type" | "any";
@@ -109,6 +126,40 @@ export function instance(of: Draft): Draft {
 
 export function builtinValue(name: string): Draft {
   return { op: "builtin", name };
+}
+
+/** A string or number that is written out, without its quotes. */
+export function literalValue(name: string, text: string): Draft {
+  return { op: "builtin", name, literal: text.length > MAX_LITERAL ? undefined : text };
+}
+
+export function applied(of: Draft, args: readonly Draft[]): Draft {
+  return args.length === 0 ? of : { op: "applied", of, args };
+}
+
+/** What a call expects at `index`, given the arguments that are walked so far. Walk lambdas and literals last. */
+export function expectedArgument(
+  callee: Draft,
+  passed: CallArguments,
+  walked: readonly (Draft | undefined)[],
+  index: number,
+): Draft {
+  const args = Array.from(walked, (each, at) => (at === index ? undefined : each) ?? UNKNOWN);
+  return { op: "expected", of: { op: "call", of: callee, args, passed }, index };
+}
+
+/** Gives a function one more overload. */
+export function addSignature(
+  symbol: SymbolDraft,
+  signature: SignatureDraft & { readonly parameters: readonly Parameter[] },
+): void {
+  // The lists are this walk's own, and appending in place keeps many overloads linear.
+  const count = (symbol.signatures ??= []).push(signature);
+  ((symbol.parameterLists ??= []) as (readonly Parameter[])[]).push(signature.parameters);
+  if (symbol.returns?.op === "union" && count > 2) (symbol.returns.items as Draft[]).push(signature.of);
+  else if (symbol.returns && count > 1)
+    symbol.returns = { op: "union", items: [symbol.returns, signature.of] };
+  else symbol.returns = signature.of;
 }
 
 /** A bare span, so that facts keep no syntax node alive. */

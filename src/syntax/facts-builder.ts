@@ -89,6 +89,9 @@ export class FactsBuilder {
       returns: draft.returns && linker.link(draft.returns),
       bases: draft.bases?.map((base) => linker.link(base)),
       decorators: draft.decorators?.map((decorator) => linker.link(decorator)),
+      typeParameters: draft.typeParameters?.map((each) => linker.link(each)),
+      signatures: draft.signatures?.map((each) => linker.link(each)),
+      receiver: draft.receiver && linker.link(draft.receiver),
       parameterLists: draft.parameterLists,
     }));
     return {
@@ -140,6 +143,7 @@ export class FactsBuilder {
         term: linker.link(draft.term),
         within: open.at(-1) ?? -1,
         arguments: draft.arguments,
+        args: draft.args?.map((each) => linker.link(each)),
         shorthand: draft.shorthand,
         tentative: draft.tentative,
         guarded: draft.guarded,

@@ -72,24 +72,49 @@ export class TermLinker {
   }
 
   #linkCompound(draft: Extract<Draft, { of: unknown } | { items: unknown }>, depth: number): Term {
+    const all = (drafts: readonly Draft[]): Term[] => drafts.map((each) => this.link(each, depth));
+    const optional = (part: Draft | undefined): Term | undefined => part && this.link(part, depth);
     if ("items" in draft) {
-      const items = draft.items.map((item) => this.link(item, depth));
+      const items = all(draft.items);
+      if (draft.op === "object") return { op: "object", names: draft.names, items };
       return draft.op === "union" ? unionOf(items) : { op: draft.op, items };
     }
     const of = this.link(draft.of, depth);
     switch (draft.op) {
       case "member":
-        return this.#shared(of, draft.name, { op: "member", of, name: draft.name });
+        return draft.extensions
+          ? { op: "member", of, name: draft.name, extensions: optional(draft.extensions) }
+          : this.#shared(of, draft.name, { op: "member", of, name: draft.name });
+      case "property":
+      case "keyword":
+        return { op: draft.op, of, name: draft.name };
       case "collection":
-        return { op: "collection", of, key: draft.key && this.link(draft.key, depth), name: draft.name };
-      case "callable":
+        return { op: "collection", of, key: optional(draft.key), name: draft.name };
+      case "callable": {
+        const { parameters, variables, args, guards } = draft;
+        return {
+          op: "callable",
+          of,
+          parameters,
+          args: args && all(args),
+          variables,
+          guards: optional(guards),
+        };
+      }
+      case "variable":
+        return { op: "variable", name: draft.name, of, fallback: optional(draft.fallback) };
+      case "narrowed":
+        return { ...draft, of, to: this.link(draft.to, depth) };
       case "promise":
-        return { op: draft.op, of };
-      case "item":
-        return of.op === "unknown" ? UNKNOWN : { op: "item", of, index: draft.index };
+        return { op: "promise", of };
       default:
-        return of.op === "unknown" ? UNKNOWN : this.#shared(of, STEP_NAMES[draft.op], { op: draft.op, of });
     }
+    if (of.op === "unknown") return UNKNOWN;
+    if (draft.op === "applied") return { op: "applied", of, args: all(draft.args) };
+    if ("index" in draft) return { op: draft.op, of, index: draft.index };
+    if (draft.op === "call" && draft.passed)
+      return { op: "call", of, args: draft.args && all(draft.args), passed: draft.passed };
+    return this.#shared(of, STEP_NAMES[draft.op], { op: draft.op, of });
   }
 
   /** Equal terms become one object, which is stored and evaluated once. */

@@ -1,6 +1,6 @@
 import { type Span, contains, overlaps } from "../base/positions.ts";
 import { type FileFacts, type SymbolFact, SymbolFlag, hasFlag } from "../model/facts.ts";
-import { type Term, UNKNOWN } from "../model/terms.ts";
+import { SELF, type Term, UNKNOWN, withOperands } from "../model/terms.ts";
 
 const MASK = "\u2588";
 
@@ -72,10 +72,9 @@ export function maskFacts<Symbol extends SymbolFact>(
     if (term.op === "symbol")
       return newIndex(term.index) < 0 ? UNKNOWN : { op: "symbol", index: newIndex(term.index) };
     if (term.op === "import") return isMasked(facts.imports[term.index] as Span) ? UNKNOWN : term;
-    if ((term.op === "global" || term.op === "member") && !isVisible(term.name)) return UNKNOWN;
-    if ("items" in term) return { op: term.op, items: term.items.map(scrub) };
-    if (term.op === "collection") return { ...term, of: scrub(term.of), key: term.key && scrub(term.key) };
-    return "of" in term ? { ...term, of: scrub(term.of) } : term;
+    // A literal may have been written in masked text.
+    if (term.op === "builtin") return { op: "builtin", name: term.name };
+    return namesIn(term).every(isVisible) ? withOperands(term, scrub) : UNKNOWN;
   }
 
   const symbols = [...kept.values()].map((symbol): Symbol => {
@@ -90,6 +89,9 @@ export function maskFacts<Symbol extends SymbolFact>(
       returns: symbol.returns && (isRestricted ? UNKNOWN : scrub(symbol.returns)),
       bases: symbol.bases?.map(scrub),
       decorators: symbol.decorators?.map(scrub),
+      typeParameters: symbol.typeParameters?.map(scrub),
+      signatures: isRestricted ? undefined : symbol.signatures?.map(scrub),
+      receiver: symbol.receiver && scrub(symbol.receiver),
       parameterLists: isRestricted ? undefined : symbol.parameterLists,
     };
   });
@@ -113,9 +115,23 @@ export function maskFacts<Symbol extends SymbolFact>(
       .map((reference) => ({
         ...reference,
         term: scrub(reference.term),
+        args: reference.args?.map(scrub),
         within: newIndex(reference.within),
       })),
     comments: facts.comments.filter((comment) => !isMasked(comment)),
     defaultValues: facts.defaultValues.filter((value) => !isMasked(value)),
   };
+}
+
+/** The words of the source that a term holds, apart from those of its operands. */
+function namesIn(term: Term): readonly string[] {
+  const wordsOf = (key: string): string[] => key.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
+  if (term.op === "object") return term.names;
+  if (term.op === "call") return term.passed?.keywords ?? [];
+  if (term.op === "variable") return term.name === SELF ? [] : wordsOf(term.name);
+  if (term.op === "callable") {
+    const written = term.parameters?.flatMap(({ name, type = "" }) => [name, type]) ?? [];
+    return [...written, ...(term.variables ?? [])].flatMap(wordsOf);
+  }
+  return "name" in term && term.op !== "collection" && term.name !== undefined ? [term.name] : [];
 }

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { identifiersIn, stemsOf, wordsOf } from "../../src/base/words.ts";
-import { stemKey } from "../../src/index/keys.ts";
+import { stemKey } from "../../src/semantics/keys.ts";
 import { countStems } from "../../src/index/stem-counts.ts";
 
 const textOf = (...pieces: string[]) =>

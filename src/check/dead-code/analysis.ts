@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/collections.ts";
 import type { FileOutline } from "../../index/outline.ts";
-import { recordingFiles } from "../../index/resolve/host.ts";
+import { recordingFiles } from "../../semantics/host.ts";
 import { isReadable } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
 import { hasFlag } from "../../model/facts.ts";

@@ -1,6 +1,6 @@
 import type { FileOutline, LocatedReference } from "../../index/outline.ts";
-import { wildcardsOf } from "../../index/resolve/scope-index.ts";
-import { type Value, alternativesOf } from "../../index/resolve/values.ts";
+import { wildcardsOf } from "../../semantics/scope-index.ts";
+import { type Value, alternativesOf } from "../../semantics/values.ts";
 import type { IndexView } from "../../index/view.ts";
 import { hasFlag } from "../../model/facts.ts";
 import { CERTAIN, type LivenessRules, likely, possible } from "../../model/liveness.ts";

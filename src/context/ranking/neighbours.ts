@@ -1,6 +1,6 @@
 import { getOrCreate, groupBy } from "../../base/collections.ts";
 import type { IndexedSymbol } from "../../index/outline.ts";
-import type { Link } from "../../index/resolve/links.ts";
+import type { Link } from "../../semantics/links.ts";
 import type { IndexView } from "../../index/view.ts";
 import type { Passage } from "../passages.ts";
 import type { Measured } from "./signals.ts";

@@ -2,8 +2,8 @@ import { PleatError } from "../../base/errors.ts";
 import { slice } from "../../base/positions.ts";
 import { wordPattern } from "../../base/words.ts";
 import { type IndexedSymbol, addressOf, isLocal, parentOf } from "../../index/outline.ts";
-import { containerNameOf } from "../../index/resolve/scope-index.ts";
-import { areTwins } from "../../index/resolve/values.ts";
+import { containerNameOf } from "../../semantics/scope-index.ts";
+import { areTwins } from "../../semantics/values.ts";
 import type { IndexView } from "../../index/view.ts";
 import { hasFlag, isRoutineKind, isTypeKind } from "../../model/facts.ts";
 import {

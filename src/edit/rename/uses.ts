@@ -1,8 +1,8 @@
 import { wordPattern } from "../../base/words.ts";
 import type { FileOutline, IndexedSymbol, LocatedReference } from "../../index/outline.ts";
-import { meantBy, referent } from "../../index/resolve/links.ts";
-import type { Resolver } from "../../index/resolve/resolver.ts";
-import { alternativesOf } from "../../index/resolve/values.ts";
+import { meantBy, referent } from "../../semantics/links.ts";
+import type { Resolver } from "../../semantics/resolver.ts";
+import { alternativesOf } from "../../semantics/values.ts";
 import { isReadable } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
 

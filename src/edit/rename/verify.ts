@@ -2,9 +2,9 @@
 import { PleatError } from "../../base/errors.ts";
 import { contains } from "../../base/positions.ts";
 import type { FileOutline, IndexedSymbol } from "../../index/outline.ts";
-import { referent } from "../../index/resolve/links.ts";
-import { Resolver } from "../../index/resolve/resolver.ts";
-import { alternativesOf } from "../../index/resolve/values.ts";
+import { referent } from "../../semantics/links.ts";
+import { Resolver } from "../../semantics/resolver.ts";
+import { alternativesOf } from "../../semantics/values.ts";
 import { hasFlag } from "../../model/facts.ts";
 import type { FileChange } from "../file-change.ts";
 import { wordPattern } from "../../base/words.ts";

@@ -1,5 +1,5 @@
 import type { ReferenceKind } from "../../model/facts.ts";
-import type { Link } from "../resolve/links.ts";
+import type { Link } from "../../semantics/links.ts";
 import { DocumentReader, DocumentWriter } from "./packing.ts";
 
 export interface ResolvedFile {

@@ -1,43 +1,38 @@
 import type { Span } from "../../base/positions.ts";
-import type { Parameter, SymbolKind } from "../../model/facts.ts";
-import type { Term } from "../../model/terms.ts";
+import type { SymbolKind } from "../../model/facts.ts";
 import type { OutlineRecord, SymbolRecord } from "../outline.ts";
 import { DocumentReader, DocumentWriter } from "./packing.ts";
-import { termReader, termWriter } from "./term-table.ts";
+import { TermReader, TermWriter } from "./term-table.ts";
 
 // Each function that writes has a twin that reads the same fields in the same order.
 
 export function packOutline({ symbols, imports, exports, syntaxErrors, module }: OutlineRecord): Uint8Array {
   const document = new DocumentWriter();
-  const term = termWriter(document);
+  const terms = new TermWriter(document);
   document.json({ imports, syntaxErrors, module: { ...module, value: undefined } });
-  term(module.value);
-  document.list(symbols, (symbol) => writeSymbol(document, term, symbol));
+  terms.term(module.value);
+  document.list(symbols, (symbol) => writeSymbol(document, terms, symbol));
   document.list(exports, (each) => {
     document.string(each.name);
-    term(each.term);
+    terms.term(each.term);
   });
   return document.finish();
 }
 
 export function unpackOutline(bytes: Uint8Array): OutlineRecord {
   const document = new DocumentReader(bytes);
-  const term = termReader(document);
+  const terms = new TermReader(document);
   const { imports, syntaxErrors, module } = document.json() as Omit<OutlineRecord, "symbols" | "exports">;
   return {
     imports,
     syntaxErrors,
-    module: { ...module, value: term() },
-    symbols: document.list(() => readSymbol(document, term)),
-    exports: document.list(() => ({ name: document.string(), term: term() as Term })),
+    module: { ...module, value: terms.optionalTerm() },
+    symbols: document.list(() => readSymbol(document, terms)),
+    exports: document.list(() => ({ name: document.string(), term: terms.term() })),
   };
 }
 
-function writeSymbol(
-  document: DocumentWriter,
-  term: (term: Term | undefined) => void,
-  symbol: SymbolRecord,
-): void {
+function writeSymbol(document: DocumentWriter, { term, parameters }: TermWriter, symbol: SymbolRecord): void {
   document.string(symbol.name);
   document.string(symbol.kind);
   document.number(symbol.flags);
@@ -53,9 +48,10 @@ function writeSymbol(
   term(symbol.returns);
   document.list(symbol.bases, term);
   document.list(symbol.decorators, term);
-  document.list(symbol.parameterLists, (parameters) =>
-    document.list(parameters, (each) => writeParameter(document, each)),
-  );
+  document.list(symbol.typeParameters, term);
+  document.list(symbol.signatures, term);
+  term(symbol.receiver);
+  document.list(symbol.parameterLists, parameters);
   document.string(symbol.signature);
   document.number(symbol.key);
   document.string(symbol.qualifiedName);
@@ -68,7 +64,7 @@ function writeSymbol(
   document.number(Number(symbol.isRestricted));
 }
 
-function readSymbol(document: DocumentReader, term: () => Term | undefined): SymbolRecord {
+function readSymbol(document: DocumentReader, terms: TermReader): SymbolRecord {
   return {
     name: document.string(),
     kind: document.string() as SymbolKind,
@@ -81,11 +77,14 @@ function readSymbol(document: DocumentReader, term: () => Term | undefined): Sym
     header: readSpan(document) as Span,
     body: readSpan(document),
     doc: readSpan(document),
-    holds: term(),
-    returns: term(),
-    bases: document.optionalList(term) as Term[] | undefined,
-    decorators: document.optionalList(term) as Term[] | undefined,
-    parameterLists: document.optionalList(() => document.list(() => readParameter(document))),
+    holds: terms.optionalTerm(),
+    returns: terms.optionalTerm(),
+    bases: terms.terms(),
+    decorators: terms.terms(),
+    typeParameters: terms.terms(),
+    signatures: terms.terms(),
+    receiver: terms.optionalTerm(),
+    parameterLists: document.optionalList(() => terms.parameters() ?? []),
     signature: document.string(),
     key: document.number(),
     qualifiedName: document.string(),
@@ -107,20 +106,4 @@ function writeSpan(document: DocumentWriter, span: Span | undefined): void {
 function readSpan(document: DocumentReader): Span | undefined {
   const start = document.number();
   return start < 0 ? undefined : { start, end: document.number() };
-}
-
-function writeParameter(document: DocumentWriter, { name, passed, optional, type }: Parameter): void {
-  document.string(name);
-  document.string(passed);
-  document.number(optional ? 1 : 0);
-  document.string(type);
-}
-
-function readParameter(document: DocumentReader): Parameter {
-  return {
-    name: document.string(),
-    passed: document.string() as Parameter["passed"],
-    optional: document.number() === 1,
-    type: document.optionalString(),
-  };
 }

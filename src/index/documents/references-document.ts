@@ -1,26 +1,23 @@
 import type { ReferenceKind } from "../../model/facts.ts";
-import type { Term } from "../../model/terms.ts";
 import type { LocatedReference } from "../outline.ts";
 import { DocumentReader, DocumentWriter } from "./packing.ts";
-import { termReader, termWriter } from "./term-table.ts";
-
-type Rare = Pick<LocatedReference, "shorthand" | "tentative" | "guarded" | "arguments">;
+import { TermReader, TermWriter } from "./term-table.ts";
 
 /** Positions are written as steps from the one before, which are small numbers. */
 export function packReferences(references: readonly LocatedReference[]): Uint8Array {
   const document = new DocumentWriter();
-  const term = termWriter(document);
+  const terms = new TermWriter(document);
   let previous = { start: 0, line: 0 };
   document.list(references, (reference) => {
-    const { shorthand, tentative, guarded, arguments: given } = reference;
-    const isRare = shorthand || tentative || guarded || given?.keywords?.length || given?.spread;
-    document.json(isRare ? ({ shorthand, tentative, guarded, arguments: given } satisfies Rare) : undefined);
-    document.number(given?.positional ?? -1);
     document.string(reference.kind);
     document.string(reference.name);
     document.number(reference.start - previous.start);
     document.number(reference.line - previous.line);
-    term(reference.term);
+    terms.term(reference.term);
+    terms.passed(reference.arguments);
+    document.list(reference.args, terms.term);
+    document.string(reference.shorthand);
+    document.number((reference.tentative ? 1 : 0) + (reference.guarded ? 2 : 0));
     document.number(reference.within);
     previous = reference;
   });
@@ -29,23 +26,23 @@ export function packReferences(references: readonly LocatedReference[]): Uint8Ar
 
 export function unpackReferences(bytes: Uint8Array): LocatedReference[] {
   const document = new DocumentReader(bytes);
-  const term = termReader(document);
+  const terms = new TermReader(document);
   let start = 0;
   let line = 0;
   return document.list(() => {
-    const rare = document.json() as Rare | undefined;
-    const positional = document.number();
+    let flags: number;
     return {
       kind: document.string() as ReferenceKind,
       name: document.string(),
       start: (start += document.number()),
       line: (line += document.number()),
-      term: term() as Term,
+      term: terms.term(),
+      arguments: terms.passed(),
+      args: terms.terms(),
+      shorthand: document.optionalString() as LocatedReference["shorthand"],
+      tentative: ((flags = document.number()) & 1) !== 0 || undefined,
+      guarded: (flags & 2) !== 0 || undefined,
       within: document.number(),
-      arguments: rare?.arguments ?? (positional < 0 ? undefined : { positional }),
-      shorthand: rare?.shorthand,
-      tentative: rare?.tentative,
-      guarded: rare?.guarded,
     };
   });
 }

@@ -1,87 +1,208 @@
+import type { CallArguments, Parameter } from "../../model/facts.ts";
 import type { Term } from "../../model/terms.ts";
 import type { DocumentReader, DocumentWriter } from "./packing.ts";
 
-const NO_TERM = -1;
-const NEW_TERM = 0;
+const ABSENT = -1;
+const NEW = 0;
 
 /** Writes each term once and refers back to it later, so that after reading it is evaluated once. */
-export function termWriter(document: DocumentWriter): (term: Term | undefined) => void {
-  const written = new Map<Term, number>();
-  return function write(term: Term | undefined): void {
-    const known = term ? written.get(term) : NO_TERM;
-    document.number(known ?? NEW_TERM);
+export class TermWriter {
+  readonly #document: DocumentWriter;
+  readonly #terms = new Map<Term, number>();
+  readonly #lists = new Map<readonly Parameter[], number>();
+
+  constructor(document: DocumentWriter) {
+    this.#document = document;
+  }
+
+  readonly term = (term: Term | undefined): void => {
+    const known = term ? this.#terms.get(term) : ABSENT;
+    this.#document.number(known ?? NEW);
     if (!term || known !== undefined) return;
+    this.#fields(term);
+    this.#terms.set(term, this.#terms.size + 1);
+  };
+
+  readonly parameters = (list: readonly Parameter[] | undefined): void => {
+    const document = this.#document;
+    const known = list ? this.#lists.get(list) : ABSENT;
+    document.number(known ?? NEW);
+    if (!list || known !== undefined) return;
+    this.#lists.set(list, this.#lists.size + 1);
+    document.list(list, ({ name, passed, optional, type }) => {
+      document.string(name);
+      document.string(passed);
+      document.number(optional ? 1 : 0);
+      document.string(type);
+    });
+  };
+
+  passed(passed: CallArguments | undefined): void {
+    this.#document.number(passed ? passed.positional * 2 + Number(passed.spread === true) : ABSENT);
+    if (passed) this.#strings(passed.keywords);
+  }
+
+  #strings(strings: readonly string[] | undefined): void {
+    this.#document.list(strings, (each) => this.#document.string(each));
+  }
+
+  #fields(term: Term): void {
+    const document = this.#document;
     document.string(term.op);
+    if ("of" in term) this.term(term.of);
     switch (term.op) {
-      case "unknown":
-      case "nothing":
-        break;
       case "builtin":
-      case "global":
         document.string(term.name);
-        break;
+        return document.string(term.literal);
+      case "global":
+      case "property":
+      case "keyword":
+        return document.string(term.name);
       case "symbol":
       case "import":
-        document.number(term.index);
-        break;
+      case "item":
+      case "expected":
+      case "parameter":
+        return document.number(term.index);
+      case "object":
+        this.#strings(term.names);
+        return document.list(term.items, this.term);
       case "tuple":
       case "union":
       case "first":
-        document.list(term.items, write);
-        break;
+        return document.list(term.items, this.term);
+      case "member":
+        document.string(term.name);
+        return this.term(term.extensions);
+      case "collection":
+        document.string(term.name);
+        return this.term(term.key);
+      case "variable":
+        document.string(term.name);
+        return this.term(term.fallback);
+      case "narrowed":
+        document.string(term.name);
+        document.number(Number(term.isGuard === true));
+        document.number(Number(term.isExcluded === true));
+        return this.term(term.to);
+      case "applied":
+        return document.list(term.args, this.term);
+      case "call":
+        document.list(term.args, this.term);
+        return this.passed(term.passed);
+      case "callable":
+        this.parameters(term.parameters);
+        document.list(term.args, this.term);
+        this.#strings(term.variables);
+        return this.term(term.guards);
       default:
-        write(term.of);
-        if (term.op === "member" || term.op === "collection") document.string(term.name);
-        if (term.op === "collection") write(term.key);
-        if (term.op === "item") document.number(term.index);
     }
-    written.set(term, written.size + 1);
-  };
+  }
 }
 
-export function termReader(document: DocumentReader): () => Term | undefined {
-  const terms: Term[] = [];
-  const operand = (): Term => read() as Term;
+export class TermReader {
+  readonly #document: DocumentReader;
+  readonly #terms: Term[] = [];
+  readonly #lists: (readonly Parameter[])[] = [];
 
-  function read(): Term | undefined {
-    const known = document.number();
-    if (known !== NEW_TERM) return known === NO_TERM ? undefined : terms[known - 1];
-    const term = readNew(document.string() as Term["op"]);
-    terms.push(term);
+  constructor(document: DocumentReader) {
+    this.#document = document;
+  }
+
+  readonly term = (): Term => this.optionalTerm() as Term;
+
+  optionalTerm(): Term | undefined {
+    const known = this.#document.number();
+    if (known !== NEW) return known === ABSENT ? undefined : this.#terms[known - 1];
+    const term = this.#fields(this.#document.string() as Term["op"]);
+    this.#terms.push(term);
     return term;
   }
 
-  function readNew(op: Term["op"]): Term {
+  terms(): Term[] | undefined {
+    return this.#document.optionalList(this.term);
+  }
+
+  parameters(): readonly Parameter[] | undefined {
+    const document = this.#document;
+    const known = document.number();
+    if (known !== NEW) return known === ABSENT ? undefined : this.#lists[known - 1];
+    const list = document.list(() => ({
+      name: document.string(),
+      passed: document.string() as Parameter["passed"],
+      optional: document.number() === 1,
+      type: document.optionalString(),
+    }));
+    this.#lists.push(list);
+    return list;
+  }
+
+  passed(): CallArguments | undefined {
+    const code = this.#document.number();
+    if (code === ABSENT) return undefined;
+    return { positional: code >> 1, keywords: this.#strings(), spread: code % 2 === 1 || undefined };
+  }
+
+  #strings(): string[] | undefined {
+    return this.#document.optionalList(() => this.#document.string());
+  }
+
+  #fields(op: Term["op"]): Term {
+    const document = this.#document;
     switch (op) {
       case "member":
-        return { op: "member", of: operand(), name: document.string() };
+        return { op, of: this.term(), name: document.string(), extensions: this.optionalTerm() };
+      case "call":
+        return { op, of: this.term(), args: this.terms(), passed: this.passed() };
       case "unknown":
       case "nothing":
         return { op };
       case "builtin":
+        return { op, name: document.string(), literal: document.optionalString() };
       case "global":
         return { op, name: document.string() };
       case "symbol":
       case "import":
         return { op, index: document.number() };
+      case "object":
+        return { op, names: this.#strings() ?? [], items: document.list(this.term) };
       case "tuple":
       case "union":
       case "first":
-        return { op, items: document.list(operand) };
-      case "collection":
-        return { op, of: operand(), name: document.optionalString(), key: read() };
+        return { op, items: document.list(this.term) };
+      case "property":
+      case "keyword":
+        return { op, of: this.term(), name: document.string() };
       case "item":
-        return { op, of: operand(), index: document.number() };
+      case "expected":
+      case "parameter":
+        return { op, of: this.term(), index: document.number() };
+      case "collection":
+        return { op, of: this.term(), name: document.optionalString(), key: this.optionalTerm() };
+      case "variable":
+        return { op, of: this.term(), name: document.string(), fallback: this.optionalTerm() };
+      case "applied":
+        return { op, of: this.term(), args: document.list(this.term) };
+      case "narrowed":
+        return {
+          op,
+          of: this.term(),
+          name: document.optionalString(),
+          isGuard: document.number() === 1,
+          isExcluded: document.number() === 1,
+          to: this.term(),
+        };
+      case "callable":
+        return {
+          op,
+          of: this.term(),
+          parameters: this.parameters(),
+          args: this.terms(),
+          variables: this.#strings(),
+          guards: this.optionalTerm(),
+        };
       default:
-        return { op, of: operand() };
+        return { op, of: this.term() };
     }
   }
-
-  return read;
-}
-
-export function operandsOf(term: Term): readonly Term[] {
-  if ("items" in term) return term.items;
-  if (term.op === "collection" && term.key) return [term.of, term.key];
-  return "of" in term ? [term.of] : [];
 }

@@ -2,7 +2,7 @@ import { BoundedCache } from "../../base/collections.ts";
 import { PleatError } from "../../base/errors.ts";
 import { sha256 } from "../../base/hashes.ts";
 import type { FileOutline, LocatedReference } from "../../index/outline.ts";
-import type { SymbolTerms } from "../../index/resolve/values.ts";
+import type { SymbolTerms } from "../../semantics/values.ts";
 import type { SourceText } from "../../index/source-text.ts";
 import type { DetailedExtractor } from "../../model/checks.ts";
 import type { ProjectState } from "../project-state.ts";

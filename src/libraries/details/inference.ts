@@ -5,7 +5,7 @@ import {
   type Value,
   alternativesOf,
   unionOf,
-} from "../../index/resolve/values.ts";
+} from "../../semantics/values.ts";
 import { typeVariableKey } from "../../model/terms.ts";
 import { atLeast, constraintOf, knownPartOf, remembered } from "./substitution.ts";
 

@@ -1,7 +1,7 @@
 import type { FileOutline, IndexedSymbol } from "../../index/outline.ts";
-import { holdsValue } from "../../index/resolve/members.ts";
-import type { MemoTable } from "../../index/resolve/memo.ts";
-import { accepts } from "../../index/resolve/namesakes.ts";
+import { holdsValue } from "../../semantics/members.ts";
+import type { MemoTable } from "../../semantics/memo.ts";
+import { accepts } from "../../semantics/namesakes.ts";
 import {
   type Bindings,
   NOTHING_VALUE,
@@ -12,10 +12,10 @@ import {
   alternativesOf,
   mapAlternatives,
   unionOf,
-} from "../../index/resolve/values.ts";
+} from "../../semantics/values.ts";
 import { type CallArguments, isRoutineKind, isTypeKind } from "../../model/facts.ts";
 import { type Detail, type Term, detailOf, isDetailed } from "../../model/terms.ts";
-import { isLibraryFile } from "../outlines.ts";
+import { isLibraryFile } from "../../model/outline.ts";
 import { type Instance, LibraryResolver } from "../resolver.ts";
 import { type Invocation, bindCall } from "./inference.ts";
 import { atLeast, remembered, substitute, typeArguments } from "./substitution.ts";

@@ -8,7 +8,7 @@ import {
   alternativesOf,
   mapAlternatives,
   unionOf,
-} from "../../index/resolve/values.ts";
+} from "../../semantics/values.ts";
 import { isTypeKind } from "../../model/facts.ts";
 import { typeVariableKey } from "../../model/terms.ts";
 

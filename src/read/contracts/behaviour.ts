@@ -1,8 +1,8 @@
 import { getOrCreate } from "../../base/collections.ts";
 import { overlaps, partitionPoint } from "../../base/positions.ts";
 import type { FileOutline, IndexedSymbol, LocatedReference } from "../../index/outline.ts";
-import { meantBy, referent } from "../../index/resolve/links.ts";
-import { alternativesOf } from "../../index/resolve/values.ts";
+import { meantBy, referent } from "../../semantics/links.ts";
+import { alternativesOf } from "../../semantics/values.ts";
 import { protectionsOf } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
 import { EFFECTS, type Effect, type EffectRules } from "../../model/effects.ts";

@@ -1,7 +1,7 @@
 import { contains } from "../../base/positions.ts";
 import { type IndexedSymbol, isLocal, parentOf } from "../../index/outline.ts";
-import type { Link } from "../../index/resolve/links.ts";
-import { containerNameOf } from "../../index/resolve/scope-index.ts";
+import type { Link } from "../../semantics/links.ts";
+import { containerNameOf } from "../../semantics/scope-index.ts";
 import type { IndexView } from "../../index/view.ts";
 import { hasFlag, isTypeKind } from "../../model/facts.ts";
 import { languageOfPath } from "../../languages/registry.ts";

@@ -1,7 +1,7 @@
 import { uniqueBy } from "../../base/collections.ts";
 import { type IndexedSymbol, addressOf } from "../../index/outline.ts";
-import type { Link } from "../../index/resolve/links.ts";
-import { containerNameOf } from "../../index/resolve/scope-index.ts";
+import type { Link } from "../../semantics/links.ts";
+import { containerNameOf } from "../../semantics/scope-index.ts";
 import type { IndexView } from "../../index/view.ts";
 import { isTypeKind } from "../../model/facts.ts";
 

@@ -1,7 +1,7 @@
 import { uniqueBy } from "../../base/collections.ts";
 import { compareText } from "../../base/paths.ts";
 import { type IndexedSymbol, parentOf } from "../../index/outline.ts";
-import type { Link } from "../../index/resolve/links.ts";
+import type { Link } from "../../semantics/links.ts";
 import type { IndexView } from "../../index/view.ts";
 import { isTypeKind } from "../../model/facts.ts";
 import { isTestPath } from "../../languages/registry.ts";

@@ -1,6 +1,6 @@
-import type { ProjectFiles } from "../../model/language.ts";
-import { type PathQuestion, pathKey } from "../keys.ts";
-import type { FileOutline } from "../outline.ts";
+import type { ProjectFiles } from "../model/language.ts";
+import { type PathQuestion, pathKey } from "./keys.ts";
+import type { FileOutline } from "../model/outline.ts";
 import type { Memo, MemoTable } from "./memo.ts";
 
 /** The project as resolution sees it: the index, or the index with some files' text replaced. */

@@ -1,8 +1,7 @@
-import { hasFlag, isRoutineKind, isTypeKind } from "../../model/facts.ts";
-import type { Term } from "../../model/terms.ts";
-import { operandsOf } from "../documents/term-table.ts";
-import { lookupKey } from "../keys.ts";
-import type { FileOutline, IndexedSymbol } from "../outline.ts";
+import { hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
+import { type Term, operandsOf } from "../model/terms.ts";
+import { lookupKey } from "./keys.ts";
+import type { FileOutline, IndexedSymbol } from "../model/outline.ts";
 import type { ResolverHost } from "./host.ts";
 import { Members, holdsValue, preferring } from "./members.ts";
 import { Memo, type MemoTable } from "./memo.ts";
@@ -165,6 +164,7 @@ export class Resolver implements Evaluation {
     file: FileOutline,
   ): Value {
     if (term.op === "global") return this.modules.global(file, term.name);
+    if (term.op === "object") return UNKNOWN_VALUE;
     if ("items" in term) {
       const items = term.items.map((item) => this.evaluate(item, file));
       if (term.op === "tuple") return { is: "tuple", items };
@@ -174,6 +174,15 @@ export class Resolver implements Evaluation {
     switch (term.op) {
       case "member":
         return this.member(of, term.name);
+      case "applied":
+      case "variable":
+      case "narrowed":
+        return of;
+      case "property":
+      case "keyword":
+      case "expected":
+      case "parameter":
+        return UNKNOWN_VALUE;
       case "call":
         return this.call(of);
       case "instance":

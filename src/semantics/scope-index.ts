@@ -1,7 +1,7 @@
-import { getOrCreate, groupBy } from "../../base/collections.ts";
-import type { ImportFact } from "../../model/facts.ts";
-import type { Term } from "../../model/terms.ts";
-import type { FileOutline, IndexedSymbol } from "../outline.ts";
+import { getOrCreate, groupBy } from "../base/collections.ts";
+import type { ImportFact } from "../model/facts.ts";
+import type { Term } from "../model/terms.ts";
+import type { FileOutline, IndexedSymbol } from "../model/outline.ts";
 
 export interface Export {
   readonly file: FileOutline;

@@ -1,5 +1,5 @@
-import { hasFlag, isRoutineKind, isTypeKind } from "../../model/facts.ts";
-import type { IndexedSymbol } from "../outline.ts";
+import { hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
+import type { IndexedSymbol } from "../model/outline.ts";
 import { type Memo, type MemoTable, tableFor } from "./memo.ts";
 import type { Modules } from "./modules.ts";
 import {

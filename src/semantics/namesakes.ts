@@ -1,5 +1,5 @@
-import { type CallArguments, type Parameter, hasFlag, isRoutineKind, isTypeKind } from "../../model/facts.ts";
-import { type IndexedSymbol, type LocatedReference, parentOf } from "../outline.ts";
+import { type CallArguments, type Parameter, hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
+import { type IndexedSymbol, type LocatedReference, parentOf } from "../model/outline.ts";
 import { type Members, preferring } from "./members.ts";
 import { UNKNOWN_VALUE, type Value, symbolsValue } from "./values.ts";
 

@@ -1,8 +1,8 @@
-import { uniqueBy } from "../../base/collections.ts";
-import type { Parameter, SymbolFact } from "../../model/facts.ts";
-import type { Language } from "../../model/language.ts";
-import type { Term } from "../../model/terms.ts";
-import type { FileOutline, IndexedSymbol } from "../outline.ts";
+import { uniqueBy } from "../base/collections.ts";
+import type { Parameter, SymbolFact } from "../model/facts.ts";
+import type { Language } from "../model/language.ts";
+import type { Term } from "../model/terms.ts";
+import type { FileOutline, IndexedSymbol } from "../model/outline.ts";
 
 /** What a term turns out to be, once other files are taken into account. */
 export type Value = PlainValue & {

@@ -1,4 +1,4 @@
-import { getOrCreate } from "../../base/collections.ts";
+import { getOrCreate } from "../base/collections.ts";
 
 /** A remembered result, with every lookup that it rests on. */
 interface Entry {

@@ -1,12 +1,11 @@
-import { getOrCreate } from "../../base/collections.ts";
-import { quickHash } from "../../base/hashes.ts";
-import { ancestorsOf, directoryOf, fileNameOf } from "../../base/paths.ts";
-import { LANGUAGES } from "../../languages/registry.ts";
-import type { Term } from "../../model/terms.ts";
-import { operandsOf } from "../documents/term-table.ts";
-import type { FileTable } from "../file-table.ts";
-import { WHOLE_SCOPE, lookupKey, pathKey } from "../keys.ts";
-import type { FileOutline } from "../outline.ts";
+import { getOrCreate } from "../base/collections.ts";
+import { quickHash } from "../base/hashes.ts";
+import { ancestorsOf, directoryOf, fileNameOf } from "../base/paths.ts";
+import { LANGUAGES } from "../languages/registry.ts";
+import { type Term, operandsOf } from "../model/terms.ts";
+import type { FileTable } from "./file-table.ts";
+import { WHOLE_SCOPE, lookupKey, pathKey } from "../semantics/keys.ts";
+import type { FileOutline } from "../model/outline.ts";
 
 /** The lookups whose answer may differ between two versions of a file. */
 export function changedLookups(before: FileOutline | undefined, after: FileOutline | undefined): number[] {

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
-import type { DocumentCache } from "../document-cache.ts";
-import type { FileTable } from "../file-table.ts";
-import { isReadable } from "../source-text.ts";
-import type { ResolverHost } from "./host.ts";
+import type { DocumentCache } from "./document-cache.ts";
+import type { FileTable } from "./file-table.ts";
+import { isReadable } from "./source-text.ts";
+import type { ResolverHost } from "../semantics/host.ts";
 
 export function indexHost(root: string, files: FileTable, documents: DocumentCache): ResolverHost {
   return {

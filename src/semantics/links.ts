@@ -1,5 +1,5 @@
-import { type ReferenceKind, hasFlag, isTypeKind } from "../../model/facts.ts";
-import type { FileOutline, IndexedSymbol, LocatedReference } from "../outline.ts";
+import { type ReferenceKind, hasFlag, isTypeKind } from "../model/facts.ts";
+import type { FileOutline, IndexedSymbol, LocatedReference } from "../model/outline.ts";
 import { preferring } from "./members.ts";
 import { chooseNamesakes } from "./namesakes.ts";
 import type { Resolver } from "./resolver.ts";

@@ -1,8 +1,8 @@
-import { getOrCreate } from "../../base/collections.ts";
-import type { ImportFact } from "../../model/facts.ts";
-import type { Language, ModuleResolution, ProjectFiles } from "../../model/language.ts";
-import { WHOLE_SCOPE, lookupKey } from "../keys.ts";
-import { type FileOutline, scopeId } from "../outline.ts";
+import { getOrCreate } from "../base/collections.ts";
+import type { ImportFact } from "../model/facts.ts";
+import type { Language, ModuleResolution, ProjectFiles } from "../model/language.ts";
+import { WHOLE_SCOPE, lookupKey } from "./keys.ts";
+import { type FileOutline, scopeId } from "../model/outline.ts";
 import { type ResolverHost, recordingFiles } from "./host.ts";
 import { type Memo, type MemoTable, tableFor } from "./memo.ts";
 import { ScopeIndex, wildcardsOf } from "./scope-index.ts";

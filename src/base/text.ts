@@ -19,7 +19,7 @@ export function lineRange(first: number, last: number): string {
 }
 
 export function wordSet(text: string): ReadonlySet<string> {
-  return new Set(text.trim().split(/\s+/));
+  return new Set(text.match(/\S+/g));
 }
 
 /** The first items, and how many more there are. */

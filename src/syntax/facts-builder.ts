@@ -22,6 +22,8 @@ export class FactsBuilder {
   readonly module: { -readonly [Field in keyof Omit<ModuleFacts, "value">]: ModuleFacts[Field] } & {
     value?: Draft;
   } = {};
+  /** Comments that are never part of the documentation below them. */
+  notDocumentation: RegExp | undefined;
   readonly #symbols: SymbolDraft[] = [];
   readonly #imports: ImportFact[] = [];
   readonly #exports: { name: string; term: Draft }[] = [];
@@ -84,7 +86,7 @@ export class FactsBuilder {
       header: draft.header,
       headerPrefix: draft.headerPrefix,
       body: draft.body,
-      doc: draft.doc ?? commentsAbove(this.text, comments, draft.start),
+      doc: draft.doc ?? commentsAbove(this, comments, draft.start),
       holds: draft.holds && linker.link(draft.holds),
       returns: draft.returns && linker.link(draft.returns),
       bases: draft.bases?.map((base) => linker.link(base)),
@@ -154,13 +156,18 @@ export class FactsBuilder {
 }
 
 /** The comments that stand on lines of their own, with no blank line between them and `start`. */
-function commentsAbove(text: string, comments: readonly Span[], start: number): Span | undefined {
+function commentsAbove(
+  { text, notDocumentation }: FactsBuilder,
+  comments: readonly Span[],
+  start: number,
+): Span | undefined {
   const count = partitionPoint(comments, (comment) => comment.end <= start);
   let top = start;
   for (let index = count - 1, comment = comments[index]; comment; comment = comments[--index]) {
     const isAdjacent = /^[ \t]*(?:\r?\n[ \t]*)?$/.test(text.slice(comment.end, top));
     if (!isAdjacent || !isFirstOnLine(text, comment.start)) break;
     const isShebang = comment.start === 0 && text.startsWith("#!");
+    if (notDocumentation?.test(text.slice(comment.start, comment.end))) break;
     // A docstring belongs to what it is in.
     if (isShebang || /^\w{0,2}["']/.test(text.slice(comment.start, comment.start + 3))) break;
     top = comment.start;

@@ -1,4 +1,4 @@
-import type { Span } from "../base/positions.ts";
+import { type Span, partitionPoint } from "../base/positions.ts";
 
 /**
  * A node of a tree-sitter tree, copied into JavaScript: walking it costs no call into WebAssembly,
@@ -43,6 +43,18 @@ export class SyntaxNode implements Span {
   childOfType(type: string): SyntaxNode | undefined {
     for (const child of this.children) if (child.type === type) return child;
     return undefined;
+  }
+
+  /** The named sibling after it, or with -1 the one before it. */
+  sibling(direction: 1 | -1): SyntaxNode | undefined {
+    const siblings = this.parent?.children ?? NO_CHILDREN;
+    let at =
+      siblings.indexOf(
+        this,
+        partitionPoint(siblings, ({ start }) => start < this.start),
+      ) + direction;
+    while (siblings[at]?.isNamed === false) at += direction;
+    return siblings[at];
   }
 
   get namedChildren(): SyntaxNode[] {

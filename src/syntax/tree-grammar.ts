@@ -33,11 +33,19 @@ export interface GrammarTables {
   readonly productions: readonly Production[];
 }
 
-export function readGrammarTables(memory: DataView, language: Language): GrammarTables {
+export function readGrammarTables(
+  memory: DataView,
+  language: Language,
+  comments: ReadonlySet<string> = new Set(),
+): GrammarTables {
   const { address, word, half } = accessTo(memory, language);
   const types = Array.from(language.types, (_, symbol): NodeType => {
     const name = interned(language.types[half(PUBLIC_SYMBOLS, symbol)] ?? "ERROR");
-    return { name, isNamed: language.nodeTypeIsNamed(symbol), isComment: name.endsWith("comment") };
+    return {
+      name,
+      isNamed: language.nodeTypeIsNamed(symbol),
+      isComment: name.endsWith("comment") || comments.has(name),
+    };
   });
   const fieldNames = language.fields.map((name) => name && interned(name));
   const rowLength = memory.getUint16(address + ALIAS_ROW_LENGTH, true);

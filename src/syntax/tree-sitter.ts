@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { Tree } from "web-tree-sitter";
 import { builtFile } from "../base/installation.ts";
+import { wordSet } from "../base/text.ts";
 import { expandParseTable, readGrammarTables } from "./tree-grammar.ts";
 import { type SyntaxTree, readTree } from "./tree-memory.ts";
 import { type TreeRuntime, startTreeRuntime } from "./tree-runtime.ts";
@@ -18,19 +19,19 @@ const LENGTH_BEFORE_EXPANDING = 200_000;
 let startedRuntime: Promise<TreeRuntime> | undefined;
 const grammars = new Map<string, Promise<Parse>>();
 
-/** `name` is one of the grammars that `scripts/assets.js` copies. */
-export function loadGrammar(name: string): Promise<Parse> {
+/** `name` is one of the grammars that `scripts/assets.js` copies. `comments` are more types of comment. */
+export function loadGrammar(name: string, comments = ""): Promise<Parse> {
   let grammar = grammars.get(name);
-  if (!grammar) grammars.set(name, (grammar = createParser(name)));
+  if (!grammar) grammars.set(name, (grammar = createParser(name, wordSet(comments))));
   return grammar;
 }
 
-async function createParser(name: string): Promise<Parse> {
+async function createParser(name: string, comments: ReadonlySet<string>): Promise<Parse> {
   const runtime = await (startedRuntime ??= startTreeRuntime());
   const { Language, Parser } = runtime.library;
   const language = await Language.load(await readFile(builtFile(`assets/grammars/${name}.wasm`)));
   const parser = new Parser().setLanguage(language);
-  const tables = readGrammarTables(runtime.view(), language);
+  const tables = readGrammarTables(runtime.view(), language, comments);
   let lengthUntilExpanding = LENGTH_BEFORE_EXPANDING;
   return (text) => {
     lengthUntilExpanding -= text.length;

@@ -4,8 +4,8 @@ import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, type SymbolDraft, declared, instance, spanOf } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { callWith, referToConstructor } from "../../syntax/walker/expressions.ts";
-import { EXTENDS, IMPORT, READ } from "../../syntax/walker/grammar.ts";
 import { Region } from "../../syntax/walker/region.ts";
+import { EXTENDS, IMPORT, READ } from "../../syntax/walker/rule.ts";
 import { typeOf } from "../../syntax/walker/terms.ts";
 import { type Declarator, addSymbol, bareName, hasWord, readDeclarator, setBody } from "./declarators.ts";
 import { declareFunction, enterOwner } from "./functions.ts";
@@ -21,7 +21,7 @@ function publish(walk: CWalk, symbol: SymbolDraft, keys: readonly string[], isIn
   const region = walk.ownType && !isMember ? walk.fileScope : walk.declaringScope;
   if (walk.ownType) walk.addMember(walk.ownType, symbol);
   for (const key of keys) {
-    if (!isMember && !walk.isInCode && walk.export(key, symbol, isInternal))
+    if (!isMember && !walk.isInRoutine && walk.export(key, symbol, isInternal))
       symbol.flags |= SymbolFlag.exported;
     if (!isMember || !walk.syntax.isPlainC) region.bind(key, { term: declared(symbol), space });
   }
@@ -81,7 +81,7 @@ function declareOne(
       ? (node.field("default_value") ?? node.field("value"))
       : undefined);
   if (!name || name.start === name.end) return undefined;
-  if (walk.isInCode && !isTypedef) {
+  if (walk.isInRoutine && !isTypedef) {
     declareLocal(walk, node, { ...parts, value }, type());
     return undefined;
   }
@@ -140,7 +140,7 @@ export function declareLocal(
   if (isConstructed && typeName) {
     const use = signature
       ? { kind: "call" as const, arguments: { positional: listed.length } }
-      : callWith(walk, value);
+      : callWith(walk, value?.namedChildren);
     referToConstructor(walk, typeName, stated, use);
   }
   const initial = given ?? (isConstructed ? UNKNOWN : walk.visit(value));
@@ -283,5 +283,6 @@ export function useDeclaration(walk: CWalk, node: SyntaxNode): void {
     return;
   }
   walk.scope.bind(walk.textOf(name), { term });
-  if (!walk.isInCode && isHeader(walk.path)) walk.facts.addExport(walk.prefix + walk.textOf(name), UNKNOWN);
+  if (!walk.isInRoutine && isHeader(walk.path))
+    walk.facts.addExport(walk.prefix + walk.textOf(name), UNKNOWN);
 }

@@ -2,7 +2,7 @@ import { contains } from "../../base/positions.ts";
 import { type Parameter, SymbolFlag } from "../../model/facts.ts";
 import { UNKNOWN } from "../../model/terms.ts";
 import { type SymbolDraft, declared } from "../../syntax/drafts.ts";
-import { READ } from "../../syntax/walker/grammar.ts";
+import { READ } from "../../syntax/walker/rule.ts";
 import { isHeader } from "./paths.ts";
 import { type Token, isKeyword } from "./syntax/tokens.ts";
 import type { CWalk } from "./walk.ts";

@@ -3,7 +3,7 @@ import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, type SymbolDraft, declared, instance, spanOf } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { CONSTRUCTOR } from "../../syntax/walker/expressions.ts";
-import { TYPE, WRITE } from "../../syntax/walker/grammar.ts";
+import { TYPE, WRITE } from "../../syntax/walker/rule.ts";
 import { globalName } from "../../syntax/walker/terms.ts";
 import { type Declarator, addSymbol, bareName, hasWord, readDeclarator, setBody } from "./declarators.ts";
 import { methodKey } from "./linkage.ts";
@@ -16,7 +16,7 @@ export function defineFunction(walk: CWalk, node: SyntaxNode): void {
   const { name, qualifiers } = parts;
   const isMacroBlock = name?.type === "identifier" && !node.field("type") && qualifiers.length === 0;
   if (isMacroBlock && walk.textOf(name) !== walk.enclosing?.name && defineByMacro(walk, node, name)) return;
-  if (!name || !parts.signature || walk.isInCode) return walk.inScope(() => walk.visitChildren(node));
+  if (!name || !parts.signature || walk.isInRoutine) return walk.inScope(() => walk.visitChildren(node));
   declareFunction(walk, node, parts, name, () => walk.type(node.field("type")));
 }
 
@@ -156,7 +156,7 @@ function defineByMacro(walk: CWalk, node: SyntaxNode, macro: SyntaxNode): boolea
   const quoted = TITLED_TEST.test(word) ? given.find(({ kind }) => kind === "string") : undefined;
   const isTest = quoted !== undefined || (/TEST/.test(word) && words.length > 0);
   const body = node.field("body");
-  if (!body || !/^[A-Z][A-Z\d_]+$/.test(word) || (walk.isInCode && !quoted)) return false;
+  if (!body || !/^[A-Z][A-Z\d_]+$/.test(word) || (walk.isInRoutine && !quoted)) return false;
 
   // gtest names the suite first, and Boost.Test the case.
   const suite = !quoted && words.length === 2 && !word.startsWith("BOOST") ? words[0] : undefined;

@@ -1,4 +1,5 @@
 import type { Language } from "../../model/language.ts";
+import { extractorOf } from "../../syntax/walker/language.ts";
 import { effects } from "./effects.ts";
 import { cModules, isTestFile } from "./paths.ts";
 
@@ -12,7 +13,7 @@ export const c: Language = {
   effects,
   grammar: "cpp",
   hasGrammarGaps: true,
-  loadExtractor: async () => (await import("./extractor.ts")).loadExtractor(),
+  loadExtractor: extractorOf(() => import("./description.ts")),
 };
 
 export const cpp: Language = {

@@ -4,8 +4,8 @@ import { hasFlag, isTypeKind } from "../../model/facts.ts";
 import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, type Space, type SymbolDraft, declared } from "../../syntax/drafts.ts";
 import { CONSTRUCTOR } from "../../syntax/walker/expressions.ts";
-import type { Grammar, Use } from "../../syntax/walker/grammar.ts";
 import type { Fallback, Region } from "../../syntax/walker/region.ts";
+import type { Use } from "../../syntax/walker/rule.ts";
 import { firstOf, globalName, memberUnlessDoubted } from "../../syntax/walker/terms.ts";
 import { Walk } from "../../syntax/walker/walk.ts";
 import { Linkage, isDoubt, methodKey, sharedMemberKey } from "./linkage.ts";
@@ -20,7 +20,8 @@ export const anywhereKey = (name: string): string => `any ${name}`;
 
 /** All C and C++ files share one scope. A name in a namespace is exported in full, as `a::b::name`. */
 export class CWalk extends Walk {
-  readonly syntax: CSyntax;
+  readonly syntax = this.file as CSyntax;
+  macros: SymbolDraft[] = [];
   readonly linkage = new Linkage(this);
   /** The named namespaces around this place, each followed by `::`. */
   prefix = "";
@@ -34,22 +35,9 @@ export class CWalk extends Walk {
   readonly namespaceRegions = new Map<string, Region>();
   readonly #members = new Map<SymbolDraft, Map<string, SymbolDraft[]>>();
 
-  constructor(grammar: Grammar, text: string, path: string, syntax: CSyntax) {
-    super(grammar, text, path);
-    this.syntax = syntax;
-  }
-
   /** The index of the first token at or after an offset. */
   tokenIndexAt(offset: number): number {
     return partitionPoint(this.syntax.code, (token) => token.start < offset);
-  }
-
-  get isInCode(): boolean {
-    for (let region: Region | undefined = this.scope; region; region = region.outer) {
-      if (region.parameters) return true;
-      if (region.self) return false;
-    }
-    return false;
   }
 
   /** A template's parameters have a region of their own, which what it declares outlives. */

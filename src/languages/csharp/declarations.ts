@@ -1,46 +1,31 @@
-import { type SymbolKind, SymbolFlag, hasFlag, isTypeKind } from "../../model/facts.ts";
+import { SymbolFlag, isTypeKind } from "../../model/facts.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { type SymbolDraft, instance, member } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import {
-  type Declaration,
-  declaration,
-  declare,
-  declareLocal,
-  local,
-  parameter,
-  statedType,
-  typeParameter,
-} from "../../syntax/walker/declarations.ts";
+import { declare } from "../../syntax/walker/declarations.ts";
+import type { Declaration, Table } from "../../syntax/walker/description.ts";
 import { CONSTRUCTOR, callWith, referToConstructor } from "../../syntax/walker/expressions.ts";
-import { type Rule, type Rules, after, each } from "../../syntax/walker/grammar.ts";
+import { declareLocal, statedType } from "../../syntax/walker/locals.ts";
+import type { Rule, Rules } from "../../syntax/walker/rule.ts";
 import { collectionOf, typeOf } from "../../syntax/walker/terms.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
-import { UNKNOWN } from "../../model/terms.ts";
 import { GLOBAL_NAMESPACE } from "./index.ts";
 import { enclosingNamespaces, withArity, withoutArity } from "./namespaces.ts";
 
-const TEST_ATTRIBUTE =
-  /^(?:\w+\.)*(?:\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|(?:Data)?TestMethod)(?:Attribute)?\b/;
-
-export function attributesOf(node: SyntaxNode): SyntaxNode[] {
-  return node.children.filter((child) => child.type === "attribute_list");
-}
+const TEST =
+  "attribute_list/*~^(?:\\w+\\.)*(?:\\w*Fact|\\w*Theory|Test|TestCase|TestCaseSource|(?:Data)?TestMethod)(?:Attribute)?\\b";
 
 function hasModifier(walk: Walk, node: SyntaxNode, word: string): boolean {
   return node.children.some((child) => child.type === "modifier" && walk.textOf(child) === word);
 }
 
-export function flagsOf(walk: Walk, node: SyntaxNode): number {
+export function accessOf(walk: Walk, node: SyntaxNode): number {
   const has = (word: string): boolean => hasModifier(walk, node, word);
   const outer = walk.enclosing?.kind;
   const isOpen = outer === "interface" || outer === "enum" || node.type === "parameter";
   const isPrivate = has("private") || (outer !== undefined && isTypeKind(outer) && !has("internal"));
   const isExported = !has("private") && (has("public") || has("protected") || isOpen);
-  return (
-    (isExported ? SymbolFlag.exported : isPrivate ? SymbolFlag.private : 0) |
-    (has("static") || has("const") || outer === "enum" ? SymbolFlag.static : 0) |
-    (has("async") ? SymbolFlag.async : 0)
-  );
+  return isExported ? SymbolFlag.exported : isPrivate ? SymbolFlag.private : 0;
 }
 
 /** A file has one scope, so only the types of its own namespace can be found by name. */
@@ -87,32 +72,22 @@ function enterType(walk: Walk, symbol: SymbolDraft, node: SyntaxNode): void {
 
   if (node.type !== "record_declaration") return;
   for (const component of node.childOfType("parameter_list")?.namedChildren ?? []) {
-    walk.facts.addDefaultValue(after("=")(component));
+    walk.facts.addDefaultValue(walk.pick(component, ">="));
     declare(walk, component, {
       kind: "field",
       type: "type",
-      value: after("="),
+      value: ">=",
       flags: SymbolFlag.sharesStatement,
     });
   }
 }
 
-function typeDeclaration(kind: Declaration["kind"]): Rule {
-  return declaration({ kind, key: typeKey, bases: basesOf, enter: enterType });
-}
-
-function methodKind(walk: Walk, node: SyntaxNode): SymbolKind {
-  const attributes = attributesOf(node).flatMap((list) => list.namedChildren);
-  return attributes.some((attribute) => TEST_ATTRIBUTE.test(walk.textOf(attribute))) ? "test" : "method";
-}
-
-const ACCESSORS = (node: SyntaxNode): SyntaxNode | undefined =>
-  node.field("accessors") ?? node.field("value");
+const TYPE_PARTS = { key: typeKey, bases: basesOf, enter: enterType };
 
 const FIELD: Declaration = {
   kind: (walk, node) => (hasModifier(walk, node.parent?.parent ?? node, "const") ? "constant" : "field"),
-  value: after("="),
-  statement: (node) => node.parent?.parent ?? node,
+  value: ">=",
+  statement: "../..",
 };
 
 const variableDeclaration: Rule = (walk, node) => {
@@ -120,7 +95,7 @@ const variableDeclaration: Rule = (walk, node) => {
   const isField = node.parent?.type.endsWith("field_declaration");
   for (const one of node.children.filter((child) => child.type === "variable_declarator")) {
     if (isField) declare(walk, one, FIELD, type);
-    else declareLocal(walk, one, { value: after("=") }, type);
+    else declareLocal(walk, one, { value: ">=" }, type);
   }
 };
 
@@ -138,34 +113,63 @@ function operatorName(walk: Walk, node: SyntaxNode): string {
   return `operator ${walk.textOf(node.field("operator") ?? node.field("type") ?? node)}`;
 }
 
-export const DECLARATIONS: Rules = {
-  class_declaration: typeDeclaration("class"),
-  record_declaration: typeDeclaration((_, node) => (node.childOfType("struct") ? "struct" : "class")),
-  struct_declaration: typeDeclaration("struct"),
-  interface_declaration: typeDeclaration("interface"),
-  enum_declaration: typeDeclaration("enum"),
-  delegate_declaration: declaration({
+export const SYMBOLS: Table<Declaration> = {
+  class_declaration: { kind: "class", ...TYPE_PARTS },
+  record_declaration: [
+    { kind: "struct", when: "struct", ...TYPE_PARTS },
+    { kind: "class", ...TYPE_PARTS },
+  ],
+  struct_declaration: { kind: "struct", ...TYPE_PARTS },
+  interface_declaration: { kind: "interface", ...TYPE_PARTS },
+  enum_declaration: { kind: "enum", ...TYPE_PARTS },
+  delegate_declaration: {
     kind: "type",
     type: "type",
     key: typeKey,
     enter: (walk, symbol) =>
       walk.atEnd(() => (symbol.holds = { op: "callable", of: symbol.holds ?? UNKNOWN })),
-  }),
+  },
+  method_declaration: [
+    { kind: "test", type: "returns", when: TEST },
+    { kind: "method", type: "returns" },
+  ],
+  local_function_statement: { kind: "function", type: "type" },
+  constructor_declaration: [
+    { kind: "method", title: `static ${CONSTRUCTOR}`, when: "modifier=static" },
+    {
+      kind: "method",
+      title: CONSTRUCTOR,
+      flags: SymbolFlag.constructor,
+      refine: (walk, _, node) =>
+        walk.facts.addDefaultValue(walk.pick(node, "constructor_initializer/argument_list")),
+    },
+  ],
+  destructor_declaration: { kind: "method", title: "finalizer" },
+  "operator_declaration conversion_operator_declaration": {
+    kind: "method",
+    name: "operator",
+    title: operatorName,
+    type: "type",
+  },
+  indexer_declaration: {
+    kind: "method",
+    name: "this",
+    title: "this[]",
+    type: "type",
+    body: "accessors|value",
+  },
+  "property_declaration event_declaration": [
+    { kind: "field", type: "type", body: "accessors", when: "accessors" },
+    { kind: "field", type: "type", body: "value" },
+  ],
+};
+
+export const DECLARATIONS: Rules = {
   enum_member_declaration: (walk, node) =>
     void declare(walk, node, { kind: "constant", value: "value" }, walk.self),
-  method_declaration: declaration({ kind: methodKind, type: "returns" }),
-  local_function_statement: declaration({ kind: "function", type: "type" }),
-  constructor_declaration: declaration({
-    kind: "method",
-    title: (walk, node) => (hasModifier(walk, node, "static") ? `static ${CONSTRUCTOR}` : CONSTRUCTOR),
-    refine(walk, symbol, node) {
-      if (!hasFlag(symbol, "static")) symbol.flags |= SymbolFlag.constructor;
-      walk.facts.addDefaultValue(node.childOfType("constructor_initializer")?.childOfType("argument_list"));
-    },
-  }),
   constructor_initializer(walk, node) {
     const keyword = node.childOfType("base") ?? node.childOfType("this");
-    const use = callWith(walk, node.childOfType("argument_list"));
+    const use = callWith(walk, node.childOfType("argument_list")?.namedChildren);
     if (keyword)
       referToConstructor(
         walk,
@@ -174,22 +178,6 @@ export const DECLARATIONS: Rules = {
         use,
       );
   },
-  destructor_declaration: declaration({ kind: "method", title: () => "finalizer" }),
-  ...each(
-    "operator_declaration conversion_operator_declaration",
-    declaration({ kind: "method", name: "operator", title: operatorName, type: "type" }),
-  ),
-  indexer_declaration: declaration({
-    kind: "method",
-    name: "this",
-    title: () => "this[]",
-    type: "type",
-    body: ACCESSORS,
-  }),
-  ...each(
-    "property_declaration event_declaration",
-    declaration({ kind: "field", type: "type", body: ACCESSORS }),
-  ),
   accessor_declaration: (walk, node) =>
     walk.inScope((region) => {
       const keyword = node.field("name");
@@ -197,9 +185,7 @@ export const DECLARATIONS: Rules = {
       walk.visitChildren(node, keyword);
     }),
   variable_declaration: variableDeclaration,
-  ...each("parameter_list bracketed_parameter_list", parameterList),
-  parameter: parameter({ value: after("="), passed: "either" }),
-  type_parameter: typeParameter("name"),
+  "parameter_list bracketed_parameter_list": parameterList,
   type_parameter_constraints_clause(walk, node) {
     const name = node.firstNamedChild;
     const bounds = node.namedChildren
@@ -208,20 +194,11 @@ export const DECLARATIONS: Rules = {
     const [bound] = bounds;
     if (name && bound && bounds.length === 1) walk.bindLocal(name, typeOf(bound), 0, "type");
   },
-  ...each(
-    "catch_declaration declaration_expression declaration_pattern recursive_pattern var_pattern list_pattern",
-    local(),
-  ),
   implicit_parameter: (walk, node) => walk.bindLocal(node, UNKNOWN),
-  ...each("tuple_pattern parenthesized_variable_designation", (walk, node) => {
+  "tuple_pattern parenthesized_variable_designation": (walk, node) => {
     for (const child of node.namedChildren) {
       if (child.type === "identifier") walk.bindLocal(child, UNKNOWN);
       else walk.visit(child);
     }
-  }),
-  from_clause: local(),
-  ...each("let_clause join_into_clause", local({ name: 0 })),
-  join_clause: local({
-    name: ({ children }) => children[children.findIndex((child) => child.type === "in") - 1],
-  }),
+  },
 };

@@ -11,7 +11,7 @@ import {
   ofFirstDeclarator,
   parameterList,
 } from "../../syntax/walker/editor.ts";
-import { after } from "../../syntax/walker/grammar.ts";
+import { select } from "../../syntax/walker/selectors.ts";
 import { parseCSharp } from "./parse.ts";
 
 const MODIFIERS = `public protected internal private file abstract sealed static virtual override new readonly const
@@ -25,7 +25,7 @@ const docstring: SlotRule = (_, source, symbol) => {
 };
 
 const value: SlotRule = (node) => {
-  const given = after("=")(node);
+  const given = select(node, ">=");
   if (node.type === "variable_declarator" || node.type === "enum_member_declaration")
     return affixedSlot(clauseSpan(node.childOfType("="), given, node.end), " = ");
   const accessors = node.type === "property_declaration" ? node.field("accessors") : undefined;

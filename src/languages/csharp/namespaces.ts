@@ -1,12 +1,12 @@
 import { SymbolFlag } from "../../model/facts.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, instance, member, spanOf } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { addSymbol, setBody } from "../../syntax/walker/declarations.ts";
-import { IMPORT, type Rules, type Use } from "../../syntax/walker/grammar.ts";
 import { Region } from "../../syntax/walker/region.ts";
+import { type Rules, type Use, IMPORT } from "../../syntax/walker/rule.ts";
+import { addSymbol, setBody } from "../../syntax/walker/symbols.ts";
 import { firstOf, typeOf } from "../../syntax/walker/terms.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
-import { UNKNOWN } from "../../model/terms.ts";
 import { GLOBAL_NAMESPACE } from "./index.ts";
 
 const namespaceOfRegion = new WeakMap<Region, string>();

@@ -1,6 +1,6 @@
 import type { Parse } from "../../syntax/tree-sitter.ts";
 import { parseConditionals } from "../../syntax/walker/conditionals.ts";
-import type { ParsedFile } from "../../syntax/walker/grammar.ts";
+import type { ParsedFile } from "../../syntax/walker/description.ts";
 import { type StandIn, parseWithStandIns } from "../../syntax/walker/stand-ins.ts";
 
 /** Valid C# that the grammar cannot read. */

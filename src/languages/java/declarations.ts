@@ -1,85 +1,37 @@
-import { type SymbolKind, SymbolFlag } from "../../model/facts.ts";
+import { SymbolFlag } from "../../model/facts.ts";
 import { type Draft, type SymbolDraft, declared, instance, member, spanOf } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import {
-  type Declaration,
-  addSymbol,
-  declaration,
-  declare,
-  declareLocal,
-  local,
-  parameter,
-  setBody,
-  statedType,
-  typeParameter,
-} from "../../syntax/walker/declarations.ts";
-import { CONSTRUCTOR, callWith, referToConstructor } from "../../syntax/walker/expressions.ts";
-import { IMPORT, type Rule, type Rules, TYPE, each } from "../../syntax/walker/grammar.ts";
-import type { Query } from "../../syntax/walker/region.ts";
+import { declare, inherit } from "../../syntax/walker/declarations.ts";
+import type { Declaration } from "../../syntax/walker/description.ts";
+import { callWith, creation, ownName, referToConstructor } from "../../syntax/walker/expressions.ts";
+import { declareLocal, statedType } from "../../syntax/walker/locals.ts";
+import { type Rule, type Rules, EXTENDS, IMPORT } from "../../syntax/walker/rule.ts";
+import { addSymbol, setBody } from "../../syntax/walker/symbols.ts";
 import { collectionOf, firstOf, globalName, typeOf } from "../../syntax/walker/terms.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
-import { UNKNOWN } from "../../model/terms.ts";
 
-const TEST_ANNOTATION = /^@(?:[\w.]+\.)?(?:(?:Parameterized|Repeated)?Test|TestFactory|TestTemplate)\b/;
-
-export function attributesOf(node: SyntaxNode): SyntaxNode[] {
-  return node.childOfType("modifiers")?.namedChildren ?? [];
-}
-
-function hasModifier(node: SyntaxNode | undefined, word: string): boolean {
-  return node?.childOfType("modifiers")?.childOfType(word) !== undefined;
-}
-
-export function flagsOf(walk: Walk, node: SyntaxNode): number {
-  const has = (word: string): boolean => hasModifier(node, word);
-  const isImplicitlyPublic =
-    walk.enclosing?.kind === "interface" || /^enum_constant|parameter$/.test(node.type);
-  const isExported = has("public") || has("protected") || isImplicitlyPublic;
-  const access = has("private") ? SymbolFlag.private : isExported ? SymbolFlag.exported : 0;
-  return access | (has("static") || node.type === "enum_constant" ? SymbolFlag.static : 0);
-}
-
-/** Java's naming convention, where the syntax cannot tell a type from a variable. */
-export function looksLikeType({ name, space, isCalled }: Omit<Query, "at">): boolean {
-  return space === "type" || (!isCalled && /^\p{Lu}.*\p{Ll}/u.test(name));
-}
-
-/** Lets the names in a type's body mean inherited members. */
-function inherit(walk: Walk): void {
-  const { self } = walk;
-  walk.scope.fallbacks.push((query) => (looksLikeType(query) ? undefined : member(self, query.name)));
-  walk.scope.lastResorts.push((query) => (looksLikeType(query) ? member(self, query.name) : undefined));
-}
-
-function typeDeclaration(kind: SymbolKind): Rule {
-  return declaration({
-    kind,
-    bases: (node) =>
-      ["superclass", "super_interfaces", "extends_interfaces"].flatMap((type) => {
-        const clause = node.childOfType(type);
-        return (clause?.childOfType("type_list") ?? clause)?.namedChildren ?? [];
-      }),
-    enter(walk, symbol, node) {
-      const components = node.field("parameters");
-      if (symbol.bases || components) inherit(walk);
-      for (const component of components?.namedChildren ?? []) {
-        const name = (): SyntaxNode | undefined =>
-          (component.childOfType("variable_declarator") ?? component).field("name");
-        declare(walk, component, { kind: "field", name, type: "type", flags: SymbolFlag.sharesStatement });
-      }
-    },
-  });
+/** A record's components are its fields. */
+export function declareComponents(walk: Walk, symbol: SymbolDraft, node: SyntaxNode): void {
+  if (!symbol.bases) inherit(walk);
+  const name = "variable_declarator/name|name";
+  for (const component of walk.pickAll(node, "parameters/*"))
+    declare(walk, component, { kind: "field", name, type: "type", flags: SymbolFlag.sharesStatement });
 }
 
 /** The body of `new Base() {…}` is a class of its own, so that its methods count as overrides. */
-export function declareAnonymousClass(walk: Walk, node: SyntaxNode, name: SyntaxNode, base: Draft): void {
+const objectCreation: Rule = (walk, node, use) => {
+  const [type, body] = [node.field("type"), node.childOfType("class_body")];
+  if (node.children[0]?.isNamed) walk.visit(node.children[0]);
+  if (!type || !body) return creation({})(walk, node, use);
+  const [base, name] = [walk.type(type, EXTENDS), ownName(walk, type)];
+  referToConstructor(walk, name, instance(typeOf(base)), callWith(walk, walk.pickAll(node, "arguments/*")));
   const symbol = addSymbol(walk, "class", name, node, `new ${walk.textOf(name)}`);
-  const body = node.childOfType("class_body");
   setBody(walk, symbol, body);
   symbol.bases = [typeOf(base)];
   walk.facts.addDefaultValue(node.field("arguments"));
   visitClassBody(walk, symbol, body);
-}
+  return base;
+};
 
 function visitClassBody(walk: Walk, symbol: SymbolDraft, body: SyntaxNode | undefined): void {
   walk.inScope((region) => {
@@ -121,12 +73,10 @@ function declarators(declareOne: (walk: Walk, node: SyntaxNode, holds: Draft | u
 }
 
 const FIELD: Declaration = {
-  kind(_, { parent }) {
-    const isFixed = hasModifier(parent, "static") && hasModifier(parent, "final");
-    return parent?.type === "constant_declaration" || isFixed ? "constant" : "field";
-  },
+  kind: (walk, node) =>
+    walk.pick(node, "..:constant_declaration|../modifiers/static/../final") ? "constant" : "field",
   value: "value",
-  statement: (node) => node.parent ?? node,
+  statement: "..",
 };
 
 const importDeclaration: Rule = (walk, node) => {
@@ -154,82 +104,23 @@ const importDeclaration: Rule = (walk, node) => {
 };
 
 export const DECLARATIONS: Rules = {
-  package_declaration(walk, node) {
-    const name = node.namedChildren.find((child) => child.type.endsWith("identifier"));
-    if (name) walk.facts.module.packageName = walk.textOf(name).replace(/\s/g, "");
-    walk.visitChildren(node, name);
-  },
   import_declaration: importDeclaration,
-  ...each("class_declaration record_declaration", typeDeclaration("class")),
-  ...each("interface_declaration annotation_type_declaration", typeDeclaration("interface")),
-  enum_declaration: typeDeclaration("enum"),
+  object_creation_expression: objectCreation,
   enum_constant: enumConstant,
   // An enum constant's body is visited by its own rule, and a record's components as its fields.
   class_body: (walk, node) => (node.parent?.type === "enum_constant" ? undefined : walk.visitChildren(node)),
   formal_parameters: (walk, node) =>
     node.parent?.type === "record_declaration" ? undefined : walk.visitChildren(node),
-  method_declaration: declaration({
-    kind: (walk, node) =>
-      attributesOf(node).some((one) => TEST_ANNOTATION.test(walk.textOf(one))) ? "test" : "method",
-    type: "type",
-  }),
-  annotation_type_element_declaration: declaration({
-    kind: "method",
-    type: "type",
-    refine(walk, _, node) {
-      walk.facts.addDefaultValue(node.field("value"));
-    },
-  }),
-  ...each(
-    "constructor_declaration compact_constructor_declaration",
-    declaration({
-      kind: "method",
-      title: () => CONSTRUCTOR,
-      flags: SymbolFlag.constructor,
-      enter(_, symbol, node) {
-        if (!node.field("parameters")) delete symbol.parameterLists;
-      },
-    }),
-  ),
   explicit_constructor_invocation(walk, node) {
     const keyword = node.field("constructor");
     walk.visit(node.field("object"));
-    const use = callWith(walk, node.field("arguments"));
+    const use = callWith(walk, walk.pickAll(node, "arguments/*"));
     if (keyword) referToConstructor(walk, keyword, walk.visit(keyword), use);
   },
-  ...each(
-    "field_declaration constant_declaration",
-    declarators((walk, node, holds) => declare(walk, node, FIELD, holds)),
+  "field_declaration constant_declaration": declarators((walk, node, holds) =>
+    declare(walk, node, FIELD, holds),
   ),
   local_variable_declaration: declarators((walk, node, holds) =>
     declareLocal(walk, node, { value: "value" }, holds),
   ),
-  formal_parameter: parameter(),
-  spread_parameter: parameter({
-    name: (node) => node.childOfType("variable_declarator")?.field("name"),
-    type: (node) => node.namedChildren.find((child) => child.type !== "modifiers"),
-    passed: "rest",
-  }),
-  type_parameter: typeParameter(
-    "type_identifier",
-    (node) => node.childOfType("type_bound")?.namedChildren ?? [],
-  ),
-  resource: local({ value: "value" }),
-  catch_formal_parameter: local({ type: "catch_type" }),
-  instanceof_expression: local({ type: "right" }),
-  ...each("type_pattern record_pattern_component", local({ name: "identifier", type: 0 })),
-  record_pattern(walk, node) {
-    const type = node.firstNamedChild;
-    walk.visit(type, TYPE);
-    walk.visitChildren(node, type);
-  },
-  lambda_expression: (walk, node) =>
-    walk.inScope(() => {
-      const parameters = node.field("parameters");
-      if (parameters?.type === "formal_parameters") walk.visit(parameters);
-      else if (parameters)
-        for (const name of parameters.type === "identifier" ? [parameters] : parameters.namedChildren)
-          walk.bindLocal(name, UNKNOWN);
-      walk.visit(node.field("body"));
-    }),
 };

@@ -1,5 +1,6 @@
 import { directoryOf } from "../../base/paths.ts";
 import type { Language } from "../../model/language.ts";
+import { extractorOf } from "../../syntax/walker/language.ts";
 import { declaredPackages } from "../../syntax/walker/packages.ts";
 import { effects } from "./effects.ts";
 
@@ -12,5 +13,5 @@ export const java: Language = {
     /(?:^|\/)src\/(?:test\w*|\w+Test)\/|(?:^|\/)Test[A-Z]\w*\.java$|(?:Tests?|[a-z]IT)\.java$/.test(path),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
   effects,
-  loadExtractor: async () => (await import("./grammar.ts")).loadExtractor(),
+  loadExtractor: extractorOf(() => import("./description.ts")),
 };

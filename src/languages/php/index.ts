@@ -1,4 +1,5 @@
 import type { Language } from "../../model/language.ts";
+import { extractorOf } from "../../syntax/walker/language.ts";
 import { declaredPackages } from "../../syntax/walker/packages.ts";
 import { effects } from "./effects.ts";
 
@@ -15,5 +16,5 @@ export const php: Language = {
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
   effects,
   hasGrammarGaps: true,
-  loadExtractor: async () => (await import("./extractor.ts")).loadExtractor(),
+  loadExtractor: extractorOf(() => import("./description.ts")),
 };

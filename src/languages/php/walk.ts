@@ -2,7 +2,7 @@ import type { Span } from "../../base/positions.ts";
 import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, type SymbolDraft, declared, member } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import type { Use } from "../../syntax/walker/grammar.ts";
+import type { Use } from "../../syntax/walker/rule.ts";
 import { anyOf, firstOf, globalName } from "../../syntax/walker/terms.ts";
 import { Walk } from "../../syntax/walker/walk.ts";
 import { GLOBAL } from "./index.ts";

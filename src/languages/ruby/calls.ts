@@ -4,7 +4,7 @@ import type { CallArguments } from "../../model/facts.ts";
 import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, declared, instance, member } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { READ, THROW, type Use } from "../../syntax/walker/grammar.ts";
+import { READ, THROW, type Use } from "../../syntax/walker/rule.ts";
 import { anyOf, firstOf, globalName, memberUnlessDoubted, perhaps } from "../../syntax/walker/terms.ts";
 import { declareParameters } from "./definitions.ts";
 import { literalName, visitMacro } from "./macros.ts";

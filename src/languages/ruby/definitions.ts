@@ -4,8 +4,8 @@ import { type Parameter, type SymbolKind, SymbolFlag } from "../../model/facts.t
 import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, type SymbolDraft, declared, member, spanOf } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { addSymbol, setBody } from "../../syntax/walker/declarations.ts";
-import { EXTENDS, WRITE } from "../../syntax/walker/grammar.ts";
+import { EXTENDS, WRITE } from "../../syntax/walker/rule.ts";
+import { addSymbol, setBody } from "../../syntax/walker/symbols.ts";
 import { anyOf } from "../../syntax/walker/terms.ts";
 import { type Opening, type RubyWalk, anywhereKey, classOnlyKey, constantPath, memberKey } from "./walk.ts";
 

@@ -1,5 +1,6 @@
 import { directoryOf, joinPath } from "../../base/paths.ts";
 import type { Language, ModuleRules } from "../../model/language.ts";
+import { extractorOf } from "../../syntax/walker/language.ts";
 import { effects } from "./effects.ts";
 
 /** Constants and methods are global whichever file loads them, so all files are one scope. */
@@ -33,5 +34,5 @@ export const ruby: Language = {
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
   effects,
   hasGrammarGaps: true,
-  loadExtractor: async () => (await import("./extractor.ts")).loadExtractor(),
+  loadExtractor: extractorOf(() => import("./description.ts")),
 };

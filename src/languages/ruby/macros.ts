@@ -1,12 +1,12 @@
 // Calls that declare something: attributes, mixins, visibility, imports and test cases.
-import { wordSet } from "../../base/text.ts";
 import type { Span } from "../../base/positions.ts";
+import { wordSet } from "../../base/text.ts";
 import { SymbolFlag } from "../../model/facts.ts";
 import { UNKNOWN } from "../../model/terms.ts";
 import { declared, member } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { setBody } from "../../syntax/walker/declarations.ts";
-import { EXTENDS, READ } from "../../syntax/walker/grammar.ts";
+import { EXTENDS, READ } from "../../syntax/walker/rule.ts";
+import { setBody } from "../../syntax/walker/symbols.ts";
 import { addStatement, closerOf, declareMember, declareParameters, setBlockBody } from "./definitions.ts";
 import { type RubyWalk, memberKey } from "./walk.ts";
 

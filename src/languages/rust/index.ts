@@ -1,4 +1,5 @@
 import type { Language } from "../../model/language.ts";
+import { extractorOf } from "../../syntax/walker/language.ts";
 import { effects } from "./effects.ts";
 import { rustModules } from "./modules.ts";
 
@@ -11,5 +12,5 @@ export const rust: Language = {
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
   effects,
   hasGrammarGaps: true,
-  loadExtractor: async () => (await import("./grammar.ts")).loadExtractor(),
+  loadExtractor: extractorOf(() => import("./description.ts")),
 };

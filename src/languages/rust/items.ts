@@ -1,20 +1,15 @@
 import { partitionPoint } from "../../base/positions.ts";
 import { type SymbolKind, SymbolFlag, isTypeKind } from "../../model/facts.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, type SymbolDraft, declared, instance, spanOf } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import {
-  type Declaration,
-  addSymbol,
-  declaration,
-  declare,
-  setBody,
-  typeParameter,
-} from "../../syntax/walker/declarations.ts";
-import { EXTENDS, type Rule, type Rules, each } from "../../syntax/walker/grammar.ts";
+import { declare } from "../../syntax/walker/declarations.ts";
+import type { Declaration, Table } from "../../syntax/walker/description.ts";
 import { Region } from "../../syntax/walker/region.ts";
+import { type Rule, type Rules, EXTENDS } from "../../syntax/walker/rule.ts";
+import { addSymbol, setBody } from "../../syntax/walker/symbols.ts";
 import { typeOf } from "../../syntax/walker/terms.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
-import { UNKNOWN } from "../../model/terms.ts";
 import { bindImport, inlineModules, isDeclaredBeside, useDeclaration } from "./paths.ts";
 import { inlineRegions } from "./visibility.ts";
 
@@ -39,7 +34,7 @@ function holderOf(node: SyntaxNode): SyntaxNode | undefined {
   return holder?.type === "impl_item" || holder?.type === "trait_item" ? holder : undefined;
 }
 
-export function flagsOf(walk: Walk, node: SyntaxNode, symbol: SymbolDraft): number {
+export function flagsOfItem(walk: Walk, node: SyntaxNode, symbol: SymbolDraft): number {
   const holder = holderOf(node);
   const isOfTrait =
     holder !== undefined && (holder.type === "trait_item" || holder.field("trait") !== undefined);
@@ -64,10 +59,6 @@ function keyOf(name: string, node: SyntaxNode): string {
     : name;
 }
 
-function item(kind: Declaration["kind"], parts?: Omit<Declaration, "kind">): Rule {
-  return declaration({ kind, key: keyOf, ...parts });
-}
-
 function functionKind(walk: Walk, node: SyntaxNode): SymbolKind {
   return holderOf(node) ? "method" : hasAttribute(walk, node, TEST_ATTRIBUTE) ? "test" : "function";
 }
@@ -79,7 +70,7 @@ const functionItem: Rule = (walk, node) => {
 };
 
 /** The fields of a tuple struct stay in its signature. */
-const NAMED_FIELDS = (node: SyntaxNode): SyntaxNode | undefined => node.childOfType("field_declaration_list");
+const NAMED_FIELDS = "field_declaration_list";
 
 const moduleItem: Rule = (walk, node) => {
   const name = node.field("name");
@@ -150,17 +141,33 @@ function addBase(bindings: readonly { term: Draft }[], base: Draft): void {
     if (term.op === "declared" && isTypeKind(term.symbol.kind)) (term.symbol.bases ??= []).push(base);
 }
 
-function boundsOf(node: SyntaxNode): SyntaxNode[] {
+export function boundsOf(node: SyntaxNode): SyntaxNode[] {
   return (node.field("bounds")?.namedChildren ?? []).filter(
     (bound) => !/^(?:lifetime|removed_trait_bound)$/.test(bound.type),
   );
 }
 
-export const ITEMS: Rules = {
-  ...each("function_item function_signature_item", functionItem),
+export const SYMBOLS: Table<Declaration> = {
   // A tuple or unit struct is a value too.
-  ...each("struct_item union_item", item("struct", { body: NAMED_FIELDS, space: "any" })),
-  enum_item: item("enum"),
+  "struct_item union_item": { kind: "struct", body: NAMED_FIELDS, space: "any" },
+  enum_item: { kind: "enum" },
+  field_declaration: { kind: "field", key: keyOf, type: "type" },
+  trait_item: { kind: "interface", bases: boundsOf },
+  "type_item associated_type": { kind: "type", key: keyOf, type: "type" },
+  const_item: { kind: "constant", key: keyOf, type: "type", value: "value" },
+  static_item: { kind: "variable", type: "type", value: "value" },
+  macro_definition: {
+    kind: "macro",
+    key: (name) => `${name}!`,
+    refine: (walk, symbol, node) => {
+      const opener = node.children.find((child) => "{([".includes(child.type));
+      if (opener) setBody(walk, symbol, { start: opener.start, end: node.end });
+    },
+  },
+};
+
+export const ITEMS: Rules = {
+  "function_item function_signature_item": functionItem,
   enum_variant(walk, node) {
     const parts: Declaration = {
       kind: "constant",
@@ -173,19 +180,6 @@ export const ITEMS: Rules = {
     const self = walk.enclosing ? instance(declared(walk.enclosing)) : UNKNOWN;
     declare(walk, node, parts, isCalled ? { op: "callable", of: self } : self);
   },
-  field_declaration: item("field", { type: "type" }),
-  trait_item: item("interface", { bases: boundsOf }),
-  ...each("type_item associated_type", item("type", { type: "type" })),
-  const_item: item("constant", { type: "type", value: "value" }),
-  static_item: item("variable", { type: "type", value: "value" }),
-  macro_definition: declaration({
-    kind: "macro",
-    key: (name) => `${name}!`,
-    refine: (walk, symbol, node) => {
-      const opener = node.children.find((child) => "{([".includes(child.type));
-      if (opener) setBody(walk, symbol, { start: opener.start, end: node.end });
-    },
-  }),
   mod_item: moduleItem,
   impl_item: implItem,
   use_declaration: useDeclaration,
@@ -201,7 +195,6 @@ export const ITEMS: Rules = {
       "type",
     );
   },
-  type_parameter: typeParameter("name", boundsOf),
   const_parameter(walk, node) {
     const name = node.field("name");
     if (name) walk.bindLocal(name, walk.type(node.field("type")), 0, "any");

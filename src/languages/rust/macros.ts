@@ -1,6 +1,6 @@
 import type { Draft } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { READ, type Rules, type Use } from "../../syntax/walker/grammar.ts";
+import { READ, type Rules, type Use } from "../../syntax/walker/rule.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
 import { UNKNOWN } from "../../model/terms.ts";
 import { keywordModule, useMacro } from "./paths.ts";

@@ -1,5 +1,5 @@
 import type { Parse } from "../../syntax/tree-sitter.ts";
-import type { ParsedFile } from "../../syntax/walker/grammar.ts";
+import type { ParsedFile } from "../../syntax/walker/description.ts";
 import { type StandIn, parseWithStandIns } from "../../syntax/walker/stand-ins.ts";
 
 /** Valid Rust that the grammar cannot read. */

@@ -1,6 +1,6 @@
 import { type Draft, type Space, type SymbolDraft, declared, member, spanOf } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { IMPORT, READ, type Rule, TYPE, type Use } from "../../syntax/walker/grammar.ts";
+import { IMPORT, READ, type Rule, TYPE, type Use } from "../../syntax/walker/rule.ts";
 import { firstOf, globalName, typeOf } from "../../syntax/walker/terms.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
 import { UNKNOWN } from "../../model/terms.ts";

@@ -1,10 +1,10 @@
+import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, instance } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { statedType } from "../../syntax/walker/declarations.ts";
-import { READ, type Rule, type Rules, TYPE, each } from "../../syntax/walker/grammar.ts";
+import { statedType } from "../../syntax/walker/locals.ts";
+import { type Rule, type Rules, READ, TYPE } from "../../syntax/walker/rule.ts";
 import { elementOf } from "../../syntax/walker/terms.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
-import { UNKNOWN } from "../../model/terms.ts";
 import { visitPath } from "./paths.ts";
 
 /** Binds the names in a pattern that `value` is matched against, from the offset `from` on. */
@@ -64,7 +64,7 @@ const letBinding: Rule = (walk, node) => {
 };
 
 export const PATTERNS: Rules = {
-  ...each("let_declaration let_condition", letBinding),
+  "let_declaration let_condition": letBinding,
   parameter(walk, node) {
     const pattern = node.field("pattern");
     const value = walk.type(node.field("type"));

@@ -1,7 +1,7 @@
 // A grammar reads `#if` only between whole declarations and statements, but a preprocessor allows it anywhere.
 import { type Span, mergeSpans, partitionPoint } from "../../base/positions.ts";
 import type { Parse } from "../tree-sitter.ts";
-import type { ParsedFile } from "./grammar.ts";
+import type { ParsedFile } from "./description.ts";
 
 /** The text between one `#if` and its `#endif`, branch by branch. */
 type Group = Span[];

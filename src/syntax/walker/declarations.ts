@@ -1,48 +1,28 @@
-import { type Span, partitionPoint } from "../../base/positions.ts";
-import {
-  type Parameter,
-  type SymbolKind,
-  SymbolFlag,
-  hasFlag,
-  isRoutineKind,
-  isTypeKind,
-} from "../../model/facts.ts";
-import { UNKNOWN } from "../../model/terms.ts";
-import { type Draft, type Space, type SymbolDraft, declared, instance } from "../drafts.ts";
+import type { Span } from "../../base/positions.ts";
+import { type SymbolKind, SymbolFlag, isRoutineKind, isTypeKind } from "../../model/facts.ts";
+import { type Draft, type Space, type SymbolDraft, declared, instance, member } from "../drafts.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
-import { EXTENDS, type Rule, type Selector, select } from "./grammar.ts";
-import { firstOf, typeOf } from "./terms.ts";
+import type { Declaration } from "./description.ts";
+import { declareLocal, declareParameters } from "./locals.ts";
+import { EXTENDS, type Rule, WRITE } from "./rule.ts";
+import { addSymbol, bindSymbol, setBody, unquoted } from "./symbols.ts";
+import { typeOf } from "./terms.ts";
 import type { Walk } from "./walk.ts";
-
-/** Where the parts of a declaration are. Children that nothing here picks are visited as they are. */
-export interface Declaration {
-  readonly kind: SymbolKind | ((walk: Walk, node: SyntaxNode) => SymbolKind);
-  /** By default the field `name`. Without one, the node makes no symbol. */
-  readonly name?: Selector;
-  /** The symbol's name, where that is not the text of `name`. Such a symbol is not bound in its scope. */
-  title?(walk: Walk, node: SyntaxNode): string;
-  /** The name under which it is bound and exported, where that is not its own. */
-  key?(name: string, node: SyntaxNode): string;
-  /** By default the field `body`. */
-  readonly body?: Selector;
-  /** A variable's value. It counts as the body, and the header ends before its `=`. */
-  readonly value?: Selector;
-  /** The type that a routine returns, or that a variable or alias holds. */
-  readonly type?: Selector;
-  bases?(node: SyntaxNode): readonly SyntaxNode[];
-  readonly flags?: number;
-  /** By default `type` for a type and `value` for all else. */
-  readonly space?: Space;
-  /** The node that gives the range, attributes and flags, where that is not the node itself. */
-  statement?(node: SyntaxNode): SyntaxNode;
-  /** Runs before the symbol is bound, and may change it. */
-  refine?(walk: Walk, symbol: SymbolDraft, node: SyntaxNode): void;
-  /** Runs in the region of the body, before that is visited. */
-  enter?(walk: Walk, symbol: SymbolDraft, node: SyntaxNode): void;
-}
 
 export function declaration(parts: Declaration): Rule {
   return (walk, node) => void declare(walk, node, parts);
+}
+
+export function variable(parts: Declaration): Rule {
+  return (walk, node) => {
+    const name = walk.pick(node, parts.name ?? "name");
+    if (name && walk.isInRoutine) declareLocal(walk, node, parts);
+    else if (!name || !walk.scope.own(walk.textOf(name))) declare(walk, node, parts);
+    else {
+      walk.useName(name, WRITE);
+      walk.visitAround(node, [name]);
+    }
+  };
 }
 
 /** Adds the node's symbol, binds it, and visits all of the node. `holds` is the type of a shared statement. */
@@ -52,190 +32,101 @@ export function declare(
   parts: Declaration,
   holds?: Draft,
 ): SymbolDraft | undefined {
-  const name = select(node, parts.name ?? "name");
+  const name = walk.pick(node, parts.name ?? "name");
   if (!name || name.start === name.end) {
     walk.inScope(() => walk.visitChildren(node));
     return undefined;
   }
-  const value = select(node, parts.value);
-  const body = select(node, parts.body ?? "body");
-  const type = select(node, parts.type);
-  const bases = parts.bases?.(node) ?? [];
-  const statement = parts.statement?.(node) ?? node;
-  const kind = typeof parts.kind === "string" ? parts.kind : parts.kind(walk, node);
-  const symbol = addSymbol(walk, kind, name, statement, parts.title?.(walk, node));
-  setBody(walk, symbol, body ?? value, statement === node ? undefined : node);
-  symbol.flags |= (parts.flags ?? 0) | (walk.grammar.flagsOf?.(walk, statement, symbol) ?? 0);
-  if (isRoutineKind(kind) && !symbol.body) symbol.flags |= SymbolFlag.declaration;
-  parts.refine?.(walk, symbol, node);
-  if (!parts.title) bindSymbol(walk, symbol, parts.space, parts.key?.(symbol.name, node));
+  const [value, type, owner] = [parts.value, parts.type, parts.owner].map((part) => walk.pick(node, part));
+  const body = walk.pickAll(node, parts.body ?? "body");
+  const [parameters, bases] = [walk.pickAll(node, parts.parameters), walk.pickAll(node, parts.bases)];
+  const symbol = symbolOf(walk, node, parts, name, owner, spanOfAll(body) ?? value);
+  const isRoutine = isRoutineKind(symbol.kind);
+  const ownerType = owner && walk.visit(owner);
 
   walk.inScope((region) => {
     walk.enclosing = symbol;
     walk.owner = undefined;
-    if (isRoutineKind(kind)) symbol.parameterLists = [(region.parameters = [])];
+    if (ownerType) region.self = instance(ownerType);
+    if (isRoutine) symbol.parameterLists = [...(symbol.parameterLists ?? []), (region.parameters = [])];
+    declareParameters(walk, parameters);
+    walk.visitAround(node, [name, owner, type, value, ...body, ...bases, ...parameters]);
     const typed = type ? walk.type(type) : holds;
     if (bases.length > 0) symbol.bases = bases.map((base) => typeOf(walk.type(base, EXTENDS)));
-    visitAround(walk, node, [name, type, body, value, ...bases]);
     walk.inScope((inner) => {
-      if (isTypeKind(kind)) inner.self = instance(declared(symbol));
+      if (isTypeKind(symbol.kind)) inner.self = instance(declared(symbol));
+      if (symbol.bases && walk.language.description.implicitSelf) inherit(walk);
       parts.enter?.(walk, symbol, node);
-      walk.visit(body);
+      for (const each of body) walk.visit(each);
       const given = value && walk.visit(value);
-      if (!isRoutineKind(kind)) symbol.holds ??= typed ?? given;
+      if (!isRoutine) symbol.holds ??= typed ?? given;
       else if (typed) symbol.returns ??= typed;
     });
   });
+  for (const each of body) if (each.start >= node.end) walk.passOver(each);
   return symbol;
 }
 
-/** Visits all of a node but some of its descendants. */
-export function visitAround(walk: Walk, node: SyntaxNode, except: readonly (SyntaxNode | undefined)[]): void {
-  for (const child of node.children) {
-    if (!child.isNamed || except.includes(child)) continue;
-    if (except.some((each) => each && each.start >= child.start && each.end <= child.end))
-      visitAround(walk, child, except);
-    else walk.visit(child);
-  }
-}
-
-/** A symbol with the node's range and attributes. Its header is all the rest, until `setBody` ends it. */
-export function addSymbol(
+function symbolOf(
   walk: Walk,
-  kind: SymbolKind,
-  name: Span,
   node: SyntaxNode,
-  title?: string,
-): SymbolDraft {
-  const { text, comments } = walk.facts;
-  const attributes = walk.grammar.attributesOf?.(node) ?? [];
-  const end = trimmedEnd(text, node.start, node.end);
-  let headerStart = node.start;
-  for (const attribute of attributes) {
-    if (attribute.start === headerStart) headerStart = nextCode(text, comments, attribute.end);
-  }
-  return walk.facts.addSymbol({
-    name: title ?? walk.textOf(name),
-    kind,
-    flags: 0,
-    start: Math.min(node.start, attributes[0]?.start ?? Infinity),
-    end,
-    parent: walk.enclosing,
-    owner: walk.owner,
-    nameStart: name.start,
-    header: { start: Math.min(headerStart, end), end: trimmedEnd(text, headerStart, end, ";") },
-  });
-}
-
-/** Ends the header before the body. A `declarator` is the symbol's own part of a statement that has several. */
-export function setBody(
-  walk: Walk,
-  symbol: SymbolDraft,
+  parts: Declaration,
+  name: SyntaxNode,
+  owner: SyntaxNode | undefined,
   body: Span | undefined,
-  declarator?: SyntaxNode,
-): void {
-  const { text } = walk.facts;
-  const first = declarator?.parent?.childOfType(declarator.type);
-  if (
-    declarator &&
-    first &&
-    first !== declarator.parent?.children.findLast(({ type }) => type === first.type)
-  ) {
-    symbol.flags |= SymbolFlag.sharesStatement;
-    if (first !== declarator) symbol.headerPrefix = text.slice(symbol.header.start, first.start);
-    symbol.header = {
-      start: first === declarator ? symbol.header.start : declarator.start,
-      end: declarator.end,
-    };
+): SymbolDraft {
+  const statement = walk.pick(node, parts.statement) ?? node;
+  const title = typeof parts.title === "function" ? parts.title(walk, node) : parts.title;
+  const word = unquoted(walk, name);
+  const earlier = parts.hasClauses ? walk.scope.own(walk.textOf(word))?.at(-1)?.term : undefined;
+  if (earlier?.op === "declared" && earlier.symbol.end >= (statement.sibling(-1)?.start ?? Infinity) + 1) {
+    const { symbol } = earlier;
+    symbol.end = Math.max(statement.end, body?.end ?? 0);
+    symbol.body = body && { start: (symbol.body ?? body).start, end: body.end };
+    if (body) symbol.flags &= ~SymbolFlag.declaration;
+    walk.refer(word, earlier, WRITE);
+    return symbol;
   }
-  if (!body) return;
-  symbol.body = { start: body.start, end: Math.min(body.end, symbol.end) };
-  const { start } = symbol.header;
-  symbol.header = { start, end: trimmedEnd(text, start, body.start, "=") };
+
+  const written = typeof parts.kind === "string" ? parts.kind : parts.kind(walk, node);
+  const isMember = owner !== undefined || (walk.enclosing !== undefined && isTypeKind(walk.enclosing.kind));
+  const kind = (isMember && MEMBER_KINDS[written]) || written;
+  const symbol = addSymbol(walk, kind, word, statement, title);
+  if (owner) symbol.owner = walk.textOf(owner);
+  if (body && body.start >= symbol.end) symbol.end = body.end;
+  setBody(walk, symbol, body, statement === node ? undefined : node);
+  symbol.flags |= parts.flags ?? 0;
+  symbol.flags |= flagsOf(walk, statement, symbol);
+  if (isRoutineKind(kind) && !symbol.body) symbol.flags |= SymbolFlag.declaration;
+  parts.refine?.(walk, symbol, node);
+  if (title === undefined && !owner) bindSymbol(walk, symbol, parts.space, parts.key?.(symbol.name, node));
+  return symbol;
 }
 
-export function bindSymbol(walk: Walk, symbol: SymbolDraft, space?: Space, key = symbol.name): void {
-  if (hasFlag(symbol, "constructor")) return;
-  const term = declared(symbol);
-  walk.scope.bind(key, { term, space: space ?? (isTypeKind(symbol.kind) ? "type" : "value") });
-  if (walk.grammar.isExport?.(walk, symbol) ?? (!symbol.parent && symbol.owner === undefined))
-    walk.facts.addExport(key, term);
+const MEMBER_KINDS: Partial<Record<SymbolKind, SymbolKind>> = { function: "method", variable: "field" };
+
+export function flagsOf(walk: Walk, node: SyntaxNode, symbol: SymbolDraft): number {
+  const { description } = walk.language;
+  let flags = description.flagsOf?.(walk, node, symbol) ?? 0;
+  for (const [flag, selector] of Object.entries(description.modifiers ?? {}))
+    if (walk.pick(node, selector)) flags |= SymbolFlag[flag as keyof typeof SymbolFlag];
+  const isOpen = !description.flagsOf && description.modifiers?.exported === undefined && !walk.isInRoutine;
+  if ((flags | symbol.flags) & SymbolFlag.private) return flags & ~SymbolFlag.exported;
+  return isOpen ? flags | SymbolFlag.exported : flags;
 }
 
-export interface Variable {
-  /** By default the field `name`. */
-  readonly name?: Selector;
-  /** By default the field `type`. */
-  readonly type?: Selector;
-  readonly value?: Selector;
+/** Lets the names in a type's body mean inherited members. A capital is taken for a type's, which comes last. */
+export function inherit(walk: Walk): void {
+  const { self, scope } = walk;
+  scope.fallbacks.push((query) => (looksLikeType(query) ? undefined : member(self, query.name)));
+  scope.lastResorts.push((query) => (looksLikeType(query) ? member(self, query.name) : undefined));
 }
 
-/** Binds a local to its type, or to its value where it states none. */
-export function declareLocal(walk: Walk, node: SyntaxNode, parts: Variable, holds?: Draft): Draft {
-  const [name, type, value] = [parts.name ?? "name", parts.type ?? "type", parts.value].map((part) =>
-    select(node, part),
-  );
-  const given = walk.visit(value);
-  const term = statedType(walk, type) ?? holds ?? given;
-  if (name) walk.bindLocal(name, term, value && value.start > name.start ? value.end : name.start);
-  visitAround(walk, node, [name, type, value]);
-  return term;
+/** The usual naming convention, where the syntax cannot tell a type from a variable. */
+export function looksLikeType(query: { name: string; space: Space; isCalled?: boolean }): boolean {
+  return query.space === "type" || (!query.isCalled && /^\p{Lu}.*\p{Ll}/u.test(query.name));
 }
 
-const INFERRED = /^(?:var|auto|_)$/;
-
-/** A value of the type, unless it is absent or left to be inferred. */
-export function statedType(walk: Walk, type: SyntaxNode | undefined): Draft | undefined {
-  return !type || INFERRED.test(walk.textOf(type)) ? undefined : walk.type(type);
-}
-
-export function local(parts: Variable = {}): Rule {
-  return (walk, node) => void declareLocal(walk, node, parts);
-}
-
-/** A local that callers pass. Its `value` is its default. */
-export function parameter(parts: Variable & { readonly passed?: Parameter["passed"] } = {}): Rule {
-  return (walk, node) => {
-    const name = select(node, parts.name ?? "name");
-    const value = select(node, parts.value);
-    const passed = parts.passed ?? "position";
-    walk.facts.addDefaultValue(value);
-    const type = select(node, parts.type ?? "type");
-    const written = type ? walk.textOf(type).replace(/<[^]*>|[\s?]/g, "") : "";
-    const isVariable = walk.lookUp({ name: written, at: node.start, space: "type" }).isLocal;
-    walk.scope.parameters?.push({
-      name: name ? walk.textOf(name) : "",
-      passed,
-      optional: value && true,
-      type: isVariable ? undefined : written,
-    });
-    const term = statedType(walk, type) ?? UNKNOWN;
-    if (name) walk.bindLocal(name, passed === "rest" ? { op: "collection", of: term } : term);
-    visitAround(walk, node, [name, type]);
-  };
-}
-
-/** A type parameter stands for its bounds. */
-export function typeParameter(name: Selector, bounds?: (node: SyntaxNode) => readonly SyntaxNode[]): Rule {
-  return (walk, node) => {
-    const nameNode = select(node, name);
-    const boundNodes = bounds?.(node) ?? [];
-    const types = boundNodes.map((bound) => typeOf(walk.type(bound)));
-    if (nameNode) walk.bindLocal(nameNode, types.length === 1 ? firstOf(types) : UNKNOWN, 0, "type");
-    visitAround(walk, node, [nameNode, ...boundNodes]);
-  };
-}
-
-function trimmedEnd(text: string, start: number, end: number, sign = ""): number {
-  let at = end;
-  while (at > start && (text[at - 1] === sign || /\s/.test(text.charAt(at - 1)))) at--;
-  return at;
-}
-
-/** The first offset from `start` on that is neither white space nor in a comment. */
-function nextCode(text: string, comments: readonly Span[], start: number): number {
-  let at = start;
-  while (/\s/.test(text.charAt(at))) at++;
-  const comment = comments[partitionPoint(comments, (each) => each.start < at)];
-  return comment?.start === at ? nextCode(text, comments, comment.end) : at;
+function spanOfAll(nodes: readonly Span[]): Span | undefined {
+  return nodes[0] && { start: nodes[0].start, end: (nodes.at(-1) ?? nodes[0]).end };
 }

@@ -8,7 +8,8 @@ import { declarationOf, nodesOfType } from "../editing/syntax-tree.ts";
 import { emptySpanAt, indentAt, insertion, linesAfter, linesBefore } from "../editing/text-edits.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
 import { type Parse, loadGrammar } from "../tree-sitter.ts";
-import { type ParsedFile, select } from "./grammar.ts";
+import type { Description, ParsedFile } from "./description.ts";
+import { select } from "./selectors.ts";
 
 /** Finds one part of a symbol, whose declaration is `node`. */
 export type SlotRule = (node: SyntaxNode, source: EditSource, symbol: SymbolFact) => Slot | undefined;
@@ -39,6 +40,21 @@ export interface ImportRules {
     addedText: string,
     added: SyntaxNode,
   ): TextEdit[] | undefined;
+}
+
+/** For a language whose symbols have only the parts that their facts show: a name, a body and a value. */
+export async function loadPlainEditor(description: Description, indentUnit = "    "): Promise<Editor> {
+  const parse = await loadGrammar(description.grammar, description.comments);
+  const literals = wordSet(description.literals ?? "");
+  return {
+    indentUnit,
+    literalSpans: (text, path) =>
+      nodesOfType([(description.parse?.(parse, text, path) ?? parse(text)).root], literals),
+    slot: () => undefined,
+    addImport() {
+      throw new PleatError("INVALID_INPUT", "ADD_IMPORT is not known in this language. Use REPLACE_TEXT.");
+    },
+  };
 }
 
 export async function loadTableEditor(rules: EditingRules): Promise<Editor> {

@@ -1,79 +1,67 @@
-import type { CallArguments } from "../../model/facts.ts";
 import { UNKNOWN } from "../../model/terms.ts";
-import { type Draft, type Space, builtinValue, instance, member } from "../drafts.ts";
+import { type Draft, builtinValue, instance, member } from "../drafts.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
-import { statedType, visitAround } from "./declarations.ts";
-import { type Rule, type Selector, THROW, TYPE, type Use, WRITE, select } from "./grammar.ts";
+import type { Call } from "./description.ts";
+import { READ, type Rule, THROW, TYPE, type Use, WRITE } from "./rule.ts";
+import type { Selector } from "./selectors.ts";
 import { elementOf, firstOf, typeOf } from "./terms.ts";
 import type { Walk } from "./walk.ts";
 
 /** The name of every constructor, so that a type's own name means the type alone. */
 export const CONSTRUCTOR = "constructor";
 
-/** Nothing in the node is a reference. */
-export const skip: Rule = () => UNKNOWN;
-
-export const self: Rule = (walk) => walk.self;
+export const bareName: Rule = (walk, node, use) => walk.useName(node, use);
 
 export const superOfSelf: Rule = (walk) => ({ op: "super", of: typeOf(walk.self) });
-
-/** What the node declares ends with it. */
-export const block: Rule = (walk, node) => walk.inScope(() => walk.visitChildren(node));
 
 /** A statement after its label, which is no reference. */
 export const labeled: Rule = (walk, node) => walk.visitChildren(node, node.firstNamedChild);
 
-export function name(space: Space = "any"): Rule {
-  return (walk, node, use) => walk.useName(node, use, space);
-}
-
 export function builtin(typeName: string): Rule {
+  const value = builtinValue(typeName);
   return (walk, node) => {
     walk.visitChildren(node);
-    return builtinValue(typeName);
+    return value;
   };
 }
 
-/** The node stands for one of its children, as with parentheses. */
-export function transparent(inner: Selector = 0): Rule {
+export function wrapper({ inner = 0, gives }: { inner?: Selector; gives?: "element" | "awaited" }): Rule {
   return (walk, node, use) => {
-    const child = select(node, inner);
-    visitAround(walk, node, [child]);
-    return walk.visit(child, use);
+    const child = walk.pick(node, inner);
+    walk.visitAround(node, [child]);
+    return gives ? { op: gives, of: walk.visit(child) } : walk.visit(child, use);
   };
 }
 
-/** Indexing gives an `element`, and `await` what is `awaited`. */
-export function derived(op: "element" | "awaited", inner: Selector = 0): Rule {
+export function cast({ type = "type" }: { type?: Selector }): Rule {
   return (walk, node) => {
-    const child = select(node, inner);
-    visitAround(walk, node, [child]);
-    return { op, of: walk.visit(child) };
-  };
-}
-
-/** The node is a value of the type that it names, as with a cast. */
-export function typed(type: Selector = "type"): Rule {
-  return (walk, node) => {
-    const child = select(node, type);
-    visitAround(walk, node, [child]);
+    const child = walk.pick(node, type);
+    walk.visitAround(node, [child]);
     return walk.type(child);
   };
 }
 
-export function memberAccess(object: Selector, property: Selector): Rule {
+export function memberAccess(parts: { object: Selector; name: Selector }): Rule {
   return (walk, node, use) => {
-    const [receiver, nameNode] = [select(node, object), select(node, property)];
+    const [receiver, name] = [walk.pick(node, parts.object), walk.pick(node, parts.name)];
     const of = walk.visit(receiver);
-    visitAround(walk, node, [receiver, nameNode]);
-    return nameNode ? walk.useMember(of, nameNode, use) : UNKNOWN;
+    walk.visitAround(node, [receiver, name]);
+    return name ? walk.useMember(of, name, use) : UNKNOWN;
   };
 }
 
-export function assignment(target: Selector = "left", value: Selector = "right"): Rule {
+export function assignment({
+  target = "left",
+  value = "right",
+}: {
+  target?: Selector;
+  value?: Selector;
+}): Rule {
   return (walk, node) => {
-    walk.visit(select(node, target), WRITE);
-    return walk.visit(select(node, value));
+    const [targets, given] = [walk.pickAll(node, target), walk.pick(node, value)];
+    for (const each of targets) walk.visit(each, WRITE);
+    walk.visitAround(node, [...targets, given]);
+    return walk.visit(given);
   };
 }
 
@@ -85,34 +73,48 @@ export function throwing(...creations: string[]): Rule {
   };
 }
 
-/** A loop that binds one name to each thing that `source` yields. */
-export function loop(variable: Selector, source: Selector): Rule {
-  return (walk, node) => {
-    const [nameNode, from, type] = [select(node, variable), select(node, source), node.field("type")];
-    const yielded: Draft = { op: "iterated", of: walk.visit(from) };
-    walk.inScope(() => {
-      const term = statedType(walk, type) ?? yielded;
-      const isPattern = nameNode !== undefined && nameNode.children.length > 0;
-      if (nameNode && !isPattern) walk.bindLocal(nameNode, term);
-      visitAround(walk, node, [isPattern ? undefined : nameNode, from, type]);
-    });
+/** Visits arguments, and gives the use of what they are passed to. */
+export function callWith(walk: Walk, given: readonly SyntaxNode[] = []): Use {
+  const { description, spreads } = walk.language;
+  let keywords: string[] | undefined;
+  for (const argument of given) {
+    const parts = description.keywordArguments?.[argument.type];
+    const name = parts && walk.pick(argument, parts.name);
+    if (name) (keywords ??= []).push(walk.textOf(name));
+    walk.visit(parts ? walk.pick(argument, parts.value) : argument);
+  }
+  const spread = given.some(({ type }) => spreads.has(type)) || undefined;
+  return {
+    kind: "call",
+    arguments: { positional: given.length - (keywords?.length ?? 0), keywords, spread },
   };
 }
 
-/** Visits a list of arguments, and gives the use of what they are passed to. */
-export function callWith(walk: Walk, list: SyntaxNode | undefined, spreads: readonly string[] = []): Use {
-  const given = list?.namedChildren ?? [];
-  for (const argument of given) walk.visit(argument);
-  const spread = given.some((argument) => spreads.includes(argument.type));
-  const callArguments: CallArguments = spread ? { positional: 0, spread } : { positional: given.length };
-  return { kind: "call", arguments: callArguments };
+export function call(parts: Call): Rule {
+  return (walk, node) => {
+    const [callee, object] = [walk.pick(node, parts.callee ?? "function"), walk.pick(node, parts.object)];
+    const given = walk.pickAll(node, parts.arguments ?? "arguments/*");
+    const receiver = object && walk.visit(object);
+    walk.visitAround(node, [callee, object, ...given]);
+    const use = callWith(walk, given);
+    if (!callee) return UNKNOWN;
+    if (receiver) return { op: "call", of: walk.useMember(receiver, callee, use) };
+    const isWord = callee.children.length === 0 && !walk.language.rules.has(callee.type);
+    return { op: "call", of: isWord ? walk.useName(callee, use) : walk.visit(callee, use) };
+  };
 }
 
-export function call(callee: Selector = "function", list: Selector = "arguments"): Rule {
-  return (walk, node) => ({
-    op: "call",
-    of: walk.visit(select(node, callee), callWith(walk, select(node, list))),
-  });
+/** Each keyword names a member of the annotation's type. */
+export function annotation(parts: { name?: Selector; arguments?: Selector }): Rule {
+  return (walk, node) => {
+    const type = walk.type(walk.pick(node, parts.name ?? "name"));
+    for (const argument of walk.pickAll(node, parts.arguments ?? "arguments/*")) {
+      const keyword = walk.language.description.keywordArguments?.[argument.type];
+      const name = keyword && walk.pick(argument, keyword.name);
+      if (name) walk.refer(name, member(type, walk.textOf(name)), READ);
+      walk.visit(keyword ? walk.pick(argument, keyword.value) : argument);
+    }
+  };
 }
 
 /** What a method gives that, on one of the language's own collections, gives an element. */
@@ -125,13 +127,19 @@ export function referToConstructor(walk: Walk, at: SyntaxNode, of: Draft, use: U
   walk.refer(at, walk.amongNamesakes(member(of, CONSTRUCTOR), use), use, { tentative: true });
 }
 
-/** `new T(…)` refers both to the type and to a constructor. `nameOf` finds the type's own name in its node. */
-export function creation(nameOf: (type: SyntaxNode) => SyntaxNode, list: Selector = "arguments"): Rule {
+/** The `C` of `a.B.C<D>`. */
+export function ownName(walk: Walk, type: SyntaxNode): SyntaxNode {
+  const inner = type.namedChildren.findLast((child) => !/^\s*[<[(]/.test(walk.textOf(child)));
+  return inner ? ownName(walk, inner) : type;
+}
+
+/** `new T(…)` refers both to the type and to a constructor. */
+export function creation(parts: { type?: Selector; arguments?: Selector }): Rule {
   return (walk, node, use) => {
-    const [type, given] = [node.field("type"), select(node, list)];
+    const type = walk.pick(node, parts.type ?? "type");
     const created = walk.type(type, use.kind === "throw" ? THROW : TYPE);
-    const construction = callWith(walk, given);
-    if (type) referToConstructor(walk, nameOf(type), instance(typeOf(created)), construction);
+    const construction = callWith(walk, walk.pickAll(node, parts.arguments ?? "arguments/*"));
+    if (type) referToConstructor(walk, ownName(walk, type), instance(typeOf(created)), construction);
     return created;
   };
 }

@@ -1,5 +1,5 @@
 import type { Span } from "../../base/positions.ts";
-import type { ParsedFile } from "./grammar.ts";
+import type { ParsedFile } from "./description.ts";
 
 /** Valid syntax that a grammar rejects, and text that it accepts there. Spaces fill up what is shorter. */
 export type StandIn = readonly [pattern: RegExp, replacement: string | ((written: string) => string)];

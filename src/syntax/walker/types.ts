@@ -1,35 +1,37 @@
 import { wordSet } from "../../base/text.ts";
 import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, instance } from "../drafts.ts";
-import { visitAround } from "./declarations.ts";
-import { type Rule, type Selector, TYPE, select } from "./grammar.ts";
+import { type Rule, TYPE } from "./rule.ts";
+import type { Selector } from "./selectors.ts";
 import { collectionOf, firstOf, typeOf } from "./terms.ts";
 
 export const typeName: Rule = (walk, node, use) => instance(walk.useName(node, use, "type"));
 
-/** A pointer, a reference or a nullable type: it has the members of the type in it. */
-export function sameType(inner: Selector = "type"): Rule {
+export function sameType({ inner = "type" }: { inner?: Selector }): Rule {
   return (walk, node, use) => {
-    const child = select(node, inner);
-    visitAround(walk, node, [child]);
+    const child = walk.pick(node, inner);
+    walk.visitAround(node, [child]);
     return walk.type(child, use);
   };
 }
 
-export function arrayType(element: Selector): Rule {
-  return (walk, node) => {
-    const child = select(node, element);
-    visitAround(walk, node, [child]);
-    return collectionOf(walk.type(child));
+export function arrayType({ element }: { element: Selector }): Rule {
+  const inner = sameType({ inner: element });
+  return (walk, node) => collectionOf(inner(walk, node, TYPE) ?? UNKNOWN);
+}
+
+export function nestedType(parts: { outer: Selector; name: Selector }): Rule {
+  return (walk, node, use) => {
+    const name = walk.pick(node, parts.name);
+    const of = typeOf(walk.type(walk.pick(node, parts.outer), TYPE));
+    return name ? instance(walk.useMember(of, name, use)) : UNKNOWN;
   };
 }
 
-/** A type inside another. */
-export function nestedType(outer: Selector, inner: Selector): Rule {
+export function genericType(parts: { type: Selector; arguments: Selector }): Rule {
   return (walk, node, use) => {
-    const name = select(node, inner);
-    const of = typeOf(walk.type(select(node, outer), TYPE));
-    return name ? instance(walk.useMember(of, name, use)) : UNKNOWN;
+    for (const argument of walk.pickAll(node, parts.arguments)) walk.type(argument);
+    return walk.type(walk.pick(node, parts.type), use);
   };
 }
 

@@ -2,17 +2,22 @@ import { getOrCreate } from "../../base/collections.ts";
 import type { Span } from "../../base/positions.ts";
 import type { ReferenceFact } from "../../model/facts.ts";
 import { UNKNOWN } from "../../model/terms.ts";
-import { type Draft, type Space, type SymbolDraft, member } from "../drafts.ts";
+import { type Draft, type Space, type SymbolDraft, instance, member } from "../drafts.ts";
 import { FactsBuilder } from "../facts-builder.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
-import { type Grammar, READ, TYPE, type Use } from "./grammar.ts";
+import type { CompiledDescription, ParsedFile } from "./description.ts";
+import { READ, TYPE, type Use } from "./rule.ts";
+import { type Selector, select, selectAll } from "./selectors.ts";
 import { type Meaning, type Query, Region } from "./region.ts";
 import { anyOf, firstOf, globalName, onReceiver, perhaps } from "./terms.ts";
+
+const MAX_SCANNED = 16;
 
 /** The state of one pass over a file. Names are looked up at its end, once every scope is complete. */
 export class Walk {
   readonly facts: FactsBuilder;
-  readonly grammar: Grammar;
+  readonly language: CompiledDescription;
+  readonly file: ParsedFile;
   readonly path: string;
   readonly fileScope = new Region();
   scope = this.fileScope;
@@ -25,10 +30,16 @@ export class Walk {
   #isFinishing = false;
   readonly #pending: (() => void)[] = [];
   readonly #modules = new Map<string, Draft>();
+  #passedOver: Set<SyntaxNode> | undefined;
 
-  constructor(grammar: Grammar, text: string, path: string) {
+  constructor(language: CompiledDescription, file: ParsedFile, text: string, path: string) {
     this.facts = new FactsBuilder(text);
-    this.grammar = grammar;
+    this.facts.addParsed({
+      errors: file.errors,
+      comments: file.comments.toSorted((a, b) => a.start - b.start),
+    });
+    this.language = language;
+    this.file = file;
     this.path = path;
   }
 
@@ -36,12 +47,20 @@ export class Walk {
     return this.facts.text.slice(span.start, span.end);
   }
 
+  pick(node: SyntaxNode, selector: Selector | undefined): SyntaxNode | undefined {
+    return select(node, selector, this.facts.text);
+  }
+
+  pickAll(node: SyntaxNode, selector: Selector | undefined): readonly SyntaxNode[] {
+    return selectAll(node, selector, this.facts.text);
+  }
+
   /** Gives what the node stands for. */
   visit(node: SyntaxNode | undefined, use = READ): Draft {
-    if (!node?.isNamed && !(node && Object.hasOwn(this.grammar.rules, node.type))) return UNKNOWN;
-    const rule = this.grammar.rules[node.type];
+    if (!node || this.#passedOver?.has(node)) return UNKNOWN;
+    const rule = this.language.rules.get(node.type);
     if (rule) return rule(this, node, use) ?? UNKNOWN;
-    const typeRule = this.grammar.types?.[node.type];
+    const typeRule = node.isNamed ? this.language.types.get(node.type) : undefined;
     if (typeRule) typeRule(this, node, TYPE);
     else for (const child of node.children) if (child.isNamed) this.visit(child);
     return UNKNOWN;
@@ -51,14 +70,40 @@ export class Walk {
     for (const child of node?.children ?? []) if (child.isNamed && !except.includes(child)) this.visit(child);
   }
 
+  /** Visits all of a node but some of its descendants. */
+  visitAround(node: SyntaxNode, except: readonly (SyntaxNode | undefined)[]): void {
+    const skipped = except.length > MAX_SCANNED ? new Set(except) : undefined;
+    for (const child of node.children) {
+      if (!child.isNamed || (skipped ? skipped.has(child) : except.includes(child))) continue;
+      if (except.some((each) => each && each.start >= child.start && each.end <= child.end))
+        this.visitAround(child, except);
+      else this.visit(child);
+    }
+  }
+
+  /** The node has been visited ahead of its turn. */
+  passOver(node: SyntaxNode): void {
+    (this.#passedOver ??= new Set()).add(node);
+  }
+
   /** Visits a node where a type is expected, and gives a value of that type. */
   type(node: SyntaxNode | undefined, use = TYPE): Draft {
     if (!node) return UNKNOWN;
-    const rule = this.grammar.types?.[node.type];
+    const rule = this.language.types.get(node.type);
     if (rule) return rule(this, node, use) ?? UNKNOWN;
-    if (node.isNamed && this.grammar.rules[node.type]) this.visit(node);
+    if (this.language.names.has(node.type)) return instance(this.useName(node, use, "type"));
+    if (node.isNamed && this.language.rules.has(node.type)) this.visit(node);
     else for (const child of node.children) if (child.isNamed) this.type(child);
     return UNKNOWN;
+  }
+
+  /** Whether what is declared here is local. */
+  get isInRoutine(): boolean {
+    for (let region: Region | undefined = this.scope; region; region = region.outer) {
+      if (region.parameters) return true;
+      if (region.self) return false;
+    }
+    return false;
   }
 
   /** Runs `action` in a new region. Its changes to `scope`, `enclosing` and `owner` end with it. */
@@ -126,9 +171,14 @@ export class Walk {
     const bindings = region.visible(query).filter((binding) => seesLocals || !binding.isLocal);
     if (bindings.length === 0) return undefined;
     const local = bindings.findLast((binding) => binding.isLocal);
-    if (local && !this.grammar.reassignsLocals) return { term: local.term, isLocal: true };
+    if (local && !this.language.description.reassignsLocals) return { term: local.term, isLocal: true };
     // A base, or another part of the type, may hold more overloads.
-    if (this.grammar.sharedNames && region.self && region.fallbacks.length > 0 && bindings.some(isMethod))
+    if (
+      this.language.description.sharesNames &&
+      region.self &&
+      region.fallbacks.length > 0 &&
+      bindings.some(isMethod)
+    )
       return { term: member(region.self, query.name), isLocal: false };
     return { term: anyOf(bindings.map((binding) => binding.term)), isLocal: local !== undefined };
   }
@@ -145,8 +195,14 @@ export class Walk {
       for (const fallback of region.lastResorts) pushDefined(lastResorts, fallback(query));
       seesLocals &&= !region.hidesLocals;
     }
-    const unbound = this.grammar.unbound?.(this, query.name, query.space) ?? globalName(query.name);
+    const unbound = this.#unbound(query);
     return { term: firstOf([...candidates, unbound, ...lastResorts]), isLocal: false };
+  }
+
+  #unbound({ name, space }: Query): Draft {
+    const { unbound } = this.language.description;
+    if (typeof unbound === "function") return unbound(this, name, space);
+    return unbound === "global" ? globalName(name) : UNKNOWN;
   }
 
   /** What a bare name stands for. Unless it is local, that is a reference. */
@@ -155,7 +211,7 @@ export class Walk {
     // The commonest case needs no waiting, and would be slow to find among many locals of one name.
     const latest = query || space === "type" ? undefined : scope.own(this.textOf(node))?.at(-1);
     const isVariable = latest?.isLocal && latest.space === "value" && (latest.visibleFrom ?? 0) <= node.start;
-    if (isVariable && !this.grammar.reassignsLocals) return latest.term;
+    if (isVariable && !this.language.description.reassignsLocals) return latest.term;
     return this.later(() => {
       const { term, isLocal, hiddenBy } = this.lookUp(
         { name: this.textOf(node), at: node.start, space, ...query },
@@ -180,7 +236,8 @@ export class Walk {
 
   #refer(node: Span, found: Draft, use: Use, isMember: boolean, isInDoubt: boolean): void {
     const isOpen =
-      this.grammar.mayMeanAnySymbol?.(this.textOf(node), use, isMember) && found.op !== "declared";
+      this.language.description.mayMeanAnySymbol?.(this.textOf(node), use, isMember) &&
+      found.op !== "declared";
     const opened = isOpen ? onReceiver(found, (term) => firstOf([term, UNKNOWN])) : found;
     const term = this.amongNamesakes(opened, use);
     this.#add(node, isInDoubt ? perhaps(term) : term, use);
@@ -191,8 +248,8 @@ export class Walk {
     return this.mayBeNamesake(term, use) ? onReceiver(term, (each) => anyOf([each, UNKNOWN])) : term;
   }
 
-  mayBeNamesake(term: Draft, use: Use): boolean {
-    return this.grammar.sharedNames === "overloads" && term.op !== "declared" && use.kind === "call";
+  mayBeNamesake(_term: Draft, _use: Use): boolean {
+    return false;
   }
 
   #add(node: Span, term: Draft, use: Use, details?: Pick<ReferenceFact, "shorthand" | "tentative">): void {

@@ -10,7 +10,7 @@ import { type Token, looksLikeMacro, pairBrackets, render, scan } from "./tokens
 
 export interface CSyntax extends Preprocessed {
   readonly root: SyntaxNode;
-  readonly comments: readonly Span[];
+  readonly comments: Span[];
   readonly isPlainC: boolean;
 }
 

@@ -2,22 +2,11 @@ import { wordSet } from "../../base/text.ts";
 import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, instance, member } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import {
-  assignment,
-  block,
-  builtin,
-  call,
-  creation,
-  name,
-  self,
-  skip,
-  throwing,
-  transparent,
-  typed,
-} from "../../syntax/walker/expressions.ts";
-import { type Rules, type Use, READ, TYPE, WRITE, each } from "../../syntax/walker/grammar.ts";
+import type { Description } from "../../syntax/walker/description.ts";
+import { call, throwing } from "../../syntax/walker/expressions.ts";
+import { type Rules, type Use, READ, TYPE, WRITE } from "../../syntax/walker/rule.ts";
 import { elementOf, firstOf } from "../../syntax/walker/terms.ts";
-import { containerTypes, typeName } from "../../syntax/walker/types.ts";
+import { containerTypes } from "../../syntax/walker/types.ts";
 import {
   declareAll,
   declareLocal,
@@ -27,8 +16,10 @@ import {
   useDeclaration,
 } from "./declarations.ts";
 import { readDeclarator } from "./declarators.ts";
+import { adoptMacros, declareDirectives, referToWords } from "./directives.ts";
 import { declareParameters, defineFunction, initializeMember } from "./functions.ts";
-import { type CWalk, tagKey } from "./walk.ts";
+import { parseC } from "./syntax/parse.ts";
+import { CWalk, tagKey } from "./walk.ts";
 
 const container = containerTypes({
   lists: "vector list deque array set multiset unordered_set span forward_list initializer_list",
@@ -143,15 +134,10 @@ function designate(walk: CWalk, node: SyntaxNode): void {
   walk.refer(node.firstNamedChild ?? node, member(UNKNOWN, walk.textOf(node.firstNamedChild ?? node)), WRITE);
 }
 
-export const TYPE_RULES: Rules<CWalk> = {
-  type_identifier: typeName,
-  qualified_identifier: pathType,
-  template_type: pathType,
-  struct_specifier: taggedType,
-  class_specifier: taggedType,
-  union_specifier: taggedType,
-  enum_specifier: taggedType,
-  ...each("primitive_type sized_type_specifier", () => ({ op: "builtin", name: "number" })),
+const TYPES: Rules<CWalk> = {
+  "qualified_identifier template_type": pathType,
+  "struct_specifier class_specifier union_specifier enum_specifier": taggedType,
+  "primitive_type sized_type_specifier": () => ({ op: "builtin", name: "number" }),
   dependent_type: (walk, node) => walk.type(node.firstNamedChild),
   type_descriptor(walk, node, use) {
     const parts = readDeclarator(node.field("declarator"));
@@ -160,14 +146,10 @@ export const TYPE_RULES: Rules<CWalk> = {
   },
 };
 
-export const RULES: Rules<CWalk> = {
+const RULES: Rules<CWalk> = {
   function_definition: defineFunction,
-  declaration: declareAll,
-  field_declaration: declareAll,
-  type_definition: declareAll,
-  alias_declaration: defineAlias,
-  concept_definition: defineAlias,
-  namespace_alias_definition: defineAlias,
+  "declaration field_declaration type_definition": declareAll,
+  "alias_declaration concept_definition namespace_alias_definition": defineAlias,
   namespace_definition: defineNamespace,
   using_declaration: useDeclaration,
   template_declaration: declareTemplate,
@@ -180,7 +162,6 @@ export const RULES: Rules<CWalk> = {
     if (!node.childOfType("declaration")) walk.visitChildren(node);
   },
   parameter_list: (walk, node) => walk.inScope(() => declareParameters(walk, node)),
-  ...each("compound_statement for_statement if_statement while_statement switch_statement", block),
   for_range_loop(walk, node) {
     const yielded: Draft = { op: "iterated", of: walk.visit(node.field("right")) };
     walk.inScope(() => {
@@ -210,23 +191,17 @@ export const RULES: Rules<CWalk> = {
   lambda_capture_initializer(walk, node) {
     walk.bindLocal(node.field("left") ?? node, walk.visit(node.field("right")), node.end);
   },
-  identifier: name(),
-  namespace_identifier: name("type"),
-  qualified_identifier: pathValue,
-  template_function: pathValue,
+  namespace_identifier: (walk, node, use) => walk.useName(node, use, "type"),
+  "qualified_identifier template_function": pathValue,
   field_expression: accessField,
   field_designator: designate,
-  this: self,
   call_expression(walk, node, use) {
     const callee = node.field("function");
-    if (use.kind !== "throw") return call()(walk, node, use);
+    if (use.kind !== "throw") return call({})(walk, node, use);
     walk.visit(node.field("arguments"));
     return { op: "call", of: walk.visit(callee, use) };
   },
-  new_expression: creation((type) => readDeclarator(type).name ?? type),
   throw_statement: throwing("call_expression", "new_expression"),
-  assignment_expression: assignment(),
-  parenthesized_expression: transparent(),
   pointer_expression(walk, node) {
     const operand = walk.visit(node.field("argument"), READ);
     return node.field("operator")?.type === "*" ? dereference(walk, operand) : operand;
@@ -238,7 +213,30 @@ export const RULES: Rules<CWalk> = {
     // In C, what is indexed and is no array is a pointer, which stands for what it points to.
     return walk.syntax.isPlainC ? firstOf([elementOf(of), pointee(of)]) : elementOf(of);
   },
-  ...each("cast_expression compound_literal_expression", typed()),
-  ...each("string_literal raw_string_literal concatenated_string", builtin("string")),
-  ...each("attribute_declaration statement_identifier", skip),
+};
+
+export const description: Description<CWalk> = {
+  grammar: "cpp",
+  parse: parseC,
+  state: CWalk,
+  creations: { new_expression: {} },
+  assignments: { assignment_expression: {} },
+  wrappers: { parenthesized_expression: {} },
+  casts: { "cast_expression compound_literal_expression": {} },
+  names: "identifier",
+  self: "this",
+  scopes: "compound_statement for_statement if_statement while_statement switch_statement",
+  skipped: "attribute_declaration statement_identifier",
+  builtins: { "string_literal raw_string_literal concatenated_string": "string" },
+  rules: RULES,
+  typeNames: "type_identifier",
+  types: TYPES,
+  unbound: (walk, name, space) => walk.unbound(name, space),
+  begin: (walk) => (walk.macros = declareDirectives(walk)),
+  end(walk) {
+    adoptMacros(walk.macros, walk.symbols);
+    referToWords(walk, walk.syntax.code, ({ shown, text }) => shown.length !== text.length);
+    referToWords(walk, walk.syntax.leftOut, () => true);
+    walk.linkage.addExports();
+  },
 };

@@ -1,33 +1,17 @@
 import { wordSet } from "../../base/text.ts";
-import type { Extractor } from "../../model/language.ts";
-import { type Draft, instance } from "../../syntax/drafts.ts";
-import {
-  assignment,
-  block,
-  builtin,
-  call,
-  callWith,
-  derived,
-  self,
-  skip,
-  transparent,
-  typed,
-} from "../../syntax/walker/expressions.ts";
-import { loadWalker } from "../../syntax/walker/extractor.ts";
-import { type Grammar, type Rule, type Rules, WRITE, each } from "../../syntax/walker/grammar.ts";
-import { collectionOf, elementOf } from "../../syntax/walker/terms.ts";
-import { arrayType, containerTypes, sameType } from "../../syntax/walker/types.ts";
 import { UNKNOWN } from "../../model/terms.ts";
-import { ITEMS, attributesOf, flagsOf } from "./items.ts";
+import { type Draft, instance } from "../../syntax/drafts.ts";
+import type { Description } from "../../syntax/walker/description.ts";
+import { builtin, call, callWith, wrapper } from "../../syntax/walker/expressions.ts";
+import { type Rule, type Rules, WRITE } from "../../syntax/walker/rule.ts";
+import { collectionOf, elementOf } from "../../syntax/walker/terms.ts";
+import { containerTypes } from "../../syntax/walker/types.ts";
+import { ITEMS, SYMBOLS, attributesOf, boundsOf, flagsOfItem } from "./items.ts";
 import { MACROS } from "./macros.ts";
 import { parseRust } from "./parse.ts";
 import { unbound, visitPath } from "./paths.ts";
 import { PATTERNS, fieldOwner } from "./patterns.ts";
 import { exportVisibility } from "./visibility.ts";
-
-export function loadExtractor(): Promise<Extractor> {
-  return loadWalker(GRAMMAR);
-}
 
 const container = containerTypes({ lists: "Vec VecDeque HashSet BTreeSet", maps: "HashMap BTreeMap" });
 const POINTERS = wordSet("Box Rc Arc Pin");
@@ -40,11 +24,8 @@ const INHERENT = wordSet("new with_capacity");
 const pathType: Rule = (walk, node, use) => instance(visitPath(walk, node, use, "type"));
 
 const TYPES: Rules = {
-  ...each("type_identifier scoped_type_identifier", pathType),
-  ...each("reference_type pointer_type higher_ranked_trait_bound", sameType()),
-  ...each("dynamic_type abstract_type", sameType("trait")),
-  ...each("primitive_type unit_type", builtin("primitive")),
-  array_type: arrayType("element"),
+  "type_identifier scoped_type_identifier": pathType,
+  "primitive_type unit_type": builtin("primitive"),
   tuple_type: (walk, node) => ({ op: "tuple", items: node.namedChildren.map((item) => walk.type(item)) }),
   type_binding: (walk, node) => void walk.type(node.field("type")),
   function_type(walk, node) {
@@ -68,10 +49,10 @@ const callExpression: Rule = (walk, node, use) => {
   const written = node.field("function");
   const callee = written?.type === "generic_function" ? written.field("function") : written;
   const name = callee?.field("field");
-  if (!callee || !name) return call()(walk, node, use);
+  if (!callee || !name) return call({})(walk, node, use);
   walk.type(written?.field("type_arguments"));
   const receiver = walk.visit(callee.field("value"));
-  const passing = callWith(walk, node.field("arguments"));
+  const passing = callWith(walk, node.field("arguments")?.namedChildren);
   const doubt = Number(OF_POINTERS.has(walk.textOf(name)));
   walk.doubt += doubt;
   const result: Draft = { op: "call", of: walk.useMember(receiver, name, passing) };
@@ -81,19 +62,9 @@ const callExpression: Rule = (walk, node, use) => {
 };
 
 const EXPRESSIONS: Rules = {
-  ...each("block closure_expression while_expression", block),
-  ...each("label lifetime lifetime_parameter visibility_modifier self_parameter", skip),
-  ...each("identifier scoped_identifier", (walk, node, use) => visitPath(walk, node, use, "value")),
-  ...each("assignment_expression compound_assignment_expr", assignment()),
-  ...each("parenthesized_expression reference_expression", transparent(-1)),
-  self,
-  string_literal: builtin("str"),
-  generic_function: transparent("function"),
-  type_cast_expression: typed(),
-  await_expression: derived("awaited"),
-  try_expression: derived("element"),
+  "identifier scoped_identifier": (walk, node, use) => visitPath(walk, node, use, "value"),
   index_expression(walk, node, use) {
-    const element = derived("element")(walk, node, use);
+    const element = wrapper({ gives: "element" })(walk, node, use);
     return node.childOfType("range_expression") ? UNKNOWN : element;
   },
   tuple_expression: (walk, node) => ({
@@ -118,16 +89,35 @@ const EXPRESSIONS: Rules = {
   },
 };
 
-const GRAMMAR: Grammar = {
-  name: "rust",
-  rules: { ...ITEMS, ...PATTERNS, ...MACROS, ...EXPRESSIONS },
-  types: TYPES,
+export const description: Description = {
+  grammar: "rust",
   parse: parseRust,
+  symbols: SYMBOLS,
+  typeParameters: { type_parameter: { bounds: boundsOf } },
+  assignments: { "assignment_expression compound_assignment_expr": {} },
+  wrappers: {
+    "parenthesized_expression reference_expression": { inner: -1 },
+    generic_function: { inner: "function" },
+    await_expression: { gives: "awaited" },
+    try_expression: { gives: "element" },
+  },
+  casts: { type_cast_expression: {} },
+  self: "self",
+  scopes: "block closure_expression while_expression",
+  skipped: "label lifetime lifetime_parameter visibility_modifier self_parameter",
+  builtins: { string_literal: "str" },
+  rules: { ...ITEMS, ...PATTERNS, ...MACROS, ...EXPRESSIONS },
+  arrayTypes: { array_type: { element: "element" } },
+  sameTypes: {
+    "reference_type pointer_type higher_ranked_trait_bound": {},
+    "dynamic_type abstract_type": { inner: "trait" },
+  },
+  types: TYPES,
   begin: (walk) => walk.atEnd(() => exportVisibility(walk)),
-  attributesOf,
-  flagsOf,
+  attributes: attributesOf,
+  flagsOf: flagsOfItem,
   unbound,
-  sharedNames: "resolved",
+  sharesNames: true,
   // Any trait in scope can give a method to a library's type.
   mayMeanAnySymbol: (name, use, isMember) => isMember && use.kind === "call" && !INHERENT.has(name),
 };

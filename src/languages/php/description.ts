@@ -1,9 +1,11 @@
 import { NOTHING, UNKNOWN } from "../../model/terms.ts";
 import { type Draft, instance, member } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { addSymbol, setBody } from "../../syntax/walker/declarations.ts";
-import { builtin, derived, skip, throwing, transparent } from "../../syntax/walker/expressions.ts";
-import { type Rules, type Use, READ, TYPE, WRITE, each } from "../../syntax/walker/grammar.ts";
+import type { Description } from "../../syntax/walker/description.ts";
+import { throwing } from "../../syntax/walker/expressions.ts";
+import { parseWithoutBlame } from "../../syntax/walker/extractor.ts";
+import { type Use, READ, TYPE, WRITE } from "../../syntax/walker/rule.ts";
+import { addSymbol, setBody } from "../../syntax/walker/symbols.ts";
 import { anyOf, firstOf } from "../../syntax/walker/terms.ts";
 import {
   declareImports,
@@ -14,7 +16,7 @@ import {
   enterNamespace,
   visitRoutine,
 } from "./declarations.ts";
-import { type PhpWalk, isPath, lastWordOf } from "./walk.ts";
+import { PhpWalk, isPath, lastWordOf } from "./walk.ts";
 
 function visitArguments(walk: PhpWalk, node: SyntaxNode): Use {
   const given = (node.childOfType("arguments")?.namedChildren ?? []).filter(
@@ -165,97 +167,84 @@ function visitArray(walk: PhpWalk, node: SyntaxNode): Draft {
   return UNKNOWN;
 }
 
-function anyType(walk: PhpWalk, node: SyntaxNode): Draft {
-  return anyOf(node.namedChildren.map((type) => walk.type(type)));
-}
-
-export const TYPE_RULES: Rules<PhpWalk> = {
-  named_type: (walk, node) => instance(visitClass(walk, node.firstNamedChild)),
-  optional_type: anyType,
-  union_type: anyType,
-  type_list: anyType,
-  disjunctive_normal_form_type: anyType,
-  intersection_type: (walk, node) => firstOf(node.namedChildren.map((type) => walk.type(type))),
-  primitive_type: (walk, node) => (/^(?:null|false|void)$/i.test(walk.textOf(node)) ? NOTHING : UNKNOWN),
+export const description: Description<PhpWalk> = {
+  grammar: "php",
+  parse: parseWithoutBlame("PHP"),
+  state: PhpWalk,
+  wrappers: { "parenthesized_expression clone_expression": {}, subscript_expression: { gives: "element" } },
+  skipped: "declare_directive goto_statement named_label_statement",
+  builtins: { "string encapsed_string heredoc": "string" },
+  attributes: "attributes",
+  reassignsLocals: true,
+  unbound: "global",
+  begin(walk, root) {
+    const [only, second] = walk.pickAll(root, "namespace_definition");
+    const name = second ? undefined : only?.field("name");
+    if (name) walk.facts.module.packageName = walk.textOf(name);
+  },
+  types: {
+    named_type: (walk, node) => instance(visitClass(walk, node.firstNamedChild)),
+    "optional_type union_type type_list disjunctive_normal_form_type": (walk, node) =>
+      anyOf(node.namedChildren.map((type) => walk.type(type))),
+    intersection_type: (walk, node) => firstOf(node.namedChildren.map((type) => walk.type(type))),
+    primitive_type: (walk, node) => (/^(?:null|false|void)$/i.test(walk.textOf(node)) ? NOTHING : UNKNOWN),
+  },
+  rules: {
+    namespace_definition: enterNamespace,
+    namespace_use_declaration: declareImports,
+    "class_declaration interface_declaration trait_declaration enum_declaration": defineClass,
+    "function_definition method_declaration": defineFunction,
+    property_declaration: defineProperties,
+    "const_declaration enum_case": defineConstants,
+    attribute(walk, node) {
+      visitClass(walk, node.firstNamedChild, visitArguments(walk, node));
+    },
+    "name qualified_name relative_name": (walk, node) => walk.usePath("const", node, READ),
+    variable_name(walk, node) {
+      const name = walk.textOf(node);
+      if (name === "$this") return instance(walk.relativeClass("self"));
+      const { scope } = walk;
+      return walk.later(() => {
+        const { term, isLocal } = walk.lookUp({ name, at: node.start, space: "value" }, scope);
+        return isLocal ? term : UNKNOWN;
+      });
+    },
+    function_call_expression: callFunction,
+    "member_call_expression nullsafe_member_call_expression scoped_call_expression": callMethod,
+    "member_access_expression nullsafe_member_access_expression scoped_property_access_expression":
+      accessProperty,
+    class_constant_access_expression(walk, node) {
+      const [scope, name] = node.namedChildren;
+      const of = visitClass(walk, scope);
+      if (name?.type === "name")
+        return walk.textOf(name) === "class" ? UNKNOWN : walk.useMember(of, name, READ);
+      walk.visit(name);
+      return UNKNOWN;
+    },
+    object_creation_expression: construct,
+    binary_expression(walk, node) {
+      const left = walk.visit(node.field("left"));
+      const operator = node.field("operator")?.type;
+      const right =
+        operator === "instanceof" ? visitClass(walk, node.field("right")) : walk.visit(node.field("right"));
+      return operator === "??" ? anyOf([left, right]) : UNKNOWN;
+    },
+    "assignment_expression reference_assignment_expression augmented_assignment_expression": visitAssignment,
+    foreach_statement(walk, node) {
+      const [source, target] = node.namedChildren;
+      assignTo(walk, target, { op: "iterated", of: walk.visit(source) });
+      walk.visitChildren(node, source, target);
+    },
+    catch_clause(walk, node) {
+      assignTo(walk, node.field("name"), walk.type(node.field("type")));
+      walk.visit(node.field("body"));
+    },
+    global_declaration(walk, node) {
+      for (const variable of node.namedChildren) assignTo(walk, variable, UNKNOWN);
+    },
+    "anonymous_function arrow_function": visitClosure,
+    array_creation_expression: visitArray,
+    throw_expression: throwing("object_creation_expression"),
+    null: () => NOTHING,
+  },
 };
-
-export const RULES: Rules<PhpWalk> = {
-  namespace_definition: enterNamespace,
-  namespace_use_declaration: declareImports,
-  class_declaration: defineClass,
-  interface_declaration: defineClass,
-  trait_declaration: defineClass,
-  enum_declaration: defineClass,
-  function_definition: defineFunction,
-  method_declaration: defineFunction,
-  property_declaration: defineProperties,
-  const_declaration: defineConstants,
-  enum_case: defineConstants,
-  attribute(walk, node) {
-    visitClass(walk, node.firstNamedChild, visitArguments(walk, node));
-  },
-  name: useConstant,
-  qualified_name: useConstant,
-  relative_name: useConstant,
-  variable_name(walk, node) {
-    const name = walk.textOf(node);
-    if (name === "$this") return instance(walk.relativeClass("self"));
-    const { scope } = walk;
-    return walk.later(() => {
-      const { term, isLocal } = walk.lookUp({ name, at: node.start, space: "value" }, scope);
-      return isLocal ? term : UNKNOWN;
-    });
-  },
-  function_call_expression: callFunction,
-  member_call_expression: callMethod,
-  nullsafe_member_call_expression: callMethod,
-  scoped_call_expression: callMethod,
-  member_access_expression: accessProperty,
-  nullsafe_member_access_expression: accessProperty,
-  scoped_property_access_expression: accessProperty,
-  class_constant_access_expression(walk, node) {
-    const [scope, name] = node.namedChildren;
-    const of = visitClass(walk, scope);
-    if (name?.type === "name")
-      return walk.textOf(name) === "class" ? UNKNOWN : walk.useMember(of, name, READ);
-    walk.visit(name);
-    return UNKNOWN;
-  },
-  object_creation_expression: construct,
-  binary_expression(walk, node) {
-    const left = walk.visit(node.field("left"));
-    const operator = node.field("operator")?.type;
-    const right =
-      operator === "instanceof" ? visitClass(walk, node.field("right")) : walk.visit(node.field("right"));
-    return operator === "??" ? anyOf([left, right]) : UNKNOWN;
-  },
-  assignment_expression: visitAssignment,
-  reference_assignment_expression: visitAssignment,
-  augmented_assignment_expression: visitAssignment,
-  foreach_statement(walk, node) {
-    const [source, target] = node.namedChildren;
-    assignTo(walk, target, { op: "iterated", of: walk.visit(source) });
-    walk.visitChildren(node, source, target);
-  },
-  catch_clause(walk, node) {
-    assignTo(walk, node.field("name"), walk.type(node.field("type")));
-    walk.visit(node.field("body"));
-  },
-  global_declaration(walk, node) {
-    for (const variable of node.namedChildren) assignTo(walk, variable, UNKNOWN);
-  },
-  anonymous_function: visitClosure,
-  arrow_function: visitClosure,
-  array_creation_expression: visitArray,
-  throw_expression: throwing("object_creation_expression"),
-  parenthesized_expression: transparent(),
-  clone_expression: transparent(),
-  subscript_expression: derived("element"),
-  null: () => NOTHING,
-  ...each("string encapsed_string heredoc", builtin("string")),
-  ...each("declare_directive goto_statement named_label_statement", skip),
-};
-
-function useConstant(walk: PhpWalk, node: SyntaxNode): Draft {
-  return walk.usePath("const", node, READ);
-}

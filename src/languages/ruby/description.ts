@@ -1,8 +1,9 @@
 import { NOTHING, UNKNOWN } from "../../model/terms.ts";
 import { type Draft, member } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { builtin, self } from "../../syntax/walker/expressions.ts";
-import { type Rules, type Use, READ, TYPE, WRITE, each } from "../../syntax/walker/grammar.ts";
+import type { Description } from "../../syntax/walker/description.ts";
+import { parseWithoutBlame } from "../../syntax/walker/extractor.ts";
+import { type Use, READ, TYPE, WRITE } from "../../syntax/walker/rule.ts";
 import { callOnSelf, callSuper, visitBlock, visitCall } from "./calls.ts";
 import {
   assignInstanceVariable,
@@ -12,7 +13,7 @@ import {
   openSingleton,
 } from "./definitions.ts";
 import { defineAlias, visitMacro } from "./macros.ts";
-import type { RubyWalk } from "./walk.ts";
+import { RubyWalk } from "./walk.ts";
 
 const WITHOUT_ARGUMENTS: Use = { kind: "call", arguments: { positional: 0 } };
 
@@ -77,51 +78,58 @@ function visitPattern(walk: RubyWalk, node: SyntaxNode): void {
   else walk.visit(node);
 }
 
-export const RULES: Rules<RubyWalk> = {
-  class: defineClass,
-  module: defineClass,
-  singleton_class: openSingleton,
-  method: defineMethod,
-  singleton_method: defineMethod,
-  alias(walk, node) {
-    const [name, original] = node.namedChildren;
-    if (name && original) defineAlias(walk, node, name, original);
+const MAGIC_COMMENT = /^#.*\b(?:frozen_string_literal|(?:en)?coding|typed|shareable_constant_value):/;
+
+export const description: Description<RubyWalk> = {
+  grammar: "ruby",
+  parse: parseWithoutBlame("Ruby"),
+  state: RubyWalk,
+  self: "self",
+  builtins: {
+    "string heredoc_beginning": "String",
+    array: "Array",
+    hash: "Hash",
+    integer: "Integer",
+    regex: "Regexp",
   },
-  call: visitCall,
-  identifier: visitWord,
-  constant: visitConstant,
-  scope_resolution: visitConstant,
-  assignment: visitAssignment,
-  operator_assignment: visitAssignment,
-  instance_variable(walk, node) {
-    const term = member(walk.self, walk.textOf(node));
-    walk.refer(node, term, READ);
-    return term;
+  reassignsLocals: true,
+  unbound: "global",
+  // These speak to the interpreter, so they must not go where the first definition's doc comment goes.
+  begin: (walk) => (walk.facts.notDocumentation = MAGIC_COMMENT),
+  rules: {
+    "class module": defineClass,
+    singleton_class: openSingleton,
+    "method singleton_method": defineMethod,
+    alias(walk, node) {
+      const [name, original] = node.namedChildren;
+      if (name && original) defineAlias(walk, node, name, original);
+    },
+    call: visitCall,
+    identifier: visitWord,
+    "constant scope_resolution": visitConstant,
+    "assignment operator_assignment": visitAssignment,
+    instance_variable(walk, node) {
+      const term = member(walk.self, walk.textOf(node));
+      walk.refer(node, term, READ);
+      return term;
+    },
+    super: (walk, node) => callSuper(walk, node, { kind: "call" }),
+    nil: () => NOTHING,
+    lambda: (walk, node) => visitBlock(walk, node.field("body"), false, node.field("parameters")),
+    pair(walk, node) {
+      const key = node.field("key");
+      if (key?.type === "hash_key_symbol" && !node.field("value")) visitWord(walk, key);
+      else walk.visitChildren(node);
+    },
+    for(walk, node) {
+      assignTo(walk, node, node.field("pattern"), UNKNOWN);
+      walk.visitChildren(node, node.field("pattern"));
+    },
+    exception_variable: (walk, node) => assignTo(walk, node, node.firstNamedChild, UNKNOWN),
+    exceptions(walk, node) {
+      for (const type of node.namedChildren) walk.visit(type, TYPE);
+    },
+    parenthesized_statements: (walk, node) => node.namedChildren.map((child) => walk.visit(child)).at(-1),
+    "in_clause match_pattern test_pattern": visitMatch,
   },
-  self,
-  super: (walk, node) => callSuper(walk, node, { kind: "call" }),
-  nil: () => NOTHING,
-  lambda: (walk, node) => visitBlock(walk, node.field("body"), false, node.field("parameters")),
-  pair(walk, node) {
-    const key = node.field("key");
-    if (key?.type === "hash_key_symbol" && !node.field("value")) visitWord(walk, key);
-    else walk.visitChildren(node);
-  },
-  for(walk, node) {
-    assignTo(walk, node, node.field("pattern"), UNKNOWN);
-    walk.visitChildren(node, node.field("pattern"));
-  },
-  exception_variable: (walk, node) => assignTo(walk, node, node.firstNamedChild, UNKNOWN),
-  exceptions(walk, node) {
-    for (const type of node.namedChildren) walk.visit(type, TYPE);
-  },
-  parenthesized_statements: (walk, node) => node.namedChildren.map((child) => walk.visit(child)).at(-1),
-  in_clause: visitMatch,
-  match_pattern: visitMatch,
-  test_pattern: visitMatch,
-  ...each("string heredoc_beginning", builtin("String")),
-  array: builtin("Array"),
-  hash: builtin("Hash"),
-  integer: builtin("Integer"),
-  regex: builtin("Regexp"),
 };

@@ -1,46 +1,24 @@
-import type { Extractor } from "../../model/language.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, instance, spanOf } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import type { Description } from "../../syntax/walker/description.ts";
 import {
-  assignment,
-  block,
   builtin,
-  call,
   callWith,
+  cast,
   creation,
-  derived,
   labeled,
-  loop,
+  ownName,
   referToConstructor,
-  self,
-  skip,
-  superOfSelf,
   throwing,
-  transparent,
-  typed,
 } from "../../syntax/walker/expressions.ts";
-import { loadWalker } from "../../syntax/walker/extractor.ts";
-import {
-  type Grammar,
-  READ,
-  type Rule,
-  type Rules,
-  TYPE,
-  type Use,
-  WRITE,
-  each,
-} from "../../syntax/walker/grammar.ts";
+import { type Rule, type Rules, type Use, READ, TYPE, WRITE } from "../../syntax/walker/rule.ts";
 import { firstOf, globalName } from "../../syntax/walker/terms.ts";
-import { arrayType, containerTypes, sameType, typeName } from "../../syntax/walker/types.ts";
+import { containerTypes } from "../../syntax/walker/types.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
-import { UNKNOWN } from "../../model/terms.ts";
-import { DECLARATIONS, attributesOf, flagsOf, isExport } from "./declarations.ts";
+import { DECLARATIONS, SYMBOLS, accessOf, isExport } from "./declarations.ts";
 import { NAMESPACES, beginFile, qualifiedType, simpleName } from "./namespaces.ts";
 import { parseCSharp } from "./parse.ts";
-
-export function loadExtractor(): Promise<Extractor> {
-  return loadWalker(GRAMMAR);
-}
 
 const container = containerTypes({
   lists: `IEnumerable IAsyncEnumerable ICollection IReadOnlyCollection IList IReadOnlyList List HashSet ISet Queue
@@ -49,20 +27,10 @@ const container = containerTypes({
   promises: "Task ValueTask",
 });
 
-/** The `C` of `A.B.C<D>`. */
-function ownName(type: SyntaxNode): SyntaxNode {
-  const inner = type.type === "generic_name" ? type.firstNamedChild : type.field("name");
-  return inner ? ownName(inner) : type;
-}
-
 const TYPES: Rules = {
-  identifier: typeName,
-  ...each("qualified_name alias_qualified_name", qualifiedType),
-  ...each("nullable_type pointer_type ref_type scoped_type", sameType()),
+  "qualified_name alias_qualified_name": qualifiedType,
   predefined_type: builtin("primitive"),
-  array_type: arrayType("type"),
   tuple_element: (walk, node) => void walk.type(node.field("type")),
-  explicit_interface_specifier: sameType(0),
   generic_name(walk, node, use) {
     const { identifier, key } = simpleName(walk, node);
     const typeArguments = node
@@ -73,7 +41,7 @@ const TYPES: Rules = {
   },
 };
 
-const bareName: Rule = (walk, node, use) => {
+const simple: Rule = (walk, node, use) => {
   const { identifier, key } = simpleName(walk, node);
   walk.type(node.childOfType("type_argument_list"));
   if (use.kind === "call") return walk.useName(identifier, use, "value");
@@ -83,7 +51,7 @@ const bareName: Rule = (walk, node, use) => {
 function useMember(walk: Walk, of: Draft, name: SyntaxNode | undefined, use: Use): Draft {
   if (!name) return UNKNOWN;
   walk.type(name.childOfType("type_argument_list"));
-  return walk.useMember(of, ownName(name), use);
+  return walk.useMember(of, ownName(walk, name), use);
 }
 
 /** In `new T { A = 1 }`, `A` is a member of `T` and no name in scope. */
@@ -117,7 +85,8 @@ const attribute: Rule = (walk, node) => {
     else walk.visitChildren(argument, argument.field("name"));
     if (!isProperty) positional++;
   }
-  if (name) referToConstructor(walk, ownName(name), created, { kind: "call", arguments: { positional } });
+  if (name)
+    referToConstructor(walk, ownName(walk, name), created, { kind: "call", arguments: { positional } });
 };
 
 /** The first child names a member of a value whose type the text does not give. */
@@ -129,38 +98,15 @@ const memberOfUnknown: Rule = (walk, node) => {
 };
 
 const EXPRESSIONS: Rules = {
-  ...each(
-    `block for_statement using_statement fixed_statement catch_clause switch_body switch_expression_arm
-    lambda_expression anonymous_method_expression query_expression`,
-    block,
-  ),
-  ...each("goto_statement extern_alias_directive preproc_pragma preproc_define preproc_undef", skip),
-  ...each("preproc_if preproc_elif", (walk, node) => walk.visitChildren(node, node.field("condition"))),
-  ...each("identifier generic_name", bareName),
-  ...each(
-    "parenthesized_expression postfix_unary_expression checked_expression ref_expression",
-    transparent(),
-  ),
-  ...each("cast_expression default_expression array_creation_expression", typed()),
-  ...each(
-    "typeof_expression sizeof_expression type_pattern",
-    (walk, node) => void walk.type(node.field("type")),
-  ),
-  ...each("throw_statement throw_expression", throwing("object_creation_expression")),
-  ...each("subpattern with_initializer", memberOfUnknown),
-  ...each("string_literal verbatim_string_literal interpolated_string_expression", builtin("string")),
-  this: self,
-  base: superOfSelf,
+  "preproc_if preproc_elif": (walk, node) => walk.visitChildren(node, node.field("condition")),
+  "identifier generic_name": simple,
+  "typeof_expression sizeof_expression type_pattern": (walk, node) => void walk.type(node.field("type")),
+  "throw_statement throw_expression": throwing("object_creation_expression"),
+  "subpattern with_initializer": memberOfUnknown,
   attribute,
   argument: (walk, node) => walk.visitChildren(node, node.field("name")),
   labeled_statement: labeled,
-  as_expression: typed("right"),
-  is_expression: (walk, node, use) => void typed("right")(walk, node, use),
-  await_expression: derived("awaited"),
-  element_access_expression: derived("element", "expression"),
-  assignment_expression: assignment(),
-  foreach_statement: loop("left", "right"),
-  invocation_expression: call(),
+  is_expression: (walk, node, use) => void cast({ type: "right" })(walk, node, use),
   member_access_expression: (walk, node, use) =>
     useMember(walk, walk.visit(node.field("expression")), node.field("name"), use),
   member_binding_expression: (walk, node, use) => useMember(walk, UNKNOWN, node.field("name"), use),
@@ -171,7 +117,7 @@ const EXPRESSIONS: Rules = {
     return walk.visitChildren(node, node.field("condition"));
   },
   object_creation_expression(walk, node, use) {
-    const created = creation(ownName)(walk, node, use) ?? UNKNOWN;
+    const created = creation({})(walk, node, use) ?? UNKNOWN;
     visitInitializer(walk, node.field("initializer"), created);
     return created;
   },
@@ -188,7 +134,7 @@ const EXPRESSIONS: Rules = {
           )
         : UNKNOWN;
     const keyword = node.childOfType("new");
-    const use = callWith(walk, node.childOfType("argument_list"));
+    const use = callWith(walk, node.childOfType("argument_list")?.namedChildren);
     if (keyword) referToConstructor(walk, keyword, created, use);
     visitInitializer(walk, node.childOfType("initializer_expression"), created);
   },
@@ -203,16 +149,51 @@ const EXPRESSIONS: Rules = {
   },
 };
 
-const GRAMMAR: Grammar = {
-  name: "c-sharp",
-  rules: { ...NAMESPACES, ...DECLARATIONS, ...EXPRESSIONS },
-  types: TYPES,
+export const description: Description = {
+  grammar: "c-sharp",
   parse: parseCSharp,
+  symbols: SYMBOLS,
+  parameters: { parameter: { value: ">=", passed: "either" } },
+  typeParameters: { type_parameter: {} },
+  locals: {
+    "catch_declaration declaration_expression declaration_pattern recursive_pattern var_pattern list_pattern":
+      {},
+    from_clause: {},
+    "let_clause join_into_clause": { name: 0 },
+    join_clause: { name: "in/-" },
+  },
+  loops: { foreach_statement: { name: "left", source: "right" } },
+  calls: { invocation_expression: {} },
+  assignments: { assignment_expression: {} },
+  wrappers: {
+    "parenthesized_expression postfix_unary_expression checked_expression ref_expression": {},
+    await_expression: { gives: "awaited" },
+    element_access_expression: { inner: "expression", gives: "element" },
+  },
+  casts: {
+    "cast_expression default_expression array_creation_expression": {},
+    as_expression: { type: "right" },
+  },
+  self: "this",
+  super: "base",
+  scopes: `block for_statement using_statement fixed_statement catch_clause switch_body switch_expression_arm
+    lambda_expression anonymous_method_expression query_expression`,
+  skipped: "goto_statement extern_alias_directive preproc_pragma preproc_define preproc_undef",
+  builtins: { "string_literal verbatim_string_literal interpolated_string_expression": "string" },
+  rules: { ...NAMESPACES, ...DECLARATIONS, ...EXPRESSIONS },
+  typeNames: "identifier",
+  arrayTypes: { array_type: { element: "type" } },
+  sameTypes: {
+    "nullable_type pointer_type ref_type scoped_type": {},
+    explicit_interface_specifier: { inner: 0 },
+  },
+  types: TYPES,
   begin: beginFile,
-  attributesOf,
-  flagsOf,
+  attributes: "attribute_list",
+  modifiers: { static: "modifier=static,const|.:enum_member_declaration", async: "modifier=async" },
+  flagsOf: accessOf,
   isExport,
-  sharedNames: "resolved",
+  sharesNames: true,
   // A call must not find a type of the file's own namespace.
   unbound: (_, name, space) => (space === "value" ? { op: "builtin", name } : globalName(name)),
   // Another file's `global using` may bring any name, and an extension method any member.

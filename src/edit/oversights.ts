@@ -20,14 +20,19 @@ export function oversights({ aimed, changes }: Plan): string[] {
     const now = old && result?.outline?.withKey(old.key);
     if (!old || !now || !file || !result || !["REPLACE_NODE", "REPLACE_BODY"].includes(patch.action))
       continue;
-    const kept = decoratorsOf(result.visible, now);
+    const [had, kept] = [decoratorsOf(file.visible, old), decoratorsOf(result.visible, now)];
+    // One whose arguments changed is not lost.
+    const alike = (all: string[], one: string): number =>
+      all.filter((each) => nameOf(each) === nameOf(one)).length;
     const isScarcer = (line: string): boolean =>
       result.visible.split(line).length < file.visible.split(line).length;
     const gone = [
       ...toolCommentsOf(file.visible, old)
         .filter(isScarcer)
         .map((line) => clip(line, 80)),
-      ...decoratorsOf(file.visible, old).filter((decorator) => !kept.includes(decorator)),
+      ...had
+        .filter((one) => !kept.includes(one) && alike(kept, one) < alike(had, one))
+        .map((one) => clip(one, 80)),
     ];
     if (gone.length > 0 && !now.isRestricted) notes.push(`${old.label} lost ${gone.join(", ")}.`);
     if (hasFlag(old, "exported") && !hasFlag(now, "exported"))
@@ -67,8 +72,14 @@ export function oversights({ aimed, changes }: Plan): string[] {
   return [...new Set(notes)];
 }
 
+/** A decorator by its name, and an attribute with all that is in its brackets. */
 function decoratorsOf(text: string, { start, header }: IndexedSymbol): string[] {
-  return text.slice(start, header.start).match(/(?<=^|\s)(?:@|#?\[)[\w.:]+/g) ?? [];
+  const written = text.slice(start, header.start).replace(/\s+/g, " ");
+  return written.match(/(?<=^|[ \]])(?:@[\w.:]+|#?\[\w(?:"[^"]*"|\[[^\]]*\]|[^"[\]])*\])/g) ?? [];
+}
+
+function nameOf(decorator: string): string {
+  return /^\W*[\w.:]*/.exec(decorator)?.[0] ?? decorator;
 }
 
 function toolCommentsOf(text: string, { doc, start }: IndexedSymbol): string[] {

@@ -59,7 +59,7 @@ function surfaceOf(file: FileOutline | undefined): Map<number, string[]> {
   for (const { name, term } of file.exports) add(name, describe(term));
   const unnamed = file.imports.filter((fact) => fact.wildcard || fact.namedByTarget).map(withoutPosition);
   add(WHOLE_SCOPE, [
-    { ...file.module, value: describe(file.module.value) },
+    { ...file.module, summary: undefined, value: describe(file.module.value) },
     unnamed,
     file.syntaxErrors.length > 0,
   ]);

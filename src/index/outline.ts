@@ -1,6 +1,7 @@
 import { groupBy } from "../base/collections.ts";
 import { contentHash, quickHash } from "../base/hashes.ts";
-import { LineMap, contains, slice } from "../base/positions.ts";
+import { LineMap, contains, mergeSpans, slice } from "../base/positions.ts";
+import { clip } from "../base/text.ts";
 import { type ReferenceFact, hasFlag } from "../model/facts.ts";
 import type { Language } from "../model/language.ts";
 import type { LocatedReference, OutlineRecord, SymbolRecord } from "../model/outline.ts";
@@ -72,11 +73,27 @@ export function recordFacts(
       isRestricted: isUnder("restrict"),
     };
   });
-  const { imports, exports, syntaxErrors, module } = facts;
+  const { imports, exports, syntaxErrors } = facts;
+  const module = symbols.length > 0 ? facts.module : { ...facts.module, summary: openingOf(text, facts) };
   return {
     outline: { symbols, imports, exports, syntaxErrors, module },
     references: locate(facts.references, lines),
   };
+}
+
+const OPENING_LENGTH = 60;
+
+/** The first code that is neither a comment nor an import. */
+function openingOf(text: string, { comments, imports }: SignedFacts): string | undefined {
+  let [code, at] = ["", 0];
+  for (const { start, end } of [...mergeSpans([...comments, ...imports]), { start: text.length, end: 0 }]) {
+    code += ` ${text
+      .slice(at, start)
+      .trimStart()
+      .slice(0, 10 * OPENING_LENGTH)}`;
+    at = end;
+  }
+  return /\w/.test(code) ? clip(code.replace(/\s+/g, " ").trim(), OPENING_LENGTH) : undefined;
 }
 
 function locate(references: readonly ReferenceFact[], lines: LineMap): LocatedReference[] {

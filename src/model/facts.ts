@@ -31,6 +31,8 @@ export interface ModuleFacts {
   readonly wildcardNames?: readonly string[];
   /** It may export names that its text does not show, so a miss proves nothing. */
   readonly isDynamic?: boolean;
+  /** How its code begins, where it has code and no symbol. */
+  readonly summary?: string | undefined;
   /** Facts that only the language's own module rules read, such as a build constraint. */
   readonly traits?: readonly string[];
 }

@@ -13,4 +13,8 @@ export interface Fixture {
   readonly subjectSource: string;
   /** A symbol that calls `subject`. */
   readonly caller: string;
+  /** A second file, with a symbol that certainly calls `subject`. A language with module rules of its own needs one. */
+  readonly other?: { readonly path: string; readonly source: string; readonly caller: string };
+  /** The files that its module rules read, such as `go.mod`. */
+  readonly manifests?: Readonly<Record<string, string>>;
 }

@@ -1,7 +1,9 @@
 import { cpSync } from "node:fs";
 import { expect, test } from "vitest";
+import { languageOfPath } from "../../src/languages/registry.ts";
+import { SEPARATE_FILES } from "../../src/syntax/walker/language.ts";
 import { createProject, failureOf, scratchFolder } from "../support/project.ts";
-import { ENCODINGS, describeEachLanguage, withDirective } from "./support.ts";
+import { ENCODINGS, describeEachLanguage, otherFileOf, withDirective } from "./support.ts";
 
 describeEachLanguage((fixture) => {
   const { path, source, symbols, subject, subjectSource } = fixture;
@@ -46,8 +48,17 @@ describeEachLanguage((fixture) => {
   test("search and refs name the right symbols", async () => {
     const { pleat } = createProject({ [path]: source });
     expect(JSON.stringify(await pleat.search({ query: "4242" }))).toContain(subject);
+    expect((await pleat.refs({ target })).callers.map(({ name }) => name)).toContain(fixture.caller);
+  });
+
+  test("a call from another file is found: certainly, where the language has module rules", async () => {
+    const other = otherFileOf(fixture);
+    const { pleat } = createProject({ ...fixture.manifests, [path]: source, [other.path]: other.source });
     const { callers, possible } = await pleat.refs({ target });
-    expect([...callers, ...possible].map(({ name }) => name)).toContain(fixture.caller);
+    const mustBeCertain = fixture.other !== undefined || languageOfPath(path)!.modules !== SEPARATE_FILES;
+    expect(mustBeCertain ? callers : [...callers, ...possible]).toContainEqual(
+      expect.objectContaining({ name: other.caller, path: other.path }),
+    );
   });
 
   test("a restricted body is in no reply, and its neighbours stay readable", async () => {

@@ -34,3 +34,11 @@ export function withDirective({ source, subjectSource, lineComment }: Fixture, w
   const indent = source.slice(source.lastIndexOf("\n", start) + 1, start);
   return `${source.slice(0, start)}${lineComment} ${words}\n${indent}${source.slice(start)}`;
 }
+
+/** A path in the same folder and language. */
+export const beside = (path: string) => path.replace(/[^/]*$/, (name) => `second_${name}`);
+
+/** The fixture's second file, or else a copy of its first without the subject. */
+export function otherFileOf({ other, path, source, subjectSource, caller }: Fixture) {
+  return other ?? { path: beside(path), source: source.replace(subjectSource, ""), caller };
+}

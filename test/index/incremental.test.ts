@@ -1,10 +1,6 @@
-import { existsSync, mkdirSync, renameSync } from "node:fs";
-import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { withView } from "../../bench/support/view.ts";
-import { packOutline } from "../../src/index/documents/outline-document.ts";
-import type { IndexView } from "../../src/index/view.ts";
+import { expectUpdatedToEqualRebuilt } from "../support/incremental.ts";
 import { createProject } from "../support/project.ts";
 
 /** Each project is a few paths, and the lines from which their versions are drawn. The first three belong to its manifests. */
@@ -73,73 +69,14 @@ const PROJECTS = {
   },
 };
 
-function contentsOf(view: IndexView) {
-  return view.files.all.map(({ id: _id, stamp: _stamp, ...file }) => {
-    const outline = view.outline(file.path);
-    const incoming = outline?.symbols.map((symbol) => [
-      view.symbolsNamed(symbol.name).length,
-      view.linksTo(symbol),
-      view.looseLinks(symbol.name),
-    ]);
-    return {
-      ...file,
-      outline: outline && packOutline(outline).join(),
-      links: view.linksFrom(file.path),
-      imports: view.importsOf(file.path),
-      incoming,
-    };
-  });
-}
-
 test.each(Object.entries(PROJECTS))(
   "random edits, renames and deletions leave a %s index equal to a rebuilt one",
   async (_, { paths, head, lines, manifests }) => {
     const text = fc
       .shuffledSubarray(lines, { maxLength: 6 })
       .map((chosen) => `${head}${chosen.join("\n")}\n`);
-    const path = fc.constantFrom(...paths);
-    const [[manifest, versions]] = Object.entries(manifests);
-    const step = fc.oneof(
-      { weight: 5, arbitrary: fc.record({ path, text }) },
-      {
-        weight: 1,
-        arbitrary: fc.record({ path: fc.constant(manifest), text: fc.constantFrom(...versions) }),
-      },
-      { weight: 2, arbitrary: fc.record({ path, movedTo: path }) },
-      { weight: 1, arbitrary: fc.record({ path: fc.constantFrom(...paths, manifest) }) },
-    );
-    let edgesBetweenFiles = 0;
-    await fc.assert(
-      fc.asyncProperty(
-        fc.tuple(...paths.map(() => text)),
-        fc.array(fc.array(step, { minLength: 1, maxLength: 2 }), { minLength: 2, maxLength: 4 }),
-        async (first, rounds) => {
-          const { root, pleat, write, remove } = createProject({
-            ...Object.fromEntries(paths.map((each, index) => [each, first[index]])),
-            [manifest]: versions[0],
-          });
-          for (const round of rounds) {
-            await pleat.index();
-            for (const change of round) {
-              if ("text" in change) write({ [change.path]: change.text });
-              else if (!existsSync(join(root, change.path))) continue;
-              else if ("movedTo" in change) {
-                mkdirSync(dirname(join(root, change.movedTo)), { recursive: true });
-                renameSync(join(root, change.path), join(root, change.movedTo));
-              } else remove(change.path);
-            }
-          }
-          const updated = await withView(root, contentsOf);
-          await pleat.index({ force: true });
-          await pleat.close();
-          expect(updated).toEqual(await withView(root, contentsOf));
-          edgesBetweenFiles += updated
-            .flatMap(({ links }) => links)
-            .filter((link) => link.target && link.target.path !== link.path).length;
-        },
-      ),
-      { seed: Number(process.env.PLEAT_TEST_SEED ?? 7), numRuns: Number(process.env.PLEAT_TEST_RUNS ?? 40) },
-    );
+    const start = fc.tuple(...paths.map(() => text));
+    const edgesBetweenFiles = await expectUpdatedToEqualRebuilt({ paths, start, text, manifests, runs: 40 });
     expect(edgesBetweenFiles).toBeGreaterThan(20);
   },
 );

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { afterPatch } from "../conformance/facts.ts";
+import { createProject } from "../support/project.ts";
 
 const SOURCE = `use std::fmt::{Debug, Display};
 use std::io::Read;
@@ -69,4 +70,13 @@ test.each([
   ["#![no_std]\n\nfn f() {}\n", "use a::b;", "#![no_std]\n\nuse a::b;\n\nfn f() {}\n"],
 ])("a first import goes above the code of %j", async (source, statement, expected) => {
   expect(await afterPatch("lib.rs", source, "", action("ADD_IMPORT", statement))).toBe(expected);
+});
+
+test("a dropped attribute is named whole, and a changed one is not lost", async () => {
+  const { pleat } = createProject({ "a.rs": "#[derive(Debug)]\n#[repr(C)]\nstruct A;\n" });
+  const value = "#[repr(u8)]\nstruct A;";
+  const reply = await pleat.expandAndPatch({
+    patches: [{ target_node: "A", action: "REPLACE_NODE", value }],
+  });
+  expect(JSON.stringify(reply)).toContain("A lost #[derive(Debug)].");
 });

@@ -150,3 +150,17 @@ test("a map of a project without code keeps the shallowest files", async () => {
   const { pleat } = createProject({ ...Object.fromEntries(deep), "readme.md": "text\n" });
   expect(await pleat.text.graph({ budget: 120 })).toMatch(/readme\.md[^]*Left out/);
 });
+
+test("a file with code and no symbol shows how its code begins", async () => {
+  const { pleat } = createProject({
+    "config.php": "<?php\n// Settings.\nreturn ['db' => 'x'];\n",
+    "Program.cs": 'using System;\n\nConsole.WriteLine("hi");\n',
+    "secret.py": "# @ai:restrict\n\nprint(4242)\n",
+    "empty.py": "# Nothing yet.\n",
+  });
+  const { files } = await pleat.graph({});
+  expect(Object.fromEntries(files.map(({ path, code }) => [path, code]))).toEqual({
+    "config.php": "<?php return ['db' => 'x'];",
+    "Program.cs": 'Console.WriteLine("hi");',
+  });
+});

@@ -41,6 +41,8 @@ export interface GraphFile {
   lines: number;
   /** Why it has no symbols, or may lack some. */
   problem?: string;
+  /** How its code begins, where it has code and no symbol. */
+  code?: string;
   content_hash?: string;
   /** The project's files that it imports. */
   dependencies?: string[];
@@ -92,11 +94,14 @@ export function describeFile(
   { withDependencies, withFingerprints }: Detail,
 ): Omit<GraphFile, "symbols"> {
   const dependencies = withDependencies ? view.importsOf(file.path) : [];
+  const code =
+    file.symbols === 0 && file.reason === null ? view.outline(file.path)?.module.summary : undefined;
   return {
     path: file.path,
     language: file.language,
     lines: file.lines,
     ...(file.reason !== null && { problem: file.reason }),
+    ...(code && { code }),
     ...(withFingerprints && isReadable(file) && { content_hash: contentHash(view.source(file.path).text) }),
     ...(dependencies.length > 0 && { dependencies }),
   };

@@ -47,7 +47,8 @@ export function renderFiles(files: readonly ShownFile[], level: number): string[
 }
 
 function headingOf(file: ShownFile["described"]): string {
-  return `${markOf(file)}${file.path}${file.problem ? ` [${file.problem}]` : ""}${suffixOf(file, "")}`;
+  const note = file.problem ?? (file.code && `only top-level code: ${file.code}`);
+  return `${markOf(file)}${file.path}${note ? ` [${note}]` : ""}${suffixOf(file, "")}`;
 }
 
 function markOf({ change }: Pick<GraphSymbol, "change">): string {

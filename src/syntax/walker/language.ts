@@ -4,7 +4,7 @@ import type { Description } from "./description.ts";
 import type { Walk } from "./walk.ts";
 
 /** Each file stands alone, so a name from another one is a possible use of every symbol of that name. */
-const SEPARATE_FILES: ModuleRules = {
+export const SEPARATE_FILES: ModuleRules = {
   isManifest: () => false,
   resolve: () => OPAQUE,
   moduleName: (path) => path.replace(/\.\w+$/, "").replaceAll("/", "."),

@@ -1,16 +1,11 @@
 // Copies the grammars and stubs that Pleat reads at run time from their packages into dist/assets.
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-
-const GRAMMARS = ["python", "go", "typescript", "tsx", "rust", "java", "c-sharp", "cpp", "ruby", "php"];
+import { copyGrammars } from "./grammars.js";
 
 /** Each entry is a source, its place under dist/assets, and optionally a test for what to copy. */
 const ASSETS = [
   ["node_modules/web-tree-sitter/web-tree-sitter.wasm", "web-tree-sitter.wasm"],
-  ...GRAMMARS.map((name) => [
-    `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`,
-    `grammars/${name}.wasm`,
-  ]),
   ["node_modules/pyright/dist/typeshed-fallback/stdlib", "typeshed"],
   ["node_modules/pyright/dist/typeshed-fallback/LICENSE", "typeshed/LICENSE"],
   ["node_modules/@types/node", "node", (path) => !/ts5\.\d$|README/.test(path)],
@@ -28,7 +23,7 @@ export function copyAssets() {
     cpSync(source, join("dist/assets", target), { recursive: true, dereference: true, filter });
   }
   for (const name of ["dom", "webworker"]) splitDeclarations(`dist/assets/typescript/lib.${name}`);
-  return ASSETS.map(([source]) => source);
+  return [...ASSETS.map(([source]) => source), ...copyGrammars()];
 }
 
 const PART_LENGTH = 40_000;

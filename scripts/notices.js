@@ -1,6 +1,7 @@
 // Gathers the licence of every package that has code or data in dist/.
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { grammarNotices } from "./grammars.js";
 
 export function writeNotices(sourcePaths) {
   const folders = sourcePaths.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
@@ -11,5 +12,6 @@ export function writeNotices(sourcePaths) {
       .map((file) => readFileSync(join(folder, file), "utf8").trim());
     return [`${name} ${version} (${license})`, ...texts].join("\n\n");
   });
+  notices.push(...grammarNotices());
   writeFileSync("dist/THIRD-PARTY-NOTICES.txt", `${notices.join(`\n\n${"-".repeat(72)}\n\n`)}\n`);
 }

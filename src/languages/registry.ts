@@ -31,7 +31,7 @@ const byExtension = new Map(
 );
 
 export function languageOfPath(path: string): Language | undefined {
-  return byExtension.get(extensionOf(path));
+  return byExtension.get(extensionOf(path).toLowerCase());
 }
 
 export function languageById(id: string): Language | undefined {

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { brotliDecompressSync } from "node:zlib";
 import type { Tree } from "web-tree-sitter";
 import { builtFile } from "../base/installation.ts";
 import { wordSet } from "../base/text.ts";
@@ -19,17 +20,21 @@ const LENGTH_BEFORE_EXPANDING = 200_000;
 let startedRuntime: Promise<TreeRuntime> | undefined;
 const grammars = new Map<string, Promise<Parse>>();
 
-/** `name` is one of the grammars that `scripts/assets.js` copies. `comments` are more types of comment. */
+/** `name` is one of the grammars that `scripts/grammars.js` copies. `comments` are more types of comment. */
 export function loadGrammar(name: string, comments = ""): Promise<Parse> {
   let grammar = grammars.get(name);
   if (!grammar) grammars.set(name, (grammar = createParser(name, wordSet(comments))));
   return grammar;
 }
 
+export async function grammarBytes(name: string): Promise<Buffer> {
+  return brotliDecompressSync(await readFile(builtFile(`assets/grammars/${name}.wasm.br`)));
+}
+
 async function createParser(name: string, comments: ReadonlySet<string>): Promise<Parse> {
   const runtime = await (startedRuntime ??= startTreeRuntime());
   const { Language, Parser } = runtime.library;
-  const language = await Language.load(await readFile(builtFile(`assets/grammars/${name}.wasm`)));
+  const language = await Language.load(await grammarBytes(name));
   const parser = new Parser().setLanguage(language);
   const tables = readGrammarTables(runtime.view(), language, comments);
   let lengthUntilExpanding = LENGTH_BEFORE_EXPANDING;

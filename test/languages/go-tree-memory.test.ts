@@ -1,10 +1,8 @@
 // The trees of every grammar are read from WebAssembly memory. The library's own cursor is the reference.
-import { readFileSync, readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { builtFile } from "../../src/base/installation.ts";
-import { loadGrammar } from "../../src/syntax/tree-sitter.ts";
+import { grammarBytes, loadGrammar } from "../../src/syntax/tree-sitter.ts";
 
 // The CommonJS build is a second instance of the library, with memory and tables of its own.
 const { Language, Parser } = createRequire(import.meta.url)("web-tree-sitter");
@@ -57,11 +55,9 @@ function flatten(node, depth = 0) {
   ];
 }
 
-const grammarNames = readdirSync(builtFile("assets/grammars")).map((file) => file.replace(".wasm", ""));
-
-test.each(grammarNames)("%s trees equal the cursor's, for sound and broken text", async (name) => {
+test.each(Object.keys(SAMPLES))("%s trees equal the cursor's, for sound and broken text", async (name) => {
   await Parser.init();
-  const grammar = await Language.load(readFileSync(builtFile(`assets/grammars/${name}.wasm`)));
+  const grammar = await Language.load(await grammarBytes(name));
   const reference = new Parser().setLanguage(grammar);
   const parse = await loadGrammar(name);
   const compare = (text) => {
@@ -69,7 +65,7 @@ test.each(grammarNames)("%s trees equal the cursor's, for sound and broken text"
     expect({ nodes: flatten(root), comments, errors }).toEqual(byCursor(reference, text));
   };
 
-  const sample = SAMPLES[name] ?? Object.values(SAMPLES).join("");
+  const sample = SAMPLES[name];
   // Long tokens and gaps are stored differently from short ones, and long texts are read in chunks.
   const stretched = sample.replaceAll(" ", " ".repeat(200)).replaceAll("🌍", "🌍".repeat(6000));
   for (const text of ["", "\n", sample, sample.repeat(30), stretched, ...Object.values(SAMPLES)])

@@ -80,10 +80,10 @@ const attribute: Rule = (walk, node) => {
   const created = named ? instance(named) : walk.type(name);
   let positional = 0;
   for (const argument of node.childOfType("attribute_argument_list")?.namedChildren ?? []) {
-    const isProperty = argument.firstNamedChild?.type === "assignment_expression";
-    if (isProperty) visitInitializer(walk, argument, created);
-    else walk.visitChildren(argument, argument.field("name"));
-    if (!isProperty) positional++;
+    const label = argument.field("name");
+    if (label && argument.childOfType("=")) walk.useMember(created, label, WRITE);
+    else positional++;
+    walk.visitChildren(argument, label);
   }
   if (name)
     referToConstructor(walk, ownName(walk, name), created, { kind: "call", arguments: { positional } });

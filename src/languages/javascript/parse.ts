@@ -16,8 +16,8 @@ export interface ParsedSource {
 export type Dialect = "jsx" | "ts" | "tsx" | "dts";
 
 export function dialectOf(path: string): Dialect {
-  if (/\.d\.(?:[cm]?ts|[^./]+\.ts)$/.test(path)) return "dts";
-  const extension = extensionOf(path);
+  if (/\.d\.(?:[cm]?ts|[^./]+\.ts)$/i.test(path)) return "dts";
+  const extension = extensionOf(path).toLowerCase();
   return extension === ".tsx" ? "tsx" : extension.endsWith("ts") ? "ts" : "jsx";
 }
 

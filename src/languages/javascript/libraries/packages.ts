@@ -52,7 +52,7 @@ export function fileInPackage(folder: string, subpath: string, disk: LibraryDisk
 }
 
 export function isTyped(path: string): boolean {
-  return /\.[cm]?tsx?$/.test(path);
+  return /\.[cm]?tsx?$/i.test(path);
 }
 
 function entriesOf(manifest: JsonObject): string[] {

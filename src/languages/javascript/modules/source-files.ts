@@ -2,7 +2,7 @@ import { childPath, extensionOf, joinPath } from "../../../base/paths.ts";
 import type { ProjectFiles } from "../../../model/language.ts";
 import { readManifest, stringsOf } from "./manifests.ts";
 
-export const CODE_EXTENSION = /(?:\.d)?\.[cm]?[jt]sx?$/;
+export const CODE_EXTENSION = /(?:\.d)?\.[cm]?[jt]sx?$/i;
 
 const TYPED_FIRST = [".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mjs", ".cjs", ".mts", ".cts"];
 const UNTYPED_FIRST = [".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".d.ts", ".mts", ".cts"];

@@ -1,5 +1,6 @@
 import type { Progress } from "./index/progress.ts";
 import { Engine } from "./operations/engine.ts";
+import type { Noticed } from "./operations/notices.ts";
 import type { DataOf, InputOf, Operation } from "./operations/operation.ts";
 import { OPERATIONS } from "./operations/registry.ts";
 
@@ -13,7 +14,7 @@ export type OperationName = keyof Operations;
 /** An operation's arguments, named as over MCP. */
 export type Input<Name extends OperationName> = InputOf<Operations[Name]>;
 /** What the CLI prints for an operation under `--json`. */
-export type Result<Name extends OperationName> = DataOf<Operations[Name]>;
+export type Result<Name extends OperationName> = DataOf<Operations[Name]> & Noticed;
 
 export interface ProjectOptions {
   /** The project's folder. By default, the git work tree around the working directory, or else that. */

@@ -56,11 +56,18 @@ export function isMissingPath(error: unknown): boolean {
   return code === "ENOENT" || code === "ENOTDIR";
 }
 
+const STORAGE_FAILURE = /database or disk is full|disk I\/O error|unable to open database|readonly database/;
+
+/** SQLite's errors carry no system code, and seldom say what the system refused. */
+export function isStorageFailure(error: unknown): boolean {
+  return !(error instanceof PleatError) && STORAGE_FAILURE.test(messageOf(error));
+}
+
 export function toPleatError(error: unknown): PleatError {
   if (error instanceof PleatError) return error;
-  const isFromSystem = error instanceof Error && "syscall" in error;
+  const isFromSystem = (error instanceof Error && "syscall" in error) || isStorageFailure(error);
   const wrapped = isFromSystem
-    ? new PleatError("IO_ERROR", `${error.message}. Fix the cause and try again.`)
+    ? new PleatError("IO_ERROR", `${messageOf(error)}. Fix the cause and try again.`)
     : new PleatError("INTERNAL_ERROR", `${messageOf(error)}. This is a fault in Pleat; please report it.`);
   wrapped.cause = error;
   return wrapped;

@@ -124,14 +124,15 @@ const cleanups: (() => void)[] = [];
 
 /** Runs `cleanup` if this process exits or is told to, the latest first. Returns the way to call that off. */
 export function beforeProcessEnds(cleanup: () => void): () => void {
-  if (cleanups.unshift(cleanup) === 1) listen("on");
+  if (cleanups.unshift(cleanup) === 1) listen("prependListener");
   return () => {
     if (cleanups.includes(cleanup)) cleanups.splice(cleanups.indexOf(cleanup), 1);
     if (cleanups.length === 0) listen("off");
   };
 }
 
-function listen(method: "on" | "off"): void {
+/** First in line, or a listener that runs `once` would be gone before we count it. */
+function listen(method: "prependListener" | "off"): void {
   process[method]("exit", cleanUp);
   for (const name of ENDING_SIGNALS) process[method](name, cleanUpAndEnd);
 }

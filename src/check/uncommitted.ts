@@ -10,7 +10,8 @@ import { ProjectState, type TextChange } from "../libraries/project-state.ts";
 import type { StoredFile } from "../store/index-store.ts";
 import { readRawFile } from "../workspace/disk.ts";
 import { decodeFile } from "../workspace/encoding.ts";
-import { readGit, readGitList } from "../workspace/git.ts";
+import { type TreeEntry, treeEntries } from "../workspace/git-objects.ts";
+import { gitRefusal, readGit } from "../workspace/git.ts";
 import { ignoredBy } from "../workspace/patterns.ts";
 import { notCheckedOut, readBlobs } from "../workspace/sparse.ts";
 import { dependencyListsOf } from "./dependencies.ts";
@@ -69,15 +70,12 @@ export async function checkUncommitted(view: IndexView, disk: GuardedDisk): Prom
   );
 }
 
-/** The last commit's files, symlinks and submodules. `git status` would run the repository's filters. */
-function committedEntries(root: string): Map<string, { id: string; isFile: boolean }> {
-  const entries = readGitList(root, ["ls-tree", "-r", "-z", "HEAD"]) ?? [];
-  return new Map(
-    entries.map((entry) => {
-      const [, id = "", path = ""] = /^\d+ \w+ (\w+)\t([^]*)$/.exec(entry) ?? [];
-      return [path, { id, isFile: entry.startsWith("100") }];
-    }),
-  );
+function committedEntries(root: string): Map<string, TreeEntry> {
+  const entries = treeEntries(root, "HEAD");
+  const refusal = entries ? undefined : gitRefusal(root);
+  if (refusal !== undefined)
+    throw new PleatError("IO_ERROR", `${refusal}\nUntil that is fixed, name the files to check.`);
+  return entries ?? new Map();
 }
 
 function textOf(bytes: Buffer, path: string): string | undefined {

@@ -89,7 +89,9 @@ async function runOperation(
 /** Windows shells add a BOM to what they pipe, or send UTF-16. */
 export async function readStdin(): Promise<string> {
   const decoded = decodeFile(Buffer.concat(await process.stdin.toArray()));
-  if ("reason" in decoded)
-    throw new PleatError("INVALID_INPUT", `Standard input is ${decoded.reason}. Send UTF-8 text.`);
+  if ("reason" in decoded || decoded.encoding.undecoded) {
+    const reason = "reason" in decoded ? decoded.reason : "not valid UTF-8";
+    throw new PleatError("INVALID_INPUT", `Standard input is ${reason}. Send UTF-8 text.`);
+  }
   return decoded.text;
 }

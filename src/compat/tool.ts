@@ -2,11 +2,14 @@ import * as z from "zod";
 import { toPleatError } from "../base/errors.ts";
 import type { CallOptions, Engine } from "../operations/engine.ts";
 import { parseInput } from "../operations/input.ts";
+import { noticesIn } from "../operations/notices.ts";
 import type { DataOf, InputOf, Operation } from "../operations/operation.ts";
 
 export interface RequestOptions extends Pick<CallOptions, "signal" | "onProgress"> {
   /** Tells `stats` which project the call concerns, and which of its files the reply draws on. */
   readonly onUse?: (engine: Engine, covers?: readonly string[]) => void;
+  /** Gets what the engine added to its data, such as word of a recovery, for the tool's own reply. */
+  readonly onNotices?: (notices: readonly string[]) => void;
 }
 
 /** One tool of a replaced server. */
@@ -62,8 +65,14 @@ export function defineTool<Shape extends z.ZodRawShape>({
     ...definition,
     input,
     async call(given, options) {
-      const reply = await definition.run(parseInput(definition.name, input, withoutNulls(given)), options);
-      return typeof reply === "string" ? reply : JSON.stringify(reply);
+      const notices: string[] = [];
+      const reply = await definition.run(parseInput(definition.name, input, withoutNulls(given)), {
+        ...options,
+        onNotices: (more) => notices.push(...more),
+      });
+      if (typeof reply === "string" || Array.isArray(reply))
+        return [...notices, typeof reply === "string" ? reply : JSON.stringify(reply)].join("\n");
+      return JSON.stringify(notices.length > 0 ? { notices, ...reply } : reply);
     },
   };
 }
@@ -73,7 +82,7 @@ export async function dataOf<O extends Operation>(
   engine: Engine,
   operation: O,
   input: InputOf<O>,
-  { onUse, ...options }: RequestOptions,
+  { onUse, onNotices, ...options }: RequestOptions,
 ): Promise<DataOf<O>> {
   onUse?.(engine);
   const { data, covers } = await engine.invoke(operation, input, {
@@ -82,6 +91,7 @@ export async function dataOf<O extends Operation>(
     isUnrecorded: true,
   });
   onUse?.(engine, covers);
+  onNotices?.(noticesIn(data));
   return data;
 }
 

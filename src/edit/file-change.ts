@@ -14,7 +14,7 @@ import {
 import { type Analysis, analyzeText, enabledLanguage, maskedSpans } from "../workspace/analysis.ts";
 import type { Config } from "../workspace/config.ts";
 import { readRawFile } from "../workspace/disk.ts";
-import { type Encoding, UTF8, decodeFile, encodeFile } from "../workspace/encoding.ts";
+import { type Encoding, UTF8, decodeFile, encodeFile, requireUndecodedKept } from "../workspace/encoding.ts";
 import type { FileWrite } from "./commit/commit.ts";
 import { EditMap } from "./edit-map.ts";
 import { requireValidData } from "./guards/data-syntax.ts";
@@ -64,6 +64,7 @@ export async function editedFile(
   const { path, outline } = file;
   const edited = { path, raw: applyEdits(file.raw, edits), visible: applyEdits(file.visible, edits) };
   if (edits.length > 0) requireProtectedTextKept(file, map, edited.raw);
+  requireUndecodedKept({ text: file.visible, encoding: file.encoding }, edits, path);
   const result = await analyzed(edited, config);
   const facts = await factsOf(result, config);
   if (outline && facts) {

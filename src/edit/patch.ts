@@ -4,6 +4,7 @@ import type { Field } from "../model/editor.ts";
 import type { StateDatabase } from "../store/state-database.ts";
 import type { Config } from "../workspace/config.ts";
 import type { StateDirectory } from "../workspace/state-directory.ts";
+import type { Recovery } from "./commit/recovery.ts";
 
 export const ACTIONS = [
   "REPLACE_TEXT",
@@ -51,6 +52,8 @@ export interface EditCall {
   readonly stateDirectory: StateDirectory;
   readonly session: { readonly surface: string; readonly mayRun: boolean; patchesApplied: number };
   readonly signal: AbortSignal | undefined;
+  readonly recovered: Recovery | undefined;
+  onRecovery(recovery: Recovery): void;
   view(): Promise<IndexView>;
   reindex(paths: readonly string[]): Promise<IndexView>;
   forbidRetry(): void;

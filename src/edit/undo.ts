@@ -6,7 +6,7 @@ import { restrictedBy } from "../workspace/patterns.ts";
 import { type FileWrite, hashOf, withWriteLock } from "./commit/commit.ts";
 import { hashOnDisk } from "./commit/files.ts";
 import { foreignNotes } from "./commit/foreign.ts";
-import { type ChangeRecord, Journal } from "./commit/journal.ts";
+import { type ChangeRecord, Journal, undoneIn } from "./commit/journal.ts";
 import { requireOwnPath } from "./guards/paths.ts";
 import type { EditCall } from "./patch.ts";
 
@@ -32,7 +32,7 @@ const MAX_LISTED = 20;
 
 export function listChanges({ stateDirectory }: EditCall): Answer<UndoResult> {
   const journal = new Journal(stateDirectory);
-  const history = journal.history();
+  const history = undoableIn(journal);
   const undone = undoneIn(history);
   const sets = history.map((record) => describe(record, undone.has(record.id)));
   const lines = sets
@@ -51,9 +51,20 @@ export function listChanges({ stateDirectory }: EditCall): Answer<UndoResult> {
 
 /** Without an id, the latest patch that still stands, so that repeating it goes further back. */
 export async function undoChange(call: EditCall, id: string | undefined): Promise<Answer<UndoResult>> {
+  const { outcome, interrupted } = call.recovered ?? {};
+  // Whoever asks for an undo straight after a cut means the change that was cut, not its recovery.
+  if (interrupted && (id?.trim() ?? interrupted.id) === interrupted.id) {
+    if (outcome === "half applied")
+      throw new PleatError("FILE_CHANGED", `Change set ${interrupted.id} could not be undone in full.`);
+    if (outcome === "taken back")
+      return {
+        data: { status: "undone", change_sets: [describe(interrupted, true)] },
+        text: `undid ${interrupted.id} (${interrupted.summary})`,
+      };
+  }
   const journal = new Journal(call.stateDirectory);
   const [record, committed] = await withWriteLock(call, (commit) => {
-    const chosen = choose(journal.history(), id?.trim(), () => foreignNotes(journal, call.stateDirectory));
+    const chosen = choose(undoableIn(journal), id?.trim(), () => foreignNotes(journal, call.stateDirectory));
     const writes = chosen.files.map((_, index) => reversal(call, journal, chosen, index));
     call.forbidRetry();
     return [
@@ -77,11 +88,9 @@ export async function undoChange(call: EditCall, id: string | undefined): Promis
   };
 }
 
-/** An undo that was itself undone counts for nothing. */
-function undoneIn(newestFirst: readonly ChangeRecord[]): Set<string> {
-  const undone = new Set<string>();
-  for (const { id, undoes } of newestFirst) if (undoes !== undefined && !undone.has(id)) undone.add(undoes);
-  return undone;
+/** A recovery that reverted nothing is on record only for `status`. */
+function undoableIn(journal: Journal): ChangeRecord[] {
+  return journal.history().filter(({ files }) => files.length > 0);
 }
 
 function choose(

@@ -209,7 +209,7 @@ export class ProjectIndex {
   }
 
   /** All but the files themselves that the index's content depends on. */
-  #basis({ languages, restrictPatterns }: Config): string {
+  #basis({ languages, restrictPatterns, restrictions }: Config): string {
     return sha256(
       JSON.stringify([
         INDEXER,
@@ -217,6 +217,7 @@ export class ProjectIndex {
         basename(this.#root),
         languages,
         restrictPatterns,
+        restrictions.map(({ prefix, patterns }) => [prefix, patterns]),
       ]),
     );
   }

@@ -59,6 +59,8 @@ export interface ToolOutcome {
   readonly failures: readonly Failure[];
   /** Why the run vouches for nothing, even with no new failure: it found no tests, say. */
   readonly inconclusive?: string | undefined;
+  /** A test runner's own count, which shows whether `failures` has them all. */
+  readonly tally?: { readonly failed: number; readonly passed: number } | undefined;
   /** The command may have run several tools, so `failures` need not be all that went wrong. */
   readonly isScript?: boolean;
 }

@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
-import { messageOf, toPleatError } from "../base/errors.ts";
+import { isStorageFailure, messageOf, toPleatError } from "../base/errors.ts";
+import type { Recovery } from "../edit/commit/recovery.ts";
 import type { Progress } from "../index/progress.ts";
 import { ProjectIndex } from "../index/project-index.ts";
 import type { IndexView } from "../index/view.ts";
@@ -9,11 +10,18 @@ import { recordShown } from "../store/grounding.ts";
 import { repositoryIdentity } from "../store/identity.ts";
 import { hasPendingChange } from "../store/journal-location.ts";
 import { StateDatabase } from "../store/state-database.ts";
-import { type Config, loadConfig } from "../workspace/config.ts";
+import { type Config, keepRestrictions, loadConfig } from "../workspace/config.ts";
 import { firstCommit } from "../workspace/git.ts";
+import { handToOwner } from "../workspace/owner.ts";
 import { findRoot } from "../workspace/root.ts";
-import { type StateDirectory, isIntact, openStateDirectory } from "../workspace/state-directory.ts";
+import {
+  type StateDirectory,
+  isIntact,
+  openStateDirectory,
+  storageError,
+} from "../workspace/state-directory.ts";
 import { parseInput } from "./input.ts";
+import { Notices } from "./notices.ts";
 import type { Call, DataOf, Operation, Session, Surface } from "./operation.ts";
 import { type FinishedCall, UsageRecorder, type UsageStorage } from "./session/recorder.ts";
 
@@ -49,6 +57,7 @@ export class Engine {
   readonly #cwd: string | undefined;
   readonly #repositoryId: string | undefined;
   readonly #usage: UsageRecorder;
+  readonly #notices = new Notices();
   #storage: Storage | undefined;
   /** As the last call found it. */
   #config: Config | undefined;
@@ -99,15 +108,19 @@ export class Engine {
       const explicit = typeof input.budget === "number" ? input.budget : undefined;
       budget = explicit ?? (options.format === "text" ? operation.defaultBudget : undefined);
       const answer = await this.#runWithRetries(operation, input, options, budget);
+      if (!options.signal?.aborted) this.#notices.sent();
       await record(answer);
       return answer;
     } catch (error) {
-      const whole = toPleatError(error);
+      const directory = isStorageFailure(error) ? this.#storage?.directory : undefined;
+      const whole = this.#notices.inError(directory ? storageError(directory, error) : toPleatError(error));
       const failure = budget === undefined ? whole : await fitErrorToBudget(whole, budget, options.format);
+      if (!options.signal?.aborted) this.#notices.sent(failure.message);
       await record(failure);
       throw failure;
     } finally {
       this.#storage?.index.release();
+      this.#handOverStorage();
     }
   }
 
@@ -118,17 +131,20 @@ export class Engine {
     budget: number | undefined,
   ): Promise<Answer<unknown>> {
     const storage = this.#openStorage();
+    let recovered: Recovery | undefined;
+    const onRecovery = (recovery: Recovery): void => this.#notices.add((recovered = recovery).notice);
     if (hasPendingChange(storage.directory)) {
       // Taking the lock waits for a commit that is under way, and takes back one that was cut short.
       const { withWriteLock } = await import("../edit/commit/commit.ts");
       const place = { root: this.root, stateDirectory: storage.directory, signal: options.signal };
-      await withWriteLock(place, () => undefined);
+      await withWriteLock({ ...place, onRecovery }, () => undefined);
     }
     for (let attempt = 1; ; attempt++) {
       let mayRetry = true;
-      const call = this.#createCall(storage, options, budget, () => (mayRetry = false));
+      const parts = this.#createCall(storage, options, budget, () => (mayRetry = false));
+      const call = { ...parts, recovered, onRecovery };
       try {
-        const ladder = asLadder(await operation.run(call, input));
+        const ladder = this.#notices.inReply(asLadder(await operation.run(call, input)));
         const answer =
           budget === undefined ? ladder.at(ladder.steps) : await fitToBudget(ladder, budget, options.format);
         try {
@@ -152,8 +168,8 @@ export class Engine {
     options: CallOptions,
     budget: number | undefined,
     forbidRetry: () => void,
-  ): Call {
-    const config = (this.#config = loadConfig(this.root));
+  ): Omit<Call, "recovered" | "onRecovery"> {
+    const config = this.#loadConfig();
     let view: Promise<IndexView> | undefined;
     return {
       root: this.root,
@@ -177,6 +193,25 @@ export class Engine {
         if (this.session.surface === "mcp") setImmediate(() => this.#runIdle(() => index.peek(config), work));
       },
     };
+  }
+
+  #loadConfig(): Config {
+    const earlier = this.#config;
+    const config = earlier
+      ? keepRestrictions(this.root, earlier, loadConfig(this.root))
+      : loadConfig(this.root);
+    for (const { file, isLapsed, patterns } of config.restrictions) {
+      if (isLapsed && !earlier?.restrictions.some((each) => each.isLapsed && each.file === file))
+        this.#notices.add(
+          `${file} is gone. Its restrictPatterns (${patterns.join(", ")}) hold only until this process ends. Tell the user, who should restore the file.`,
+        );
+    }
+    return (this.#config = config);
+  }
+
+  #handOverStorage(): void {
+    const directory = this.#storage?.directory;
+    if (directory && directory.displacedBecause === undefined) handToOwner(directory.path);
   }
 
   #runIdle(peek: () => IndexView | undefined, work: (view: IndexView) => void): void {
@@ -220,6 +255,7 @@ export class Engine {
   #closeStorage(): void {
     this.#storage?.index.close();
     this.#storage?.state.close();
+    this.#handOverStorage();
     this.#storage = undefined;
   }
 }

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import type { Recovery } from "../edit/commit/recovery.ts";
 import type { IndexView } from "../index/view.ts";
 import type { Answer, Ladder } from "../read/answer.ts";
 import type { Format } from "../read/budget.ts";
@@ -29,6 +30,9 @@ export interface Call {
   /** The cap on this reply, in tokens. */
   readonly budget: number | undefined;
   readonly signal: AbortSignal | undefined;
+  /** What this call did about a change that it found interrupted. */
+  readonly recovered: Recovery | undefined;
+  onRecovery(recovery: Recovery): void;
   /** The index, reconciled with the disk once for this call. */
   view(): Promise<IndexView>;
   /** The index as it stands. */

@@ -10,6 +10,8 @@ export interface Answer<Data> {
   readonly covers?: readonly string[];
   /** Nothing was found, or something is wrong: the CLI exits with 1. */
   readonly isNegative?: boolean;
+  /** Its text is in a format for programs, to which no notice may be added. */
+  readonly isForPrograms?: boolean;
 }
 
 /**

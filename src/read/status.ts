@@ -19,11 +19,18 @@ export interface Status {
   /** Files with restricted code in them. */
   partly_restricted: string[];
   state_directory: string;
+  /** What needs the user: a change that may be half applied, or a repository that git refuses. */
+  warnings?: string[];
 }
 
 const MAX_LISTED = 20;
 
-export function status(root: string, stateDirectory: string, view: IndexView | undefined): Answer<Status> {
+export function status(
+  root: string,
+  stateDirectory: string,
+  view: IndexView | undefined,
+  warnings: string[] = [],
+): Answer<Status> {
   const all = view?.files.all ?? [];
   const languages: Record<string, number> = {};
   for (const { language, status: state } of all)
@@ -40,8 +47,10 @@ export function status(root: string, stateDirectory: string, view: IndexView | u
       .flatMap(({ path, reason }) => (reason === null ? [] : { path, reason })),
     partly_restricted: all.filter(isMasked).map(({ path }) => path),
     state_directory: stateDirectory,
+    ...(warnings.length > 0 && { warnings }),
   };
-  return { data, text: view ? describe(data) : `${root} is not indexed yet. Any other command indexes it.` };
+  const text = view ? describe(data) : `${root} is not indexed yet. Any other command indexes it.`;
+  return { data, text: [text, ...warnings].join("\n") };
 }
 
 /** Code that is missing matters more than an image that is. */

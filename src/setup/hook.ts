@@ -6,6 +6,7 @@ import { clip, plural } from "../base/text.ts";
 import { type Finding, describeFinding } from "../check/findings.ts";
 import { languageOfPath } from "../languages/registry.ts";
 import { Engine } from "../operations/engine.ts";
+import { noticesIn } from "../operations/notices.ts";
 import { OPERATIONS } from "../operations/registry.ts";
 import { relativeToRoot } from "../workspace/containment.ts";
 import { enclosingWorkTree, findRoot } from "../workspace/root.ts";
@@ -38,16 +39,20 @@ export async function answerHook(
   }
   const file = realpathSync.native(resolve(cwd, given));
   const root = rootOf(file, findRoot(project, cwd));
-  const findings = root === undefined ? [] : await findingsIn(root, file);
-  if (findings.length === 0) return undefined;
-  const lines = [
+  const lines = root === undefined ? [] : await remarksOn(root, file);
+  if (lines.length === 0) return undefined;
+  return { hookSpecificOutput: { hookEventName: "PostToolUse", additionalContext: lines.join("\n") } };
+}
+
+function describeFindings(findings: readonly Finding[]): string[] {
+  if (findings.length === 0) return [];
+  return [
     `Pleat checked the file that you edited: ${plural(findings.length, "finding")}. Fix those that your change caused.`,
     ...findings.slice(0, MAX_FINDINGS).map((finding) => clip(describeFinding(finding), MAX_FINDING_LENGTH)),
     ...(findings.length > MAX_FINDINGS
       ? [`${findings.length - MAX_FINDINGS} more; pleat check lists them.`]
       : []),
   ];
-  return { hookSpecificOutput: { hookEventName: "PostToolUse", additionalContext: lines.join("\n") } };
 }
 
 function parseEvent(input: string): z.output<typeof hookEvent> {
@@ -68,7 +73,7 @@ function rootOf(file: string, project: string): string | undefined {
   return tree !== undefined && relativeToRoot(project, tree) !== undefined ? tree : project;
 }
 
-async function findingsIn(root: string, file: string): Promise<Finding[]> {
+async function remarksOn(root: string, file: string): Promise<string[]> {
   const engine = new Engine({ project: root, surface: "cli", mayRun: false });
   try {
     const { data } = await engine.invoke(
@@ -76,10 +81,10 @@ async function findingsIn(root: string, file: string): Promise<Finding[]> {
       { files: [file] },
       { format: "json", isUnrecorded: true },
     );
-    return "findings" in data ? data.findings : [];
+    return [...noticesIn(data), ...describeFindings("findings" in data ? data.findings : [])];
   } catch (error) {
     // The project ignores the file.
-    if (error instanceof PleatError && error.code === "TARGET_NOT_FOUND") return [];
+    if (error instanceof PleatError && error.code === "TARGET_NOT_FOUND") return noticesIn(error.details);
     throw error;
   } finally {
     await engine.close();

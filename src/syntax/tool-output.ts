@@ -28,3 +28,8 @@ export function asArgument(directory: string, path: string): string {
   const relative = path.slice(childPath(directory, "").length);
   return /^[-@]/.test(relative) ? `./${relative}` : relative;
 }
+
+/** The sum of the numbers that a global pattern's first group captures. */
+export function sumOf(text: string, pattern: RegExp): number {
+  return [...text.matchAll(pattern)].reduce((sum, match) => sum + Number(match[1]), 0);
+}

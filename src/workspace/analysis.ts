@@ -6,6 +6,7 @@ import type { Language } from "../model/language.ts";
 import { extractFacts, languageOfPath } from "../languages/registry.ts";
 import { isProseOrData } from "../languages/unparsed.ts";
 import type { Config } from "./config.ts";
+import { findCredentials } from "./credentials.ts";
 import { type Protection, findProtections, holdsDirectiveComment, mentionsDirective } from "./directives.ts";
 import { decodeFile } from "./encoding.ts";
 import { applyMask, maskFacts, nameableSymbols } from "./masking.ts";
@@ -39,6 +40,8 @@ export type Analysis =
       readonly reason?: string;
     };
 
+const HOLDS_CREDENTIAL: Analysis = { status: "withheld", reason: "restricted: it holds a key or token" };
+
 /** The language in which a file is parsed, unless the config leaves it out. */
 export function enabledLanguage(path: string, config: Config): Language | undefined {
   const language = languageOfPath(path);
@@ -58,10 +61,12 @@ export async function analyzeFile(path: string, bytes: Buffer, config: Config): 
 export async function analyzeText(path: string, text: string, config: Config): Promise<Analysis> {
   const language = enabledLanguage(path, config);
   if (/\.min\.(?:[cm]?js|css)$/.test(path)) return { status: "skipped", reason: "minified" };
-  if (!language) return unparsed(text, whyUnparsed(path));
+  const keys = findCredentials(path, text, config);
+  if (keys.some(({ isWholeFile }) => isWholeFile)) return HOLDS_CREDENTIAL;
+  if (!language) return unparsed(text, keys, whyUnparsed(path));
   // Lines end at a line feed everywhere in Pleat, so the first comment would swallow the whole file.
   if (/\r[^]/.test(text) && !text.includes("\n"))
-    return unparsed(text, "its lines end in a lone carriage return; read as text");
+    return unparsed(text, keys, "its lines end in a lone carriage return; read as text");
   if (isMinified(text)) return { status: "skipped", reason: "minified" };
 
   // A parser that does not load is the installation's fault, and must not be remembered as this file's.
@@ -75,7 +80,8 @@ export async function analyzeText(path: string, text: string, config: Config): P
   }
 
   const [syntaxError] = facts.syntaxErrors;
-  if (!syntaxError) return protect(text, facts);
+  if (!syntaxError) return protect(text, facts, keys);
+  if (keys.length > 0) return HOLDS_CREDENTIAL;
   const reason = `syntax error at line ${new LineMap(text).lineOf(syntaxError.start)}: ${syntaxError.message}`;
   return (
     withheld(text) ?? {
@@ -98,8 +104,8 @@ function sign(text: string, facts: FileFacts): SignedFacts {
   return { ...facts, symbols };
 }
 
-function protect(raw: string, facts: FileFacts): Analysis {
-  const protections = findProtections(raw, facts);
+function protect(raw: string, facts: FileFacts, keys: readonly Protection[]): Analysis {
+  const protections = [...findProtections(raw, facts), ...keys];
   const masked = maskedSpans(protections);
   if (masked.length === 0) return { status: "parsed", text: raw, protections, facts: sign(raw, facts) };
   if (protections.some(({ kind, isWholeFile }) => kind === "restrict" && isWholeFile)) {
@@ -121,8 +127,9 @@ function protect(raw: string, facts: FileFacts): Analysis {
   return { status: "parsed", text, protections, facts: maskFacts(facts, masked, kept, visibleText) };
 }
 
-function unparsed(text: string, reason: string | undefined): Analysis {
-  return withheld(text) ?? { status: "text", text, protections: wholeFreeze(text), reason };
+function unparsed(raw: string, keys: readonly Protection[], reason: string | undefined): Analysis {
+  const text = applyMask(raw, maskedSpans(keys));
+  return withheld(raw) ?? { status: "text", text, protections: [...wholeFreeze(raw), ...keys], reason };
 }
 
 /** Without a sound syntax tree, nobody can say where the restricted part ends. */

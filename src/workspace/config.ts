@@ -1,5 +1,5 @@
-import { lstatSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
 import {
   type Node,
   type ParseError,
@@ -9,11 +9,16 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import * as z from "zod";
-import { PleatError, isMissingPath } from "../base/errors.ts";
+import { PleatError } from "../base/errors.ts";
+import { lstatIfPresent } from "../base/files.ts";
 import { LineMap } from "../base/positions.ts";
 import { suggest } from "../base/suggestions.ts";
 import { LANGUAGES } from "../languages/registry.ts";
+import { foldersAround, relativeToRoot } from "./containment.ts";
 import { decodeFile } from "./encoding.ts";
+import { withLinkedSecrets } from "./linked-secrets.ts";
+import type { Restriction } from "./patterns.ts";
+import { worktreesOf } from "./worktrees.ts";
 
 const LANGUAGE_IDS = LANGUAGES.map((language) => language.id);
 
@@ -31,33 +36,76 @@ const configSchema = z.strictObject({
   rejectFindings: z.boolean().default(false),
 });
 
-export type Config = z.output<typeof configSchema>;
+type Settings = z.output<typeof configSchema>;
 
-/** The defaults, overlaid with `.pleat/config.json` or, failing that, SALC's `.salc/config.json`. */
+export interface Config extends Settings {
+  /** The file that the settings come from, if any. */
+  readonly file: string | undefined;
+  /** What is withheld besides `restrictPatterns`, and cannot be lifted by them. */
+  readonly restrictions: readonly Restriction[];
+}
+
+/**
+ * The defaults, overlaid with `.pleat/config.json` or, failing that, SALC's `.salc/config.json`. A folder
+ * that is opened inside another project, or a worktree of one, keeps that project's `restrictPatterns`.
+ */
 export function loadConfig(root: string): Config {
-  for (const folder of [".pleat", ".salc"]) {
-    const bytes = readConfigFile(root, folder);
-    if (bytes) return parseConfig(bytes, `${folder}/config.json`);
-  }
+  const restrictions = projectsOver(root).flatMap(({ folder, prefix }): Restriction | [] => {
+    const { file, restrictPatterns: patterns = [] } = readSettings(folder, root) ?? {};
+    return patterns.length > 0 ? { file, prefix, patterns } : [];
+  });
   // zod would first compile a parser, which never pays for one call.
-  return configSchema.parse({}, { jitless: true });
+  const own = readSettings(root, root) ?? { ...configSchema.parse({}, { jitless: true }), file: undefined };
+  return withLinkedSecrets(root, { ...own, restrictions });
 }
 
-function readConfigFile(root: string, folder: string): Buffer | undefined {
-  const path = join(root, folder, "config.json");
-  try {
-    // A symlinked folder came with the checkout, and may lead anywhere.
-    if (!lstatSync(join(root, folder)).isDirectory()) return undefined;
-    if (lstatSync(path).isFile()) return readFileSync(path);
-  } catch (error) {
-    if (isMissingPath(error)) return undefined;
-    throw error;
+/** For a process that lasts: the patterns of a config file that has been deleted stay in force. */
+export function keepRestrictions(root: string, earlier: Config, config: Config): Config {
+  const own = { file: earlier.file, prefix: "", patterns: earlier.restrictPatterns };
+  const lapsed = [own, ...earlier.restrictions].filter(
+    ({ file, patterns }) => file !== undefined && patterns.length > 0 && !existsSync(file),
+  );
+  if (lapsed.length === 0) return config;
+  const kept = lapsed.map((restriction) => ({ ...restriction, isLapsed: true }));
+  const fromFiles = config.restrictions.filter(({ file }) => file !== undefined);
+  return withLinkedSecrets(root, { ...config, restrictions: [...fromFiles, ...kept] });
+}
+
+/** The folders around the root; for a linked worktree, their twins and the root's in the main checkout too. */
+function projectsOver(root: string): { folder: string; prefix: string }[] {
+  const around = foldersAround(root).map((folder) => ({
+    folder,
+    prefix: `${relativeToRoot(folder, root)}/`,
+  }));
+  const top = around[0]?.folder ?? root;
+  const [main = top] = lstatIfPresent(join(top, ".git"))?.isFile() ? worktreesOf(root) : [];
+  const twins = [...around, { folder: root, prefix: "" }].map(({ folder, prefix }) => ({
+    folder: join(main, relative(top, folder)),
+    prefix,
+  }));
+  return main === top ? around : [...around, ...twins];
+}
+
+function readSettings(project: string, root: string): (Settings & { file: string }) | undefined {
+  for (const folder of [".pleat", ".salc"]) {
+    const file = join(project, folder, "config.json");
+    const name = relativeToRoot(root, file) ?? file;
+    const bytes = readConfigFile(file, name);
+    if (bytes) return { ...parseConfig(bytes, name), file };
   }
-  // Going on without it would drop its restrictPatterns.
-  throw new PleatError("INVALID_CONFIG", `${folder}/config.json is not a regular file. Replace it with one.`);
+  return undefined;
 }
 
-function parseConfig(bytes: Buffer, name: string): Config {
+function readConfigFile(path: string, name: string): Buffer | undefined {
+  // A symlinked folder came with the checkout, and may lead anywhere.
+  const stats = lstatIfPresent(dirname(path))?.isDirectory() ? lstatIfPresent(path) : undefined;
+  if (!stats) return undefined;
+  if (stats.isFile()) return readFileSync(path);
+  // Going on without it would drop its restrictPatterns.
+  throw new PleatError("INVALID_CONFIG", `${name} is not a regular file. Replace it with one.`);
+}
+
+function parseConfig(bytes: Buffer, name: string): Settings {
   const decoded = decodeFile(bytes);
   if ("reason" in decoded)
     throw new PleatError("INVALID_CONFIG", `${name} is ${decoded.reason}. Save it as UTF-8.`);
@@ -75,7 +123,14 @@ function parseConfig(bytes: Buffer, name: string): Config {
   const repeated = repeatedKey(tree);
   if (repeated) throw problem(repeated.offset, `"${repeated.value}" is given twice. Keep one.`);
 
-  const result = configSchema.safeParse(getNodeValue(tree));
+  const settings: unknown = getNodeValue(tree);
+  // A pattern with such a byte would match nothing, and so restrict nothing.
+  if (decoded.encoding.undecoded && JSON.stringify(settings).includes("\uFFFD"))
+    throw new PleatError(
+      "INVALID_CONFIG",
+      `${name} holds a value that is not valid UTF-8. Save it as UTF-8.`,
+    );
+  const result = configSchema.safeParse(settings);
   if (result.success) return result.data;
   const [issue] = result.error.issues as [z.core.$ZodIssue];
   if (issue.code === "unrecognized_keys") {

@@ -11,6 +11,12 @@ export function relativeToRoot(root: string, absolute: string): string | undefin
     : path.split(sep).join("/");
 }
 
+/** The folders above a root that could be projects which hold it, outermost first. A work tree has none. */
+export function foldersAround(root: string): string[] {
+  const parent = dirname(root);
+  return parent === root || existsSync(join(root, ".git")) ? [] : [...foldersAround(parent), parent];
+}
+
 /**
  * The project path that a user's path really leads to, through every symlink. It need not exist.
  * Throws where it leads out of the root, or into another git work tree below it.

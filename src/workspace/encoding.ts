@@ -1,11 +1,14 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { createRequire } from "node:module";
 import { PleatError } from "../base/errors.ts";
+import { LineMap, type Span, slice } from "../base/positions.ts";
 import type { Language } from "../model/language.ts";
 
 export interface Encoding {
   readonly name: string;
   readonly hasBom: boolean;
+  /** In a file that is not all UTF-8: the bytes that each U+FFFD of its text stands for, in order. */
+  readonly undecoded?: readonly Buffer[];
 }
 
 export interface DecodedFile {
@@ -15,6 +18,8 @@ export interface DecodedFile {
 }
 
 export const UTF8: Encoding = { name: "utf8", hasBom: false };
+
+const REPLACEMENT = "\uFFFD";
 
 const BOMS: Readonly<Record<string, Buffer>> = {
   utf8: Buffer.from([0xef, 0xbb, 0xbf]),
@@ -27,7 +32,7 @@ function iconv(): typeof import("iconv-lite") {
   return createRequire(import.meta.url)("iconv-lite") as typeof import("iconv-lite");
 }
 
-/** Succeeds only where encoding the text again gives the very same bytes. */
+/** Encoding the text again gives the very same bytes. No charset is guessed: a stray byte reads as U+FFFD. */
 export function decodeFile(bytes: Buffer, language?: Language): DecodedFile | { reason: string } {
   const [bomName, bom] =
     Object.entries(BOMS).find(([, mark]) => mark.equals(bytes.subarray(0, mark.length))) ?? [];
@@ -39,12 +44,47 @@ export function decodeFile(bytes: Buffer, language?: Language): DecodedFile | { 
   if (!bomName?.startsWith("utf16") && content.subarray(0, 8000).includes(0)) return { reason: "binary" };
   if (name === "utf8") {
     if (isAscii(content)) return { text: content.toString("latin1"), encoding };
-    return isUtf8(content) ? { text: content.toString(), encoding } : { reason: "not valid UTF-8" };
+    const text = content.toString();
+    return {
+      text,
+      encoding: isUtf8(content) ? encoding : { ...encoding, undecoded: undecodedIn(content, text) },
+    };
   }
   if (!iconv().encodingExists(name)) return { reason: "in an unknown encoding" };
   const text = iconv().decode(content, name, { stripBOM: false });
   if (text.slice(0, 8000).includes("\0")) return { reason: "binary" };
   return encode(text, name).equals(content) ? { text, encoding } : { reason: `not valid ${name}` };
+}
+
+function undecodedIn(content: Buffer, text: string): Buffer[] {
+  let end = 0;
+  return text
+    .split(REPLACEMENT)
+    .slice(0, -1)
+    .map((piece) => {
+      const start = end + Buffer.byteLength(piece);
+      end =
+        start + ([3, 2].find((size) => content.toString("utf8", start, start + size) === REPLACEMENT) ?? 1);
+      return content.subarray(start, end);
+    });
+}
+
+/** New text cannot say which bytes a U+FFFD stood for, so no edit may remove, move or add one. */
+export function requireUndecodedKept(
+  { text, encoding }: DecodedFile,
+  edits: readonly Span[],
+  path: string,
+): void {
+  const over = encoding.undecoded && edits.find((edit) => slice(text, edit).includes(REPLACEMENT));
+  if (over)
+    throw undecodedError(`${path}:${new LineMap(text).lineOf(text.indexOf(REPLACEMENT, over.start))}`);
+}
+
+function undecodedError(place: string): PleatError {
+  return new PleatError(
+    "UNSUPPORTED",
+    `${place} holds a byte that is not UTF-8, shown as ${REPLACEMENT}. An edit must neither cover nor repeat it: change the text beside it with REPLACE_TEXT, or save the file as UTF-8.`,
+  );
 }
 
 export function encodeFile({ text, encoding }: DecodedFile, path: string): Buffer {
@@ -60,7 +100,16 @@ export function encodeFile({ text, encoding }: DecodedFile, path: string): Buffe
     );
   }
   const bom = encoding.hasBom ? BOMS[encoding.name] : undefined;
-  return bom ? Buffer.concat([bom, content]) : content;
+  const whole = encoding.undecoded ? withUndecoded(text, encoding.undecoded, path) : content;
+  return bom ? Buffer.concat([bom, whole]) : whole;
+}
+
+function withUndecoded(text: string, undecoded: readonly Buffer[], path: string): Buffer {
+  const pieces = text.split(REPLACEMENT);
+  if (pieces.length !== undecoded.length + 1) throw undecodedError(path);
+  return Buffer.concat(
+    pieces.flatMap((piece, index) => [Buffer.from(piece), ...undecoded.slice(index, index + 1)]),
+  );
 }
 
 function encode(text: string, name: string): Buffer {

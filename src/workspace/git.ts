@@ -1,4 +1,5 @@
 import { type CommonSpawnOptions, spawn, spawnSync } from "node:child_process";
+import { enclosingWorkTree } from "./root.ts";
 
 // A repository's own config can name programs for git to run. These switch off the ones that reading
 // can reach. Clean filters cannot be switched off, so never run `status` or `diff` on the work tree.
@@ -6,6 +7,8 @@ const SAFE_SETTINGS = ["core.fsmonitor=false", "protocol.allow=never", "log.show
 
 // Inside a git hook these point at the hook's repository, whatever directory we ask about.
 const REDIRECTIONS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY)$/;
+
+const TIMEOUT_MILLISECONDS = 120_000;
 
 const LIST_FILES = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
 
@@ -20,6 +23,20 @@ export function readGit(root: string, args: readonly string[], input?: string): 
     maxBuffer: 2 ** 30,
   });
   return status === 0 ? stdout : undefined;
+}
+
+/** Why git will not read the repository at `root`, as when another user owns it. */
+export function gitRefusal(root: string): string | undefined {
+  if (enclosingWorkTree(root) === undefined) return undefined;
+  const { status, stderr, error } = spawnSync("git", commandOf(root, ["rev-parse", "--git-dir"]), options());
+  if (status === 0) return undefined;
+  if (error) return `Git could not be started (${error.message}). Install it.`;
+  const said = stderr
+    .toString()
+    .replace(/^fatal: /, "")
+    .replace(/\s+/g, " ")
+    .trim();
+  return `Git refuses this repository: ${said}`;
 }
 
 /** The files that git tracks or does not ignore. */
@@ -49,6 +66,9 @@ export function listFilesAhead(root: string): Promise<void> {
     const chunks: Buffer[] = [];
     const child = spawn("git", commandOf(root, LIST_FILES), {
       ...options(),
+      // Where git cannot be started, Node never clears the timer of `timeout`, and the process waits for it.
+      timeout: undefined,
+      signal: AbortSignal.timeout(TIMEOUT_MILLISECONDS),
       stdio: ["ignore", "pipe", "ignore"],
     });
     child.stdout.on("data", (chunk: Buffer) => chunks.push(chunk));
@@ -74,7 +94,7 @@ function options(): CommonSpawnOptions {
       GIT_ALLOW_PROTOCOL: "",
       GIT_LITERAL_PATHSPECS: "1",
     },
-    timeout: 120_000,
+    timeout: TIMEOUT_MILLISECONDS,
     windowsHide: true,
   };
 }

@@ -246,7 +246,7 @@ test.each([
   ["restricted", "import lib\n# @ai:restrict\ndef secret():\n    lib.helper()\n"],
   ["withheld", "# @ai:restrict\n\nimport lib\nlib.helper()\n"],
   ["broken", "import lib\ndef broken(:\n  ) ) helper\n"],
-  ["undecodable", Buffer.from("import lib # \xff\nlib.helper()\n", "latin1")],
+  ["undecodable", Buffer.from("# coding: shift_jis\nimport lib # \xff\nlib.helper()\n", "latin1")],
 ])("%s code lowers the confidence", async (_, user) => {
   const dead = await deadIn({ "main.py": "import lib\n", "lib.py": "def helper(): pass\n", "user.py": user });
   expect(dead.helper).toBe("low");

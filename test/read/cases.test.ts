@@ -41,10 +41,8 @@ describe("one file, saved in different ways", () => {
     expect(skipped).toEqual([{ path: "a.py", reason: expect.stringContaining("carriage return") }]);
   });
 
-  test("bytes that cannot be decoded without loss are skipped", async () => {
-    const { pleat } = createProject({ "a.py": Buffer.from(text, "latin1") });
-    expect((await pleat.index()).skipped).toEqual([{ path: "a.py", reason: "not valid UTF-8" }]);
-    expect(await failureOf(pleat.expand({ targets: ["a.py"] }))).toMatchObject({ code: "UNSUPPORTED" });
+  test("a byte that cannot be decoded shows as U+FFFD", async () => {
+    expect(await sourceOf({ "a.py": Buffer.from(text, "latin1") }, "go")).toBe(body.replace("é", "\uFFFD"));
   });
 });
 

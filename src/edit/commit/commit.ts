@@ -1,25 +1,27 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { PleatError, messageOf } from "../../base/errors.ts";
 import { sha256 } from "../../base/hashes.ts";
 import { ancestorsOf } from "../../base/paths.ts";
-import { hasPendingChange, journalFolder } from "../../store/journal-location.ts";
+import { beforeProcessEnds } from "../../base/processes.ts";
+import { hasPendingChange } from "../../store/journal-location.ts";
 import { withLock } from "../../store/process-lock.ts";
 import { forgetFilesListedAhead } from "../../workspace/git.ts";
-import type { StateDirectory } from "../../workspace/state-directory.ts";
+import { type StateDirectory, writeLocksOf } from "../../workspace/state-directory.ts";
 import { requireOwnPath, requireWritable } from "../guards/paths.ts";
 import {
   type Ownership,
   hashOnDisk,
   makeDirectory,
   moveFile,
-  removeEmptyDirectory,
   removeFile,
-  syncDirectory,
   writeNewFile,
+  writeTimeOf,
 } from "./files.ts";
-import { halfWrittenNote } from "./foreign.ts";
 import { type ChangeRecord, Journal, newChangeId } from "./journal.ts";
+import { type Recovery, recover } from "./recovery.ts";
+import { removeEmptyFolders, removeStaged, restore, stagedPath, survey, syncParents } from "./written.ts";
 
 /** One file's raw bytes before and after; undefined where it does not exist. */
 export interface FileWrite {
@@ -33,6 +35,7 @@ export interface Place {
   readonly root: string;
   readonly stateDirectory: StateDirectory;
   readonly signal: AbortSignal | undefined;
+  onRecovery(recovery: Recovery): void;
 }
 
 export interface Committed {
@@ -48,15 +51,35 @@ export interface ChangeLabel extends Pick<ChangeRecord, "summary" | "proposal" |
 
 export type Commit = (writes: readonly FileWrite[], label: ChangeLabel) => Committed;
 
-/** The one way to write to a project: `work` runs alone, after any interrupted change has been taken back. */
+/** The one way to write to a project: `work` runs alone, after any interrupted change has been settled. */
 export function withWriteLock<T>(place: Place, work: (commit: Commit) => T | Promise<T>): Promise<T> {
-  const journal = new Journal(place.stateDirectory);
-  forgetFilesListedAhead(place.root);
-  const locked = (): T | Promise<T> => {
-    if (hasPendingChange(place.stateDirectory)) recover(place, journal);
-    return work((writes, label) => commit(place, journal, writes, label));
+  const { root, stateDirectory, signal } = place;
+  const journal = new Journal(stateDirectory);
+  forgetFilesListedAhead(root);
+  const locked = async (): Promise<T> => {
+    let done: string | undefined;
+    // A listener runs between turns of the event loop, and a commit takes one turn: so a signal waits for it.
+    const stopListening = beforeProcessEnds(() => {
+      if (done) writeSync(process.stderr.fd, `Interrupted, but change ${done} was written in full.\n`);
+    });
+    try {
+      const recovery = hasPendingChange(stateDirectory) ? recover(root, stateDirectory) : undefined;
+      if (recovery) place.onRecovery(recovery);
+      return await work((writes, label) => {
+        const committed = commit(place, journal, writes, label);
+        done = committed.record.id;
+        return committed;
+      });
+    } finally {
+      // Two turns hold one whole poll, which delivers a signal that has waited.
+      await nextTurn();
+      await nextTurn();
+      stopListening();
+    }
   };
-  return withLock(join(place.stateDirectory.path, "write.lock"), locked, place.signal);
+  const lockEach = ([lock, ...rest]: readonly string[]): Promise<T> =>
+    lock === undefined ? locked() : withLock(lock, () => lockEach(rest), signal);
+  return lockEach(writeLocksOf(root, stateDirectory));
 }
 
 export function hashOf(bytes: Buffer | undefined): string | null {
@@ -85,6 +108,7 @@ function commit(place: Place, journal: Journal, writes: readonly FileWrite[], la
     fingerprint: place.stateDirectory.fingerprint,
     time: Date.now(),
     ...described,
+    hasWriteTimes: true,
     folders: [...new Set(parents)].filter((folder) => !existsSync(join(root, folder))),
     files: writes.map(({ path, before, after, ownership }) => ({
       path,
@@ -98,7 +122,7 @@ function commit(place: Place, journal: Journal, writes: readonly FileWrite[], la
       record,
       writes.map(({ before }) => before),
     );
-    writeAll(root, record, writes);
+    writeAll(root, journal, record, writes);
     journal.complete(id);
   } catch (error) {
     throw takeBack(root, journal, record, error);
@@ -117,15 +141,20 @@ function commit(place: Place, journal: Journal, writes: readonly FileWrite[], la
 }
 
 /** All that needs space comes first, so a full disk stops the commit before any file has changed. */
-function writeAll(root: string, record: ChangeRecord, writes: readonly FileWrite[]): void {
+function writeAll(root: string, journal: Journal, record: ChangeRecord, writes: readonly FileWrite[]): void {
+  const staged = (index: number): string => join(root, stagedPath(record, index));
   for (const folder of record.folders) makeDirectory(join(root, folder));
   for (const [index, { after, ownership }] of writes.entries())
-    if (after) writeNewFile(stagedPath(root, record, index), after, ownership);
+    if (after) writeNewFile(staged(index), after, ownership);
+  journal.setWriteTimes(
+    record.id,
+    writes.map(({ after }, index) => (after ? writeTimeOf(staged(index)) : "")),
+  );
   for (const [index, { path, after }] of writes.entries()) {
     // Editors take no lock, so this is checked at the last moment.
     if (hashOnDisk(root, path) !== record.files[index]?.before)
       throw new PleatError("FILE_CHANGED", `${path} changed meanwhile, so nothing was written. Try again.`);
-    if (after) moveFile(stagedPath(root, record, index), join(root, path));
+    if (after) moveFile(staged(index), join(root, path));
     else removeFile(join(root, path));
   }
   syncParents(root, record);
@@ -133,7 +162,19 @@ function writeAll(root: string, record: ChangeRecord, writes: readonly FileWrite
 
 function takeBack(root: string, journal: Journal, record: ChangeRecord, cause: unknown): unknown {
   try {
-    rollBack(root, journal, record);
+    const files = survey(root, journal, record);
+    // First, as they may hold the space that restoring needs.
+    removeStaged(root, record);
+    restore(
+      root,
+      journal,
+      record,
+      files.filter(({ isOurs }) => isOurs),
+    );
+    removeEmptyFolders(root, record.folders);
+    syncParents(root, record);
+    // Where someone has changed a file since, its old text may exist nowhere else.
+    journal.abandon(files.some(({ holds }) => holds === "neither") ? undefined : record.id);
   } catch (error) {
     return new PleatError(
       "IO_ERROR",
@@ -142,72 +183,4 @@ function takeBack(root: string, journal: Journal, record: ChangeRecord, cause: u
   }
   if (cause instanceof PleatError) return cause;
   return new PleatError("IO_ERROR", `${messageOf(cause)}. Nothing was changed. Fix the cause and try again.`);
-}
-
-function recover({ root, stateDirectory }: Place, journal: Journal): void {
-  const record = journal.pending();
-  try {
-    if (record) rollBack(root, journal, record);
-    else {
-      journal.setPendingAside();
-      const claimed = journal.foreignPending();
-      if (claimed) process.emitWarning(halfWrittenNote(claimed, stateDirectory));
-    }
-  } catch (error) {
-    throw new PleatError(
-      "IO_ERROR",
-      `An interrupted patch could not be taken back: ${messageOf(error)} Fix the cause, or restore the files from ${journalFolder(stateDirectory)} and remove pending.json there.`,
-    );
-  }
-}
-
-/** Restores only files that still hold what we wrote. It can itself be cut short and run again. */
-function rollBack(root: string, journal: Journal, record: ChangeRecord): void {
-  let keepsBackups = false;
-  for (const [index, { path, before, after, ownership }] of record.files.entries()) {
-    if (!isOwnPath(root, path)) {
-      keepsBackups = true;
-      continue;
-    }
-    const staged = stagedPath(root, record, index);
-    removeFile(staged);
-    const now = hashOnDisk(root, path);
-    if (now !== after) keepsBackups ||= now !== before;
-    else if (before === null) removeFile(join(root, path));
-    else {
-      makeDirectory(dirname(staged));
-      writeNewFile(staged, journal.beforeImage(record, index), ownership);
-      moveFile(staged, join(root, path));
-    }
-  }
-  removeEmptyFolders(root, record.folders);
-  syncParents(root, record);
-  // Where someone has changed a file since, its old text exists nowhere else.
-  journal.abandon(keepsBackups ? undefined : record.id);
-}
-
-function removeEmptyFolders(root: string, outermostFirst: readonly string[]): void {
-  for (const folder of outermostFirst.toReversed())
-    if (isOwnPath(root, folder)) removeEmptyDirectory(join(root, folder));
-}
-
-function isOwnPath(root: string, path: string): boolean {
-  try {
-    requireOwnPath(root, path);
-    return true;
-  } catch (error) {
-    if (error instanceof PleatError) return false;
-    throw error;
-  }
-}
-
-/** Beside its file, as a rename is atomic only within one file system. */
-function stagedPath(root: string, { id, files }: ChangeRecord, index: number): string {
-  return join(dirname(join(root, files[index]?.path ?? "")), `.pleat-${id}-${index}.tmp`);
-}
-
-function syncParents(root: string, { files, folders }: ChangeRecord): void {
-  const paths = [...files.map(({ path }) => path), ...folders].filter((path) => isOwnPath(root, path));
-  for (const folder of new Set(paths.map((path) => dirname(join(root, path)))))
-    if (existsSync(folder)) syncDirectory(folder);
 }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { PleatError, isMissingPath, systemCodeOf } from "../../base/errors.ts";
 import { sha256 } from "../../base/hashes.ts";
 import { readRawFile } from "../../workspace/disk.ts";
+import { handToOwner } from "../../workspace/owner.ts";
 
 export interface Ownership {
   readonly mode: number;
@@ -25,6 +26,12 @@ export function writeNewFile(path: string, bytes: Uint8Array, ownership: Ownersh
   } finally {
     fs.closeSync(descriptor);
   }
+  if (ownership?.uid === undefined) handToOwner(path);
+}
+
+/** A rename keeps it, and any later write changes it. */
+export function writeTimeOf(path: string): string {
+  return String(fs.lstatSync(path, { bigint: true }).mtimeNs);
 }
 
 function adopt(descriptor: number, { mode, uid, gid }: Ownership): void {
@@ -50,7 +57,8 @@ export function removeFile(path: string): void {
 }
 
 export function makeDirectory(path: string, mode?: number): void {
-  fs.mkdirSync(path, { recursive: true, mode });
+  const outermost = fs.mkdirSync(path, { recursive: true, mode });
+  if (outermost !== undefined) handToOwner(outermost);
 }
 
 export function removeEmptyDirectory(path: string): void {

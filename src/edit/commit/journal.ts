@@ -2,7 +2,7 @@
 // record. Until then the record is `pending.json`, so one rename commits.
 import { randomBytes } from "node:crypto";
 import { chmodSync, existsSync, lstatSync, readdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import * as z from "zod";
 import { PleatError, isMissingPath, systemCodeOf } from "../../base/errors.ts";
 import { sha256 } from "../../base/hashes.ts";
@@ -12,9 +12,19 @@ import type { StateDirectory } from "../../workspace/state-directory.ts";
 import { PRIVATE, makeDirectory, moveFile, removeFile, syncDirectory, writeNewFile } from "./files.ts";
 
 const RECORD = "change.json";
+const WRITE_TIMES = "times.json";
 const FOREIGN_PENDING_RECORD = "interrupted.json";
 const ID = /^[\da-f]{8}$/;
 const KEPT = { milliseconds: 14 * 24 * 60 * 60 * 1000, changeSets: 200, bytes: 128 * 2 ** 20 };
+
+const filesSchema = z.array(
+  z.object({
+    path: z.string(),
+    before: z.string().nullable(),
+    after: z.string().nullable(),
+    ownership: z.object({ mode: z.int(), uid: z.int().optional(), gid: z.int().optional() }).optional(),
+  }),
+);
 
 const recordSchema = z.object({
   version: z.literal(1),
@@ -28,20 +38,26 @@ const recordSchema = z.object({
   undoes: z.string().optional(),
   /** The folders that it created, outermost first. */
   folders: z.array(z.string()),
-  files: z.array(
-    z.object({
-      path: z.string(),
-      before: z.string().nullable(),
-      after: z.string().nullable(),
-      ownership: z.object({ mode: z.int(), uid: z.int().optional(), gid: z.int().optional() }).optional(),
-    }),
-  ),
+  files: filesSchema,
+  /** Its commit notes when each file was staged, before it renames any. The first release did not. */
+  hasWriteTimes: z.boolean().optional(),
+  /** For a recovery: the set that was cut short, and the files in which a part of it was left. */
+  interrupted: z
+    .object({ id: z.string().regex(ID), summary: z.string(), files: filesSchema, left: z.array(z.string()) })
+    .optional(),
 });
 
 export type ChangeRecord = z.output<typeof recordSchema>;
 
 export function newChangeId(): string {
   return randomBytes(4).toString("hex");
+}
+
+/** An undo that was itself undone counts for nothing. */
+export function undoneIn(newestFirst: readonly ChangeRecord[]): Set<string> {
+  const undone = new Set<string>();
+  for (const { id, undoes } of newestFirst) if (undoes !== undefined && !undone.has(id)) undone.add(undoes);
+  return undone;
 }
 
 export class Journal {
@@ -73,16 +89,24 @@ export class Journal {
 
   /** Puts the before-images and then the record on the disk. From here on, recovery takes the change back. */
   begin(record: ChangeRecord, beforeImages: readonly (Buffer | undefined)[]): void {
-    const folder = join(this.#folder, record.id);
-    makeDirectory(folder, 0o700);
-    if (process.platform !== "win32" && lstatSync(this.#folder).mode & 0o077) chmodSync(this.#folder, 0o700);
-    for (const [index, bytes] of beforeImages.entries())
-      if (bytes) writeNewFile(this.backupPath(record.id, index), bytes, PRIVATE);
-    const draft = join(folder, PENDING_RECORD);
-    writeNewFile(draft, Buffer.from(JSON.stringify(record)), PRIVATE);
-    syncDirectory(folder);
-    moveFile(draft, join(this.#folder, PENDING_RECORD));
-    syncDirectory(this.#folder);
+    this.#store(record, beforeImages, PENDING_RECORD);
+  }
+
+  /** Records a change set as complete. It can be cut short and run again. */
+  add(record: ChangeRecord, beforeImages: readonly (Buffer | undefined)[]): void {
+    if (this.record(record.id)) removeFile(join(this.#folder, record.id, PENDING_RECORD));
+    else rmSync(join(this.#folder, record.id), { recursive: true, force: true });
+    this.#store(record, beforeImages, join(record.id, RECORD));
+  }
+
+  setWriteTimes(id: string, times: readonly string[]): void {
+    writeNewFile(join(this.#folder, id, WRITE_TIMES), Buffer.from(JSON.stringify(times)), PRIVATE);
+    syncDirectory(join(this.#folder, id));
+  }
+
+  /** When each of a set's files was staged. Undefined until all were. */
+  writeTimes(id: string): string[] | undefined {
+    return z.array(z.string()).safeParse(this.#json(join(id, WRITE_TIMES))).data;
   }
 
   complete(id: string): void {
@@ -117,13 +141,16 @@ export class Journal {
     return recordSchema.safeParse(this.#json(FOREIGN_PENDING_RECORD)).data;
   }
 
+  /** A complete change set. */
+  record(id: string): ChangeRecord | undefined {
+    const record = this.#record(join(id, RECORD));
+    return record?.id === id ? record : undefined;
+  }
+
   /** The complete change sets, newest first. */
   history(): ChangeRecord[] {
     return this.#ids()
-      .flatMap((id) => {
-        const record = this.#record(join(id, RECORD));
-        return record?.id === id ? record : [];
-      })
+      .flatMap((id) => this.record(id) ?? [])
       .sort((a, b) => b.time - a.time);
   }
 
@@ -148,6 +175,19 @@ export class Journal {
         rank < KEPT.changeSets && bytes <= KEPT.bytes && Date.now() - stats.mtimeMs < KEPT.milliseconds;
       if (!isKept && id !== latest) rmSync(folder, { recursive: true, force: true });
     }
+  }
+
+  #store(record: ChangeRecord, beforeImages: readonly (Buffer | undefined)[], recordPath: string): void {
+    const folder = join(this.#folder, record.id);
+    makeDirectory(folder, 0o700);
+    if (process.platform !== "win32" && lstatSync(this.#folder).mode & 0o077) chmodSync(this.#folder, 0o700);
+    for (const [index, bytes] of beforeImages.entries())
+      if (bytes) writeNewFile(this.backupPath(record.id, index), bytes, PRIVATE);
+    const draft = join(folder, PENDING_RECORD);
+    writeNewFile(draft, Buffer.from(JSON.stringify(record)), PRIVATE);
+    syncDirectory(folder);
+    moveFile(draft, join(this.#folder, recordPath));
+    syncDirectory(dirname(join(this.#folder, recordPath)));
   }
 
   #ids(): string[] {

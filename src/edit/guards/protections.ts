@@ -4,6 +4,7 @@ import { LineMap, type Span, contains, overlaps, slice } from "../../base/positi
 import { lineRange } from "../../base/text.ts";
 import { type FileFacts, hasFlag } from "../../model/facts.ts";
 import { extractFacts } from "../../languages/registry.ts";
+import { privateKeysIn } from "../../workspace/credentials.ts";
 import { type Protection, findProtections } from "../../workspace/directives.ts";
 import type { EditMap } from "../edit-map.ts";
 import type { OpenFile } from "../open-file.ts";
@@ -38,13 +39,19 @@ export function requireProtectedTextKept(file: OpenFile, map: EditMap, after: st
 
 /** Each protected span is still code, holds the same symbols, and is under a directive of its kind. */
 export async function requireStillProtected(file: OpenFile, map: EditMap, after: string): Promise<void> {
-  if (file.protections.length === 0 || !file.outline) return;
+  if (file.protections.length === 0) return;
+  if (!file.outline) {
+    const keys = privateKeysIn(after);
+    const exposed = file.protections.find((key) => !keys.some((each) => contains(each, map.span(key))));
+    if (exposed?.kind === "restrict") throw protectionError(file, exposed, "this would expose it");
+    return;
+  }
   const { language } = file.outline;
   const [oldFacts, newFacts] = [
     await extractFacts(language, file.raw, file.path),
     await extractFacts(language, after, file.path),
   ];
-  const remaining = findProtections(after, newFacts);
+  const remaining = [...findProtections(after, newFacts), ...privateKeysIn(after)];
   const taken = new Set<string>();
   for (const protection of file.protections) {
     const isMoved = map.touches(protection);

@@ -16,7 +16,8 @@ export interface Judgement extends Pick<
 }
 
 const SOUNDS_WRONG = /error|fail|exception|panic|traceback|assert|not ok|✖|✗/i;
-const ROUTINE = /\b\d+ (?:fail|error|problem)|^\s*(?:ok |✔|✓|# Subtest|PASS|FAILED \S+::)|\.py [.sxFE]+/;
+const ROUTINE =
+  /\b\d+ (?:fail|error|problem)|^\s*(?:ok |✔|✓|# Subtest|PASS|(?:SUB)?FAILED.* \S+::)|\.py [.sxuFE]+/;
 const TAIL_LINES = 20;
 
 /** Only a failed run needs the run without the change, which is undefined where there is no such run. */
@@ -45,11 +46,22 @@ export async function judge(
 
   // A script may go on to fail in ways that we do not recognise.
   const isRead = after.failures.length > 0 && !after.isScript;
-  const hasNewComplaint = !isRead && newOnes(complaintsIn(after), complaintsIn(before)).length > 0;
-  if (hasNewComplaint || (after.failures.length === 0 && after.exitCode !== before.exitCode))
+  const hasNewComplaint = newOnes(complaintsIn(after), complaintsIn(before)).length > 0;
+  const isCountedWorse = (after.tally?.failed ?? 0) > (before.tally?.failed ?? 0);
+  const isOtherExit =
+    after.exitCode !== before.exitCode &&
+    (after.failures.length === 0 || (after.tally !== undefined && !after.isScript));
+  if ((hasNewComplaint && !isRead) || isCountedWorse || isOtherExit)
     return {
       status: "failed",
       reason: `${reason}, and not as without the change`,
+      evidence: [tailOf(after)],
+    };
+  if (after.tally && (hasNewComplaint || after.tally.failed > after.failures.length))
+    return {
+      status: "skipped",
+      reason: "it fails without the change too, and part of its report could not be accounted for",
+      ...counts,
       evidence: [tailOf(after)],
     };
   if (after.failures.length > 0 && !after.isTruncated && !after.inconclusive)

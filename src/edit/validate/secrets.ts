@@ -6,6 +6,7 @@ import { languageOfPath } from "../../languages/registry.ts";
 import { COMMON_KEYWORDS } from "../../syntax/common-keywords.ts";
 import { analyzeText, maskedSpans } from "../../workspace/analysis.ts";
 import type { Config } from "../../workspace/config.ts";
+import { findCredentials } from "../../workspace/credentials.ts";
 import { holdsDirectiveComment, mentionsDirective } from "../../workspace/directives.ts";
 import { readRawFile } from "../../workspace/disk.ts";
 import { decodeFile } from "../../workspace/encoding.ts";
@@ -76,7 +77,7 @@ export class Secrets {
   async #addFile(path: string, bytes: Buffer, isRestricted: boolean, config: Config): Promise<void> {
     const decoded = decodeFile(bytes, languageOfPath(path));
     const text = "text" in decoded ? decoded.text : bytes.toString();
-    if (!isRestricted && !mentionsDirective(text)) return;
+    if (!isRestricted && !mentionsDirective(text) && findCredentials(path, text, config).length === 0) return;
     const analysis = isRestricted ? undefined : await analyzeText(path, text, config);
     const whole = [{ start: 0, end: text.length }];
     if (analysis?.status === "skipped" && !holdsDirectiveComment(text, "restrict")) return;
@@ -88,7 +89,7 @@ export class Secrets {
         ...(this.#places.get(name) ?? []),
         [lines.lineOf(span.start), lines.lastLineOf(span)],
       ]);
-      this.#addText(slice(text, span), languageOfPath(path) === undefined);
+      this.#addText(slice(text, span), !analysis || !("facts" in analysis));
     }
   }
 

@@ -1,10 +1,11 @@
 import { lstatSync, readFileSync, writeFileSync } from "node:fs";
 import { devNull } from "node:os";
 import { join, sep } from "node:path";
+import { groupBy } from "../../base/collections.ts";
 import { directoryOf, fileNameOf } from "../../base/paths.ts";
 import { findExecutable } from "../../base/processes.ts";
-import { escapeRegExp } from "../../base/text.ts";
-import { diagnosticsIn, nearestWith } from "../../syntax/tool-output.ts";
+import { escapeRegExp, listed } from "../../base/text.ts";
+import { asArgument, diagnosticsIn, nearestWith } from "../../syntax/tool-output.ts";
 import type {
   Failure,
   MissingTool,
@@ -14,11 +15,14 @@ import type {
   ToolRun,
   Toolchain,
 } from "../../model/toolchain.ts";
-import { isManifestName } from "./names.ts";
+import { isManifestName, isTestFile } from "./names.ts";
+import { hostTarget, labelOf, targetFor } from "./tools/platforms.ts";
 
 export const toolchain: Toolchain = { isManifest: isManifestName, redirect, plan, failuresIn, folders: {} };
 
 const DIAGNOSTIC = /^(?:vet: )?\S.*?\.go:\d+(?::\d+)?: /;
+// Each compiles the standard library anew, the first time.
+const MAX_OTHER_TARGETS = 3;
 const STEPS = ["typecheck", "lint", "tests"] as const;
 
 /** `use` and `replace` may name the original by its absolute path. */
@@ -59,7 +63,52 @@ function plan(copy: ScratchProject): Promise<(ToolRun | MissingTool)[]> {
     { step: "lint", tool: "go vet", directory, argv: [go, "vet", "./..."], read: readBuild },
     { step: "tests", tool: "go test", directory, argv: [go, "test", "-vet=off", "./..."], read: readTests },
   ]);
-  return Promise.resolve(runs);
+  const others = otherTargets(copy, go);
+  return Promise.resolve([...runs, ...others]);
+}
+
+/** Builds the changed packages again for each platform or tag under which they have further files. */
+function otherTargets({ root, files, changed, env }: ScratchProject, go: string): (ToolRun | MissingTool)[] {
+  const [known, host] = [new Set(files), hostTarget(env)];
+  const folders = new Set(changed.filter(isGo).map(directoryOf));
+  const needs = [...new Set([...changed, ...files])]
+    .filter((path) => isGo(path) && known.has(path) && folders.has(directoryOf(path)))
+    .flatMap((path) => {
+      const target = targetFor(path, readFileSync(join(root, path), "utf8"), host);
+      const directory = nearestWith(known, path, ["go.mod"]);
+      const isBuilt = target ? labelOf(target) === labelOf(host) : !changed.includes(path);
+      return isBuilt || directory === undefined ? [] : { path, target, directory };
+    });
+  const groups = [
+    ...groupBy(needs, ({ target, directory }) => `${target && labelOf(target)} ${directory}`).values(),
+  ];
+  const unbuilt: string[] = [];
+  const runs: ToolRun[] = [];
+  for (const group of groups) {
+    const [{ target, directory }] = group as [(typeof needs)[number]];
+    const paths = group.map(({ path }) => path);
+    if (!target || runs.length === MAX_OTHER_TARGETS) {
+      unbuilt.push(...paths);
+      continue;
+    }
+    // Only vet reads test files without running them.
+    const verb = paths.some(isTestFile) ? ["vet"] : ["build", "-gcflags=-e", "-o", devNull];
+    const packages = new Set(paths.map((path) => `./${directoryOf(asArgument(directory, path))}`));
+    runs.push({
+      step: "typecheck",
+      tool: `go ${verb[0]} for ${labelOf(target)}`,
+      directory,
+      argv: [go, ...verb, ...(target.tags.length > 0 ? [`-tags=${target.tags.join(",")}`] : []), ...packages],
+      env: { GOOS: target.system, GOARCH: target.architecture },
+      read: readBuild,
+    });
+  }
+  const reason = `not built, for their build constraints: ${listed(unbuilt, 5, ", ")}`;
+  return unbuilt.length > 0 ? [...runs, { step: "typecheck", reason }] : runs;
+}
+
+function isGo(path: string): boolean {
+  return path.endsWith(".go") && !/(?:^|\/)(?:testdata|vendor)\//.test(path);
 }
 
 /** The modules that hold a changed file, and those that may take code from them on disk. */

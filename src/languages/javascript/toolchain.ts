@@ -13,7 +13,13 @@ import { snippets } from "./tools/snippets.ts";
 export const toolchain: Toolchain = {
   isManifest: (fileName) => fileName === "package.json" || fileName === "tsconfig.json",
   // Links between workspaces are pointed at the copy as it is made.
-  redirect: () => ({ npm_config_update_notifier: "false" }),
+  redirect: () => ({
+    npm_config_update_notifier: "false",
+    // Before a script, pnpm 11 installs what it finds out of date, and so runs `prepare`.
+    pnpm_config_verify_deps_before_run: "false",
+    COREPACK_ENABLE_NETWORK: "0",
+    COREPACK_ENABLE_AUTO_PIN: "0",
+  }),
   plan,
   snippets,
   failuresIn: (output) =>

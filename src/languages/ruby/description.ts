@@ -18,8 +18,13 @@ import { RubyWalk } from "./walk.ts";
 const WITHOUT_ARGUMENTS: Use = { kind: "call", arguments: { positional: 0 } };
 
 /** A word that no earlier statement assigns is a call. */
+/** Where no block is open for one of these, the grammar takes it for a name. */
+const BLOCK_KEYWORD = /^(?:end|else|elsif|when|then|rescue|ensure)$/;
+
 function visitWord(walk: RubyWalk, node: SyntaxNode): Draft {
   const name = walk.textOf(node);
+  if (BLOCK_KEYWORD.test(name))
+    walk.facts.syntaxErrors.push({ start: node.start, message: `unexpected ${name}` });
   if (walk.isLocal(name, node.start)) return walk.localValue(name, node.start);
   return visitMacro(walk, node, name) ? UNKNOWN : callOnSelf(walk, node, name, WITHOUT_ARGUMENTS);
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { gitRefusal } from "../../workspace/git.ts";
 import { defineOperation } from "../operation.ts";
 
 export const index = defineOperation({
@@ -23,8 +24,13 @@ export const status = defineOperation({
   input: z.strictObject({}),
 
   async run(call) {
-    const { status: describe } = await import("../../read/status.ts");
-    return describe(call.root, call.stateDirectory.path, call.peek());
+    const [{ status: describe }, { halfAppliedChanges }] = await Promise.all([
+      import("../../read/status.ts"),
+      import("../../edit/commit/recovery.ts"),
+    ]);
+    const { root, stateDirectory } = call;
+    const warnings = [...halfAppliedChanges(root, stateDirectory), gitRefusal(root) ?? []].flat();
+    return describe(root, stateDirectory.path, call.peek(), warnings);
   },
 });
 

@@ -22,7 +22,7 @@ export function requireGuardsKept(root: string, allowed: string): void {
     const config = loadConfig(above);
     const isRestricted = restrictedBy(config);
     const folder = relativeToRoot(above, root) ?? "";
-    const isRestrictedAnyway = restrictedBy(loadConfig(root));
+    const isRestrictedAnyway = restrictedBy({ ...loadConfig(root), restrictions: [] });
     const isExposed = (path: string): boolean =>
       isWithin(folder, path) && isRestricted(path) && !isRestrictedAnyway(path.slice(folder.length + 1));
     const exposes =

@@ -3,18 +3,22 @@ import * as z from "zod";
 import { groupBy } from "../../base/collections.ts";
 import { withScratchFolder } from "../../base/scratch-folder.ts";
 import { plural } from "../../base/text.ts";
+import { halfAppliedChanges } from "../../edit/commit/recovery.ts";
 import type { IndexView } from "../../index/view.ts";
 import { languageOfPath } from "../../languages/registry.ts";
 import type { MissingTool, ToolRun } from "../../model/toolchain.ts";
 import { Engine } from "../../operations/engine.ts";
+import { noticesIn } from "../../operations/notices.ts";
 import { defineOperation } from "../../operations/operation.ts";
 import { status } from "../../read/status.ts";
 import { isDamaged } from "../../store/health.ts";
+import { gitRefusal } from "../../workspace/git.ts";
 import { openStateDirectory } from "../../workspace/state-directory.ts";
 import { type Diagnosis, examine, failure, ok, warning } from "./diagnosis.ts";
 
 export async function examineProject(root: string): Promise<Diagnosis[]> {
-  const { path, displacedBecause } = openStateDirectory(root);
+  const directory = openStateDirectory(root);
+  const { path, displacedBecause } = directory;
   const found = displacedBecause
     ? [
         warning(
@@ -24,6 +28,11 @@ export async function examineProject(root: string): Promise<Diagnosis[]> {
         ),
       ]
     : [];
+  const refusal = gitRefusal(root);
+  if (refusal !== undefined)
+    found.push(
+      failure("repository", refusal, "Until that is fixed, check and diff cannot tell what changed."),
+    );
   if (isDamaged(join(path, "state.db"))) {
     const remedy = "Restore it, or move it away to start afresh without its history.";
     found.push(failure("state", `${join(path, "state.db")} is damaged`, remedy));
@@ -32,7 +41,13 @@ export async function examineProject(root: string): Promise<Diagnosis[]> {
     return [...found, failure("index", "damaged", "Run pleat index --force.")];
   const engine = new Engine({ project: root, surface: "cli", mayRun: false });
   try {
-    return [...found, ...(await engine.invoke(lookAtIndex, {}, { format: "json", isUnrecorded: true })).data];
+    const { data } = await engine.invoke(lookAtIndex, {}, { format: "json", isUnrecorded: true });
+    return [
+      ...found,
+      ...noticesIn(data).map((notice) => warning("recovery", notice, "pleat undo --list has the history.")),
+      ...halfAppliedChanges(root, directory).map((half) => warning("journal", half, "Check those files.")),
+      ...data.checks,
+    ];
   } finally {
     await engine.close();
   }
@@ -49,7 +64,10 @@ const lookAtIndex = defineOperation({
     const { files, symbols } = status(call.root, call.stateDirectory.path, view).data;
     if (!view) {
       const remedy = "Run pleat index; toolchains are examined after that.";
-      return { data: [warning("index", "not built yet, or built with other settings", remedy)], text: "" };
+      return {
+        data: { checks: [warning("index", "not built yet, or built with other settings", remedy)] },
+        text: "",
+      };
     }
     const summary = `${plural(files, "file")}, ${plural(symbols, "symbol")}`;
     const faulty = view.files.all.filter(
@@ -63,7 +81,7 @@ const lookAtIndex = defineOperation({
             "pleat status says why.",
           )
         : ok("index", summary);
-    return { data: [index, ...(await examineToolchains(view))], text: "" };
+    return { data: { checks: [index, ...(await examineToolchains(view))] }, text: "" };
   },
 });
 

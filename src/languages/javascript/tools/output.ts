@@ -1,4 +1,4 @@
-import { diagnosticsIn } from "../../../syntax/tool-output.ts";
+import { diagnosticsIn, sumOf } from "../../../syntax/tool-output.ts";
 import type { Failure, ToolOutcome } from "../../../model/toolchain.ts";
 
 export function compilerFailures(output: string): Failure[] {
@@ -51,13 +51,24 @@ function asFailure([, title = "", body = ""]: readonly (string | undefined)[]): 
   return { key, text: [`FAIL ${key}`, ...lines].join("\n") };
 }
 
+// The closing lines of Node's runner, of Vitest and Jest, and of Mocha.
+const FAILED =
+  /^(?:(?:#|ℹ) (?:fail|cancelled) | *(?:Tests:?|Errors) +(?=\d+ (?:failed|error))| +(?=\d+ failing$))(\d+)/gm;
+const PASSED = /^(?:(?:#|ℹ) pass | *Tests:? .*?\b(?=\d+ passed)| +(?=\d+ passing))(\d+)/gm;
+
 export function readTests(output: string, exitCode: number): ToolOutcome {
   const failures = [...testFailures(output), ...compilerFailures(output)];
-  const nonePassed = /^(?:#|ℹ) pass 0$|^ +0 passing|^No test(?:s| files) found/m.test(output);
-  const somePassed = /^(?:#|ℹ) pass [1-9]|\b[1-9]\d* pass(?:ed|ing)\b/m.test(output);
+  const tally = { failed: sumOf(output, FAILED), passed: sumOf(output, PASSED) };
+  const nonePassed =
+    /^(?:#|ℹ) pass 0$|^ +0 passing|^No test(?:s| files) found|^ *Tests:? +(?:\d+ (?:skipped|todo)|no tests|0 total)/m.test(
+      output,
+    );
+  const somePassed =
+    tally.passed > 0 || /(?<!Test (?:Files|Suites:).*)\b[1-9]\d* pass(?:ed|ing)\b/m.test(output);
   const isConclusive = somePassed || (exitCode === 0 && !nonePassed);
   return {
     failures,
+    tally,
     isScript: true,
     inconclusive: isConclusive ? undefined : exitCode === 0 ? "no test ran" : "no test passes",
   };

@@ -1,4 +1,5 @@
-import { diagnosticsIn } from "../../../syntax/tool-output.ts";
+import { groupBy } from "../../../base/collections.ts";
+import { diagnosticsIn, sumOf } from "../../../syntax/tool-output.ts";
 import type { Failure, ToolOutcome } from "../../../model/toolchain.ts";
 
 export function readRuff(output: string): ToolOutcome {
@@ -22,29 +23,55 @@ export function readPyright(output: string): ToolOutcome {
   };
 }
 
+const PYTEST_SECTION = /^_+ (.+?) _+\n([^]*?)(?=^(?:_+ (?!_ ).+ _+|=+ .+ =+|-+ Captured .+ -+)$|$(?![^]))/gm;
+// A subtest's label stands before the test's id here, and after its name in the section's title.
+const PYTEST_FAILURE =
+  /^(?:SUB)?(FAILED|ERROR)([[(].*?[\])])? ([^\s:][^:\n]*?\.\w+(?:::[^\s[]+(?:\[.*?\](?= - |$))?)?)(?: - .*)?$/gm;
+
 export function readPytest(output: string): ToolOutcome {
-  const sections = new Map(
-    [...output.matchAll(/^_+ (.+?) _+\n([^]*?)(?=^(?:_+ .+ _+|=+ .+ =+|-+ Captured .+ -+)$)/gm)].map(
-      ([, title = "", body = ""]) => [title.replace(/^ERROR (?:collecting|at \w+ of) /, ""), body.trimEnd()],
-    ),
+  const sections = groupBy(
+    [...output.matchAll(PYTEST_SECTION)].filter(([, title]) => !/^[_ ]+$/.test(title ?? "")),
+    ([, title = ""]) => title.replace(/^ERROR (?:collecting|at \w+ of) /, ""),
   );
-  const failures = [
-    ...output.matchAll(/^(FAILED|ERROR) (\S+\.py(?:::[^\s[]+(?:\[.*?\](?= - |$))?)?).*/gm),
-  ].map(([line, outcome = "", id = ""]): Failure => {
-    const detail = sections.get(id.split("::").slice(1).join(".") || id);
-    return { key: `${outcome} ${id}`, text: detail ? `${outcome} ${id}\n${detail}` : line };
-  });
-  return { failures, inconclusive: /\b\d+ passed\b/.test(output) ? undefined : whyNonePassed(failures) };
+  const summary = output.split(/^=+ short test summary info =+$/m).at(-1) ?? "";
+  const failures = [...summary.matchAll(PYTEST_FAILURE)].map(
+    ([line, outcome = "", label, id = ""]): Failure => {
+      const subtest = label ? ` ${label}` : "";
+      // Tests of one name in several files have sections of one title, in the order of the summary.
+      const detail = sections
+        .get((id.split("::").slice(1).join(".") || id) + subtest)
+        ?.shift()?.[2]
+        ?.trimEnd();
+      const key = `${outcome} ${id}${subtest}`;
+      return { key, text: detail ? `${key}\n${detail}` : line };
+    },
+  );
+  const totals = output.match(/^=* ?\d+ [a-z][\w ,]* in [\d.]+s.*/gm)?.at(-1);
+  const tally =
+    totals === undefined
+      ? undefined
+      : {
+          failed: sumOf(totals, /(\d+) (?:subtests? )?(?:failed|error)/g),
+          passed: sumOf(totals, /(\d+) passed/g),
+        };
+  return { failures, tally, inconclusive: tally?.passed ? undefined : whyNonePassed(failures) };
 }
 
 export function readUnittest(output: string): ToolOutcome {
   const failures = [
     ...output.matchAll(/^={70}\n((?:FAIL|ERROR): .*)\n(?:.*\n)??-{70}\n([^]*?)(?=\n(?:={70}|-{70})\n)/gm),
-  ].map(([, title = "", body = ""]) => ({ key: title, text: `${title}\n${body.trimEnd()}` }));
+    ...output.matchAll(/^(UNEXPECTED SUCCESS: .*)/gm),
+  ].map(([, title = "", body = ""]) => ({ key: title, text: `${title}\n${body}`.trimEnd() }));
   const count = Number(/^Ran (\d+) test/m.exec(output)?.[1] ?? 0);
-  const skipped = Number(/^(?:OK|FAILED) \(.*skipped=(\d+)/m.exec(output)?.[1] ?? 0);
-  const failed = new Set(failures.map(({ key }) => key.split(" ").slice(1, 3).join(" "))).size;
-  return { failures, inconclusive: count > skipped + failed ? undefined : whyNonePassed(failures) };
+  const totals = /^(?:OK|FAILED) \((.*)\)$/m.exec(output)?.[1] ?? "";
+  const failing = new Set(failures.map(({ key }) => /: \S+ \S+/.exec(key)?.[0])).size;
+  const passed = Math.max(0, count - sumOf(totals, /skipped=(\d+)/g) - failing);
+  const failed = sumOf(totals, /(?:(?<!expected )failures|errors|unexpected successes)=(\d+)/g);
+  return {
+    failures,
+    tally: { failed, passed },
+    inconclusive: passed > 0 ? undefined : whyNonePassed(failures),
+  };
 }
 
 function whyNonePassed(failures: readonly Failure[]): string {

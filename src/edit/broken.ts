@@ -25,7 +25,9 @@ export interface Dangling extends BrokenReference {
 function removedSymbols({ aimed, changes }: Plan): IndexedSymbol[] {
   return changes.flatMap(({ file, result, map }) => {
     const after = result?.outline;
-    if (result && !after) return [];
+    // A move answers for what it takes away.
+    const isMoved = map.edits.some(({ patch }) => aimed[patch]?.patch.action === "MOVE");
+    if (isMoved || (result && !after)) return [];
     // A rename answers for its own references.
     const renamed = new Set(
       map.edits.flatMap(({ start, patch }) => (aimed[patch]?.patch.action === "RENAME" ? start : [])),

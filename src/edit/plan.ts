@@ -25,9 +25,10 @@ import {
 } from "./file-change.ts";
 import type { Claim } from "./guards/grounding.ts";
 import { foldedPath, requireOwnPath, requireWritable } from "./guards/paths.ts";
+import { tidied } from "./layout/tidy.ts";
 import { type OpenFile, openFile } from "./open-file.ts";
 import type { Patch } from "./patch.ts";
-import { type Conclusion, REFACTORINGS, type Refactoring } from "./refactoring.ts";
+import { type Conclusion, type Job, REFACTORINGS, type Refactoring } from "./refactoring.ts";
 import type { Leftover } from "./rename/leftovers.ts";
 
 /** A change set that has passed every guard, against one view. Nothing has been written. */
@@ -85,6 +86,11 @@ export async function planPatches(
     const list = getOrCreate(edits, path, () => []);
     for (const { start, end, text } of more) list.push({ start, end, text, patch, subject });
   };
+  const adopt = (refactoring: Refactoring, index: number): void => {
+    for (const [path, more] of refactoring.edits) add(path, index, more);
+    refactorings.push([refactoring, index]);
+  };
+  const moves: [Job, number][] = [];
   for (const [index, { patch, path, excerpt, paths = [path] }] of aimed.entries()) {
     await numbered(index, async () => {
       const { action, value = "" } = patch;
@@ -93,23 +99,19 @@ export async function planPatches(
       const symbol = excerpt?.target.is === "symbol" ? excerpt.target.symbol : undefined;
       const note = (text: string): unknown => notes.add(text);
       const step = excerpt && { patch, value, file: await open(path), excerpt, symbol, note };
+      const job = { view, patch, step, path, paths, cwd, signal, mayRun, open };
+      if (action === "MOVE") return moves.push([job, index]);
       const refactor = REFACTORINGS[action];
-      if (refactor) {
-        const refactoring = await refactor({ view, patch, step, path, paths, cwd, signal, mayRun, open });
-        for (const [editedIn, more] of refactoring.edits) add(editedIn, index, more);
-        return refactorings.push([refactoring, index]);
-      }
-      if (
-        !step ||
-        action === "MOVE" ||
-        action === "CHANGE_SIGNATURE" ||
-        action === "REWRITE" ||
-        action === "UNDO"
-      )
+      if (refactor) return adopt(await refactor(job), index);
+      if (!step || action === "CHANGE_SIGNATURE" || action === "REWRITE" || action === "UNDO")
         throw new PleatError("UNSUPPORTED", `${action} does not work on ${path}.`);
       if (action === "ADD_IMPORT") return imports.push([step, index]);
       return add(path, index, await editsOf(step), subjectOf(step));
     });
+  }
+  if (moves[0]) {
+    const { planMoves } = await import("./move/move.ts");
+    adopt(await planMoves([moves[0][0], ...moves.slice(1).map(([job]) => job)]), moves[0][1]);
   }
   for (const [path, [first, ...rest]] of groupBy(imports, ([step]) => step.file.path)) {
     if (!first) continue;
@@ -143,8 +145,16 @@ export async function planPatches(
   }
   for (const [path, planned] of edits) {
     // A rename need not follow a reference into a file that the same set deletes.
-    if (!changes.some((change) => change.path === path))
-      changes.push(await editedFile(await open(path), inStackingOrder(aimed, planned), view.config));
+    if (changes.some((change) => change.path === path)) continue;
+    const file = await open(path);
+    const change = await editedFile(file, inStackingOrder(aimed, planned), view.config);
+    const tidy = await tidied(
+      view,
+      change,
+      (index) => aimed[index]?.patch.action,
+      (text) => notes.add(text),
+    );
+    changes.push(tidy ? await editedFile(file, tidy, view.config) : change);
   }
   for (const { path, before, after, ownership } of changes.filter(isEffective)) {
     requireOwnPath(view.root, path);

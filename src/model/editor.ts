@@ -1,9 +1,10 @@
 import type { Span } from "../base/positions.ts";
 import type { FileFacts, SymbolFact } from "./facts.ts";
+import type { MoveRules } from "./moving.ts";
 
 /**
  * How a language's code is changed. An editor only says where things go. The engine handles line endings,
- * indentation, grounding, directives and the syntax gate. Helpers are in `shared/editing/`.
+ * indentation, grounding, directives and the syntax gate. Helpers are in `syntax/editing/`.
  */
 export interface Editor {
   /** One level of indentation, for a file that shows none of its own. */
@@ -32,6 +33,10 @@ export interface Editor {
   groupedConstants?(text: string): GroupedConstant[];
   /** Without this, RENAME is refused: give it only where certain references are sound. */
   readonly rename?: RenameRules;
+  /** A file as the formatter of its language leaves it, where that is at hand and runs none of the project. */
+  format?(text: string, root: string): string | undefined;
+  /** Without this, MOVE is refused, and unused imports stay. */
+  readonly moving?: MoveRules;
 }
 
 export const FIELDS = [

@@ -1,15 +1,10 @@
 import { PleatError } from "../../base/errors.ts";
-import { type Span, contains, isFirstOnLine, lineEndAt, lineStartAt } from "../../base/positions.ts";
+import { type Span, contains, isFirstOnLine, lineEndAt } from "../../base/positions.ts";
 import { type IndexedSymbol, parentOf } from "../../index/outline.ts";
 import type { EditSource, TextEdit } from "../../model/editor.ts";
 import { hasFlag } from "../../model/facts.ts";
-import {
-  indentAt,
-  nextLineStart,
-  replacement,
-  skipBlanksBack,
-  skipTrivia,
-} from "../../syntax/editing/text-edits.ts";
+import { indentAt, replacement, skipBlanksBack, skipTrivia } from "../../syntax/editing/text-edits.ts";
+import { wholeLines, withBlankLines } from "../layout/removal.ts";
 import { endOfLastLine, startWithComments, withoutFarSemicolon } from "../layout/surroundings.ts";
 import type { OpenFile } from "../open-file.ts";
 import type { Step } from "./step.ts";
@@ -43,30 +38,6 @@ function requireAlone(symbol: IndexedSymbol): void {
     "UNSUPPORTED",
     `One statement declares both ${symbol.name} and ${sharer.name}. Change it with REPLACE_NODE or REPLACE_TEXT.`,
   );
-}
-
-/** With the last line's ending; at the end of a file that lacks one, with the ending before instead. */
-function wholeLines(text: string, span: Span): Span {
-  const start = lineStartAt(text, span.start);
-  const end = nextLineStart(text, span.end);
-  const isUnterminated = lineEndAt(text, span.end) === text.length;
-  return { start: isUnterminated && start > 0 ? lineEndAt(text, lineStartAt(text, start - 1)) : start, end };
-}
-
-/** Of the blank lines above and below, the wider gap stays between neighbours, and none at a block's edge. */
-function withBlankLines(text: string, span: Span): Span {
-  const lines = wholeLines(text, span);
-  const previous = skipBlanksBack(text, span.start);
-  const next = skipTrivia(text, span.end);
-  const gapStart = previous === 0 ? 0 : nextLineStart(text, previous);
-  const gapEnd = next === text.length ? next : lineStartAt(text, next);
-  if (lineEndAt(text, span.end) === text.length)
-    return { start: previous === 0 ? 0 : lineEndAt(text, previous), end: text.length };
-  const depth = indentAt(text, span.start).length;
-  const isLast = next === text.length || indentAt(text, next).length < depth;
-  const isFirst = previous === 0 || indentAt(text, previous).length < depth;
-  const isWiderBelow = gapEnd - lines.end > lines.start - gapStart;
-  return isLast || (isWiderBelow && !isFirst) ? { ...lines, start: gapStart } : { ...lines, end: gapEnd };
 }
 
 /** With the separator after it, or else the one before. */

@@ -1,6 +1,7 @@
 import { PleatError } from "../../base/errors.ts";
 import { type Span, isFirstOnLine, lineEndAt, lineStartAt, slice } from "../../base/positions.ts";
 import { type IndexedSymbol, parentOf } from "../../index/outline.ts";
+import { extractFacts } from "../../languages/registry.ts";
 import type { EditSource, TextEdit } from "../../model/editor.ts";
 import { hasFlag } from "../../model/facts.ts";
 import {
@@ -73,7 +74,8 @@ export async function insertBeside(step: Step, side: "before" | "after"): Promis
 
 export async function insertInto(step: Step): Promise<TextEdit[]> {
   const { file, excerpt } = step;
-  if (excerpt.target.is === "file") return [besideLines(step, "after")];
+  if (excerpt.target.is === "file")
+    return [besideLines({ ...step, value: (await gapAtEnd(step)) + step.value }, "after")];
   const symbol = symbolOf(step);
   const { body } = symbol;
   const text = file.visible;
@@ -90,6 +92,19 @@ export async function insertInto(step: Step): Promise<TextEdit[]> {
     ? []
     : [replacement({ start: skipBlanksBack(text, body.start), end: body.start }, `\n${indent}`)];
   return [...opened, linesAfter(text, end, gapWithin(step, symbol) + indent + fitAt(step, end, indent))];
+}
+
+/** The blank lines that are lacking between a file's last line and new code, where either is a definition. */
+async function gapAtEnd({ file: { visible, outline, editor, path }, value }: Step): Promise<string> {
+  const end = skipBlanksBack(visible, visible.length);
+  if (!outline || !editor || end === 0 || !/^\S/.test(value)) return "";
+  const [first] = (await extractFacts(outline.language, value, path)).symbols;
+  const isAfterBlock = outline
+    .childrenOf()
+    .some((symbol) => isDefinition(symbol) && symbol.end >= lineStartAt(visible, end));
+  const present = Math.max(0, visible.slice(end).split("\n").length - 2);
+  const wanted = isAfterBlock || (first && isDefinition(first)) ? (editor.topLevelGap ?? 1) : 0;
+  return "\n".repeat(Math.max(0, wanted - present));
 }
 
 function intoBraces(step: Step, source: EditSource, symbol: IndexedSymbol, body: Span): TextEdit[] {

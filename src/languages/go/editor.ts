@@ -13,7 +13,9 @@ import { emptySpanAt, skipBlanksBack } from "../../syntax/editing/text-edits.ts"
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { loadGrammar } from "../../syntax/tree-sitter.ts";
 import { groupedConstants } from "./editor/constants.ts";
+import { format } from "./editor/format.ts";
 import { addImport } from "./editor/imports.ts";
+import { movingRules } from "./editor/moving.ts";
 import { KEYWORDS, isTestFile } from "./names.ts";
 import { parseGo } from "./parse.ts";
 
@@ -42,6 +44,8 @@ export async function loadEditor(): Promise<Editor> {
       return node?.field("name")?.start === symbol.nameStart ? slotIn(source, node, part) : undefined;
     },
     addImport: (source, statement) => addImport(parse, source, statement),
+    format,
+    moving: movingRules(parse),
     groupedConstants: (text) => groupedConstants(parse, text),
     rename: {
       isValidName: (name) => /^[\p{L}_][\p{L}\p{Nd}_]*$/u.test(name) && name !== "_" && !KEYWORDS.has(name),

@@ -9,6 +9,8 @@ import {
   ofFirstDeclarator,
   parameterList,
 } from "../../syntax/walker/editor.ts";
+import { loadGrammar } from "../../syntax/tree-sitter.ts";
+import { movingRules, rankOfImport } from "./editor-moving.ts";
 import { parseJava } from "./parse.ts";
 
 const MODIFIERS = `public protected private abstract static final sealed non-sealed default synchronized native
@@ -26,8 +28,8 @@ const bases: SlotRule = (node) => {
   };
 };
 
-export function loadEditor(): Promise<Editor> {
-  return loadTableEditor({
+export async function loadEditor(): Promise<Editor> {
+  const editor = await loadTableEditor({
     grammar: "java",
     parse: parseJava,
     literals: "string_literal",
@@ -55,6 +57,9 @@ export function loadEditor(): Promise<Editor> {
       type: "import_declaration",
       preamble: "package_declaration",
       example: "import java.util.List;",
+      rankOf: rankOfImport,
     },
   });
+  const parse = await loadGrammar("java");
+  return { ...editor, moving: movingRules(parse) };
 }

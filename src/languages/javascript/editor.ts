@@ -1,5 +1,6 @@
 import type { Editor } from "../../model/editor.ts";
 import { addImport } from "./editor/imports.ts";
+import { moving } from "./editor/moving.ts";
 import { memberSeparator, slot, statementOf } from "./editor/slots.ts";
 import { literalSpans } from "./editor/tree.ts";
 
@@ -28,6 +29,7 @@ export const editor: Editor = {
   memberSeparator,
   statementOf,
   addImport,
+  moving,
   rename: {
     isValidName: (name, { parent, kind }) =>
       /^#?[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(name) &&

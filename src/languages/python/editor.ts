@@ -11,6 +11,7 @@ import {
   skipTrivia,
 } from "../../syntax/editing/text-edits.ts";
 import { addImport } from "./editor/imports.ts";
+import { moving } from "./editor/moving.ts";
 import { KEYWORDS } from "./spelling.ts";
 import { overwrite, scanLogicalLines } from "./syntax/logical-lines.ts";
 
@@ -21,6 +22,7 @@ export const editor: Editor = {
   literalSpans,
   slot,
   addImport,
+  moving,
   rename: {
     isValidName: (name) => /^[\p{ID_Start}_]\p{ID_Continue}*$/u.test(name) && !KEYWORDS.has(name),
     aliasKeyword: "as",

@@ -1,8 +1,9 @@
 import { wordSet } from "../../base/text.ts";
 import { PleatError } from "../../base/errors.ts";
-import { type Span, lineEndAt, slice } from "../../base/positions.ts";
+import { type Span, isFirstOnLine, lineEndAt, slice } from "../../base/positions.ts";
 import type { EditSource, Editor, Part, Slot, TextEdit } from "../../model/editor.ts";
 import type { SymbolFact } from "../../model/facts.ts";
+import { type Ranked, placeImports } from "../editing/import-order.ts";
 import { decoratorSlot, listSlot, modifierSlot } from "../editing/slots.ts";
 import { declarationOf, nodesOfType } from "../editing/syntax-tree.ts";
 import { emptySpanAt, indentAt, insertion, linesAfter, linesBefore } from "../editing/text-edits.ts";
@@ -33,6 +34,8 @@ export interface ImportRules {
   holder?(root: SyntaxNode): SyntaxNode;
   /** The nodes that a first import must come after. */
   readonly preamble: string;
+  /** Where the custom is to keep imports in order. */
+  readonly rankOf?: (statement: string) => Ranked;
   /** The edits that make the file import what `added` does, where it need not become a line of its own. */
   merge?(
     text: string,
@@ -117,6 +120,16 @@ function addImport(
 
   const preamble = wordSet(rules.preamble);
   const first = present[0];
+  const { rankOf } = rules;
+  if (first && rankOf && present.every(({ start }) => isFirstOnLine(text, start))) {
+    const ranked = present.map(({ start, end }) => ({ start, end, ...rankOf(text.slice(start, end)) }));
+    return placeImports(
+      text,
+      ranked,
+      lines.map((line) => ({ line, ...rankOf(line) })),
+      true,
+    );
+  }
   if (first) {
     // The first run of imports, as a later one may stand far down the file.
     const next = children.find(

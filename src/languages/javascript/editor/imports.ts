@@ -2,6 +2,12 @@ import type { ImportDeclaration, ImportDeclarationSpecifier, Node } from "oxc-pa
 import { PleatError } from "../../../base/errors.ts";
 import { slice } from "../../../base/positions.ts";
 import type { EditSource, TextEdit } from "../../../model/editor.ts";
+import {
+  type Ranked,
+  importBlock,
+  intoOrderedList,
+  placeImports,
+} from "../../../syntax/editing/import-order.ts";
 import { appendToList } from "../../../syntax/editing/lists.ts";
 import { insertion, linesAfter, replacement, skipTrivia } from "../../../syntax/editing/text-edits.ts";
 import { parseSource } from "../parse.ts";
@@ -17,14 +23,10 @@ const LEGAL_NOTICE =
 export function addImport(source: EditSource, statement: string): TextEdit[] {
   const { text, path } = source;
   const sent = parseSource(statement, path.replace(/\.c?([jt]s)$/, ".m$1"));
-  const isImport =
-    (code: string) =>
-    (node: Node): boolean =>
-      node.type === "ImportDeclaration" || REQUIRE.test(slice(code, node));
   if (
     sent.errors.length > 0 ||
     sent.program.body.length === 0 ||
-    !sent.program.body.every(isImport(statement))
+    !sent.program.body.every((node) => isImport(statement, node))
   )
     throw new PleatError(
       "INVALID_INPUT",
@@ -61,13 +63,43 @@ export function addImport(source: EditSource, statement: string): TextEdit[] {
   }
   if (added.length === 0) return edits;
 
-  const isDirective = (node: Node): boolean =>
-    node.type === "ExpressionStatement" && typeof node.directive === "string";
-  const firstCode = body.findIndex((node) => !isDirective(node) && !isImport(text)(node));
-  const last = body.slice(0, firstCode < 0 ? undefined : firstCode).at(-1);
-  const block = added.join("\n");
+  const leading = leadingStatements(text, body);
+  const neighbours = leading
+    .filter((node) => !isDirective(node))
+    .map((node) => ({ start: node.start, end: node.end, ...ranked(slice(text, node)) }));
+  const lines = added.map((line) => ({ ...ranked(line), line }));
+  // An import that is there for its effects may have to stay before all that follow it.
+  const free = neighbours.slice(neighbours.findLastIndex(({ rank }) => rank < 0) + 1);
+  if (free.length > 0 && lines.every(({ rank }) => rank >= 0))
+    return [...edits, ...placeImports(text, free, lines, false)];
+  const last = leading.at(-1);
+  const block = lines.some(({ rank }) => rank < 0) ? added.join("\n") : importBlock(lines, "");
   if (last) return [...edits, linesAfter(text, last.end, isDirective(last) ? `\n${block}` : block)];
   return [...edits, atTop(source, body[0]?.start, block)];
+}
+
+/** The directives and imports that head a file. */
+export function leadingStatements(text: string, body: readonly Node[]): Node[] {
+  const firstCode = body.findIndex((node) => !isDirective(node) && !isImport(text, node));
+  return body.slice(0, firstCode < 0 ? undefined : firstCode);
+}
+
+function isImport(text: string, node: Node): boolean {
+  return node.type === "ImportDeclaration" || REQUIRE.test(slice(text, node));
+}
+
+export function isDirective(node: Node): boolean {
+  return node.type === "ExpressionStatement" && typeof node.directive === "string";
+}
+
+/** Node's own modules, packages, the project's aliases, then relative paths. Below zero, it binds nothing. */
+function ranked(statement: string): Ranked {
+  const module = /["']([^"']*)["'][^"']*$/.exec(statement)?.[1] ?? "";
+  const kinds = [/^node:/, /^(?!@\/)[\w@]/, /^[^.]/, /^/];
+  const rank = /^(?:import\s*["']|require)/.test(statement)
+    ? -1
+    : kinds.findIndex((kind) => kind.test(module));
+  return { rank, module, key: module.toLowerCase() };
 }
 
 /** Below the comments that head the file, and above those that belong to its first statement. */
@@ -163,13 +195,13 @@ function merge(
   statement: string,
   missing: readonly ImportDeclarationSpecifier[],
 ): TextEdit[] {
-  const named = missing
-    .filter(({ type }) => type === "ImportSpecifier")
-    .map((specifier) => slice(statement, specifier));
+  const isNamed = ({ type }: Node): boolean => type === "ImportSpecifier";
+  const names = missing.filter(isNamed).map((specifier) => slice(statement, specifier));
+  const [ordered, named] = intoOrderedList(text, host.specifiers.filter(isNamed), names);
   const byDefault = missing.find(({ type }) => type === "ImportDefaultSpecifier");
   const last = host.specifiers.at(-1) as ImportDeclarationSpecifier;
   const open = text.slice(0, host.source.start).indexOf("{", host.start);
-  const edits = byDefault ? [insertion(open, `${byDefault.local.name}, `)] : [];
+  const edits = byDefault ? [insertion(open, `${byDefault.local.name}, `), ...ordered] : ordered;
   if (named.length === 0) return edits;
   if (open < 0) return [insertion(last.end, `, { ${named.join(", ")} }`)];
   const next = skipTrivia(text, Math.max(last.end, open + 1), facts.comments);

@@ -24,6 +24,17 @@ function childrenOf(node: Node): Node[] {
     .filter((value): value is Node => typeof value === "object" && value !== null && "type" in value);
 }
 
+/** Every node below one, in no order. */
+export function* nodesIn(root: Node): Generator<[node: Node, parent: Node]> {
+  const pending = [root];
+  for (let parent = pending.pop(); parent; parent = pending.pop()) {
+    for (const child of childrenOf(parent)) {
+      yield [child, parent];
+      pending.push(child);
+    }
+  }
+}
+
 /** The nodes that hold a span, outermost first. */
 export function nodesAround(program: Program, span: Span): Node[] {
   const holds = (node: Node): boolean => contains(node, span);

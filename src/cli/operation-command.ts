@@ -1,13 +1,11 @@
 import { type Command, Option } from "commander";
 import type * as z from "zod";
 import { PleatError } from "../base/errors.ts";
-import type { Progress } from "../index/progress.ts";
 import { Engine } from "../operations/engine.ts";
 import { fieldType } from "../operations/input.ts";
 import type { Operation } from "../operations/operation.ts";
 import { render } from "../read/budget.ts";
 import { decodeFile } from "../workspace/encoding.ts";
-import { tuneCompilerFor } from "./compiler-tuning.ts";
 import { EXIT, print, usesColour } from "./output.ts";
 import { progressBar } from "./progress-bar.ts";
 
@@ -72,12 +70,8 @@ async function runOperation(
   const engine = new Engine({ project, surface: "cli", mayRun: true });
   const format = json ? "json" : "text";
   const bar = progressBar();
-  const onProgress = (progress: Progress): void => {
-    tuneCompilerFor(progress);
-    bar.update(progress);
-  };
   try {
-    const answer = await engine.invoke(operation, input, { format, onProgress }).finally(bar.clear);
+    const answer = await engine.invoke(operation, input, { format, onProgress: bar.update }).finally(bar.clear);
     const text = render(answer, format);
     print((!json && usesColour() && operation.cli?.decorate?.(text)) || text);
     return answer.isNegative ? EXIT.negative : EXIT.done;

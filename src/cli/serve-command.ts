@@ -1,12 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { PleatError } from "../base/errors.ts";
-import { TOOLSET_NAMES, type ToolsetName, isFreeStanding } from "../compat/toolsets.ts";
+import { TOOLSET_NAMES, type ToolsetName } from "../compat/toolsets.ts";
 import type { HttpOptions } from "../mcp/http.ts";
 import { type CommonOptions, addVerb } from "./operation-command.ts";
 import { print } from "./output.ts";
 
 interface ServeFlags extends CommonOptions {
   readonly toolset?: ToolsetName[];
+  readonly cwd?: string;
   readonly allowRoot?: string[];
   readonly allowRun?: boolean;
   readonly transport: "stdio" | "http" | "sse";
@@ -23,7 +24,8 @@ export function addServe(program: Command): void {
       "A comma list of core (default), salc, shrinker and honest, or all; shrinker and honest imply --allow-run",
       parseToolsets,
     )
-    .option("--allow-root <path...>", "Further folders in which shrinker and honest may open projects")
+    .option("--cwd <path>", "Find the project from this folder, as if started there")
+    .option("--allow-root <path...>", "Further folders in which a call may name a project")
     .option("--allow-run", "Let tools run the project's linter, type checker and tests")
     .addOption(
       new Option("--transport <name>", "How clients connect")
@@ -39,13 +41,10 @@ export function addServe(program: Command): void {
       delete process.env.PLEAT_TOKEN;
       const http = httpOptions(flags, (key) => command.getOptionValueSource(key) === "cli");
       const { project, toolset: toolsets = ["core"], allowRoot: allowedRoots = [], allowRun = false } = flags;
-      if (allowedRoots.length > 0 && !toolsets.some(isFreeStanding))
-        throw new PleatError(
-          "INVALID_INPUT",
-          "--allow-root is for --toolset shrinker or honest. Use --project.",
-        );
+      if (allowedRoots.length > 0 && toolsets.every((name) => name === "salc"))
+        throw new PleatError("INVALID_INPUT", "The salc tools serve one project. Use --project, not --allow-root.");
       const { serve } = await import("../mcp/serve.ts");
-      await serve({ project, toolsets, allowedRoots, mayRun: allowRun, http });
+      await serve({ project, cwd: flags.cwd, toolsets, allowedRoots, mayRun: allowRun, http });
     });
 }
 

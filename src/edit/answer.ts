@@ -1,5 +1,6 @@
 import type { IndexView } from "../index/view.ts";
 import type { Answer } from "../read/answer.ts";
+import { worktreesOf } from "../workspace/worktrees.ts";
 import { type Dangling, stillBroken } from "./broken.ts";
 import type { Committed } from "./commit/commit.ts";
 import { Journal } from "./commit/journal.ts";
@@ -47,6 +48,7 @@ export async function answerOf(
   const result: Omit<PatchResult, "nodes"> = {
     status: committed ? "applied" : isUnchanged ? "unchanged" : verdict?.passed ? "validated" : "proposed",
     ...(id !== undefined && { id }),
+    ...(worktreesOf(call.root).length > 1 && { root: call.root }),
     ...(written[0] && { content_hash: written[0].node.content_hash }),
     files: changes.map((change, index) => ({
       ...changedFile(change),

@@ -12,6 +12,8 @@ export interface PatchResult {
   status: "applied" | "proposed" | "validated" | "unchanged";
   /** The change set, for `undo`; or the proposal, for `proposal`. */
   id?: string;
+  /** Where the repository has several worktrees: the one that the patch is for. */
+  root?: string;
   /** That of the first node. */
   content_hash?: string;
   nodes: WrittenNode[];
@@ -42,7 +44,7 @@ export function renderResult(
   const lines = diff ? [diff.replace(/\n$/, "")] : [];
   if (status === "applied" || status === "unchanged") {
     const caveat = validation?.verdict === "inconclusive" ? " (not validated)" : "";
-    lines.push(status === "applied" ? `applied ${id}${caveat}` : "unchanged");
+    lines.push(status === "applied" ? `applied ${id}${result.root ? ` in ${result.root}` : ""}${caveat}` : "unchanged");
     for (const { path, name, start_line, end_line, content_hash } of nodes) {
       const isSymbol = name !== path && !name.startsWith(`${path}:`);
       lines.push(`${path}:${lineRange(start_line, end_line)}${isSymbol ? ` ${name}` : ""} ${content_hash}`);

@@ -59,14 +59,17 @@ export class IncomingText {
   }
 }
 
+/** The messages of a batch, which protocol 2025-03-26 allows; undefined for anything else. */
+export function batchOf(value: unknown): Reading<JSONRPCMessage>[] | undefined {
+  return Array.isArray(value) && value.length > 0 ? value.map(asMessage) : undefined;
+}
+
 export function asMessage(value: unknown): Reading<JSONRPCMessage> {
   try {
     return { value: parseJSONRPCMessage(value) };
   } catch {
     const id = typeof value === "object" && value !== null && "id" in value ? value.id : null;
-    const message = Array.isArray(value)
-      ? "Batches are not part of MCP. Send one message at a time."
-      : 'The message is not a JSON-RPC request. Send {"jsonrpc": "2.0", "id", "method", "params": {…}}.';
+    const message = Array.isArray(value) ? "Only protocol 2025-03-26 has batches, of one message or more. Send one at a time." : 'The message is not a JSON-RPC request. Send {"jsonrpc": "2.0", "id", "method", "params": {…}}.';
     const isUsable = typeof id === "string" || typeof id === "number";
     return { refusal: refusal(ProtocolErrorCode.InvalidRequest, message, isUsable ? id : null) };
   }

@@ -1,16 +1,17 @@
 import type { Server } from "@modelcontextprotocol/server";
 import { type ToolsetName, isFreeStanding } from "../compat/toolsets.ts";
-import { Engine } from "../operations/engine.ts";
 import type { HttpOptions } from "./http.ts";
+import { Projects } from "./projects.ts";
 import { createServer } from "./server.ts";
 import { serveOverStdio } from "./stdio.ts";
 import { openToolset } from "./toolsets.ts";
 
 export interface ServeOptions {
   readonly project: string | undefined;
+  readonly cwd: string | undefined;
   readonly mayRun: boolean;
   readonly toolsets: readonly ToolsetName[];
-  /** Further folders in which the tools that choose their own project may open one. */
+  /** Further folders in which a call may name a project. */
   readonly allowedRoots: readonly string[];
   /** Without it, the server speaks over stdio. */
   readonly http: HttpOptions | undefined;
@@ -21,22 +22,24 @@ export async function serve(options: ServeOptions): Promise<void> {
   const { project, toolsets, allowedRoots, http } = options;
   const needsNoProject = toolsets.some(isFreeStanding);
   const mayRun = options.mayRun || needsNoProject;
-  // Some clients pass their placeholder through unexpanded.
-  const given = [project, process.env.CLAUDE_PROJECT_DIR].find((path) => path && !/^\$\{.*\}$/.test(path));
-  let engine: Engine | undefined;
-  const openEngine = (): Engine => (engine ??= new Engine({ project: given, surface: "mcp", mayRun }));
-  const host = { project: openEngine, allowedRoots };
-  const opened = await Promise.all(toolsets.map((name) => openToolset(name, host, mayRun)));
+  const cwd = expanded(options.cwd) ?? expanded(process.env.CLAUDE_PROJECT_DIR) ?? process.cwd();
+  const projects = new Projects({ project: expanded(project), cwd, allowedRoots, mayRun });
+  const opened = await Promise.all(toolsets.map((name) => openToolset(name, projects, allowedRoots, mayRun)));
   const tools = opened.flatMap((toolset) => toolset.tools);
   const instructions = opened.map((toolset) => toolset.instructions).join("\n");
-  const factory = (): Server => createServer(tools, instructions);
+  const factory = (): Server => createServer(tools, instructions, projects);
   try {
     if (http) {
       // A person starts this one, and should hear of a wrong root now.
-      if (!needsNoProject) openEngine();
+      if (!needsNoProject) projects.own();
       await (await import("./http.ts")).serveOverHttp(factory, http);
     } else await serveOverStdio(factory);
   } finally {
-    await Promise.all([engine?.close(), ...opened.map(async (toolset) => toolset.close?.())]);
+    await Promise.all([projects.close(), ...opened.map(async (toolset) => toolset.close?.())]);
   }
+}
+
+/** Some clients pass their placeholder through unexpanded. */
+function expanded(path: string | undefined): string | undefined {
+  return path && !/^\$\{.*\}$/.test(path) ? path : undefined;
 }

@@ -5,9 +5,12 @@ import {
   type ServerContext,
   type ToolAnnotations,
 } from "@modelcontextprotocol/server";
+import { CLIENT_ARGUMENTS } from "../base/client-arguments.ts";
 import { packageVersion } from "../base/installation.ts";
 import { failureText } from "../compat/tool.ts";
 import type { Progress, RefreshOptions } from "../index/progress.ts";
+import type { Projects } from "./projects.ts";
+import { offeredFolders } from "./roots.ts";
 import type { ObjectSchema } from "./tool-schema.ts";
 
 export interface Tool {
@@ -17,11 +20,11 @@ export interface Tool {
   readonly description: string;
   readonly inputSchema: ObjectSchema;
   readonly annotations: ToolAnnotations;
-  call(input: unknown, options: RefreshOptions): Promise<string>;
+  call(input: Record<string, unknown>, options: RefreshOptions): Promise<string>;
 }
 
 /** Holds no state, as the SDK may make one for each request. */
-export function createServer(tools: readonly Tool[], instructions: string): Server {
+export function createServer(tools: readonly Tool[], instructions: string, projects: Projects): Server {
   const server = new Server(
     { name: "pleat", version: packageVersion() },
     { capabilities: { tools: {} }, instructions },
@@ -42,9 +45,15 @@ export function createServer(tools: readonly Tool[], instructions: string): Serv
         `Unknown tool ${params.name}. The tools are ${tools.map(({ name }) => name).join(", ")}.`,
       );
     }
+    if (projects.needsRoots) {
+      const folders = offeredFolders(server, context);
+      if (!Array.isArray(folders)) return folders;
+      projects.offer(folders);
+    }
+    const input = Object.entries(params.arguments ?? {}).filter(([key]) => !CLIENT_ARGUMENTS.has(key));
     // Text alone: given structured content too, several clients show the model only that.
     try {
-      const text = await tool.call(params.arguments, {
+      const text = await tool.call(Object.fromEntries(input), {
         signal: context.mcpReq.signal,
         onProgress: progressReporter(context),
       });

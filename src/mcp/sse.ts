@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Server, Transport } from "@modelcontextprotocol/server";
 import { SSEServerTransport } from "@modelcontextprotocol/server-legacy/sse";
 import { type Endpoint, readJson, refuse } from "./http-endpoint.ts";
-import { asMessage } from "./incoming.ts";
+import { asMessage, batchOf } from "./incoming.ts";
 
 const STREAM_PATH = "/sse";
 const MESSAGE_PATH = "/messages";
@@ -32,9 +32,10 @@ export function serverSentEvents(createServer: () => Server): Endpoint {
     if (body === undefined) return;
     const transport = streams.get(url.searchParams.get("sessionId") ?? "");
     if (!transport) return refuse(response, 404, `That stream has ended. Open ${STREAM_PATH} again.`);
-    const reading = asMessage(body);
-    if ("refusal" in reading) return refuse(response, 400, reading.refusal);
-    await transport.handleMessage(reading.value);
+    const readings = batchOf(body) ?? [asMessage(body)];
+    const [refused] = readings.filter((reading) => "refusal" in reading);
+    if (refused) return refuse(response, 400, refused.refusal);
+    for (const reading of readings) if ("value" in reading) await transport.handleMessage(reading.value);
     response.writeHead(202).end();
   }
 

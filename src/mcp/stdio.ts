@@ -1,9 +1,11 @@
 import type { JSONRPCMessage, Server, Transport } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { IncomingText, type Refusal, asMessage } from "./incoming.ts";
+import { SharedBatches } from "../base/batches.ts";
+import { IncomingText, type Reading, type Refusal, asMessage, batchOf } from "./incoming.ts";
 import { logProblem, parentGone, signalled } from "./lifetime.ts";
 
 const LINE_FEED = 0x0a;
+const BATCHING_PROTOCOL = "2025-03-26";
 
 /** Serves both protocol eras, until the client goes away. */
 export async function serveOverStdio(createServer: () => Server): Promise<void> {
@@ -26,8 +28,10 @@ class LineTransport implements Transport {
   readonly finished = new Promise<void>((resolve) => (this.#finish = resolve));
   /** A list, since requests that are piped in by hand often share an id. */
   readonly #unanswered: unknown[] = [];
+  readonly #batches = new SharedBatches((batch) => process.stdout.write(`${batch}\n`));
   #line = new IncomingText();
   #hasInputEnded = false;
+  #takesBatches = false;
 
   async start(): Promise<void> {
     process.stdin.on("data", (chunk: Buffer) => this.#read(chunk));
@@ -36,8 +40,9 @@ class LineTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    this.#write(message);
-    if (!("method" in message)) this.#settle(message.id);
+    if ("method" in message) return this.#write(message);
+    if (!this.#batches.settle(JSON.stringify(message.id), JSON.stringify(message))) this.#write(message);
+    this.#settle(message.id);
   }
 
   async close(): Promise<void> {
@@ -59,16 +64,30 @@ class LineTransport implements Transport {
     const parsed = this.#line.parse();
     this.#line = new IncomingText();
     if (!parsed) return;
+    const batch = "value" in parsed && this.#takesBatches ? batchOf(parsed.value) : undefined;
+    if (batch) return this.#deliverBatch(batch);
     const reading = "value" in parsed ? asMessage(parsed.value) : parsed;
     if ("refusal" in reading) this.#write(reading.refusal);
     else this.#deliver(reading.value);
   }
 
+  #deliverBatch(batch: readonly Reading<JSONRPCMessage>[]): void {
+    const messages = batch.flatMap((reading) => ("value" in reading ? reading.value : []));
+    this.#batches.open(
+      batch.flatMap((reading) => ("refusal" in reading ? JSON.stringify(reading.refusal) : [])),
+      messages.flatMap((message) => ("method" in message && "id" in message ? JSON.stringify(message.id) : [])),
+    );
+    for (const message of messages) this.#deliver(message);
+  }
+
   #deliver(message: JSONRPCMessage): void {
     if ("method" in message) {
+      if (message.method === "initialize") this.#takesBatches = message.params?.protocolVersion === BATCHING_PROTOCOL;
       // A cancelled request gets no answer, and a subscription gets its own only when we close.
-      if (message.method === "notifications/cancelled") this.#settle(message.params?.requestId);
-      else if ("id" in message && message.method !== "subscriptions/listen")
+      if (message.method === "notifications/cancelled") {
+        this.#batches.settle(JSON.stringify(message.params?.requestId));
+        this.#settle(message.params?.requestId);
+      } else if ("id" in message && message.method !== "subscriptions/listen")
         this.#unanswered.push(message.id);
     }
     this.onmessage?.(message);

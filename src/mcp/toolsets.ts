@@ -1,7 +1,8 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/server";
-import type { ForeignTool, Host } from "../compat/tool.ts";
+import type { ForeignTool } from "../compat/tool.ts";
 import { FOREIGN_TOOLSETS, type ToolsetName } from "../compat/toolsets.ts";
 import { CORE_INSTRUCTIONS, coreTools } from "./core-tools.ts";
+import type { Projects } from "./projects.ts";
 import type { Tool } from "./server.ts";
 import { toolSchema } from "./tool-schema.ts";
 
@@ -20,10 +21,10 @@ const ANNOTATIONS: Readonly<Record<ForeignTool["effect"], ToolAnnotations>> = {
 };
 
 /** It opens no project: that waits for the first call. */
-export async function openToolset(name: ToolsetName, host: Host, mayRun: boolean): Promise<OpenToolset> {
+export async function openToolset(name: ToolsetName, projects: Projects, allowedRoots: readonly string[], mayRun: boolean): Promise<OpenToolset> {
   if (name === "core")
-    return { tools: coreTools(() => host.project(), mayRun), instructions: CORE_INSTRUCTIONS };
-  const toolset = await FOREIGN_TOOLSETS[name](host);
+    return { tools: coreTools(projects, mayRun), instructions: CORE_INSTRUCTIONS };
+  const toolset = await FOREIGN_TOOLSETS[name]({ project: () => projects.own(), allowedRoots });
   const tools = toolset.tools.map((tool) => ({
     ...tool,
     inputSchema: toolSchema(tool.input),

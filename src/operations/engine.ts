@@ -6,6 +6,7 @@ import { ProjectIndex } from "../index/project-index.ts";
 import type { IndexView } from "../index/view.ts";
 import { type Answer, asLadder } from "../read/answer.ts";
 import { type Format, fitErrorToBudget, fitToBudget } from "../read/budget.ts";
+import { requireOneProject } from "../read/repositories.ts";
 import { recordShown } from "../store/grounding.ts";
 import { repositoryIdentity } from "../store/identity.ts";
 import { hasPendingChange } from "../store/journal-location.ts";
@@ -33,6 +34,8 @@ export interface EngineOptions {
   readonly repositoryId?: string | undefined;
   readonly surface: Surface;
   readonly mayRun: boolean;
+  /** To share with other engines, in place of one of its own. */
+  readonly session?: Session;
 }
 
 export interface CallOptions {
@@ -63,9 +66,9 @@ export class Engine {
   #config: Config | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor({ project, cwd = process.cwd(), repositoryId, surface, mayRun }: EngineOptions) {
+  constructor({ project, cwd = process.cwd(), repositoryId, surface, mayRun, session }: EngineOptions) {
     this.root = findRoot(project, cwd);
-    this.session = { surface, mayRun, patchesApplied: 0 };
+    this.session = session ?? { surface, mayRun, patchesApplied: 0 };
     this.#cwd = surface === "cli" ? realpathSync.native(cwd) : undefined;
     this.#repositoryId = repositoryId;
     this.#usage = new UsageRecorder(surface, (work) => this.#enqueue(() => this.#lendStorage(work)));
@@ -181,12 +184,12 @@ export class Engine {
       format: options.format,
       budget,
       signal: options.signal,
-      view: () => (view ??= index.refresh(config, options)),
+      view: () => (view ??= index.refresh(config, options).then(requireOneProject)),
       peek: () => index.peek(config),
       reindex: (paths) => {
         if (paths === "all") index.discard();
         else index.doubt(paths);
-        return (view = index.refresh(config, options));
+        return (view = index.refresh(config, options).then(requireOneProject));
       },
       forbidRetry,
       whenIdle: (work) => {

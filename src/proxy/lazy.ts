@@ -1,4 +1,5 @@
 // Answers the requests that `--lazy` takes over.
+import { CLIENT_ARGUMENTS } from "../base/client-arguments.ts";
 import type { CatalogReader } from "./catalog-reader.ts";
 import { type ToolFilter, hiddenToolMessage } from "./filter.ts";
 import { CALL_TOOL, DESCRIBE_TOOL, indexOf, lazyTools } from "./lazy-index.ts";
@@ -89,7 +90,7 @@ function unwrapCall(request: Request, { filter, answer }: LazyContext): RawJson 
   const name = nameOf(call);
   if (name === undefined) return refuse(`${CALL_TOOL} needs "name", a tool listed by ${DESCRIBE_TOOL}.`);
   if (filter?.(name) === false) return refuse(hiddenToolMessage(name));
-  const stray = membersOf(call).find(({ key }) => key !== "name" && key !== "arguments");
+  const stray = membersOf(call).find(({ key }) => key !== "name" && key !== "arguments" && !CLIENT_ARGUMENTS.has(key));
   if (stray !== undefined) return refuse(`Put ${stray.rawKey} inside "arguments".`);
 
   const given = field(call, "arguments") ?? "null";

@@ -1,6 +1,6 @@
 // Decides what becomes of each line. It knows nothing of processes or streams.
 import { constants } from "node:buffer";
-import { SharedBatches } from "./batches.ts";
+import { SharedBatches } from "../base/batches.ts";
 import { CatalogReader } from "./catalog-reader.ts";
 import { type ToolFilter, ambiguityOf, hiddenToolMessage } from "./filter.ts";
 import { handleLazyRequest, isLazyRequest } from "./lazy.ts";

@@ -1,11 +1,11 @@
 import { LANGUAGES } from "../languages/registry.ts";
 import { isFields, valueAt } from "./formats/format.ts";
 import { insertJson, json, removeJson } from "./formats/json.ts";
-import { launchCommand, shellLine } from "./launch.ts";
+import { COMMAND } from "./launch.ts";
 import { SERVER_NAME } from "./registration.ts";
 
 export const LOCKDOWN_FILE = ".claude/settings.json";
-/** The hook names paths of this machine, so it stays out of the settings that a team shares. */
+/** A teammate without Pleat would see the hook fail after each edit, so it stays out of the shared settings. */
 export const HOOK_FILE = ".claude/settings.local.json";
 
 const DENY = ["permissions", "deny"];
@@ -35,8 +35,8 @@ export function withoutLockdown(text: string): string {
   return withoutOurRules(allowed < 0 ? text : removeJson(text, [...ALLOW, allowed]), () => true);
 }
 
-export function withHook(text: string, root: string): string {
-  const command = shellLine([...launchCommand(), "hook", "--project", root]);
+export function withHook(text: string, flags: readonly string[]): string {
+  const command = [COMMAND, "hook", ...flags].join(" ");
   if (ourHooks(text).some((hook) => hook.command === command)) return text;
   const hooks = [{ type: "command", command, timeout: HOOK_SECONDS }];
   return insertJson(withoutHook(text), [...HOOKS, -1], { matcher: "Edit|MultiEdit|Write", hooks });
@@ -46,13 +46,13 @@ export function withoutHook(text: string): string {
   return ourHooks(text).reduceRight((rest, { path }) => removeJson(rest, path), text);
 }
 
-function ourHooks(text: string): { command: string; path: (string | number)[] }[] {
+export function ourHooks(text: string): { command: string; path: (string | number)[] }[] {
   return listAt(text, HOOKS).flatMap((group, at) => {
     const hooks: unknown[] = isFields(group) && Array.isArray(group.hooks) ? group.hooks : [];
     return hooks.flatMap((hook, index) => {
       const command = isFields(hook) && typeof hook.command === "string" ? hook.command : "";
       const path = hooks.length === 1 ? [...HOOKS, at] : [...HOOKS, at, "hooks", index];
-      return /[\\/]pleat\.js["']? hook --project /.test(command) ? { command, path } : [];
+      return /^pleat hook\b|[\\/]pleat\.js["']? hook --project /.test(command) ? { command, path } : [];
     });
   });
 }

@@ -18,18 +18,20 @@ export interface Client {
   readonly projectConfig?: string;
   /** The config for all of the user's projects, where it is one that we may write. */
   userConfig?(): Place;
-  /** How a server in the user's config learns its project, where that is not by its working directory. */
-  userProject?(root: string): string;
+  /** The placeholder for the open folder, where the client may start a server somewhere else. */
+  readonly workspace?: string;
+  /** Its one config serves all projects and has no such placeholder, so the entry must name one. */
+  readonly isPinned?: boolean;
   /** What its entry needs beside the command. */
   fields?(): Fields;
 }
 
-export const AGENTS_RULES: RulesFile = { path: "AGENTS.md" };
+export const AGENTS_RULES: RulesFile = { path: "AGENTS.md", displaces: ["CLAUDE.md", ".cursorrules"] };
 
 export const CLAUDE: Client = {
   name: "claude",
   title: "Claude Code",
-  rules: { path: "CLAUDE.md" },
+  rules: { path: "CLAUDE.md", displaces: ["AGENTS.md"], hasImports: true },
   format: json,
   key: "mcpServers",
   projectConfig: ".mcp.json",
@@ -46,8 +48,7 @@ export const CURSOR: Client = {
   key: "mcpServers",
   projectConfig: ".cursor/mcp.json",
   userConfig: () => inHome(".cursor/mcp.json"),
-  // It may start the server in the home directory.
-  userProject: () => "${workspaceFolder}",
+  workspace: "${workspaceFolder}",
 };
 
 export const CLIENTS: readonly Client[] = [
@@ -78,7 +79,7 @@ export const CLIENTS: readonly Client[] = [
     format: json,
     key: "mcpServers",
     projectConfig: ".gemini/settings.json",
-    userConfig: () => inHome(".gemini/settings.json"),
+    userConfig: () => inOwnHome(process.env.GEMINI_CLI_HOME, "", ".gemini/settings.json"),
   },
   {
     name: "windsurf",
@@ -87,7 +88,7 @@ export const CLIENTS: readonly Client[] = [
     format: json,
     key: "mcpServers",
     userConfig: () => inHome(".codeium/windsurf/mcp_config.json"),
-    userProject: (root) => root,
+    isPinned: true,
   },
   {
     name: "hermes",
@@ -96,7 +97,7 @@ export const CLIENTS: readonly Client[] = [
     format: yaml,
     key: "mcp_servers",
     userConfig: () => inOwnHome(process.env.HERMES_HOME, ".hermes", "config.yaml"),
-    userProject: (root) => root,
+    isPinned: true,
     // Hermes does not pass this on to its servers.
     fields: () => (process.env.HERMES_HOME ? { env: { HERMES_HOME: resolve(process.env.HERMES_HOME) } } : {}),
   },

@@ -10,6 +10,7 @@ import { noticesIn } from "../operations/notices.ts";
 import { OPERATIONS } from "../operations/registry.ts";
 import { relativeToRoot } from "../workspace/containment.ts";
 import { enclosingWorkTree, findRoot } from "../workspace/root.ts";
+import { worktreesOf } from "../workspace/worktrees.ts";
 
 export interface HookOutput {
   hookSpecificOutput: { hookEventName: "PostToolUse"; additionalContext: string };
@@ -38,7 +39,7 @@ export async function answerHook(
     return undefined;
   }
   const file = realpathSync.native(resolve(cwd, given));
-  const root = rootOf(file, findRoot(project, cwd));
+  const root = rootOf(file, findRoot(project, (project && process.env.CLAUDE_PROJECT_DIR) || cwd));
   const lines = root === undefined ? [] : await remarksOn(root, file);
   if (lines.length === 0) return undefined;
   return { hookSpecificOutput: { hookEventName: "PostToolUse", additionalContext: lines.join("\n") } };
@@ -66,10 +67,11 @@ function parseEvent(input: string): z.output<typeof hookEvent> {
   }
 }
 
-/** A work tree within the project is a project of its own. A file outside it is none of our business. */
+/** A work tree within the project, or of its repository, is a project of its own. Other files are none of our business. */
 function rootOf(file: string, project: string): string | undefined {
-  if (relativeToRoot(project, file) === undefined) return undefined;
   const tree = enclosingWorkTree(dirname(file));
+  if (tree && tree !== enclosingWorkTree(project) && worktreesOf(project).includes(tree)) return tree;
+  if (relativeToRoot(project, file) === undefined) return undefined;
   return tree !== undefined && relativeToRoot(project, tree) !== undefined ? tree : project;
 }
 

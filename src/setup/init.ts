@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
+import { builtFile } from "../base/installation.ts";
 import type { RefreshOptions } from "../index/progress.ts";
 import { Engine } from "../operations/engine.ts";
 import { OPERATIONS } from "../operations/registry.ts";
@@ -16,10 +17,10 @@ import {
   withoutLockdown,
 } from "./claude-settings.ts";
 import { AGENTS_RULES, CLAUDE, CLIENTS, CURSOR, type Client, clientsNamed } from "./clients.ts";
-import { launchCommand, shellLine, typedCommand } from "./launch.ts";
+import { COMMAND, isCommandOnPath, launchCommand, shellLine, typedCommand } from "./launch.ts";
 import { SERVER_NAME, withServer, withoutServer } from "./registration.ts";
 import { type RulesFile, withRules, withoutRules } from "./rules.ts";
-import { type FileOutcome, type Place, editUserFile, inProject } from "./user-files.ts";
+import { type FileOutcome, type Place, editUserFile, inProject, readUserFile } from "./user-files.ts";
 
 export interface InitOptions {
   readonly project?: string;
@@ -45,7 +46,7 @@ export interface InitResult {
 interface Step {
   readonly place: Place;
   readonly edit: (text: string) => string;
-  readonly note?: string;
+  readonly note?: string | undefined;
 }
 
 export async function init(options: InitOptions, refresh: RefreshOptions): Promise<Answer<InitResult>> {
@@ -57,7 +58,7 @@ export async function init(options: InitOptions, refresh: RefreshOptions): Promi
 
   const done = steps.map((step) => ({ step, outcome: editUserFile(step.place, step.edit, dryRun) }));
   const files = done.map(({ outcome }) => outcome).filter(({ action }) => !remove || action !== "unchanged");
-  const notes = done.flatMap(({ step, outcome }) => (outcome.action === "skipped" ? [] : (step.note ?? [])));
+  const notes = [...new Set(done.flatMap(({ step, outcome }) => (outcome.action === "skipped" ? [] : (step.note ?? []))))];
   if (!remove) notes.push(...registrationAdvice(named, options));
   const data = { root, dry_run: dryRun, index, files, notes };
   return { data, text: describe(data), isNegative: files.some(({ action }) => action === "skipped") };
@@ -65,31 +66,45 @@ export async function init(options: InitOptions, refresh: RefreshOptions): Promi
 
 function setUpSteps(root: string, named: readonly Client[], options: InitOptions): Step[] {
   const { projectMcp, lockdown, hook, force = false } = options;
-  const command = typedCommand();
   const rules = rulesOf(named.length > 0 ? named : [CLAUDE, CURSOR]);
   if (existsSync(join(root, AGENTS_RULES.path))) rules.add(AGENTS_RULES);
   const steps = [...rules].map((file): Step => ({
     place: inProject(root, file.path),
-    edit: (text) => withRules(text, file, command),
+    edit: (text) => withRules(text, file, (path) => readUserFile(inProject(root, path)).text),
   }));
+  // Without a flag, a server in this folder would take the whole repository.
+  const isPart = findRoot(undefined, root) !== root;
   for (const client of named.length === 0 && projectMcp ? [CLAUDE] : named) {
     const place = configOf(client, root, projectMcp);
-    const project = place.isInProject ? root : client.userProject?.(root);
-    const isPinned = !place.isInProject && project === root;
+    const words = place.isInProject
+      ? [COMMAND, "serve", ...(isPart ? ["--project", client.workspace ?? "."] : workspaceFlags(client))]
+      : [...launchCommand(), "serve", ...(client.isPinned ? ["--project", root] : workspaceFlags(client))];
+    const pinned = `${client.title} has one config for all projects, and its entry names this one. Run init in another to switch.`;
     steps.push({
       place,
-      edit: (text) => withServer(text, client, project, force),
-      ...(isPinned && {
-        note: `${client.title} has one config for all projects, and its entry names this one. Run init in another to switch.`,
-      }),
+      edit: (text) => withServer(text, client, words, force),
+      note: place.isInProject ? pathAdvice() : client.isPinned ? pinned : undefined,
     });
   }
   if (lockdown) {
     const { languages } = loadConfig(root);
     steps.push({ place: inProject(root, LOCKDOWN_FILE), edit: (text) => withLockdown(text, languages) });
   }
-  if (hook) steps.push({ place: inProject(root, HOOK_FILE), edit: (text) => withHook(text, root) });
+  if (hook) {
+    const edit = (text: string): string => withHook(text, isPart ? ["--project", "."] : []);
+    steps.push({ place: inProject(root, HOOK_FILE), edit, note: pathAdvice() });
+  }
   return steps;
+}
+
+function workspaceFlags({ workspace }: Client): string[] {
+  return workspace === undefined ? [] : ["--cwd", workspace];
+}
+
+function pathAdvice(): string | undefined {
+  if (isCommandOnPath()) return undefined;
+  const install = shellLine(["npm", "install", "--global", resolve(builtFile("pleat.js"), "../..")]);
+  return `The project's config starts Pleat as ${COMMAND}, which is not on the PATH yet. Put it there:\n  ${install}`;
 }
 
 /** Flags narrow what is removed. The user's own configs are touched only for a client that is named. */

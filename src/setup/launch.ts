@@ -9,11 +9,17 @@ export function launchCommand(): [node: string, script: string] {
   return [link ?? process.execPath, builtFile("pleat.js")];
 }
 
+/** A project's files are shared with teammates and worktrees, so they start Pleat by this name alone. */
+export const COMMAND = "pleat";
+
+export function isCommandOnPath(): boolean {
+  // npm puts that folder on the PATH of its own scripts only.
+  return findExecutable([COMMAND])?.includes("node_modules") === false;
+}
+
 /** What to type in a shell to start this installation. */
 export function typedCommand(): string {
-  const found = onPath("pleat", builtFile("pleat.cjs"));
-  // npm puts that folder on the PATH of its own scripts only.
-  return found && !found.includes("node_modules") ? "pleat" : shellLine(launchCommand());
+  return isCommandOnPath() && onPath(COMMAND, builtFile("pleat.cjs")) ? COMMAND : shellLine(launchCommand());
 }
 
 export function isPleatScript(word: unknown): boolean {

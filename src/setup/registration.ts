@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Client } from "./clients.ts";
 import { type Fields, isFields } from "./formats/format.ts";
-import { isPleatScript, launchCommand } from "./launch.ts";
+import { COMMAND, isPleatScript } from "./launch.ts";
 
 export const SERVER_NAME = "pleat";
 
-/** The text with this installation as its `pleat` server. Flags and fields that the user added stay. */
+/** The text with a `pleat` server that `words` start. Flags and fields that the user added stay. */
 export function withServer(
   text: string,
   client: Client,
-  project: string | undefined,
+  words: readonly string[],
   force: boolean,
 ): string {
   const old = serverIn(text, client);
@@ -17,8 +17,7 @@ export function withServer(
   if (old && !flags && !force) {
     throw new Error(`its "${SERVER_NAME}" entry starts something else; --force replaces it`);
   }
-  const [command, script] = launchCommand();
-  const args = [script, "serve", ...withProject(flags ?? [], project)];
+  const [command, ...args] = [...words, ...usersFlags(flags ?? [], words)];
   const entry = { ...client.fields?.(), ...(flags && old), command, args };
   if (isSameData(entry, old)) return text;
   const { format, key } = client;
@@ -55,11 +54,11 @@ function serveFlagsOf(entry: Fields | undefined): string[] | undefined {
   return (at === 1 || at === 2) && isPleatScript(words[at - 1]) ? words.slice(at + 1) : undefined;
 }
 
-function withProject(flags: readonly string[], project: string | undefined): readonly string[] {
-  if (project === undefined) return flags;
-  const at = flags.indexOf("--project");
-  if (at >= 0) return flags.toSpliced(at + 1, 1, project);
-  return ["--project", project, ...flags.filter((flag) => !flag.startsWith("--project="))];
+/** All but the flags by which `init` says where the project is. A user's own choice stands where ours says nothing. */
+function usersFlags(flags: readonly string[], words: readonly string[]): string[] {
+  const isLocation = (flag = ""): boolean => /^--(?:project|cwd)(?:=|$)/.test(flag);
+  if (words[0] !== COMMAND && !words.some((word) => isLocation(word))) return [...flags];
+  return flags.filter((flag, at) => !isLocation(flag) && !/^--(?:project|cwd)$/.test(flags[at - 1] ?? ""));
 }
 
 /** A splice counts only if the file then says just what it said before, but for our entry. */

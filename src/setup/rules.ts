@@ -1,3 +1,4 @@
+import { slice } from "../base/positions.ts";
 import { appendParagraph, inStyleOf, removeParagraph, splice } from "./formats/format.ts";
 
 /** A file of standing instructions, which a client gives its agent at the start of each task. */
@@ -5,18 +6,19 @@ export interface RulesFile {
   readonly path: string;
   /** What a new file must begin with for the client to load it. */
   readonly frontMatter?: string;
+  /** Files that some client stops reading once this one exists. */
+  readonly displaces?: readonly string[];
+  /** Whether a line `@path` makes the client load that file too. */
+  readonly hasImports?: boolean;
 }
 
 const START = "<!-- pleat:start (`pleat init` rewrites this block) -->";
 const END = "<!-- pleat:end -->";
 
 /** The agent pays for this in every conversation, so it says only what changes the agent's habits. */
-function block(command: string): string {
-  return `${START}
+const RULES = `## Read and edit code with Pleat
 
-## Read and edit code with Pleat
-
-Use Pleat before grep, file reads and built-in edits: it takes fewer calls, and it checks each edit. Call the \`pleat\` MCP server's tools (load them if they are deferred). Without them, run the same verbs in a shell${command === "pleat" ? "" : `, where \`pleat\` is \`\` ${command} \`\``}.
+Use Pleat before grep, file reads and built-in edits: it takes fewer calls, and it checks each edit. Call the \`pleat\` MCP server's tools (load them if they are deferred). Without them, run the same verbs in a shell.
 
 - Find the code for a bug or behaviour: \`pleat context "what you need to do"\`
 - Find names or text that you know: \`pleat search --regex 'one|other'\`; map a folder: \`pleat graph --scope PATH\`
@@ -25,15 +27,27 @@ Use Pleat before grep, file reads and built-in edits: it takes fewer calls, and 
 - Edit: \`pleat patch '{"target_node":"NAME or PATH","old":"…","new":"…"}'\` (an array applies all or none)
 - Before you finish: \`pleat check\` finds invented names, imports and calls
 
-If an edit is refused as frozen or restricted, tell the user; do not work round it.
+If an edit is refused as frozen or restricted, tell the user; do not work round it.`;
 
-${END}`;
-}
-
-export function withRules(text: string, { frontMatter = "" }: RulesFile, command: string): string {
+/** `read` gives another of the project's files. One that this file would switch off is named in the block. */
+export function withRules(text: string, file: RulesFile, read: (path: string) => string): string {
+  const { frontMatter = "", displaces = [], hasImports } = file;
   const span = blockIn(text);
-  if (span) return splice(text, span.start, span.end, inStyleOf(text, block(command)));
-  return appendParagraph(text || frontMatter, block(command));
+  const isOnlyOurs = withoutRules(text, file).trim() === "";
+  const displaced = displaces.find(
+    (path) =>
+      (isOnlyOurs || (span && slice(text, span).includes(path))) &&
+      withoutRules(read(path), { path }).trim() !== "",
+  );
+  // `init` puts the rules into an imported file as well.
+  const body = !displaced
+    ? RULES
+    : hasImports
+      ? `@${displaced}`
+      : `This project's own rules are in ${displaced}. Read that file first.\n\n${RULES}`;
+  const block = `${START}\n\n${body}\n\n${END}`;
+  if (span) return splice(text, span.start, span.end, inStyleOf(text, block));
+  return appendParagraph(text || frontMatter, block);
 }
 
 export function withoutRules(text: string, { frontMatter }: RulesFile): string {

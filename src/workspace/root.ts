@@ -13,7 +13,7 @@ export function findRoot(project: string | undefined, cwd: string): string {
     );
   }
   const root = realpathSync.native(chosen);
-  if (dirname(root) === root || isHome(root)) {
+  if (isHomeOrRoot(root)) {
     throw new PleatError(
       "INVALID_INPUT",
       `${root} is a home or root directory, not a project. Start Pleat inside a project, or pass --project PATH.`,
@@ -28,6 +28,11 @@ export function enclosingWorkTree(directory: string): string | undefined {
     if (existsSync(join(current, ".git")) && !isHome(current)) return current;
     if (dirname(current) === current) return undefined;
   }
+}
+
+/** Some clients start their servers there, whatever the user works on. */
+export function isHomeOrRoot(directory: string): boolean {
+  return existsSync(directory) && (dirname(directory) === directory || isHome(directory));
 }
 
 function isHome(directory: string): boolean {

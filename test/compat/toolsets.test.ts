@@ -79,7 +79,7 @@ test("each toolset lists its tools, with true annotations and schemas that every
     status: 2,
     stderr: expect.stringContaining("salc"),
   });
-  expect(runCli(["serve", "--allow-root", folder]).status).toBe(2);
+  expect(runCli(["serve", "--toolset", "salc", "--allow-root", folder]).status).toBe(2);
 });
 
 test("over HTTP it starts in no project, and a binding outlives the request that made it", async () => {

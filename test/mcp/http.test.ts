@@ -124,3 +124,10 @@ test("the rule for other addresses takes any numeric Host, but no unknown name o
   expect(denialOf({ host: "other.test", authorization })?.status).toBe(403);
   expect(denialOf({ host: "192.0.2.1", origin: "http://192.0.2.2", authorization })?.status).toBe(403);
 });
+
+test("under protocol 2025-03-26, a batch is served", async () => {
+  const { url } = await startHttpServer(createProject(FILES).root, "http");
+  const headers = { "mcp-protocol-version": "2025-03-26" };
+  const { status, text } = await post(url, `[${PING},${PING.replace('"id":1', '"id":2')}]`, headers);
+  expect([status, text.match(/"id":\d/g)?.toSorted()]).toEqual([200, ['"id":1', '"id":2']]);
+});

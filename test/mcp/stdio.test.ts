@@ -90,6 +90,18 @@ test("piped calls are all answered, with a BOM, CRLF, a shared id and no last ne
   for (const { result } of calls) expect(result.content[0].text).toContain("return a + b");
 });
 
+test("under protocol 2025-03-26, a batch is answered with one", () => {
+  const batch = [expand(1), line(undefined, "notifications/initialized"), line(2, "ping"), "7"];
+  const input = `${initialize.replace(/\d{4}-\d\d-\d\d/, "2025-03-26")}[${batch.map((each) => each.trim()).join()}]\n`;
+  const replies = piped(createProject(FILES).root, input).find(Array.isArray);
+  const byId = Object.fromEntries(replies.map(({ id, result, error }) => [id, result ?? error]));
+  expect(byId).toEqual({
+    1: { content: [{ type: "text", text: expect.stringContaining("return a + b") }] },
+    2: {},
+    null: expect.objectContaining({ code: -32600 }),
+  });
+});
+
 test("a cancelled call does not keep the server waiting", () => {
   const cancel = line(undefined, "notifications/cancelled", { requestId: 1 });
   const replies = piped(createProject(FILES).root, initialize + expand(1) + cancel + expand(2));

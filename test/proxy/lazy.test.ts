@@ -169,3 +169,8 @@ test("a server that ends in the middle of a list leaves an error", () => {
   relay.client(request(1, "tools/list"));
   expect(relay.serverEnds().toClient).toMatchObject([{ id: 1, error: { code: -32603 } }]);
 });
+
+test("an argument that Gemini CLI adds for itself is dropped", () => {
+  const { server } = lazy().client(call(1, "call_tool", { name: "read", wait_for_previous: true }));
+  expect(JSON.parse(server[0])).toEqual(call(1, "read", {}));
+});

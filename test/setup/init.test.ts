@@ -1,4 +1,3 @@
-import { execSync } from "node:child_process";
 import { chmodSync, existsSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { parse as parseToml } from "smol-toml";
@@ -25,19 +24,17 @@ test("by default it indexes, writes the rules, registers nothing and says how to
   expect(project[".cursor/rules/pleat.mdc"]).toMatch(/^---\n[^]*alwaysApply: true\n---\n[^]*pleat expand/);
   expect(project["CLAUDE.md"]).toMatch(/MCP[^]*pleat patch/);
   expect(stdout + project["CLAUDE.md"]).not.toContain("npx");
-
-  const [, command] = /`` (.*) ``/.exec(project["CLAUDE.md"])!;
-  expect(execSync(`${command} expand add`, { cwd: setup.root, encoding: "utf8" })).toContain("return a + b");
 });
 
 test("each client is registered where it looks", () => {
   const { cli, read, readHome, root } = createSetup();
   expect(cli("init", "--client", "all").status).toBe(0);
+  const shared = { command: "pleat", args: ["serve"] };
   const pinned = entry("--project", root);
-  expect(JSON.parse(read(".mcp.json"))).toEqual({ mcpServers: { pleat: pinned } });
-  expect(JSON.parse(read(".vscode/mcp.json"))).toEqual({ servers: { pleat: { type: "stdio", ...pinned } } });
+  expect(JSON.parse(read(".mcp.json"))).toEqual({ mcpServers: { pleat: shared } });
+  expect(JSON.parse(read(".vscode/mcp.json"))).toEqual({ servers: { pleat: { type: "stdio", ...shared } } });
   expect(JSON.parse(readHome(".cursor/mcp.json")).mcpServers.pleat).toEqual(
-    entry("--project", "${workspaceFolder}"),
+    entry("--cwd", "${workspaceFolder}"),
   );
   expect(JSON.parse(readHome(".gemini/settings.json")).mcpServers.pleat).toEqual(entry());
   expect(JSON.parse(readHome(".codeium/windsurf/mcp_config.json")).mcpServers.pleat).toEqual(pinned);
@@ -58,7 +55,7 @@ test("--project-mcp keeps to the project, and HERMES_HOME is followed and passed
   setup.cli("init", "--project-mcp", "--client", "Cursor,codex", "--client", "gemini-cli");
   expect(setup.snapshot().home).toEqual({});
   for (const path of [".cursor/mcp.json", ".codex/config.toml", ".gemini/settings.json"]) {
-    expect(setup.read(path)).toContain("--project");
+    expect(setup.read(path)).toContain("serve");
   }
   const HERMES_HOME = join(setup.home, "elsewhere");
   setup.run(["init", "--client", "hermes"], { HERMES_HOME });
@@ -187,4 +184,33 @@ describe.skipIf(process.platform === "win32")("with symlinks and modes", () => {
     setup.run(["init"], { PATH: folder + delimiter + process.env.PATH });
     expect(setup.read("CLAUDE.md")).not.toContain("pleat.js");
   });
+});
+
+test("GEMINI_CLI_HOME is followed", () => {
+  const setup = createSetup();
+  setup.run(["init", "--client", "gemini"], { GEMINI_CLI_HOME: join(setup.home, "elsewhere") });
+  expect(Object.keys(setup.snapshot().home)).toEqual(["elsewhere/.gemini/settings.json"]);
+});
+
+test.each([
+  ["claude", "AGENTS.md", "CLAUDE.md", /^@AGENTS\.md$/m],
+  ["hermes", "CLAUDE.md", "AGENTS.md", /rules are in CLAUDE\.md/],
+  ["all", "CLAUDE.md", "AGENTS.md", /rules are in CLAUDE\.md/],
+])("for %s, the user's %s stays in force beside a new %s", (client, own, created, pointer) => {
+  const setup = createSetup({ [own]: "Use tabs.\n" });
+  const before = setup.snapshot().project;
+  setup.cli("init", "--client", client);
+  setup.write({ [created]: `${setup.read(created)}\nLater words.\n` });
+  setup.cli("init", "--client", client);
+  expect(setup.read(created)).toMatch(pointer);
+  expect(setup.cli("doctor").stdout).not.toContain("rules:");
+  setup.cli("init", "--remove");
+  expect(setup.snapshot().project).toEqual({ ...before, [created]: expect.stringMatching(/^\s*Later words.\n$/) });
+});
+
+test("a project that is one folder of a repository is named relatively", () => {
+  const setup = createSetup({ "app/main.py": "" });
+  setup.commit();
+  setup.cli("init", "--project", "app", "--client", "claude");
+  expect(JSON.parse(setup.read("app/.mcp.json")).mcpServers.pleat.args).toEqual(["serve", "--project", "."]);
 });

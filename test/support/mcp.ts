@@ -1,12 +1,14 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
 import { Client, SSEClientTransport, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as FirstClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { SSEClientTransport as FirstSse } from "@modelcontextprotocol/sdk/client/sse.js";
 import { StdioClientTransport as FirstStdio } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport as FirstHttp } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { onTestFinished } from "vitest";
 import { BINARY } from "./project.ts";
 
@@ -20,13 +22,21 @@ export interface ServerOptions {
   env?: Record<string, string>;
 }
 
+interface ClientOptions {
+  client?: ClientKind;
+  /** An entry of a client's config, to start in place of the built binary. */
+  entry?: { command: string; args: string[] };
+  /** The folders that the client offers, asked anew each time. */
+  roots?: () => string[];
+}
+
 /** Starts the built binary in `cwd` and connects over stdio. Both end with the test. */
 export function connectMcp(
   cwd: string,
-  { client = "1.x", args = [], env = {} }: ServerOptions & { client?: ClientKind } = {},
+  { client = "1.x", args = [], env = {}, entry, roots }: ServerOptions & ClientOptions = {},
 ) {
-  const server = { command: process.execPath, args: [BINARY, "serve", ...args], cwd, env };
-  return connect(client, client === "1.x" ? new FirstStdio(server) : new StdioClientTransport(server));
+  const server = { command: process.execPath, args: [BINARY, "serve", ...args], ...entry, cwd, env };
+  return connect(client, client === "1.x" ? new FirstStdio(server) : new StdioClientTransport(server), roots);
 }
 
 /** Connects to a server from `startHttpServer`, over the transport that its URL names. */
@@ -40,15 +50,21 @@ export function connectUrl(
   return connect(client, new (url.endsWith("/sse") ? Sse : Http)(new URL(url), options));
 }
 
-async function connect(kind: ClientKind, transport) {
+async function connect(kind: ClientKind, transport, roots?: () => string[]) {
   const info = { name: "test", version: "1" };
+  const capabilities = roots ? { roots: {} } : {};
   const client =
     kind === "1.x"
-      ? new FirstClient(info)
+      ? new FirstClient(info, { capabilities })
       : new Client(
           info,
-          kind === "2.x modern" ? { versionNegotiation: { mode: { pin: "2026-07-28" } } } : {},
+          { capabilities, ...(kind === "2.x modern" && { versionNegotiation: { mode: { pin: "2026-07-28" } } }) },
         );
+  if (roots) {
+    const list = () => ({ roots: roots().map((folder) => ({ uri: pathToFileURL(folder).href })) });
+    if (client instanceof FirstClient) client.setRequestHandler(ListRootsRequestSchema, list);
+    else client.setRequestHandler("roots/list", list);
+  }
   onTestFinished(() => client.close());
   await client.connect(transport);
 

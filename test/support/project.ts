@@ -1,7 +1,7 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 import { PleatError, openProject } from "../../src/index.ts";
@@ -31,6 +31,14 @@ export function scratchFolder() {
   const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "pleat-test-")));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
+}
+
+/** A PATH on which `pleat` is the built CLI, as after a global install. */
+export function pathWithPleat() {
+  const folder = scratchFolder();
+  if (process.platform === "win32") writeFileSync(join(folder, "pleat.cmd"), `@node "${BINARY}" %*`);
+  else symlinkSync(BINARY, join(folder, "pleat"));
+  return `${folder}${delimiter}${process.env.PATH}`;
 }
 
 export function writeFiles(root: string, files: Files) {

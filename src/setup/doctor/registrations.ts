@@ -3,13 +3,16 @@ import { isAbsolute } from "node:path";
 import { messageOf } from "../../base/errors.ts";
 import { builtFile } from "../../base/installation.ts";
 import { findExecutable } from "../../base/processes.ts";
+import { HOOK_FILE, ourHooks } from "../claude-settings.ts";
 import { AGENTS_RULES, CLAUDE, CLIENTS, type Client, inHome } from "../clients.ts";
 import { type Fields, isFields, valueAt } from "../formats/format.ts";
-import { isPleatScript } from "../launch.ts";
+import { COMMAND, isPleatScript } from "../launch.ts";
 import { SERVER_NAME, serverIn, wordsOf } from "../registration.ts";
 import { hasRules } from "../rules.ts";
 import { type Place, inProject, readUserFile, shownPath } from "../user-files.ts";
 import { type Diagnosis, failure, ok, warning } from "./diagnosis.ts";
+
+const NOT_SHAREABLE = "which is wrong for a teammate and in a worktree";
 
 /** Reads each client's configs, and starts nothing that they name. */
 export function examineClients(root: string | undefined): Diagnosis[] {
@@ -17,6 +20,7 @@ export function examineClients(root: string | undefined): Diagnosis[] {
     const entries = configsOf(client, root).flatMap((place) => examineConfig(client, place, root));
     return [...entries, ...(entries.length > 0 && root ? examineRules(client, root) : [])];
   });
+  if (root) found.push(...examineHook(root));
   return found.length > 0
     ? found
     : [
@@ -26,6 +30,15 @@ export function examineClients(root: string | undefined): Diagnosis[] {
           "Run pleat init --client NAME. The CLI works without.",
         ),
       ];
+}
+
+function examineHook(root: string): Diagnosis[] {
+  try {
+    const isOld = ourHooks(readUserFile(inProject(root, HOOK_FILE)).text).some(({ command }) => !command.startsWith(`${COMMAND} `));
+    return isOld ? [warning("hook", `${HOOK_FILE} names a path of this machine, ${NOT_SHAREABLE}`, "Run pleat init --hook.")] : [];
+  } catch (error) {
+    return [warning("hook", `${HOOK_FILE} could not be read: ${messageOf(error)}`, "Look at that file.")];
+  }
 }
 
 function configsOf(client: Client, root: string | undefined): Place[] {
@@ -72,8 +85,11 @@ function examineConfig(client: Client, place: Place, root: string | undefined): 
   const missing = [command, script, project].find((word) => word && isAbsolute(word) && !existsSync(word));
   if (missing) return [failure(name, `${where} names ${missing}, which is not there`, remedy)];
   if (/^[\w.-]+$/.test(command) && !findExecutable([command])) {
-    return [failure(name, `${where} names ${command}, which is not on the PATH`, remedy)];
+    const install = command === COMMAND ? "Install Pleat with npm install --global." : remedy;
+    return [failure(name, `${where} names ${command}, which is not on the PATH`, install)];
   }
+  const local = place.isInProject && [project, script].find((word) => word && isAbsolute(word));
+  if (local) return [warning(name, `${where} names ${local}, ${NOT_SHAREABLE}`, remedy)];
   if (script?.endsWith(".js") && differs(script, builtFile("pleat.js"))) {
     return [warning(name, `${where} starts another installation, ${script}`, remedy)];
   }

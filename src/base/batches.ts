@@ -1,16 +1,14 @@
-import { type RawJson, arrayOf } from "./raw-json.ts";
-
 interface Batch {
   readonly awaited: Set<string>;
-  readonly replies: RawJson[];
+  readonly replies: string[];
 }
 
-/** Joins our replies and the server's into the one array that a batch of requests is owed. */
+/** Joins replies, each as JSON text, into the one array that a batch of JSON-RPC requests is owed. */
 export class SharedBatches {
   readonly #byRequest = new Map<string, Batch>();
-  readonly #send: (batch: RawJson) => void;
+  readonly #send: (batch: string) => void;
 
-  constructor(send: (batch: RawJson) => void) {
+  constructor(send: (batch: string) => void) {
     this.#send = send;
   }
 
@@ -19,14 +17,14 @@ export class SharedBatches {
   }
 
   /** `replies` are those that we have already; `awaited` are the id keys of the other requests. */
-  open(replies: RawJson[], awaited: readonly string[]): void {
+  open(replies: string[], awaited: readonly string[]): void {
     const batch = { replies, awaited: new Set(awaited) };
     for (const key of awaited) this.#byRequest.set(key, batch);
     this.#sendIfWhole(batch);
   }
 
   /** Whether a batch was waiting for this request. A cancelled one has no reply. */
-  settle(key: string, reply?: RawJson): boolean {
+  settle(key: string, reply?: string): boolean {
     const batch = this.#byRequest.get(key);
     if (batch === undefined) return false;
     this.#byRequest.delete(key);
@@ -42,6 +40,6 @@ export class SharedBatches {
   }
 
   #sendIfWhole({ awaited, replies }: Batch): void {
-    if (awaited.size === 0 && replies.length > 0) this.#send(arrayOf(replies));
+    if (awaited.size === 0 && replies.length > 0) this.#send(`[${replies.join(",")}]`);
   }
 }

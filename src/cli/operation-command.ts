@@ -71,7 +71,9 @@ async function runOperation(
   const format = json ? "json" : "text";
   const bar = progressBar();
   try {
-    const answer = await engine.invoke(operation, input, { format, onProgress: bar.update }).finally(bar.clear);
+    const answer = await engine
+      .invoke(operation, input, { format, onProgress: bar.update })
+      .finally(bar.clear);
     const text = render(answer, format);
     print((!json && usesColour() && operation.cli?.decorate?.(text)) || text);
     return answer.isNegative ? EXIT.negative : EXIT.done;

@@ -42,7 +42,10 @@ export function addServe(program: Command): void {
       const http = httpOptions(flags, (key) => command.getOptionValueSource(key) === "cli");
       const { project, toolset: toolsets = ["core"], allowRoot: allowedRoots = [], allowRun = false } = flags;
       if (allowedRoots.length > 0 && toolsets.every((name) => name === "salc"))
-        throw new PleatError("INVALID_INPUT", "The salc tools serve one project. Use --project, not --allow-root.");
+        throw new PleatError(
+          "INVALID_INPUT",
+          "The salc tools serve one project. Use --project, not --allow-root.",
+        );
       const { serve } = await import("../mcp/serve.ts");
       await serve({ project, cwd: flags.cwd, toolsets, allowedRoots, mayRun: allowRun, http });
     });

@@ -44,7 +44,9 @@ export function renderResult(
   const lines = diff ? [diff.replace(/\n$/, "")] : [];
   if (status === "applied" || status === "unchanged") {
     const caveat = validation?.verdict === "inconclusive" ? " (not validated)" : "";
-    lines.push(status === "applied" ? `applied ${id}${result.root ? ` in ${result.root}` : ""}${caveat}` : "unchanged");
+    lines.push(
+      status === "applied" ? `applied ${id}${result.root ? ` in ${result.root}` : ""}${caveat}` : "unchanged",
+    );
     for (const { path, name, start_line, end_line, content_hash } of nodes) {
       const isSymbol = name !== path && !name.startsWith(`${path}:`);
       lines.push(`${path}:${lineRange(start_line, end_line)}${isSymbol ? ` ${name}` : ""} ${content_hash}`);

@@ -28,7 +28,10 @@ function toolOf(operation: Operation, projects: Projects, mayRun: boolean): Tool
   return {
     name: operation.name,
     description: operation.summary,
-    inputSchema: toolSchema(operation.input.extend({ project: z.string().optional() }), mayRun ? [] : operation.runFields),
+    inputSchema: toolSchema(
+      operation.input.extend({ project: z.string().optional() }),
+      mayRun ? [] : operation.runFields,
+    ),
     annotations: { ...(operation.effect === "read" && { readOnlyHint: true }), openWorldHint: runsCode },
     call: async ({ project, ...input }, options) => {
       if (project && typeof project !== "string")

@@ -69,7 +69,9 @@ export function asMessage(value: unknown): Reading<JSONRPCMessage> {
     return { value: parseJSONRPCMessage(value) };
   } catch {
     const id = typeof value === "object" && value !== null && "id" in value ? value.id : null;
-    const message = Array.isArray(value) ? "Only protocol 2025-03-26 has batches, of one message or more. Send one at a time." : 'The message is not a JSON-RPC request. Send {"jsonrpc": "2.0", "id", "method", "params": {…}}.';
+    const message = Array.isArray(value)
+      ? "Only protocol 2025-03-26 has batches, of one message or more. Send one at a time."
+      : 'The message is not a JSON-RPC request. Send {"jsonrpc": "2.0", "id", "method", "params": {…}}.';
     const isUsable = typeof id === "string" || typeof id === "number";
     return { refusal: refusal(ProtocolErrorCode.InvalidRequest, message, isUsable ? id : null) };
   }

@@ -49,7 +49,9 @@ export class Projects {
   /** Throws where the server stands in no project. */
   own(): Engine {
     const [offered] = this.#offered;
-    return this.#open(offered === undefined ? (this.#root ??= this.#findOwn()) : findRoot(undefined, offered));
+    return this.#open(
+      offered === undefined ? (this.#root ??= this.#findOwn()) : findRoot(undefined, offered),
+    );
   }
 
   named(given: string): Engine {
@@ -95,7 +97,11 @@ export class Projects {
     const { surface, mayRun } = this.#session;
     // A removed worktree must not be brought back by writing state into it.
     findRoot(root, root);
-    return getOrCreate(this.#engines, root, () => new Engine({ project: root, surface, mayRun, session: this.#session }));
+    return getOrCreate(
+      this.#engines,
+      root,
+      () => new Engine({ project: root, surface, mayRun, session: this.#session }),
+    );
   }
 }
 

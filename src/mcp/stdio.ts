@@ -75,14 +75,17 @@ class LineTransport implements Transport {
     const messages = batch.flatMap((reading) => ("value" in reading ? reading.value : []));
     this.#batches.open(
       batch.flatMap((reading) => ("refusal" in reading ? JSON.stringify(reading.refusal) : [])),
-      messages.flatMap((message) => ("method" in message && "id" in message ? JSON.stringify(message.id) : [])),
+      messages.flatMap((message) =>
+        "method" in message && "id" in message ? JSON.stringify(message.id) : [],
+      ),
     );
     for (const message of messages) this.#deliver(message);
   }
 
   #deliver(message: JSONRPCMessage): void {
     if ("method" in message) {
-      if (message.method === "initialize") this.#takesBatches = message.params?.protocolVersion === BATCHING_PROTOCOL;
+      if (message.method === "initialize")
+        this.#takesBatches = message.params?.protocolVersion === BATCHING_PROTOCOL;
       // A cancelled request gets no answer, and a subscription gets its own only when we close.
       if (message.method === "notifications/cancelled") {
         this.#batches.settle(JSON.stringify(message.params?.requestId));

@@ -21,9 +21,13 @@ const ANNOTATIONS: Readonly<Record<ForeignTool["effect"], ToolAnnotations>> = {
 };
 
 /** It opens no project: that waits for the first call. */
-export async function openToolset(name: ToolsetName, projects: Projects, allowedRoots: readonly string[], mayRun: boolean): Promise<OpenToolset> {
-  if (name === "core")
-    return { tools: coreTools(projects, mayRun), instructions: CORE_INSTRUCTIONS };
+export async function openToolset(
+  name: ToolsetName,
+  projects: Projects,
+  allowedRoots: readonly string[],
+  mayRun: boolean,
+): Promise<OpenToolset> {
+  if (name === "core") return { tools: coreTools(projects, mayRun), instructions: CORE_INSTRUCTIONS };
   const toolset = await FOREIGN_TOOLSETS[name]({ project: () => projects.own(), allowedRoots });
   const tools = toolset.tools.map((tool) => ({
     ...tool,

@@ -90,7 +90,9 @@ function unwrapCall(request: Request, { filter, answer }: LazyContext): RawJson 
   const name = nameOf(call);
   if (name === undefined) return refuse(`${CALL_TOOL} needs "name", a tool listed by ${DESCRIBE_TOOL}.`);
   if (filter?.(name) === false) return refuse(hiddenToolMessage(name));
-  const stray = membersOf(call).find(({ key }) => key !== "name" && key !== "arguments" && !CLIENT_ARGUMENTS.has(key));
+  const stray = membersOf(call).find(
+    ({ key }) => key !== "name" && key !== "arguments" && !CLIENT_ARGUMENTS.has(key),
+  );
   if (stray !== undefined) return refuse(`Put ${stray.rawKey} inside "arguments".`);
 
   const given = field(call, "arguments") ?? "null";

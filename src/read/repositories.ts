@@ -8,7 +8,9 @@ const MAX_LISTED = 5;
 /** In a folder that only holds repositories, every answer would be an empty one. */
 export function requireOneProject(view: IndexView): IndexView {
   if (view.files.all.some(({ symbols }) => symbols > 0) || enclosingWorkTree(view.root)) return view;
-  const nested = view.files.all.flatMap(({ path, reason }) => (reason === "another git work tree" ? path : []));
+  const nested = view.files.all.flatMap(({ path, reason }) =>
+    reason === "another git work tree" ? path : [],
+  );
   if (nested.length === 0) return view;
   throw new PleatError(
     "INVALID_INPUT",

@@ -58,7 +58,9 @@ export async function init(options: InitOptions, refresh: RefreshOptions): Promi
 
   const done = steps.map((step) => ({ step, outcome: editUserFile(step.place, step.edit, dryRun) }));
   const files = done.map(({ outcome }) => outcome).filter(({ action }) => !remove || action !== "unchanged");
-  const notes = [...new Set(done.flatMap(({ step, outcome }) => (outcome.action === "skipped" ? [] : (step.note ?? []))))];
+  const notes = [
+    ...new Set(done.flatMap(({ step, outcome }) => (outcome.action === "skipped" ? [] : (step.note ?? [])))),
+  ];
   if (!remove) notes.push(...registrationAdvice(named, options));
   const data = { root, dry_run: dryRun, index, files, notes };
   return { data, text: describe(data), isNegative: files.some(({ action }) => action === "skipped") };

@@ -6,7 +6,8 @@ import { inProject, readUserFile } from "./user-files.ts";
 export function isPinnedByCheckout(root: string, project: string): boolean {
   return CLIENTS.some((client) => {
     try {
-      const entry = client.projectConfig && serverIn(readUserFile(inProject(root, client.projectConfig)).text, client);
+      const entry =
+        client.projectConfig && serverIn(readUserFile(inProject(root, client.projectConfig)).text, client);
       return entry ? wordsOf(entry).includes(project) : false;
     } catch {
       // No client was started from a config that cannot be read.

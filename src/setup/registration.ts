@@ -6,12 +6,7 @@ import { COMMAND, isPleatScript } from "./launch.ts";
 export const SERVER_NAME = "pleat";
 
 /** The text with a `pleat` server that `words` start. Flags and fields that the user added stay. */
-export function withServer(
-  text: string,
-  client: Client,
-  words: readonly string[],
-  force: boolean,
-): string {
+export function withServer(text: string, client: Client, words: readonly string[], force: boolean): string {
   const old = serverIn(text, client);
   const flags = serveFlagsOf(old);
   if (old && !flags && !force) {

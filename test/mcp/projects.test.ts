@@ -34,7 +34,10 @@ test("the committed entry holds no path of this machine, and serves the worktree
 
 test("an entry with absolute paths follows its checkout; doctor points it out, and init renews it", async () => {
   const setup = createSetup();
-  const entry = { command: process.execPath, args: [BINARY, "serve", "--project", setup.root, "--allow-run"] };
+  const entry = {
+    command: process.execPath,
+    args: [BINARY, "serve", "--project", setup.root, "--allow-run"],
+  };
   setup.write({ ".mcp.json": JSON.stringify({ mcpServers: { pleat: entry } }) });
   const worktree = addWorktree(setup);
   const mcp = await connectMcp(worktree.root, { entry });
@@ -42,7 +45,10 @@ test("an entry with absolute paths follows its checkout; doctor points it out, a
 
   expect(setup.cli("doctor").stdout).toMatch(/warning +client: claude .*in a worktree/);
   setup.cli("init", "--client", "claude");
-  expect(JSON.parse(setup.read(".mcp.json")).mcpServers.pleat).toEqual({ command: "pleat", args: ["serve", "--allow-run"] });
+  expect(JSON.parse(setup.read(".mcp.json")).mcpServers.pleat).toEqual({
+    command: "pleat",
+    args: ["serve", "--allow-run"],
+  });
   expect(setup.cli("doctor").stdout).toMatch(/ok +client: claude/);
 });
 
@@ -67,23 +73,37 @@ test("any other project must be under --allow-root, whatever the checkout's .git
   other.commit();
   project.write({ ".git/worktrees/forged/gitdir": join(other.root, ".git") });
   const call = { targets: ["other"], project: other.root };
-  expect((await (await connectMcp(project.root)).call("expand", call)).text).toMatch(/^PATH_OUTSIDE_REPOSITORY/);
+  expect((await (await connectMcp(project.root)).call("expand", call)).text).toMatch(
+    /^PATH_OUTSIDE_REPOSITORY/,
+  );
   const mcp = await connectMcp(project.root, { args: ["--allow-root", other.root] });
   expect(await mcp.text("expand", call)).toContain("def other");
-  expect((await mcp.call("graph", { project: join(other.root, "no") })).text).toMatch(/^INVALID_INPUT.*does not exist/);
+  expect((await mcp.call("graph", { project: join(other.root, "no") })).text).toMatch(
+    /^INVALID_INPUT.*does not exist/,
+  );
 });
 
-test.each(CLIENT_KINDS)("started in the home directory, it takes the root that a %s client offers", async (client) => {
-  const home = scratchFolder();
-  let offered = createProject(CODE).root;
-  const mcp = await connectMcp(home, { client, env: { HOME: home, USERPROFILE: home }, roots: () => [offered] });
-  expect(await mcp.text("graph")).toContain("calc.py");
-  offered = createProject({ "next.py": "" }).root;
-  expect(await mcp.text("graph")).toContain("next.py");
-});
+test.each(CLIENT_KINDS)(
+  "started in the home directory, it takes the root that a %s client offers",
+  async (client) => {
+    const home = scratchFolder();
+    let offered = createProject(CODE).root;
+    const mcp = await connectMcp(home, {
+      client,
+      env: { HOME: home, USERPROFILE: home },
+      roots: () => [offered],
+    });
+    expect(await mcp.text("graph")).toContain("calc.py");
+    offered = createProject({ "next.py": "" }).root;
+    expect(await mcp.text("graph")).toContain("next.py");
+  },
+);
 
 test("a client that stands in one package gets the whole repository, as the CLI does", async () => {
-  const project = createProject({ "lib/calc.py": CODE["calc.py"], "app/main.py": "from lib.calc import add\nadd(1, 2)\n" });
+  const project = createProject({
+    "lib/calc.py": CODE["calc.py"],
+    "app/main.py": "from lib.calc import add\nadd(1, 2)\n",
+  });
   project.commit();
   const folder = join(project.root, "lib");
   for (const options of [{ env: { CLAUDE_PROJECT_DIR: folder } }, { args: ["--cwd", folder] }]) {
@@ -97,7 +117,10 @@ test("a folder of repositories is refused with their names, and init writes noth
   setup.remove("calc.py");
   for (const name of ["api", "web"]) createProject(CODE, join(setup.root, name)).commit();
   const before = setup.snapshot();
-  for (const args of [["init", "--client", "claude"], ["search", "add"]]) {
+  for (const args of [
+    ["init", "--client", "claude"],
+    ["search", "add"],
+  ]) {
     const { status, stderr } = setup.cli(...args);
     expect([status, stderr]).toEqual([2, expect.stringMatching(/api, web.*--project/)]);
   }

@@ -20,7 +20,20 @@ function stateAfterUse(root: string) {
   const { json } = sampleProject(root, dist);
   const config = {
     version: 1,
-    languages: ["python", "typescript", "tsx", "javascript", "go", "rust", "java", "csharp", "c", "cpp", "ruby", "php"],
+    languages: [
+      "python",
+      "typescript",
+      "tsx",
+      "javascript",
+      "go",
+      "rust",
+      "java",
+      "csharp",
+      "c",
+      "cpp",
+      "ruby",
+      "php",
+    ],
     ignorePatterns: ["broken.py"],
     restrictPatterns: ["wrong.py"],
     foldThresholdLines: 2,
@@ -38,13 +51,18 @@ function stateAfterUse(root: string) {
     proposal: json("patch", "--dry-run", JSON.stringify(edit("tax", "n * RATE", "RATE * n"))).id,
     node: json("expand", "guess").nodes[0],
     packet: json("context", "the tax is wrong").packet,
-    artifacts: [json("artifact", "put", "--content", "a long log\n".repeat(200), "--tag", "log", "--pin"), json("artifact", "put", "--content", "plain", "--uncompressed")],
+    artifacts: [
+      json("artifact", "put", "--content", "a long log\n".repeat(200), "--tag", "log", "--pin"),
+      json("artifact", "put", "--content", "plain", "--uncompressed"),
+    ],
     usage: json("stats").all_time.sent,
   };
   const stored = readdirSync(join(root, ".pleat"), { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile() && !/^(?:index|libraries|origin)|\.lock|-(?:wal|shm)$/.test(entry.name))
     .map((entry) => relative(root, join(entry.parentPath, entry.name)).replaceAll("\\", "/"));
-  const fingerprint = JSON.parse(readFileSync(join(root, ".pleat/journal", replies.change, "change.json"), "utf8")).fingerprint;
+  const fingerprint = JSON.parse(
+    readFileSync(join(root, ".pleat/journal", replies.change, "change.json"), "utf8"),
+  ).fingerprint;
   const portable = (text: string) => text.replaceAll(fingerprint, "FINGERPRINT");
   const dump = "import sqlite3, sys; print('\\0'.join(sqlite3.connect(sys.argv[1]).iterdump()), end='')";
   const databases = stored.filter((path) => path.endsWith(".db"));
@@ -53,9 +71,14 @@ function stateAfterUse(root: string) {
     time: Date.now(),
     replies,
     /** One character for each byte. */
-    files: Object.fromEntries(others.map((path) => [path, portable(readFileSync(join(root, path), "latin1"))])),
+    files: Object.fromEntries(
+      others.map((path) => [path, portable(readFileSync(join(root, path), "latin1"))]),
+    ),
     databases: Object.fromEntries(
-      databases.map((path) => [path, portable(execFileSync("python3", ["-c", dump, join(root, path)], { encoding: "utf8" })).split("\0")]),
+      databases.map((path) => [
+        path,
+        portable(execFileSync("python3", ["-c", dump, join(root, path)], { encoding: "utf8" })).split("\0"),
+      ]),
     ),
   };
 }

@@ -19,7 +19,10 @@ test("all that a release offered to programs is still there", async () => {
       if (!now[part]) return `${part} is gone`;
       const lost = facts.filter((fact) => !fact.endsWith(REQUIRED) && !now[part].includes(fact));
       const demanded = now[part].filter((fact) => fact.endsWith(REQUIRED) && !facts.includes(fact));
-      return [...lost.map((fact) => `${part}: lost ${fact}`), ...demanded.map((fact) => `${part}: now ${fact}`)];
+      return [
+        ...lost.map((fact) => `${part}: lost ${fact}`),
+        ...demanded.map((fact) => `${part}: now ${fact}`),
+      ];
     });
     expect(breaks, release).toEqual([]);
   }
@@ -35,7 +38,8 @@ describe.each(RELEASES)("what release %s stored", (release) => {
     const project = createProject({});
     const { fingerprint } = openStateDirectory(project.root);
     const own = (text: string) => text.replaceAll("FINGERPRINT", fingerprint);
-    for (const [path, text] of Object.entries<string>(files)) project.write({ [path]: Buffer.from(own(text), "latin1") });
+    for (const [path, text] of Object.entries<string>(files))
+      project.write({ [path]: Buffer.from(own(text), "latin1") });
     for (const [path, statements] of Object.entries<string[]>(databases)) {
       mkdirSync(dirname(join(project.root, path)), { recursive: true });
       const database = new Database(join(project.root, path));
@@ -55,12 +59,16 @@ describe.each(RELEASES)("what release %s stored", (release) => {
 
   test("statistics, ids, hashes, packets and proposals hold", async () => {
     const { pleat, read } = restore();
-    expect((await pleat.stats({})).all_time.sent).toMatchObject({ bytes: expect.toSatisfy((n) => n >= replies.usage.bytes) });
+    expect((await pleat.stats({})).all_time.sent).toMatchObject({
+      bytes: expect.toSatisfy((n) => n >= replies.usage.bytes),
+    });
     expect(await pleat.text.context({ packet: replies.packet, inspect: true })).toContain("tax");
     await pleat.patch({ proposal: replies.proposal });
     expect(read("shop.py")).toContain("RATE * n");
     const { id, content_hash } = replies.node;
-    await pleat.patch({ patches: [{ target_node: id, action: "DELETE_NODE", based_on_content_hash: content_hash }] });
+    await pleat.patch({
+      patches: [{ target_node: id, action: "DELETE_NODE", based_on_content_hash: content_hash }],
+    });
     expect(read("shop.py")).not.toContain("def guess");
   });
 
@@ -68,7 +76,9 @@ describe.each(RELEASES)("what release %s stored", (release) => {
     const { pleat } = restore();
     const { artifacts } = await pleat.artifact({ action: "list" });
     expect(artifacts).toEqual(expect.arrayContaining(replies.artifacts));
-    const contents = replies.artifacts.map(async ({ id }) => (await pleat.artifact({ action: "get", id })).content);
+    const contents = replies.artifacts.map(
+      async ({ id }) => (await pleat.artifact({ action: "get", id })).content,
+    );
     expect(await Promise.all(contents)).toEqual(["a long log\n".repeat(200), "plain"]);
   });
 

@@ -4,12 +4,14 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 
-const SHARED_BODY = "    total = 0\n    for item in items:\n        total += item.price * item.count + 1\n    return total\n";
+const SHARED_BODY =
+  "    total = 0\n    for item in items:\n        total += item.price * item.count + 1\n    return total\n";
 
 export const SAMPLE = {
   "shop.py": `import os\n\nRATE = 2\n\nclass Base:\n    def total(self): ...\n\nclass Cart(Base):\n    def total(self):\n        """Adds up."""\n        if not self:\n            raise ValueError(os.getcwd())\n        return tax(1)\n\ndef tax(n):\n    return n * RATE\n\ndef guess(thing):\n    return thing.total()\n\ndef _unused(items):\n${SHARED_BODY}\ndef _twin(items):\n${SHARED_BODY}`,
   "test_shop.py": "from shop import Cart, tax\n\ndef test_total():\n    assert Cart().total() == tax(1)\n",
   "wrong.py": "import not_installed\nfrom shop import Cart\n\nCart().totl()\nnot_installed.go()\n",
+  "vault.py": "# @ai:restrict\ndef locked():\n    return 1\n",
   "broken.py": "def (\n",
   "requirements.txt": "not_installed\n",
 };
@@ -65,7 +67,12 @@ export function sampleProject(root: string, dist: string) {
   }
   const env = { ...process.env, HOME: join(root, ".home"), USERPROFILE: join(root, ".home") };
   const run = (args: string[], input?: string) =>
-    spawnSync(process.execPath, [join(dist, "pleat.js"), ...args], { cwd: root, env, input, encoding: "utf8" });
+    spawnSync(process.execPath, [join(dist, "pleat.js"), ...args], {
+      cwd: root,
+      env,
+      input,
+      encoding: "utf8",
+    });
   return { run, json: (...args: string[]) => JSON.parse(run([...args, "--json"]).stdout) };
 }
 
@@ -82,7 +89,8 @@ export async function surfaceOf(dist: string, root: string): Promise<Record<stri
   for (const toolset of ["core", "salc", "shrinker", "honest"]) {
     const request = '{"jsonrpc":"2.0","id":1,"method":"tools/list"}\n';
     const { result } = JSON.parse(run(["serve", "--allow-run", "--toolset", toolset], request).stdout);
-    for (const { name, inputSchema } of result.tools) surface[`tool ${toolset} ${name}`] = argumentsOf(inputSchema, "");
+    for (const { name, inputSchema } of result.tools)
+      surface[`tool ${toolset} ${name}`] = argumentsOf(inputSchema, "");
   }
 
   for (const args of CALLS) {
@@ -122,5 +130,7 @@ function fieldsOf(value: unknown, at: string): string[] {
   if (Array.isArray(value)) return [`${at}: array`, ...value.flatMap((each) => fieldsOf(each, `${at}[]`))];
   if (value === null) return [];
   if (typeof value !== "object") return [`${at}: ${typeof value}`];
-  return Object.entries(value).flatMap(([key, each]) => fieldsOf(each, `${at}.${at.endsWith(".operations") ? "*" : key}`));
+  return Object.entries(value).flatMap(([key, each]) =>
+    fieldsOf(each, `${at}.${at.endsWith(".operations") ? "*" : key}`),
+  );
 }

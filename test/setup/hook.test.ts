@@ -2,7 +2,7 @@ import { execSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { runCli, scratchFolder, writeFiles } from "../support/project.ts";
+import { pathWithPleat, runCli, scratchFolder, writeFiles } from "../support/project.ts";
 import { createSetup } from "./support.ts";
 
 const INVENTED = "from calc import add\nprint(addd(1, 2))\n";
@@ -21,8 +21,12 @@ test("the command that init installs reports an invented name, in a folder with 
   setup.cli("init", "--hook");
   const [{ matcher, hooks }] = JSON.parse(setup.read(".claude/settings.local.json")).hooks.PostToolUse;
   expect(matcher.split("|")).toEqual(expect.arrayContaining(["Edit", "Write"]));
-  const input = event(setup.home, join(setup.root, "main.py"));
-  expect(JSON.parse(execSync(hooks[0].command, { input, encoding: "utf8" }))).toEqual({
+  const input = event(setup.root, join(setup.root, "main.py"));
+  expect(
+    JSON.parse(
+      execSync(hooks[0].command, { input, env: { ...process.env, PATH: pathWithPleat() }, encoding: "utf8" }),
+    ),
+  ).toEqual({
     hookSpecificOutput: {
       hookEventName: "PostToolUse",
       additionalContext: expect.stringMatching(/main\.py:2.*addd/),

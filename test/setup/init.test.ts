@@ -139,7 +139,7 @@ test("another server named pleat is replaced only by force; an unknown client ch
     stdout: expect.stringContaining("--force"),
   });
   expect(setup.cli("init", "--project-mcp", "--force").status).toBe(0);
-  expect(JSON.parse(setup.read(".mcp.json")).mcpServers.pleat).toEqual(entry("--project", setup.root));
+  expect(JSON.parse(setup.read(".mcp.json")).mcpServers.pleat).toEqual({ command: "pleat", args: ["serve"] });
 });
 
 describe.skipIf(process.platform === "win32")("with symlinks and modes", () => {
@@ -205,7 +205,10 @@ test.each([
   expect(setup.read(created)).toMatch(pointer);
   expect(setup.cli("doctor").stdout).not.toContain("rules:");
   setup.cli("init", "--remove");
-  expect(setup.snapshot().project).toEqual({ ...before, [created]: expect.stringMatching(/^\s*Later words.\n$/) });
+  expect(setup.snapshot().project).toEqual({
+    ...before,
+    [created]: expect.stringMatching(/^\s*Later words.\n$/),
+  });
 });
 
 test("a project that is one folder of a repository is named relatively", () => {

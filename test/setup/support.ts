@@ -1,6 +1,13 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
-import { type Files, createProject, pathWithPleat, runCli, scratchFolder, writeFiles } from "../support/project.ts";
+import {
+  type Files,
+  createProject,
+  pathWithPleat,
+  runCli,
+  scratchFolder,
+  writeFiles,
+} from "../support/project.ts";
 
 export const CODE = { "calc.py": "def add(a, b):\n    return a + b\n" };
 
@@ -9,7 +16,15 @@ export function createSetup(files: Record<string, string | Uint8Array> = {}, hom
   const project = createProject({ ...CODE, ...files }, root);
   const home = scratchFolder();
   writeFiles(home, homeFiles);
-  const env = { HOME: home, USERPROFILE: home, CODEX_HOME: "", HERMES_HOME: "", CLAUDE_CONFIG_DIR: "", GEMINI_CLI_HOME: "", PATH: pathWithPleat() };
+  const env = {
+    HOME: home,
+    USERPROFILE: home,
+    CODEX_HOME: "",
+    HERMES_HOME: "",
+    CLAUDE_CONFIG_DIR: "",
+    GEMINI_CLI_HOME: "",
+    PATH: pathWithPleat(),
+  };
   const run = (args: string[], moreEnv = {}) =>
     runCli(args, { cwd: project.root, env: { ...env, ...moreEnv } });
   return {

@@ -56,10 +56,10 @@ async function connect(kind: ClientKind, transport, roots?: () => string[]) {
   const client =
     kind === "1.x"
       ? new FirstClient(info, { capabilities })
-      : new Client(
-          info,
-          { capabilities, ...(kind === "2.x modern" && { versionNegotiation: { mode: { pin: "2026-07-28" } } }) },
-        );
+      : new Client(info, {
+          capabilities,
+          ...(kind === "2.x modern" && { versionNegotiation: { mode: { pin: "2026-07-28" } } }),
+        });
   if (roots) {
     const list = () => ({ roots: roots().map((folder) => ({ uri: pathToFileURL(folder).href })) });
     if (client instanceof FirstClient) client.setRequestHandler(ListRootsRequestSchema, list);

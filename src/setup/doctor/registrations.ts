@@ -34,8 +34,18 @@ export function examineClients(root: string | undefined): Diagnosis[] {
 
 function examineHook(root: string): Diagnosis[] {
   try {
-    const isOld = ourHooks(readUserFile(inProject(root, HOOK_FILE)).text).some(({ command }) => !command.startsWith(`${COMMAND} `));
-    return isOld ? [warning("hook", `${HOOK_FILE} names a path of this machine, ${NOT_SHAREABLE}`, "Run pleat init --hook.")] : [];
+    const isOld = ourHooks(readUserFile(inProject(root, HOOK_FILE)).text).some(
+      ({ command }) => !command.startsWith(`${COMMAND} `),
+    );
+    return isOld
+      ? [
+          warning(
+            "hook",
+            `${HOOK_FILE} names a path of this machine, ${NOT_SHAREABLE}`,
+            "Run pleat init --hook.",
+          ),
+        ]
+      : [];
   } catch (error) {
     return [warning("hook", `${HOOK_FILE} could not be read: ${messageOf(error)}`, "Look at that file.")];
   }

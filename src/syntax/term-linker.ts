@@ -112,6 +112,9 @@ export class TermLinker {
     if (of.op === "unknown") return UNKNOWN;
     if (draft.op === "applied") return { op: "applied", of, args: all(draft.args) };
     if ("index" in draft) return { op: draft.op, of, index: draft.index };
+    if (draft.op === "instance" && of.op === "variable") return of;
+    if (draft.op === "call" && draft.passed && draft.args?.length === 0)
+      return this.#shared(of, " call of nothing", { op: "call", of, args: [], passed: draft.passed });
     if (draft.op === "call" && draft.passed)
       return { op: "call", of, args: draft.args && all(draft.args), passed: draft.passed };
     return this.#shared(of, STEP_NAMES[draft.op], { op: draft.op, of });

@@ -14,6 +14,7 @@ function extract(body, path = "a.go") {
     if (term.op === "import") return `<${facts.imports[term.index].specifier}>`;
     if (term.op === "global" || term.op === "builtin") return term.name;
     if (term.op === "unknown") return "?";
+    if (term.op === "applied") return show(term.of);
     if (term.op === "member") return `${show(term.of)}.${term.name}`;
     if (term.op === "call") return `${show(term.of)}()`;
     if (term.op === "instance") return `${show(term.of)}{}`;
@@ -68,7 +69,7 @@ type S struct { *B; io.Reader; error; int }
 func F[T Stringer](a T, rest ...int) (T, *S) {}
 const ( First Color = iota; Second; Plain = 1; Next )`);
     expect(symbol("S").bases.map(show)).toEqual(["B", "<io>.Reader", "?"]);
-    expect(show(symbol("F").returns)).toBe("tuple(?, #S{})");
+    expect(show(symbol("F").returns)).toBe("tuple(variable(Stringer{}), #S{})");
     expect(symbol("F").parameterLists[0].map(({ passed }) => passed)).toEqual(["position", "rest"]);
     expect(["Second", "Next"].map((name) => show(symbol(name).holds))).toEqual(["Color{}", "int"]);
   });
@@ -136,7 +137,7 @@ test.each([
   ["var x struct{ T }; x.M()", "T{}.M"],
   ["var x error; x.M()", "?.M"],
   ["var x interface{ M() }; x.M()", "?.M"],
-  ["constrained.M()", "Stringer{}.M"],
+  ["constrained.M()", "variable(Stringer{}).M"],
   ["receiver.M()", "R{}.M"],
   ["url.M()", "url.URL{}.M"],
 ])("in `%s` the method is %s", (body, expected) => {

@@ -3,7 +3,7 @@ import { type SymbolKind, SymbolFlag, hasFlag } from "../../model/facts.ts";
 import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, type SymbolDraft, declared, instance, spanOf } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { callWith, referToConstructor } from "../../syntax/walker/expressions.ts";
+import { callWith, referToConstructor } from "../../syntax/walker/calls.ts";
 import { Region } from "../../syntax/walker/region.ts";
 import { EXTENDS, IMPORT, READ } from "../../syntax/walker/rule.ts";
 import { typeOf } from "../../syntax/walker/terms.ts";

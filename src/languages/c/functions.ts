@@ -2,7 +2,7 @@ import { SymbolFlag } from "../../model/facts.ts";
 import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, type SymbolDraft, declared, instance, spanOf } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { CONSTRUCTOR } from "../../syntax/walker/expressions.ts";
+import { CONSTRUCTOR } from "../../syntax/walker/calls.ts";
 import { TYPE, WRITE } from "../../syntax/walker/rule.ts";
 import { globalName } from "../../syntax/walker/terms.ts";
 import { type Declarator, addSymbol, bareName, hasWord, readDeclarator, setBody } from "./declarators.ts";

@@ -3,9 +3,10 @@ import { type Span, partitionPoint } from "../../base/positions.ts";
 import { hasFlag, isTypeKind } from "../../model/facts.ts";
 import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, type Space, type SymbolDraft, declared } from "../../syntax/drafts.ts";
-import { CONSTRUCTOR } from "../../syntax/walker/expressions.ts";
+import { CONSTRUCTOR } from "../../syntax/walker/calls.ts";
 import type { Fallback, Region } from "../../syntax/walker/region.ts";
 import type { Use } from "../../syntax/walker/rule.ts";
+import { qualifiedNameOf } from "../../syntax/walker/symbols.ts";
 import { firstOf, globalName, memberUnlessDoubted } from "../../syntax/walker/terms.ts";
 import { Walk } from "../../syntax/walker/walk.ts";
 import { Linkage, isDoubt, methodKey, sharedMemberKey } from "./linkage.ts";
@@ -117,10 +118,6 @@ export class CWalk extends Walk {
 
 function sharedMember(of: Draft, name: string): Draft {
   return memberUnlessDoubted(of, name, sharedMemberKey(name));
-}
-
-function qualifiedNameOf({ parent, owner, name }: SymbolDraft): string {
-  return [parent && qualifiedNameOf(parent), owner, name].filter(Boolean).join(".");
 }
 
 const MAX_STEPS = 24;

@@ -2,12 +2,12 @@ import { SymbolFlag, isTypeKind } from "../../model/facts.ts";
 import { UNKNOWN } from "../../model/terms.ts";
 import { type SymbolDraft, instance, member } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { CONSTRUCTOR, callWith, referToConstructor } from "../../syntax/walker/calls.ts";
 import { declare } from "../../syntax/walker/declarations.ts";
 import type { Declaration, Table } from "../../syntax/walker/description.ts";
-import { CONSTRUCTOR, callWith, referToConstructor } from "../../syntax/walker/expressions.ts";
-import { declareLocal, statedType } from "../../syntax/walker/locals.ts";
+import { addParameter, constrain, declareLocal, statedType } from "../../syntax/walker/locals.ts";
 import type { Rule, Rules } from "../../syntax/walker/rule.ts";
-import { collectionOf, typeOf } from "../../syntax/walker/terms.ts";
+import { elementOf, typeOf } from "../../syntax/walker/terms.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
 import { GLOBAL_NAMESPACE } from "./index.ts";
 import { enclosingNamespaces, withArity, withoutArity } from "./namespaces.ts";
@@ -105,8 +105,13 @@ const parameterList: Rule = (walk, node) => {
   const [name, type] = [node.field("name"), node.field("type")];
   walk.visitChildren(node, name, type);
   if (!name) return;
-  walk.scope.parameters?.push({ name: walk.textOf(name), passed: "rest", type: type && walk.textOf(type) });
-  walk.bindLocal(name, type ? walk.type(type) : collectionOf(UNKNOWN));
+  const value = walk.type(type);
+  addParameter(
+    walk,
+    { name: walk.textOf(name), passed: "rest", type: type && walk.textOf(type) },
+    elementOf(value),
+  );
+  walk.bindLocal(name, value);
 };
 
 function operatorName(walk: Walk, node: SyntaxNode): string {
@@ -186,15 +191,12 @@ export const DECLARATIONS: Rules = {
     }),
   variable_declaration: variableDeclaration,
   "parameter_list bracketed_parameter_list": parameterList,
-  type_parameter_constraints_clause(walk, node) {
-    const name = node.firstNamedChild;
-    const bounds = node.namedChildren
-      .flatMap((child) => child.field("type") ?? [])
-      .map((type) => walk.type(type));
-    const [bound] = bounds;
-    if (name && bound && bounds.length === 1) walk.bindLocal(name, typeOf(bound), 0, "type");
+  type_parameter_constraints_clause: (walk, node) =>
+    constrain(walk, node.firstNamedChild, walk.pickAll(node, "*/type")),
+  implicit_parameter(walk, node, { expected = UNKNOWN }) {
+    addParameter(walk, { name: walk.textOf(node), passed: "position" }, UNKNOWN);
+    walk.bindLocal(node, expected);
   },
-  implicit_parameter: (walk, node) => walk.bindLocal(node, UNKNOWN),
   "tuple_pattern parenthesized_variable_designation": (walk, node) => {
     for (const child of node.namedChildren) {
       if (child.type === "identifier") walk.bindLocal(child, UNKNOWN);

@@ -1,19 +1,11 @@
-import { UNKNOWN } from "../../model/terms.ts";
-import { type Draft, instance, spanOf } from "../../syntax/drafts.ts";
+import { NOTHING, UNKNOWN } from "../../model/terms.ts";
+import { type Draft, applied, builtinValue, instance, spanOf } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { annotate, creation, invoke, ownName, referToConstructor } from "../../syntax/walker/calls.ts";
 import type { Description } from "../../syntax/walker/description.ts";
-import {
-  builtin,
-  callWith,
-  cast,
-  creation,
-  labeled,
-  ownName,
-  referToConstructor,
-  throwing,
-} from "../../syntax/walker/expressions.ts";
+import { cast, labeled, throwing } from "../../syntax/walker/expressions.ts";
 import { type Rule, type Rules, type Use, READ, TYPE, WRITE } from "../../syntax/walker/rule.ts";
-import { firstOf, globalName } from "../../syntax/walker/terms.ts";
+import { firstOf, globalName, typeOf } from "../../syntax/walker/terms.ts";
 import { containerTypes } from "../../syntax/walker/types.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
 import { DECLARATIONS, SYMBOLS, accessOf, isExport } from "./declarations.ts";
@@ -27,31 +19,34 @@ const container = containerTypes({
   promises: "Task ValueTask",
 });
 
+function typeArgumentsOf(walk: Walk, name: SyntaxNode): Draft[] {
+  return walk.pickAll(name, "type_argument_list/*").map((type) => walk.type(type));
+}
+
 const TYPES: Rules = {
   "qualified_name alias_qualified_name": qualifiedType,
-  predefined_type: builtin("primitive"),
+  predefined_type: (walk, node) => builtinValue(walk.textOf(node)),
   tuple_element: (walk, node) => void walk.type(node.field("type")),
   generic_name(walk, node, use) {
     const { identifier, key } = simpleName(walk, node);
-    const typeArguments = node
-      .childOfType("type_argument_list")
-      ?.namedChildren.map((type) => walk.type(type));
+    const typeArguments = typeArgumentsOf(walk, node);
     const plain = instance(walk.useName(identifier, use, "type", { name: key }));
-    return container(walk.textOf(identifier), plain, typeArguments ?? []);
+    return container(walk.textOf(identifier), applied(plain, typeArguments), typeArguments);
   },
 };
 
 const simple: Rule = (walk, node, use) => {
   const { identifier, key } = simpleName(walk, node);
-  walk.type(node.childOfType("type_argument_list"));
-  if (use.kind === "call") return walk.useName(identifier, use, "value");
-  return walk.useName(identifier, use, "any", { name: key });
+  const term =
+    use.kind === "call"
+      ? walk.useName(identifier, use, "value")
+      : walk.useName(identifier, use, "any", identifier === node ? undefined : { name: key });
+  return applied(term, typeArgumentsOf(walk, node));
 };
 
 function useMember(walk: Walk, of: Draft, name: SyntaxNode | undefined, use: Use): Draft {
   if (!name) return UNKNOWN;
-  walk.type(name.childOfType("type_argument_list"));
-  return walk.useMember(of, ownName(walk, name), use);
+  return applied(walk.useMember(of, ownName(walk, name), use), typeArgumentsOf(walk, name));
 }
 
 /** In `new T { A = 1 }`, `A` is a member of `T` and no name in scope. */
@@ -62,7 +57,7 @@ function visitInitializer(walk: Walk, node: SyntaxNode | undefined, of: Draft): 
     else {
       const target = walk.useMember(of, left, WRITE);
       if (right?.type === "initializer_expression") visitInitializer(walk, right, target);
-      else walk.visit(right);
+      else walk.expecting(target, right);
     }
   }
 }
@@ -78,15 +73,16 @@ const attribute: Rule = (walk, node) => {
     walk.later(() => firstOf([lookUp(name, "Attribute"), lookUp(name, ""), UNKNOWN]));
   if (name && named) walk.refer(name, named, TYPE);
   const created = named ? instance(named) : walk.type(name);
-  let positional = 0;
-  for (const argument of node.childOfType("attribute_argument_list")?.namedChildren ?? []) {
-    const label = argument.field("name");
-    if (label && argument.childOfType("=")) walk.useMember(created, label, WRITE);
-    else positional++;
-    walk.visitChildren(argument, label);
-  }
-  if (name)
-    referToConstructor(walk, ownName(walk, name), created, { kind: "call", arguments: { positional } });
+  const given = walk.pickAll(node, "attribute_argument_list/*");
+  for (const key of given.flatMap((each) => (each.childOfType("=") && each.field("name")) ?? []))
+    walk.useMember(created, key, WRITE);
+  annotate(walk, node, given, (use) => {
+    // Only the arguments that set no property go to the constructor.
+    const positional = given.filter((each) => !each.childOfType("=")).length;
+    const passed: Use = { kind: use.kind, arguments: { positional } };
+    if (name) referToConstructor(walk, ownName(walk, name), created, passed);
+    return typeOf(created);
+  });
 };
 
 /** The first child names a member of a value whose type the text does not give. */
@@ -104,8 +100,9 @@ const EXPRESSIONS: Rules = {
   "throw_statement throw_expression": throwing("object_creation_expression"),
   "subpattern with_initializer": memberOfUnknown,
   attribute,
-  argument: (walk, node) => walk.visitChildren(node, node.field("name")),
+  argument: (walk, node) => walk.visit(node.namedChildren.at(-1)),
   labeled_statement: labeled,
+  null_literal: () => NOTHING,
   is_expression: (walk, node, use) => void cast({ type: "right" })(walk, node, use),
   member_access_expression: (walk, node, use) =>
     useMember(walk, walk.visit(node.field("expression")), node.field("name"), use),
@@ -121,22 +118,13 @@ const EXPRESSIONS: Rules = {
     visitInitializer(walk, node.field("initializer"), created);
     return created;
   },
-  implicit_object_creation_expression(walk, node) {
-    const declared =
-      node.parent?.type === "variable_declarator" ? node.parent.parent?.field("type") : undefined;
-    const { scope } = walk;
-    const created =
-      declared?.type === "identifier"
-        ? instance(
-            walk.later(
-              () => walk.lookUp({ name: walk.textOf(declared), at: node.start, space: "type" }, scope).term,
-            ),
-          )
-        : UNKNOWN;
-    const keyword = node.childOfType("new");
-    const use = callWith(walk, node.childOfType("argument_list")?.namedChildren);
-    if (keyword) referToConstructor(walk, keyword, created, use);
-    visitInitializer(walk, node.childOfType("initializer_expression"), created);
+  implicit_object_creation_expression(walk, node, { expected = UNKNOWN }) {
+    const keyword = node.childOfType("new") ?? node;
+    invoke(walk, walk.pickAll(node, "argument_list/*"), (use) =>
+      referToConstructor(walk, keyword, expected, use),
+    );
+    visitInitializer(walk, node.childOfType("initializer_expression"), expected);
+    return expected;
   },
   anonymous_object_creation_expression(walk, { children }) {
     for (const [index, child] of children.entries())
@@ -153,6 +141,12 @@ export const description: Description = {
   grammar: "c-sharp",
   parse: parseCSharp,
   symbols: SYMBOLS,
+  lambdas: {
+    "lambda_expression anonymous_method_expression": {
+      parameters: "parameters:implicit_parameter|parameters/parameter",
+      body: -1,
+    },
+  },
   parameters: { parameter: { value: ">=", passed: "either" } },
   typeParameters: { type_parameter: {} },
   locals: {
@@ -174,12 +168,23 @@ export const description: Description = {
     "cast_expression default_expression array_creation_expression": {},
     as_expression: { type: "right" },
   },
+  choices: { conditional_expression: { items: "consequence|alternative" } },
+  keywordArguments: {
+    argument: { name: "name", value: -1 },
+    attribute_argument: { name: "name", value: -1 },
+  },
+  contextual: "implicit_object_creation_expression",
+  returns: "return_statement arrow_expression_clause",
   self: "this",
   super: "base",
   scopes: `block for_statement using_statement fixed_statement catch_clause switch_body switch_expression_arm
-    lambda_expression anonymous_method_expression query_expression`,
+    query_expression`,
   skipped: "goto_statement extern_alias_directive preproc_pragma preproc_define preproc_undef",
-  builtins: { "string_literal verbatim_string_literal interpolated_string_expression": "string" },
+  builtins: {
+    "string_literal verbatim_string_literal raw_string_literal interpolated_string_expression": "string",
+    boolean_literal: "bool",
+    character_literal: "char",
+  },
   rules: { ...NAMESPACES, ...DECLARATIONS, ...EXPRESSIONS },
   typeNames: "identifier",
   arrayTypes: { array_type: { element: "type" } },

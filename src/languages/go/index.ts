@@ -1,4 +1,5 @@
 import type { Language } from "../../model/language.ts";
+import { extractorOf } from "../../syntax/walker/language.ts";
 import { effects } from "./effects.ts";
 import { goModules } from "./modules.ts";
 import { isTestFile } from "./names.ts";
@@ -14,5 +15,5 @@ export const go: Language = {
   effects,
   loadCheckRules: async () => (await import("./checks.ts")).checks,
   loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
-  loadExtractor: async () => (await import("./extractor.ts")).loadExtractor(),
+  loadExtractor: extractorOf(() => import("./description.ts")),
 };

@@ -1,16 +1,19 @@
 import { type Draft, member } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { firstOf } from "../../syntax/walker/terms.ts";
+import { READ, WRITE } from "../../syntax/walker/rule.ts";
+import { firstOf, globalName } from "../../syntax/walker/terms.ts";
+import type { Walk } from "../../syntax/walker/walk.ts";
+import { typeDefinitions } from "./declarations.ts";
 import { isExportedName } from "./names.ts";
-import { valueOfType } from "./types.ts";
-import { type Walk, elementOf, iteratedOf } from "./walk.ts";
+import { anonymousStructs, useField } from "./types.ts";
+import { bindingOf, partOf } from "./values.ts";
 
 // Types defined in terms of each other may go round in a circle in broken code.
 const MAX_DEFINITION_STEPS = 16;
 
 export function visitCompositeLiteral(walk: Walk, node: SyntaxNode): Draft {
   const type = node.field("type");
-  const value = valueOfType(walk, type);
+  const value = walk.type(type);
   const body = node.field("body");
   if (body) visitLiteralBody(walk, body, value, type);
   return value;
@@ -20,12 +23,12 @@ function visitLiteralBody(walk: Walk, body: SyntaxNode, value: Draft, written: S
   const type = underlyingSyntax(walk, written);
   const elementType = type?.field("element") ?? type?.field("value");
   const hasFieldKeys = type?.type === "struct_type" || (!elementType && body.children.every(mayBeField));
-  const element = elementOf(value);
+  const element = partOf(value, "element");
   for (const entry of body.children) {
     if (entry.type === "literal_element") visitElement(walk, entry, element, elementType);
     else if (entry.type === "keyed_element") {
       const key = entry.field("key");
-      if (!hasFieldKeys) visitElement(walk, key, iteratedOf(value), type?.field("key"));
+      if (!hasFieldKeys) visitElement(walk, key, partOf(value, "iterated"), type?.field("key"));
       else if (key) visitFieldKey(walk, key, value, type);
       visitElement(walk, entry.field("value"), element, elementType);
     }
@@ -50,26 +53,26 @@ function visitElement(
 ): void {
   const inner = element?.firstNamedChild;
   if (inner?.type === "literal_value") visitLiteralBody(walk, inner, value, type);
-  else walk.visit.expression(walk, inner);
+  else walk.visit(inner);
 }
 
 /** Where another file defines the type, `T{a: 1}` may as well be a map with the key `a`. */
 function visitFieldKey(walk: Walk, key: SyntaxNode, value: Draft, type: SyntaxNode | undefined): void {
   const name = walk.textOf(key);
-  if (type?.type === "struct_type" || walk.anonymousStructs.has(value)) walk.useMember(value, key, "write");
+  if (type?.type === "struct_type" || anonymousStructs.has(value)) useField(walk, value, key, WRITE);
   else if (type?.type === "qualified_type" && !isExportedName(name)) {
     // Another package's fields are capitalised, except for those of cgo's structs.
-    if (!walk.textOf(type).startsWith("C.")) walk.useName(key, "read");
+    if (!walk.textOf(type).startsWith("C.")) walk.useName(key, READ);
   } else {
-    const binding = walk.lookUp(name);
+    const binding = bindingOf(walk, key);
     const field = member(value, name);
-    const reference = { kind: "write", name, start: key.start } as const;
-    if (binding?.isLocal) walk.facts.addReference({ ...reference, term: field, tentative: true });
-    else if (binding && !mayBeKey(binding.term)) walk.facts.addReference({ ...reference, term: field });
-    else {
-      const term = firstOf([field, binding?.term ?? { op: "global", name }]);
-      walk.facts.addReference({ ...reference, term });
-    }
+    if (binding?.isLocal) walk.refer(key, field, WRITE, { tentative: true });
+    else
+      walk.refer(
+        key,
+        binding && !mayBeKey(binding.term) ? field : firstOf([field, binding?.term ?? globalName(name)]),
+        WRITE,
+      );
   }
 }
 
@@ -82,8 +85,8 @@ function underlyingSyntax(walk: Walk, written: SyntaxNode | undefined): SyntaxNo
   let type = written;
   for (let step = 0; type && step < MAX_DEFINITION_STEPS; step++) {
     if (type.type === "type_identifier") {
-      const term = walk.lookUp(walk.textOf(type))?.term;
-      type = term?.op === "declared" ? walk.typeDefinitions.get(term.symbol) : undefined;
+      const term = bindingOf(walk, type)?.term;
+      type = term?.op === "declared" ? typeDefinitions.get(term.symbol) : undefined;
     } else if (["pointer_type", "parenthesized_type", "generic_type"].includes(type.type))
       type = type.firstNamedChild;
     else return type;

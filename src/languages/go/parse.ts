@@ -2,6 +2,7 @@ import type { Span } from "../../base/positions.ts";
 import type { SyntaxProblem } from "../../model/facts.ts";
 import { SyntaxNode, moved } from "../../syntax/syntax-node.ts";
 import { type Parse, HIDDEN_TOKEN_MISSING } from "../../syntax/tree-sitter.ts";
+import type { ParsedFile } from "../../syntax/walker/description.ts";
 import { problemsIn } from "./syntax-checks.ts";
 
 export interface GoSyntax {
@@ -16,6 +17,14 @@ export function parseGo(parse: Parse, text: string): GoSyntax {
   const syntax = whole.errors.length === 0 ? whole : parseByDeclaration(parse, text);
   const errors = syntax.errors.length > 0 ? syntax.errors : whole.errors;
   return { ...syntax, errors: [...errors, ...problemsIn(syntax.topLevel, text)] };
+}
+
+/** The declarations under one root, which they lack where they were parsed apart. */
+export function parseGoFile(parse: Parse, text: string): ParsedFile {
+  const { topLevel, comments, errors } = parseGo(parse, text);
+  const root = new SyntaxNode("source_file", undefined, true, 0, text.length, undefined);
+  root.children = topLevel;
+  return { root, comments: [...comments], errors: [...errors] };
 }
 
 const CALL_OF_NEW_OR_MAKE = /\b(?:new|make)(?=\s*\()/g;

@@ -1,63 +1,65 @@
-// Each function here records the references in a piece of type syntax, so each piece is visited once.
-import { type Parameter, type ReferenceKind, SymbolFlag } from "../../model/facts.ts";
-import { type Draft, type SymbolDraft, builtinValue, declared, instance } from "../../syntax/drafts.ts";
+import { SymbolFlag } from "../../model/facts.ts";
+import { UNKNOWN, typeVariableKey } from "../../model/terms.ts";
+import {
+  type Binding,
+  type Draft,
+  type SymbolDraft,
+  applied,
+  declared,
+  instance,
+} from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { UNKNOWN } from "../../model/terms.ts";
-import { BASIC_TYPES, OPEN_TYPES } from "./names.ts";
-import { type AnonymousStruct, type Walk, INT } from "./walk.ts";
+import { ownName } from "../../syntax/walker/calls.ts";
+import { declare, flagsOf } from "../../syntax/walker/declarations.ts";
+import type { Declaration } from "../../syntax/walker/description.ts";
+import { addParameter, declareTypeParameter, lambda } from "../../syntax/walker/locals.ts";
+import { type Rule, type Rules, type Use, EXTENDS, READ, TYPE } from "../../syntax/walker/rule.ts";
+import { addSymbol } from "../../syntax/walker/symbols.ts";
+import { collectionOf, firstOf, typeOf } from "../../syntax/walker/terms.ts";
+import type { Walk } from "../../syntax/walker/walk.ts";
+import { INT, bindingOf, heldBy, predeclaredValue } from "./values.ts";
 
-/** A value of the type. The fields of an anonymous struct in it become symbols under `host`. */
-export function valueOfType(walk: Walk, node: SyntaxNode | undefined, host?: SymbolDraft): Draft {
-  switch (node?.type) {
-    case undefined:
-      return UNKNOWN;
-    case "type_identifier":
-    case "qualified_type":
-    case "generic_type":
-      return namedType(walk, node, "type").value;
-    case "pointer_type":
-    case "parenthesized_type":
-    case "negated_type":
-      return valueOfType(walk, node.firstNamedChild, host);
-    case "slice_type":
-    case "array_type":
-    case "implicit_length_array_type":
-      walk.visit.expression(walk, node.field("length"));
-      return sliceOf(elementOfType(walk, node.field("element"), host));
-    case "map_type": {
-      const key = valueOfType(walk, node.field("key"));
-      return { op: "collection", of: elementOfType(walk, node.field("value"), host), key, name: "map" };
-    }
-    case "channel_type":
-      return { op: "collection", of: valueOfType(walk, node.field("value")), name: "chan" };
-    case "function_type":
-      return { op: "callable", of: visitSignature(walk, node).returns };
-    case "struct_type": {
-      const value: Draft = { op: "unknown" };
-      walk.anonymousStructs.set(value, visitFields(walk, node, host));
-      return value;
-    }
-    case "interface_type":
-      visitInterface(walk, node);
-      return UNKNOWN;
-    case "type_elem":
-    case "type_constraint": {
-      const [only = UNKNOWN, ...others] = node.namedChildren.map((child) => valueOfType(walk, child));
-      return others.length === 0 ? only : UNKNOWN;
-    }
-    default:
-      walk.visit.expression(walk, node);
-      return UNKNOWN;
-  }
+interface AnonymousStruct {
+  /** A field's symbol where it has one, and otherwise its value. An embedded one also has the type that names it. */
+  readonly fields: Map<string, Binding & { readonly type?: Draft }>;
+  readonly embedded: Draft[];
+}
+
+/** Each of these has a term object of its own, which only its file can see into. */
+export const anonymousStructs = new WeakMap<Draft, AnonymousStruct>();
+
+export function useField(walk: Walk, of: Draft, name: SyntaxNode, use: Use): Draft {
+  const struct = anonymousStructs.get(of) ?? anonymousStructs.get(heldBy(of));
+  const field = struct?.fields.get(walk.textOf(name));
+  if (!field) return walk.useMember(struct?.embedded.length ? firstOf(struct.embedded) : of, name, use);
+  if (field.type ?? !field.isLocal)
+    walk.refer(name, field.isLocal ? (field.type ?? UNKNOWN) : field.term, use);
+  return field.term;
+}
+
+/** The symbol whose declaration gives this type, under which the fields of a struct in it become symbols. */
+function hostOf({ enclosing }: Walk, type: SyntaxNode): SymbolDraft | undefined {
+  let node = type;
+  while (
+    node.parent &&
+    /^(?:pointer|parenthesized|slice|array|map)_type$/.test(node.parent.type) &&
+    node.fieldName !== "key"
+  )
+    node = node.parent;
+  const isOwn =
+    node.fieldName === "type" &&
+    node.parent?.fields("name").some(({ start }) => start === enclosing?.nameStart);
+  return isOwn ? enclosing : undefined;
 }
 
 /** In `items []struct{ id int }` the symbol `items` stands for an element too, so other files find `id` under it. */
-function elementOfType(walk: Walk, node: SyntaxNode | undefined, host: SymbolDraft | undefined): Draft {
-  const value = valueOfType(walk, node, host);
-  const struct = walk.anonymousStructs.get(value);
-  if (!host || !struct || struct.embedded.length > 0) return value;
+function elementType(walk: Walk, node: SyntaxNode | undefined): Draft {
+  const value = walk.type(node);
+  const struct = anonymousStructs.get(value);
+  const host = node && struct?.embedded.length === 0 && hostOf(walk, node);
+  if (!host) return value;
   const element = declared(host);
-  walk.anonymousStructs.set(element, struct);
+  anonymousStructs.set(element, struct);
   return element;
 }
 
@@ -66,150 +68,80 @@ function sliceOf(element: Draft): Draft {
   return { op: "collection", of: element, key: INT, name: "slice" };
 }
 
-interface NamedType {
-  /** The type itself; unknown for a predeclared type and a type parameter. */
-  readonly type: Draft;
-  readonly value: Draft;
-  readonly nameNode: SyntaxNode;
-}
-
-function namedType(walk: Walk, node: SyntaxNode, kind: ReferenceKind): NamedType {
-  if (node.type === "generic_type") {
-    const generic = node.field("type");
-    if (!generic) return { type: UNKNOWN, value: UNKNOWN, nameNode: node };
-    const named = namedType(walk, generic, kind);
-    const [first, second] = visitTypeArguments(walk, node);
-    if (!first || !/^iter\.Seq2?$/.test(walk.textOf(generic))) return named;
-    return { ...named, value: { op: "collection", of: second ?? first, key: second && first } };
-  }
-  const qualifier = node.field("package");
-  const nameNode = node.field("name") ?? node;
-  if (qualifier) {
-    const type = walk.useMember(walk.useName(qualifier, "read"), nameNode, kind);
-    // The grammar takes the `a.b` of `new(a.b)` for a type, whatever `a` is.
-    return { type, value: walk.lookUp(walk.textOf(qualifier))?.isLocal ? type : instance(type), nameNode };
-  }
-  const type = walk.useName(node, kind);
-  if (walk.lookUp(walk.textOf(node))?.isLocal) return { type: UNKNOWN, value: type, nameNode };
-  const value = predeclaredValue(type);
-  return value ? { type: UNKNOWN, value, nameNode } : { type, value: instance(type), nameNode };
-}
-
-/** A value of the type, if it is one that Go predeclares. */
-export function predeclaredValue(type: Draft): Draft | undefined {
-  if (type.op !== "global") return undefined;
-  if (BASIC_TYPES.has(type.name)) return builtinValue(type.name);
-  return OPEN_TYPES.has(type.name) ? UNKNOWN : undefined;
-}
-
-export function visitTypeArguments(walk: Walk, node: SyntaxNode): Draft[] {
-  return node.field("type_arguments")?.namedChildren.map((argument) => valueOfType(walk, argument)) ?? [];
-}
-
-/** Visits a `struct_type`. A named struct is its own host, and gets the embedded types as bases. */
-export function visitFields(walk: Walk, node: SyntaxNode, host: SymbolDraft | undefined): AnonymousStruct {
+/** A named struct is its own host, and gets the embedded types as bases. */
+const structType: Rule = (walk, node) => {
+  const host = hostOf(walk, node);
   const struct: AnonymousStruct = { fields: new Map(), embedded: [] };
-  const addField = (name: SyntaxNode, declaration: SyntaxNode, flags: number): SymbolDraft | undefined => {
-    if (!host || walk.textOf(name) === "_") return undefined;
-    const symbol = walk.addSymbol("field", name, declaration, host);
-    symbol.flags |= flags;
-    return symbol;
-  };
-  const setValue = (name: SyntaxNode, symbol: SymbolDraft | undefined, value: Draft): void => {
-    if (symbol) symbol.holds = value;
-    struct.fields.set(walk.textOf(name), { term: symbol ? declared(symbol) : value, isLocal: !symbol });
-  };
-  for (const declaration of node.childOfType("field_declaration_list")?.children ?? []) {
-    const typeNode = declaration.field("type");
-    if (declaration.type !== "field_declaration" || !typeNode) continue;
-    const names = declaration.fields("name");
-    if (names.length > 0) {
-      const flags = names.length > 1 ? SymbolFlag.sharesStatement : 0;
-      const symbols = names.map((name) => addField(name, declaration, flags));
-      const value = valueOfType(walk, typeNode, symbols.at(-1));
-      names.forEach((name, index) => setValue(name, symbols[index], value));
-    } else {
-      const isNamedStruct = host !== undefined && walk.typeDefinitions.get(host) === node;
-      const { type, value, nameNode } = namedType(walk, typeNode, isNamedStruct ? "extends" : "type");
-      setValue(nameNode, addField(nameNode, declaration, SymbolFlag.implicit), value);
-      if (value.op === "builtin") continue;
-      struct.embedded.push(value);
-      if (isNamedStruct) (host.bases ??= []).push(type);
+  for (const declaration of walk.pickAll(node, "field_declaration_list/field_declaration")) {
+    const [type, written] = [declaration.field("type"), declaration.fields("name")];
+    if (!type) continue;
+    const isEmbedded = written.length === 0;
+    const names = isEmbedded ? [ownName(walk, type)] : written;
+    const symbols = names.map((name) =>
+      host && walk.textOf(name) !== "_" ? addField(walk, name, declaration) : undefined,
+    );
+    const value = walk.inScope(() => {
+      if (!isEmbedded) walk.enclosing = symbols.at(-1);
+      return walk.type(type, isEmbedded && host?.kind === "struct" ? EXTENDS : TYPE);
+    });
+    names.forEach((name, index) => {
+      const symbol = symbols[index];
+      if (symbol) symbol.holds = value;
+      const field = { term: symbol ? declared(symbol) : value, isLocal: !symbol };
+      struct.fields.set(
+        walk.textOf(name),
+        isEmbedded && typeOf(value) !== UNKNOWN ? { ...field, type: typeOf(value) } : field,
+      );
+    });
+    if (!isEmbedded || value.op === "builtin") continue;
+    struct.embedded.push(value);
+    if (host?.kind === "struct") (host.bases ??= []).push(typeOf(value));
+  }
+  const value: Draft =
+    struct.embedded.length > 0 && host ? { op: "first", items: struct.embedded } : { op: "unknown" };
+  anonymousStructs.set(value, struct);
+  return value;
+};
+
+function addField(walk: Walk, name: SyntaxNode, declaration: SyntaxNode): SymbolDraft {
+  const symbol = addSymbol(walk, "field", name, declaration);
+  const count = declaration.fields("name").length;
+  symbol.flags =
+    flagsOf(walk, declaration, symbol) |
+    (count > 1 ? SymbolFlag.sharesStatement : count === 0 ? SymbolFlag.implicit : 0);
+  return symbol;
+}
+
+const interfaceType: Rule = (walk, node) => {
+  const host = hostOf(walk, node);
+  for (const element of node.namedChildren) {
+    const named =
+      element.children.length === 1 && walk.pick(element, "0:type_identifier,qualified_type,generic_type");
+    if (host?.kind !== "interface") walk.visit(element);
+    else if (element.type === "method_elem") declare(walk, element, METHOD);
+    else if (!named) walk.type(element);
+    else {
+      const type = typeOf(walk.type(named, EXTENDS));
+      // Of the predeclared types, only `error` brings a method.
+      if (type !== UNKNOWN || walk.textOf(element) === "error") (host.bases ??= []).push(type);
     }
   }
-  return struct;
-}
+};
 
-export function visitInterface(walk: Walk, node: SyntaxNode, symbol?: SymbolDraft): void {
-  for (const element of node.namedChildren) {
-    const name = element.field("name");
-    if (element.type === "method_elem" && name) {
-      const { parameters, returns } = visitSignature(walk, element);
-      if (!symbol) continue;
-      const method = walk.addSymbol("method", name, element, symbol);
-      method.flags |= SymbolFlag.declaration;
-      method.returns = returns;
-      method.parameterLists = [parameters];
-    } else if (symbol && element.children.length === 1 && isNamedType(element.firstNamedChild)) {
-      const { type } = namedType(walk, element.firstNamedChild, "extends");
-      // Of the predeclared types, only `error` brings a method.
-      if (type.op !== "unknown" || walk.textOf(element) === "error") (symbol.bases ??= []).push(type);
-    } else valueOfType(walk, element);
-  }
-}
+export const METHOD: Declaration = { kind: "method", type: "result", key: () => undefined };
 
-function isNamedType(node: SyntaxNode | undefined): node is SyntaxNode {
-  return node?.type === "type_identifier" || node?.type === "qualified_type" || node?.type === "generic_type";
-}
-
-export interface Variable {
+interface Variable {
   readonly name: SyntaxNode | undefined;
   readonly value: Draft;
-  readonly isVariadic?: boolean;
+  readonly isRest: boolean;
 }
 
-export interface Signature {
-  readonly parameters: Parameter[];
-  readonly returns: Draft;
-  /** The parameters and results, for the body to bind. */
-  readonly variables: Variable[];
-}
-
-/** Leaves the function's type parameters bound, so a caller that may meet some opens a scope first. */
-export function visitSignature(walk: Walk, node: SyntaxNode): Signature {
-  const constraints = declareTypeParameters(walk, node);
-  const result = node.field("result");
-  // A caller gets its own type argument back and not the constraint, so results come before constraints.
-  const results =
-    result && result.type !== "parameter_list"
-      ? [{ name: undefined, value: valueOfType(walk, result) }]
-      : variablesOf(walk, result);
-  if (constraints.length > 0) walk.openScope();
-  for (const { name, value } of constraints) if (name) walk.bindLocal(name, value, "type");
-  const inputs = variablesOf(walk, node.field("parameters"));
-  const items = results.map(({ value }) => value);
-  return {
-    parameters: inputs.map(({ name, isVariadic }) => ({
-      name: name ? walk.textOf(name) : "_",
-      passed: isVariadic ? "rest" : "position",
-    })),
-    returns: items.length > 1 ? { op: "tuple", items } : (items[0] ?? UNKNOWN),
-    variables: [...inputs, ...results],
-  };
-}
-
-/** Binds them as unknown types, and returns their constraints. */
-export function declareTypeParameters(walk: Walk, declaration: SyntaxNode): Variable[] {
-  const list = declaration.field("type_parameters");
-  for (const parameter of list?.children ?? [])
-    for (const name of parameter.fields("name")) walk.bindLocal(name, UNKNOWN, "type");
-  return variablesOf(walk, list);
-}
-
-export function variablesOf(walk: Walk, list: SyntaxNode | undefined): Variable[] {
+/** Binds a receiver, parameters or results, from the function's body on. */
+function declareVariables(walk: Walk, list: SyntaxNode): Variable[] {
   const variables: Variable[] = [];
-  const declarations = list?.namedChildren ?? [];
+  const declarations = list.namedChildren;
   const hasNames = declarations.some((declaration) => declaration.field("name"));
+  const from = list.parent?.field("body")?.start ?? Infinity;
   const names: SyntaxNode[] = [];
   for (const declaration of declarations) {
     // In a long `(a, b, c, ... int)`, the grammar takes the first names for types.
@@ -217,12 +149,91 @@ export function variablesOf(walk: Walk, list: SyntaxNode | undefined): Variable[
       names.push(declaration);
       continue;
     }
-    const isVariadic = declaration.type === "variadic_parameter_declaration";
-    const written = valueOfType(walk, declaration.field("type"));
-    const value = isVariadic ? sliceOf(written) : written;
-    if (!hasNames) variables.push({ name: undefined, value, isVariadic });
-    for (const name of names.splice(0).concat(declaration.fields("name")))
-      variables.push({ name, value, isVariadic });
+    const isRest = declaration.type === "variadic_parameter_declaration";
+    const value = walk.type(declaration.field("type"));
+    if (!hasNames) variables.push({ name: undefined, value, isRest });
+    for (const name of names.splice(0).concat(declaration.fields("name"))) {
+      variables.push({ name, value, isRest });
+      walk.bindLocal(name, isRest ? sliceOf(value) : value, from);
+    }
   }
   return variables;
 }
+
+/** The `T` or `T[U]` of a method's receiver. */
+export function receiverType(method: SyntaxNode | undefined): SyntaxNode | undefined {
+  let type = method?.field("receiver")?.firstNamedChild?.field("type");
+  while (type?.type === "pointer_type" || type?.type === "parenthesized_type") type = type.firstNamedChild;
+  return type;
+}
+
+export const SIGNATURES: Rules = {
+  parameter_list(walk, node) {
+    if (node.fieldName === "receiver") {
+      // In a receiver, `Stack[T]` declares `T`.
+      const names = receiverType(node.parent)?.field("type_arguments")?.namedChildren ?? [];
+      names.forEach((name, index) =>
+        declareTypeParameter(walk, name, typeVariableKey(walk.enclosing?.owner ?? "", index)),
+      );
+      return void declareVariables(walk, node);
+    }
+    for (const { name, value, isRest } of declareVariables(walk, node))
+      addParameter(
+        walk,
+        { name: name ? walk.textOf(name) : "_", passed: isRest ? "rest" : "position" },
+        value,
+      );
+  },
+  type_parameter_list(walk, node) {
+    for (const name of walk.pickAll(node, "*/name")) declareTypeParameter(walk, name);
+    for (const declaration of node.namedChildren) {
+      const of = walk.type(declaration.field("type"));
+      for (const name of declaration.fields("name")) Object.assign(bindingOf(walk, name)?.term ?? {}, { of });
+    }
+  },
+};
+
+export const TYPES: Rules = {
+  type_identifier(walk, node, use) {
+    const type = walk.useName(node, use);
+    return bindingOf(walk, node)?.isLocal ? type : (predeclaredValue(type) ?? instance(type));
+  },
+  qualified_type(walk, node, use) {
+    const [qualifier = node, name = node] = node.namedChildren;
+    const type = useField(walk, walk.useName(qualifier, READ), name, use);
+    // The grammar takes the `a.b` of `new(a.b)` for a type, whatever `a` is.
+    return bindingOf(walk, qualifier)?.isLocal ? type : instance(type);
+  },
+  generic_type(walk, node, use) {
+    const value = walk.type(node.field("type"), use);
+    const given = walk.pickAll(node, "type_arguments/*").map((argument) => walk.type(argument));
+    const [first, second] = given;
+    const isSequence = first && walk.pick(node, "type=iter.Seq,iter.Seq2");
+    return isSequence
+      ? { op: "collection", of: second ?? first, key: second && first }
+      : applied(value, given);
+  },
+  "slice_type array_type implicit_length_array_type"(walk, node) {
+    walk.visit(node.field("length"));
+    return sliceOf(elementType(walk, node.field("element")));
+  },
+  map_type: (walk, node) => ({
+    op: "collection",
+    key: walk.type(node.field("key")),
+    of: elementType(walk, node.field("value")),
+    name: "map",
+  }),
+  channel_type: (walk, node) => collectionOf(walk.type(node.field("value")), "chan"),
+  "function_type method_elem": lambda({ type: "result" }),
+  struct_type: structType,
+  interface_type: interfaceType,
+  // A function's results.
+  parameter_list(walk, node) {
+    const items = declareVariables(walk, node).map(({ value }) => value);
+    return items.length > 1 ? { op: "tuple", items } : items[0];
+  },
+  "type_elem type_constraint"(walk, node) {
+    const values = node.namedChildren.map((child) => walk.type(child));
+    return values.length === 1 ? values[0] : UNKNOWN;
+  },
+};

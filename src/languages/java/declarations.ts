@@ -1,9 +1,9 @@
 import { SymbolFlag } from "../../model/facts.ts";
 import { type Draft, type SymbolDraft, declared, instance, member, spanOf } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { callWith, creation, ownName, referToConstructor } from "../../syntax/walker/calls.ts";
 import { declare, inherit } from "../../syntax/walker/declarations.ts";
 import type { Declaration } from "../../syntax/walker/description.ts";
-import { callWith, creation, ownName, referToConstructor } from "../../syntax/walker/expressions.ts";
 import { declareLocal, statedType } from "../../syntax/walker/locals.ts";
 import { type Rule, type Rules, EXTENDS, IMPORT } from "../../syntax/walker/rule.ts";
 import { addSymbol, setBody } from "../../syntax/walker/symbols.ts";

@@ -1,22 +1,13 @@
 import { wordSet } from "../../base/text.ts";
 import { SymbolFlag } from "../../model/facts.ts";
 import { UNKNOWN } from "../../model/terms.ts";
-import { instance } from "../../syntax/drafts.ts";
+import { applied, instance } from "../../syntax/drafts.ts";
+import { CONSTRUCTOR, invoke, ownName, referToConstructor } from "../../syntax/walker/calls.ts";
 import { looksLikeType } from "../../syntax/walker/declarations.ts";
 import type { Description } from "../../syntax/walker/description.ts";
-import {
-  CONSTRUCTOR,
-  labeled,
-  builtin,
-  callWith,
-  cast,
-  ownName,
-  referToConstructor,
-  resultOrElement,
-  throwing,
-} from "../../syntax/walker/expressions.ts";
+import { builtin, cast, labeled, throwing } from "../../syntax/walker/expressions.ts";
 import { type Rule, READ } from "../../syntax/walker/rule.ts";
-import { anyOf, collectionOf, firstOf, globalName } from "../../syntax/walker/terms.ts";
+import { anyOf, collectionOf, elementOf, firstOf, globalName } from "../../syntax/walker/terms.ts";
 import { containerTypes } from "../../syntax/walker/types.ts";
 import { DECLARATIONS, declareComponents } from "./declarations.ts";
 import { parseJava } from "./parse.ts";
@@ -37,12 +28,17 @@ const methodInvocation: Rule = (walk, node) => {
   const isOuterSuper = object?.type !== "super" && node.childOfType("super") !== undefined;
   const written = object && walk.visit(object);
   const receiver = isOuterSuper ? UNKNOWN : written;
-  walk.type(node.field("type_arguments"));
-  const use = callWith(walk, walk.pickAll(node, "arguments/*"));
   if (!name) return UNKNOWN;
-  if (!receiver) return { op: "call", of: walk.useName(name, use, "value", { isCalled: true }) };
-  const method = walk.useMember(receiver, name, use);
-  return GIVE_ELEMENT.has(walk.textOf(name)) ? resultOrElement(method, receiver) : { op: "call", of: method };
+  const call = invoke(walk, walk.pickAll(node, "arguments/*"), (use) => {
+    const method = receiver
+      ? walk.useMember(receiver, name, use)
+      : walk.useName(name, use, "value", { isCalled: true });
+    return applied(
+      method,
+      walk.pickAll(node, "type_arguments/*").map((type) => walk.type(type)),
+    );
+  });
+  return receiver && GIVE_ELEMENT.has(walk.textOf(name)) ? firstOf([call, elementOf(receiver)]) : call;
 };
 
 export const description: Description = {
@@ -90,6 +86,9 @@ export const description: Description = {
   assignments: { assignment_expression: {} },
   wrappers: { parenthesized_expression: {}, array_access: { inner: "array", gives: "element" } },
   casts: { cast_expression: {}, record_pattern: { type: 0 }, field_access: { type: "object" } },
+  choices: { ternary_expression: { items: "consequence|alternative" } },
+  returns: "return_statement",
+  lists: "element_value_array_initializer",
   self: "this",
   super: "super",
   scopes:
@@ -127,6 +126,7 @@ export const description: Description = {
       unless: "0~^[a-z_]\\w*(?:\\.[a-z_]\\w*)*$",
     },
   },
+  genericTypes: { generic_type: { type: 0, arguments: "type_arguments/*", containers: container } },
   arrayTypes: { array_type: { element: "element" } },
   sameTypes: { annotated_type: { inner: -1 }, wildcard: { inner: -1, when: "extends" } },
   types: {
@@ -136,10 +136,6 @@ export const description: Description = {
       ),
     "integral_type floating_point_type boolean_type void_type": builtin("primitive"),
     catch_type: (walk, node) => anyOf(node.namedChildren.map((type) => walk.type(type))),
-    generic_type(walk, node, use) {
-      const typeArguments = walk.pickAll(node, "type_arguments/*").map((type) => walk.type(type));
-      return container(walk.textOf(ownName(walk, node)), walk.type(node.firstNamedChild, use), typeArguments);
-    },
   },
 
   attributes: "modifiers/*",

@@ -1,6 +1,7 @@
 import { NOTHING, UNKNOWN } from "../../model/terms.ts";
 import { type Draft, instance, member } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { annotate } from "../../syntax/walker/calls.ts";
 import type { Description } from "../../syntax/walker/description.ts";
 import { throwing } from "../../syntax/walker/expressions.ts";
 import { parseWithoutBlame } from "../../syntax/walker/extractor.ts";
@@ -172,6 +173,7 @@ export const description: Description<PhpWalk> = {
   parse: parseWithoutBlame("PHP"),
   state: PhpWalk,
   wrappers: { "parenthesized_expression clone_expression": {}, subscript_expression: { gives: "element" } },
+  keywordArguments: { argument: { name: (node) => node.field("name"), value: -1 } },
   skipped: "declare_directive goto_statement named_label_statement",
   builtins: { "string encapsed_string heredoc": "string" },
   attributes: "attributes",
@@ -197,7 +199,9 @@ export const description: Description<PhpWalk> = {
     property_declaration: defineProperties,
     "const_declaration enum_case": defineConstants,
     attribute(walk, node) {
-      visitClass(walk, node.firstNamedChild, visitArguments(walk, node));
+      annotate(walk, node, walk.pickAll(node, "arguments/*"), (use) =>
+        visitClass(walk, node.firstNamedChild, use),
+      );
     },
     "name qualified_name relative_name": (walk, node) => walk.usePath("const", node, READ),
     variable_name(walk, node) {

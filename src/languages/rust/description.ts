@@ -1,8 +1,9 @@
 import { wordSet } from "../../base/text.ts";
 import { UNKNOWN } from "../../model/terms.ts";
-import { type Draft, instance } from "../../syntax/drafts.ts";
+import { applied, instance } from "../../syntax/drafts.ts";
+import { call, invoke } from "../../syntax/walker/calls.ts";
 import type { Description } from "../../syntax/walker/description.ts";
-import { builtin, call, callWith, wrapper } from "../../syntax/walker/expressions.ts";
+import { builtin, wrapper } from "../../syntax/walker/expressions.ts";
 import { type Rule, type Rules, WRITE } from "../../syntax/walker/rule.ts";
 import { collectionOf, elementOf } from "../../syntax/walker/terms.ts";
 import { containerTypes } from "../../syntax/walker/types.ts";
@@ -29,8 +30,11 @@ const TYPES: Rules = {
   tuple_type: (walk, node) => ({ op: "tuple", items: node.namedChildren.map((item) => walk.type(item)) }),
   type_binding: (walk, node) => void walk.type(node.field("type")),
   function_type(walk, node) {
-    walk.inScope(() => walk.visit(node.field("parameters")));
-    return { op: "callable", of: walk.type(node.field("return_type")) };
+    const args = walk
+      .pickAll(node, "parameters/*")
+      .map((each) => walk.type(each.type === "parameter" ? each.field("type") : each));
+    const parameters = args.map(() => ({ name: "_", passed: "position" }) as const);
+    return { op: "callable", of: walk.type(node.field("return_type")), parameters, args };
   },
   generic_type(walk, node, use) {
     const type = node.field("type");
@@ -39,9 +43,10 @@ const TYPES: Rules = {
       node.field("type_arguments")?.namedChildren.filter((child) => child.type !== "lifetime") ?? [];
     const typeArguments = given.map((argument) => walk.type(argument));
     const [plain, [first]] = [walk.type(type, use), typeArguments];
-    if (!first || use.kind === "extends" || node.parent?.type === "impl_item") return plain;
+    if (!first || node.parent?.type === "impl_item") return plain;
+    if (use.kind === "extends") return applied(plain, typeArguments);
     if (name === "Option" || name === "Result") return collectionOf(first, name);
-    return POINTERS.has(name) ? first : container(name, plain, typeArguments);
+    return POINTERS.has(name) ? first : container(name, applied(plain, typeArguments), typeArguments);
   },
 };
 
@@ -52,11 +57,13 @@ const callExpression: Rule = (walk, node, use) => {
   if (!callee || !name) return call({})(walk, node, use);
   walk.type(written?.field("type_arguments"));
   const receiver = walk.visit(callee.field("value"));
-  const passing = callWith(walk, node.field("arguments")?.namedChildren);
   const doubt = Number(OF_POINTERS.has(walk.textOf(name)));
-  walk.doubt += doubt;
-  const result: Draft = { op: "call", of: walk.useMember(receiver, name, passing) };
-  walk.doubt -= doubt;
+  const result = invoke(walk, walk.pickAll(node, "arguments/*"), (passing) => {
+    walk.doubt += doubt;
+    const method = walk.useMember(receiver, name, passing);
+    walk.doubt -= doubt;
+    return method;
+  });
   if (walk.textOf(name) === "clone") return receiver;
   return UNWRAP.has(walk.textOf(name)) ? elementOf(receiver) : result;
 };
@@ -94,6 +101,7 @@ export const description: Description = {
   parse: parseRust,
   symbols: SYMBOLS,
   typeParameters: { type_parameter: { bounds: boundsOf } },
+  lambdas: { closure_expression: { parameters: "parameters/*", type: "return_type" } },
   assignments: { "assignment_expression compound_assignment_expr": {} },
   wrappers: {
     "parenthesized_expression reference_expression": { inner: -1 },
@@ -103,7 +111,7 @@ export const description: Description = {
   },
   casts: { type_cast_expression: {} },
   self: "self",
-  scopes: "block closure_expression while_expression",
+  scopes: "block while_expression",
   skipped: "label lifetime lifetime_parameter visibility_modifier self_parameter",
   builtins: { string_literal: "str" },
   rules: { ...ITEMS, ...PATTERNS, ...MACROS, ...EXPRESSIONS },

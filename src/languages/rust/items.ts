@@ -1,10 +1,11 @@
 import { partitionPoint } from "../../base/positions.ts";
 import { type SymbolKind, SymbolFlag, isTypeKind } from "../../model/facts.ts";
-import { UNKNOWN } from "../../model/terms.ts";
+import { UNKNOWN, typeVariableKey } from "../../model/terms.ts";
 import { type Draft, type SymbolDraft, declared, instance, spanOf } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { declare } from "../../syntax/walker/declarations.ts";
 import type { Declaration, Table } from "../../syntax/walker/description.ts";
+import { constrain, declareTypeParameter } from "../../syntax/walker/locals.ts";
 import { Region } from "../../syntax/walker/region.ts";
 import { type Rule, type Rules, EXTENDS } from "../../syntax/walker/rule.ts";
 import { addSymbol, setBody } from "../../syntax/walker/symbols.ts";
@@ -52,10 +53,10 @@ export function flagsOfItem(walk: Walk, node: SyntaxNode, symbol: SymbolDraft): 
   );
 }
 
-/** A member is reached through its type alone, so it is bound under a name that no code can write. */
-function keyOf(name: string, node: SyntaxNode): string {
+/** A member is reached through its type alone. */
+function keyOf(name: string, node: SyntaxNode): string | undefined {
   return holderOf(node) || node.type === "field_declaration" || node.type === "enum_variant"
-    ? `.${name}`
+    ? undefined
     : name;
 }
 
@@ -65,8 +66,9 @@ function functionKind(walk: Walk, node: SyntaxNode): SymbolKind {
 
 const functionItem: Rule = (walk, node) => {
   const symbol = declare(walk, node, { kind: functionKind, type: "return_type", key: keyOf });
-  if (symbol?.returns && symbol.flags & SymbolFlag.async)
-    symbol.returns = { op: "promise", of: symbol.returns };
+  const [signature] = symbol?.signatures ?? [];
+  if (symbol?.returns && signature && symbol.flags & SymbolFlag.async)
+    Object.assign(signature, { of: (symbol.returns = { op: "promise", of: symbol.returns }) });
 };
 
 /** The fields of a tuple struct stay in its signature. */
@@ -128,6 +130,16 @@ const implItem: Rule = (walk, node) =>
     );
     setBody(walk, block, body);
     if (trait) block.flags |= SymbolFlag.exported;
+    // The block's type parameters are those of the type, in the places where it is given them.
+    const given = walk.pickAll(type, "type_arguments/*").filter((each) => each.type !== "lifetime");
+    for (const parameter of walk.pickAll(node, "type_parameters/type_parameter/name")) {
+      const position = given.findIndex((each) => walk.textOf(each) === walk.textOf(parameter));
+      declareTypeParameter(
+        walk,
+        parameter,
+        position < 0 ? `impl ${walk.textOf(parameter)}` : typeVariableKey(owner, position),
+      );
+    }
     walk.visitChildren(node, type, trait, body);
     region.self = walk.type(type);
     const base = trait && typeOf(walk.type(trait, EXTENDS));
@@ -201,9 +213,7 @@ export const ITEMS: Rules = {
   },
   where_predicate(walk, node) {
     const left = node.field("left");
-    const [bound, ...others] = boundsOf(node).map((one) => walk.type(one));
-    const isUnbounded = left && walk.scope.own(walk.textOf(left))?.every(({ term }) => term === UNKNOWN);
-    if (left && bound && isUnbounded && others.length === 0) walk.bindLocal(left, typeOf(bound), 0, "type");
+    constrain(walk, left, boundsOf(node));
     walk.type(left);
   },
 };

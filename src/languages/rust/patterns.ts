@@ -1,7 +1,7 @@
 import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, instance } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { statedType } from "../../syntax/walker/locals.ts";
+import { addParameter, statedType } from "../../syntax/walker/locals.ts";
 import { type Rule, type Rules, READ, TYPE } from "../../syntax/walker/rule.ts";
 import { elementOf } from "../../syntax/walker/terms.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
@@ -69,13 +69,16 @@ export const PATTERNS: Rules = {
     const pattern = node.field("pattern");
     const value = walk.type(node.field("type"));
     if (!pattern || pattern.type === "self") return;
-    walk.scope.parameters?.push({ name: walk.textOf(pattern), passed: "position" });
+    addParameter(walk, { name: walk.textOf(pattern), passed: "position" }, value);
     bindPattern(walk, pattern, value, node.end);
   },
-  variadic_parameter: (walk) => void walk.scope.parameters?.push({ name: "...", passed: "rest" }),
-  closure_parameters(walk, node) {
-    for (const child of node.namedChildren) bindPattern(walk, child, UNKNOWN, node.end);
-  },
+  variadic_parameter: (walk) => addParameter(walk, { name: "...", passed: "rest" }, UNKNOWN),
+  "tuple_pattern struct_pattern tuple_struct_pattern reference_pattern mut_pattern ref_pattern slice_pattern":
+    (walk, node, { expected = UNKNOWN }) => {
+      // Only a closure's parameters come here.
+      addParameter(walk, { name: walk.textOf(node), passed: "position" }, UNKNOWN);
+      bindPattern(walk, node, expected, node.end);
+    },
   for_expression(walk, node) {
     const yielded: Draft = { op: "iterated", of: walk.visit(node.field("value")) };
     walk.inScope(() => {

@@ -1,10 +1,20 @@
 import type { Span } from "../../base/positions.ts";
 import { type SymbolKind, SymbolFlag, isRoutineKind, isTypeKind } from "../../model/facts.ts";
-import { type Draft, type Space, type SymbolDraft, declared, instance, member } from "../drafts.ts";
+import { UNKNOWN } from "../../model/terms.ts";
+import {
+  type Draft,
+  type Space,
+  type SymbolDraft,
+  addSignature,
+  declared,
+  instance,
+  member,
+} from "../drafts.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
 import type { Declaration } from "./description.ts";
-import { declareLocal, declareParameters } from "./locals.ts";
-import { EXTENDS, type Rule, WRITE } from "./rule.ts";
+import { declareLocal, declareParameters, openRoutine } from "./locals.ts";
+import { Region } from "./region.ts";
+import { type Rule, EXTENDS, WRITE } from "./rule.ts";
 import { addSymbol, bindSymbol, setBody, unquoted } from "./symbols.ts";
 import { typeOf } from "./terms.ts";
 import type { Walk } from "./walk.ts";
@@ -41,28 +51,27 @@ export function declare(
   const body = walk.pickAll(node, parts.body ?? "body");
   const [parameters, bases] = [walk.pickAll(node, parts.parameters), walk.pickAll(node, parts.bases)];
   const symbol = symbolOf(walk, node, parts, name, owner, spanOfAll(body) ?? value);
-  const isRoutine = isRoutineKind(symbol.kind);
   const ownerType = owner && walk.visit(owner);
-
-  walk.inScope((region) => {
+  const visitParts = (region: Region): void => {
     walk.enclosing = symbol;
     walk.owner = undefined;
     if (ownerType) region.self = instance(ownerType);
-    if (isRoutine) symbol.parameterLists = [...(symbol.parameterLists ?? []), (region.parameters = [])];
+    const signature = isRoutineKind(symbol.kind) ? openRoutine(region) : undefined;
     declareParameters(walk, parameters);
     walk.visitAround(node, [name, owner, type, value, ...body, ...bases, ...parameters]);
-    const typed = type ? walk.type(type) : holds;
+    const typed = (region.result = type ? walk.type(type) : holds);
+    if (signature)
+      addSignature(symbol, { ...signature, of: typed ?? UNKNOWN, variables: variablesOf(symbol) });
     if (bases.length > 0) symbol.bases = bases.map((base) => typeOf(walk.type(base, EXTENDS)));
-    walk.inScope((inner) => {
-      if (isTypeKind(symbol.kind)) inner.self = instance(declared(symbol));
-      if (symbol.bases && walk.language.description.implicitSelf) inherit(walk);
-      parts.enter?.(walk, symbol, node);
-      for (const each of body) walk.visit(each);
-      const given = value && walk.visit(value);
-      if (!isRoutine) symbol.holds ??= typed ?? given;
-      else if (typed) symbol.returns ??= typed;
-    });
-  });
+    if (!signature) walk.scope = new Region(region);
+    if (isTypeKind(symbol.kind)) walk.scope.self = instance(declared(symbol));
+    if (symbol.bases && walk.language.description.implicitSelf) inherit(walk);
+    parts.enter?.(walk, symbol, node);
+    for (const each of body) walk.visit(each);
+    const given = value && walk.expecting(typed, value);
+    if (!signature) symbol.holds ??= typed ?? given;
+  };
+  walk.onceDeclared(() => walk.inScope(visitParts));
   for (const each of body) if (each.start >= node.end) walk.passOver(each);
   return symbol;
 }
@@ -99,8 +108,13 @@ function symbolOf(
   symbol.flags |= flagsOf(walk, statement, symbol);
   if (isRoutineKind(kind) && !symbol.body) symbol.flags |= SymbolFlag.declaration;
   parts.refine?.(walk, symbol, node);
-  if (title === undefined && !owner) bindSymbol(walk, symbol, parts.space, parts.key?.(symbol.name, node));
+  const key = parts.key ? parts.key(symbol.name, node) : symbol.name;
+  if (title === undefined && !owner && key !== undefined) bindSymbol(walk, symbol, parts.space, key);
   return symbol;
+}
+
+function variablesOf({ typeParameters = [] }: SymbolDraft): string[] {
+  return typeParameters.flatMap((term) => (term.op === "variable" ? term.name : []));
 }
 
 const MEMBER_KINDS: Partial<Record<SymbolKind, SymbolKind>> = { function: "method", variable: "field" };

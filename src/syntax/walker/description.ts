@@ -1,5 +1,5 @@
 import type { Span } from "../../base/positions.ts";
-import type { Parameter, SymbolFlag, SymbolKind } from "../../model/facts.ts";
+import { type Parameter, type SymbolKind, SymbolFlag } from "../../model/facts.ts";
 import type { Draft, Space, SymbolDraft } from "../drafts.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
 import type { Parse, SyntaxTree } from "../tree-sitter.ts";
@@ -42,7 +42,11 @@ export interface Description<State extends Walk = Walk> {
   /** A symbol in a file or type, and a local in a routine. Where the name is bound already, a write. */
   readonly variables?: Table<Declaration>;
   /** Functions without a name. */
-  readonly lambdas?: Table<{ readonly parameters?: Selector; readonly body?: Selector }>;
+  readonly lambdas?: Table<{
+    readonly parameters?: Selector;
+    readonly type?: Selector;
+    readonly body?: Selector;
+  }>;
   readonly parameters?: Table<Variable & { readonly passed?: Parameter["passed"] }>;
   readonly typeParameters?: Table<{ readonly name?: Selector; readonly bounds?: Selector }>;
   readonly locals?: Table<Variable>;
@@ -56,11 +60,19 @@ export interface Description<State extends Walk = Walk> {
   readonly assignments?: Table<{ readonly target?: Selector; readonly value?: Selector }>;
   /** Nodes that stand for one child, as parentheses do, or for its `element` or what is `awaited`. */
   readonly wrappers?: Table<{ readonly inner?: Selector; readonly gives?: "element" | "awaited" }>;
+  /** Nodes that stand for any one of several children. */
+  readonly choices?: Table<{ readonly items: Selector }>;
   /** Nodes that are a value of the type that they name. */
   readonly casts?: Table<{ readonly type?: Selector }>;
   /** Arguments that are passed by name, and those that are unpacked. */
   readonly keywordArguments?: Readonly<Record<string, { readonly name: Selector; readonly value: Selector }>>;
   readonly spreads?: NodeTypes;
+  /** Expressions whose meaning depends on the type that is expected of them, besides the lambdas. */
+  readonly contextual?: NodeTypes;
+  /** Statements that return their child. */
+  readonly returns?: NodeTypes;
+  /** Literal lists, whose items are kept in an annotation. */
+  readonly lists?: NodeTypes;
   /** Bare names. Each is a reference, unless it is local. */
   readonly names?: NodeTypes;
   /** `this` and `super`. */
@@ -78,7 +90,7 @@ export interface Description<State extends Walk = Walk> {
   /** Where a type is expected: its name; `A.B`; `A<B>`; `A[]`; and `A?` or `*A`, which have the members of `A`. */
   readonly typeNames?: NodeTypes;
   readonly nestedTypes?: Table<{ readonly outer: Selector; readonly name: Selector }>;
-  readonly genericTypes?: Table<{ readonly type: Selector; readonly arguments: Selector }>;
+  readonly genericTypes?: Table<GenericType>;
   readonly arrayTypes?: Table<{ readonly element: Selector }>;
   readonly sameTypes?: Table<{ readonly inner?: Selector }>;
   /** For other types. Each rule gives a *value* of the type. */
@@ -92,6 +104,8 @@ export interface Description<State extends Walk = Walk> {
   readonly implicitSelf?: boolean;
   /** A local stands for any of its bindings, as in a language without declarations, and not for the last. */
   readonly reassignsLocals?: boolean;
+  /** Only a top-level name can be used above its declaration. Those are bound first, and each use is looked up at once. */
+  readonly declaresFirst?: boolean;
   /** Routines may share a name, and the module rules have `namesakes`. */
   readonly sharesNames?: boolean;
   /**
@@ -120,8 +134,8 @@ export interface Declaration {
   readonly name?: Selector;
   /** The symbol's name, where that is not the text of `name`. Such a symbol is not bound in its scope. */
   readonly title?: string | ((walk: Walk, node: SyntaxNode) => string);
-  /** The name under which it is bound and exported, where that is not its own. */
-  key?(name: string, node: SyntaxNode): string;
+  /** The name under which it is bound and exported, where that is not its own; undefined for none. */
+  key?(name: string, node: SyntaxNode): string | undefined;
   /** For a member that is written outside its type, as in `function Cart.total()`: that type's name. */
   readonly owner?: Selector;
   /** Bare names among these become parameters. Other nodes are visited, and may be in `parameters`. */
@@ -174,6 +188,13 @@ export interface Call {
   readonly arguments?: Selector;
 }
 
+export interface GenericType {
+  readonly type: Selector;
+  readonly arguments: Selector;
+  /** What the standard library's collections are, where no stub says so. See `containerTypes`. */
+  readonly containers?: (name: string, plain: Draft, typeArguments: readonly Draft[]) => Draft;
+}
+
 export interface ParsedFile extends SyntaxTree {
   /** Code that the tree does not hold. Each word in it is a possible reference. */
   readonly unread?: readonly Span[];
@@ -186,4 +207,5 @@ export interface CompiledDescription {
   readonly types: ReadonlyMap<string, Rules[string]>;
   readonly names: ReadonlySet<string>;
   readonly spreads: ReadonlySet<string>;
+  readonly contextual: ReadonlySet<string>;
 }

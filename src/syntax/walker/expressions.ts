@@ -1,14 +1,8 @@
 import { UNKNOWN } from "../../model/terms.ts";
-import { type Draft, builtinValue, instance, member } from "../drafts.ts";
-import type { SyntaxNode } from "../syntax-node.ts";
-import type { Call } from "./description.ts";
-import { READ, type Rule, THROW, TYPE, type Use, WRITE } from "./rule.ts";
+import { builtinValue, literalValue } from "../drafts.ts";
+import { type Rule, THROW, WRITE } from "./rule.ts";
 import type { Selector } from "./selectors.ts";
-import { elementOf, firstOf, typeOf } from "./terms.ts";
-import type { Walk } from "./walk.ts";
-
-/** The name of every constructor, so that a type's own name means the type alone. */
-export const CONSTRUCTOR = "constructor";
+import { anyOf, typeOf } from "./terms.ts";
 
 export const bareName: Rule = (walk, node, use) => walk.useName(node, use);
 
@@ -21,7 +15,9 @@ export function builtin(typeName: string): Rule {
   const value = builtinValue(typeName);
   return (walk, node) => {
     walk.visitChildren(node);
-    return value;
+    if (!walk.keepsLiterals) return value;
+    const [, , content] = /^\W?\w?("+|')([^]*)\1$/.exec(walk.textOf(node)) ?? [];
+    return literalValue(typeName, content ?? walk.textOf(node));
   };
 }
 
@@ -36,8 +32,11 @@ export function wrapper({ inner = 0, gives }: { inner?: Selector; gives?: "eleme
 export function cast({ type = "type" }: { type?: Selector }): Rule {
   return (walk, node) => {
     const child = walk.pick(node, type);
-    walk.visitAround(node, [child]);
-    return walk.type(child);
+    const value = walk.type(child);
+    const operand = node.namedChildren.find((each) => walk.language.contextual.has(each.type));
+    walk.expecting(value, operand);
+    walk.visitAround(node, [child, operand]);
+    return value;
   };
 }
 
@@ -59,9 +58,9 @@ export function assignment({
 }): Rule {
   return (walk, node) => {
     const [targets, given] = [walk.pickAll(node, target), walk.pick(node, value)];
-    for (const each of targets) walk.visit(each, WRITE);
+    const [expected] = targets.map((each) => walk.visit(each, WRITE));
     walk.visitAround(node, [...targets, given]);
-    return walk.visit(given);
+    return walk.expecting(expected, given);
   };
 }
 
@@ -73,73 +72,24 @@ export function throwing(...creations: string[]): Rule {
   };
 }
 
-/** Visits arguments, and gives the use of what they are passed to. */
-export function callWith(walk: Walk, given: readonly SyntaxNode[] = []): Use {
-  const { description, spreads } = walk.language;
-  let keywords: string[] | undefined;
-  for (const argument of given) {
-    const parts = description.keywordArguments?.[argument.type];
-    const name = parts && walk.pick(argument, parts.name);
-    if (name) (keywords ??= []).push(walk.textOf(name));
-    walk.visit(parts ? walk.pick(argument, parts.value) : argument);
-  }
-  const spread = given.some(({ type }) => spreads.has(type)) || undefined;
-  return {
-    kind: "call",
-    arguments: { positional: given.length - (keywords?.length ?? 0), keywords, spread },
-  };
-}
-
-export function call(parts: Call): Rule {
-  return (walk, node) => {
-    const [callee, object] = [walk.pick(node, parts.callee ?? "function"), walk.pick(node, parts.object)];
-    const given = walk.pickAll(node, parts.arguments ?? "arguments/*");
-    const receiver = object && walk.visit(object);
-    walk.visitAround(node, [callee, object, ...given]);
-    const use = callWith(walk, given);
-    if (!callee) return UNKNOWN;
-    if (receiver) return { op: "call", of: walk.useMember(receiver, callee, use) };
-    const isWord = callee.children.length === 0 && !walk.language.rules.has(callee.type);
-    return { op: "call", of: isWord ? walk.useName(callee, use) : walk.visit(callee, use) };
-  };
-}
-
-/** Each keyword names a member of the annotation's type. */
-export function annotation(parts: { name?: Selector; arguments?: Selector }): Rule {
-  return (walk, node) => {
-    const type = walk.type(walk.pick(node, parts.name ?? "name"));
-    for (const argument of walk.pickAll(node, parts.arguments ?? "arguments/*")) {
-      const keyword = walk.language.description.keywordArguments?.[argument.type];
-      const name = keyword && walk.pick(argument, keyword.name);
-      if (name) walk.refer(name, member(type, walk.textOf(name)), READ);
-      walk.visit(keyword ? walk.pick(argument, keyword.value) : argument);
-    }
-  };
-}
-
-/** What a method gives that, on one of the language's own collections, gives an element. */
-export function resultOrElement(method: Draft, receiver: Draft): Draft {
-  return firstOf([{ op: "call", of: method }, elementOf(receiver)]);
-}
-
-/** A call of one of a type's constructors, which the code writes as `at`. */
-export function referToConstructor(walk: Walk, at: SyntaxNode, of: Draft, use: Use): void {
-  walk.refer(at, walk.amongNamesakes(member(of, CONSTRUCTOR), use), use, { tentative: true });
-}
-
-/** The `C` of `a.B.C<D>`. */
-export function ownName(walk: Walk, type: SyntaxNode): SyntaxNode {
-  const inner = type.namedChildren.findLast((child) => !/^\s*[<[(]/.test(walk.textOf(child)));
-  return inner ? ownName(walk, inner) : type;
-}
-
-/** `new T(…)` refers both to the type and to a constructor. */
-export function creation(parts: { type?: Selector; arguments?: Selector }): Rule {
+/** One of several values, as a conditional expression is. */
+export function choice({ items }: { items: Selector }): Rule {
   return (walk, node, use) => {
-    const type = walk.pick(node, parts.type ?? "type");
-    const created = walk.type(type, use.kind === "throw" ? THROW : TYPE);
-    const construction = callWith(walk, walk.pickAll(node, parts.arguments ?? "arguments/*"));
-    if (type) referToConstructor(walk, ownName(walk, type), instance(typeOf(created)), construction);
-    return created;
+    const picked = walk.pickAll(node, items);
+    walk.visitAround(node, picked);
+    return anyOf(picked.map((item) => walk.expecting(use.expected, item)));
   };
 }
+
+/** Gives its function's result, which is expected to be of the type that the function states. */
+export const returning: Rule = (walk, node) => {
+  const { routine } = walk;
+  for (const value of node.namedChildren) routine?.returned?.push(walk.expecting(routine.result, value));
+  if (!routine?.returned) walk.visitChildren(node);
+};
+
+/** In an annotation, a list of values keeps them. */
+export const listing: Rule = (walk, node) => {
+  const items = node.namedChildren.map((item) => walk.visit(item));
+  return walk.keepsLiterals ? { op: "tuple", items } : UNKNOWN;
+};

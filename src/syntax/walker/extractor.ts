@@ -3,6 +3,7 @@ import type { FileFacts } from "../../model/facts.ts";
 import type { Extractor } from "../../model/language.ts";
 import { UNKNOWN } from "../../model/terms.ts";
 import { loadGrammar } from "../tree-sitter.ts";
+import * as calls from "./calls.ts";
 import { declaration, variable } from "./declarations.ts";
 import type { CompiledDescription, Condition, Description, ParsedFile, Table } from "./description.ts";
 import * as expressions from "./expressions.ts";
@@ -51,15 +52,18 @@ function compile(described: Description): CompiledDescription {
     ...table(described.typeParameters, locals.typeParameter),
     ...table(described.locals, locals.local),
     ...table(described.loops, locals.loop),
-    ...table(described.annotations, expressions.annotation),
-    ...table(described.calls, expressions.call),
-    ...table(described.creations, expressions.creation),
+    ...table(described.annotations, calls.annotation),
+    ...table(described.calls, calls.call),
+    ...table(described.creations, calls.creation),
     ...table(described.members, expressions.memberAccess),
     ...table(described.assignments, expressions.assignment),
     ...table(described.wrappers, expressions.wrapper),
+    ...table(described.choices, expressions.choice),
     ...table(described.casts, expressions.cast),
     ...listed(described.rules),
     [described.names ?? "", expressions.bareName],
+    [described.returns ?? "", expressions.returning],
+    [described.lists ?? "", expressions.listing],
     [described.self ?? "", (walk) => walk.self],
     [described.super ?? "", expressions.superOfSelf],
     [described.scopes ?? "", (walk, node) => walk.inScope(() => walk.visitChildren(node))],
@@ -83,6 +87,7 @@ function compile(described: Description): CompiledDescription {
     types: byNodeType(typeRules, (walk, node) => walk.visitChildren(node)),
     names: wordSet(described.names ?? "identifier"),
     spreads: wordSet(described.spreads ?? ""),
+    contextual: wordSet([described.contextual, ...Object.keys(described.lambdas ?? {})].join(" ")),
   };
 }
 

@@ -31,6 +31,11 @@ export class Region extends Scope {
   self: Draft | undefined;
   /** In a routine: its parameters so far. */
   parameters: Parameter[] | undefined;
+  /** A value of the type of each of them. */
+  parameterTypes: Draft[] | undefined;
+  /** What it says that it returns, and what its statements return. */
+  result: Draft | undefined;
+  returned: Draft[] | undefined;
   /** Locals of the regions around it are out of reach, as in a function of Ruby or PHP. */
   hidesLocals = false;
   /** What the names that it does not bind have been found to mean. */
@@ -39,6 +44,14 @@ export class Region extends Scope {
   constructor(outer?: Region) {
     super(outer);
     this.outer = outer;
+  }
+
+  /** What a local holds that no name from elsewhere can hide. */
+  latestLocal(name: string, at: number, space: Space): Draft | undefined {
+    const latest = this.own(name)?.at(-1);
+    if (latest) return latest.isLocal && isVisible(latest, at, space) ? latest.term : undefined;
+    const isOpen = this.self !== undefined || this.hidesLocals || this.fallbacks.length > 0;
+    return isOpen ? undefined : this.outer?.latestLocal(name, at, space);
   }
 
   /** The bindings made here that a use can mean. */

@@ -13,6 +13,10 @@ export type Rules<State = Walk> = Readonly<Record<string, Rule<State>>>;
 export interface Use {
   readonly kind: ReferenceKind;
   readonly arguments?: CallArguments;
+  /** The values of the arguments, where they choose among overloads. They are filled in after the callee is visited. */
+  readonly args?: readonly Draft[] | undefined;
+  /** A value of the type that it must have. */
+  readonly expected?: Draft;
 }
 
 export const READ: Use = { kind: "read" };

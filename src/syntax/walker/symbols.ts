@@ -1,6 +1,6 @@
 import { type Span, partitionPoint } from "../../base/positions.ts";
 import { type SymbolKind, SymbolFlag, hasFlag, isTypeKind } from "../../model/facts.ts";
-import { type Space, type SymbolDraft, declared } from "../drafts.ts";
+import { type Draft, type Space, type SymbolDraft, declared } from "../drafts.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
 import type { Walk } from "./walk.ts";
 
@@ -19,7 +19,7 @@ export function addSymbol(
   for (const attribute of attributes) {
     if (attribute.start === headerStart) headerStart = nextCode(text, comments, attribute.end);
   }
-  return walk.facts.addSymbol({
+  const symbol = walk.facts.addSymbol({
     name: title ?? walk.textOf(name),
     kind,
     flags: 0,
@@ -30,6 +30,16 @@ export function addSymbol(
     nameStart: name.start,
     header: { start: Math.min(headerStart, end), end: trimmedEnd(text, headerStart, end, ";") },
   });
+  if (attributes.length > 0) walk.atEnd(() => (symbol.decorators ??= annotationsIn(walk, attributes)));
+  return symbol;
+}
+
+function annotationsIn(walk: Walk, nodes: readonly SyntaxNode[]): Draft[] {
+  return nodes.flatMap((node) => walk.annotations.get(node) ?? annotationsIn(walk, node.children));
+}
+
+export function qualifiedNameOf({ parent, owner, name }: SymbolDraft): string {
+  return [parent && qualifiedNameOf(parent), owner, name].filter(Boolean).join(".");
 }
 
 /** Ends the header before the body. A `declarator` is the symbol's own part of a statement that has several. */

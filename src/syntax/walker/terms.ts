@@ -34,7 +34,12 @@ export function onReceiver(term: Draft, change: (term: Draft) => Draft): Draft {
 /** The type of a value that a type rule gave. */
 export function typeOf(value: Draft): Draft {
   if (value.op === "instance") return value.of;
-  const named = value.op === "first" ? value.items.find((item) => item.op === "instance") : undefined;
+  if (value.op === "variable") return value;
+  if (value.op === "applied") return { ...value, of: typeOf(value.of) };
+  const named =
+    value.op === "first"
+      ? value.items.find((item) => item.op === "instance" || item.op === "applied")
+      : undefined;
   return named ? typeOf(named) : UNKNOWN;
 }
 

@@ -1,6 +1,8 @@
 import { wordSet } from "../../base/text.ts";
 import { UNKNOWN } from "../../model/terms.ts";
-import { type Draft, instance } from "../drafts.ts";
+import { type Draft, applied, instance } from "../drafts.ts";
+import { ownName } from "./calls.ts";
+import type { GenericType } from "./description.ts";
 import { type Rule, TYPE } from "./rule.ts";
 import type { Selector } from "./selectors.ts";
 import { collectionOf, firstOf, typeOf } from "./terms.ts";
@@ -17,7 +19,7 @@ export function sameType({ inner = "type" }: { inner?: Selector }): Rule {
 
 export function arrayType({ element }: { element: Selector }): Rule {
   const inner = sameType({ inner: element });
-  return (walk, node) => collectionOf(inner(walk, node, TYPE) ?? UNKNOWN);
+  return (walk, node) => collectionOf(inner(walk, node, TYPE) ?? UNKNOWN, "array");
 }
 
 export function nestedType(parts: { outer: Selector; name: Selector }): Rule {
@@ -28,10 +30,12 @@ export function nestedType(parts: { outer: Selector; name: Selector }): Rule {
   };
 }
 
-export function genericType(parts: { type: Selector; arguments: Selector }): Rule {
+export function genericType(parts: GenericType): Rule {
   return (walk, node, use) => {
-    for (const argument of walk.pickAll(node, parts.arguments)) walk.type(argument);
-    return walk.type(walk.pick(node, parts.type), use);
+    const type = walk.pick(node, parts.type);
+    const given = walk.pickAll(node, parts.arguments).map((argument) => walk.type(argument));
+    const value = applied(walk.type(type, use), given);
+    return (type && parts.containers?.(walk.textOf(ownName(walk, type)), value, given)) ?? value;
   };
 }
 

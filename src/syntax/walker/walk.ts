@@ -6,10 +6,11 @@ import { type Draft, type Space, type SymbolDraft, instance, member } from "../d
 import { FactsBuilder } from "../facts-builder.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
 import type { CompiledDescription, ParsedFile } from "./description.ts";
-import { READ, TYPE, type Use } from "./rule.ts";
-import { type Selector, select, selectAll } from "./selectors.ts";
+import { lookUp } from "./lookup.ts";
 import { type Meaning, type Query, Region } from "./region.ts";
-import { anyOf, firstOf, globalName, onReceiver, perhaps } from "./terms.ts";
+import { type Use, READ, TYPE } from "./rule.ts";
+import { type Selector, select, selectAll } from "./selectors.ts";
+import { anyOf, firstOf, onReceiver, perhaps } from "./terms.ts";
 
 const MAX_SCANNED = 16;
 
@@ -27,7 +28,10 @@ export class Walk {
   owner: string | undefined;
   /** Above zero in code that a macro may turn into anything. Its references are no more than possible. */
   doubt = 0;
-  #isFinishing = false;
+  /** In an annotation, whose strings and numbers a framework reads. */
+  keepsLiterals = false;
+  readonly annotations = new Map<SyntaxNode, Draft>();
+  isFinishing = false;
   readonly #pending: (() => void)[] = [];
   readonly #modules = new Map<string, Draft>();
   #passedOver: Set<SyntaxNode> | undefined;
@@ -66,6 +70,10 @@ export class Walk {
     return UNKNOWN;
   }
 
+  expecting(expected: Draft | undefined, node: SyntaxNode | undefined): Draft {
+    return this.visit(node, expected && expected !== UNKNOWN ? { kind: "read", expected } : READ);
+  }
+
   visitChildren(node: SyntaxNode | undefined, ...except: (SyntaxNode | undefined)[]): void {
     for (const child of node?.children ?? []) if (child.isNamed && !except.includes(child)) this.visit(child);
   }
@@ -97,13 +105,16 @@ export class Walk {
     return UNKNOWN;
   }
 
+  /** The region of the function whose code this is. */
+  get routine(): Region | undefined {
+    let region: Region | undefined = this.scope;
+    while (region && !region.parameters && !region.self) region = region.outer;
+    return region?.parameters && region;
+  }
+
   /** Whether what is declared here is local. */
   get isInRoutine(): boolean {
-    for (let region: Region | undefined = this.scope; region; region = region.outer) {
-      if (region.parameters) return true;
-      if (region.self) return false;
-    }
-    return false;
+    return this.routine !== undefined;
   }
 
   /** Runs `action` in a new region. Its changes to `scope`, `enclosing` and `owner` end with it. */
@@ -124,6 +135,12 @@ export class Walk {
     return UNKNOWN;
   }
 
+  /** Runs `action` now or, under `declaresFirst`, once all the top-level names are bound. */
+  onceDeclared(action: () => void): void {
+    if (this.scope === this.fileScope && this.language.description.declaresFirst) this.atEnd(action);
+    else action();
+  }
+
   /** Runs `action` once the whole file has been visited. */
   atEnd(action: () => void): void {
     this.#pending.push(action);
@@ -137,7 +154,7 @@ export class Walk {
   }
 
   finish(): void {
-    this.#isFinishing = true;
+    this.isFinishing = !this.language.description.declaresFirst;
     for (const action of this.#pending) action();
   }
 
@@ -152,75 +169,25 @@ export class Walk {
 
   /** Before the end of the walk, only `isLocal` is to be trusted. */
   lookUp(query: Query, from: Region = this.scope): Meaning {
-    let seesLocals = true;
-    for (let region = from; ; region = region.outer) {
-      const found = this.#bound(query, region, seesLocals);
-      if (found) return found;
-      if (region.fallbacks.length > 0 || region.lastResorts.length > 0 || !region.outer) {
-        const search = (): Meaning => this.#searchFrom(query, region, seesLocals);
-        // Uses that share a term are stored and resolved once.
-        const key = `${query.name} ${query.space} ${query.isCalled} ${seesLocals}`;
-        return this.#isFinishing ? getOrCreate((region.meanings ??= new Map()), key, search) : search();
-      }
-      seesLocals &&= !region.hidesLocals;
-    }
-  }
-
-  #bound(query: Query, region: Region, seesLocals: boolean): Meaning | undefined {
-    if (!region.own(query.name)) return undefined;
-    const bindings = region.visible(query).filter((binding) => seesLocals || !binding.isLocal);
-    if (bindings.length === 0) return undefined;
-    const local = bindings.findLast((binding) => binding.isLocal);
-    if (local && !this.language.description.reassignsLocals) return { term: local.term, isLocal: true };
-    // A base, or another part of the type, may hold more overloads.
-    if (
-      this.language.description.sharesNames &&
-      region.self &&
-      region.fallbacks.length > 0 &&
-      bindings.some(isMethod)
-    )
-      return { term: member(region.self, query.name), isLocal: false };
-    return { term: anyOf(bindings.map((binding) => binding.term)), isLocal: local !== undefined };
-  }
-
-  /** Searches outwards from a region that does not bind the name itself. */
-  #searchFrom(query: Query, from: Region, startsSeeingLocals: boolean): Meaning {
-    const candidates: Draft[] = [];
-    const lastResorts: Draft[] = [];
-    let seesLocals = startsSeeingLocals;
-    for (let region: Region | undefined = from; region; region = region.outer) {
-      const found = this.#bound(query, region, seesLocals);
-      if (found) return behind(candidates, found, query);
-      for (const fallback of region.fallbacks) pushDefined(candidates, fallback(query));
-      for (const fallback of region.lastResorts) pushDefined(lastResorts, fallback(query));
-      seesLocals &&= !region.hidesLocals;
-    }
-    const unbound = this.#unbound(query);
-    return { term: firstOf([...candidates, unbound, ...lastResorts]), isLocal: false };
-  }
-
-  #unbound({ name, space }: Query): Draft {
-    const { unbound } = this.language.description;
-    if (typeof unbound === "function") return unbound(this, name, space);
-    return unbound === "global" ? globalName(name) : UNKNOWN;
+    return lookUp(this, query, from);
   }
 
   /** What a bare name stands for. Unless it is local, that is a reference. */
   useName(node: Span, use: Use, space: Space = "any", query?: Partial<Query>): Draft {
     const { scope, doubt } = this;
+    const { declaresFirst, reassignsLocals } = this.language.description;
+    const name = this.textOf(node);
     // The commonest case needs no waiting, and would be slow to find among many locals of one name.
-    const latest = query || space === "type" ? undefined : scope.own(this.textOf(node))?.at(-1);
-    const isVariable = latest?.isLocal && latest.space === "value" && (latest.visibleFrom ?? 0) <= node.start;
-    if (isVariable && !this.language.description.reassignsLocals) return latest.term;
-    return this.later(() => {
-      const { term, isLocal, hiddenBy } = this.lookUp(
-        { name: this.textOf(node), at: node.start, space, ...query },
-        scope,
-      );
+    const isPlain = !reassignsLocals && query?.name === undefined && !query?.isCalled;
+    const local = isPlain ? scope.latestLocal(name, node.start, space) : undefined;
+    if (local) return local;
+    const find = (): Draft => {
+      const { term, isLocal, hiddenBy } = this.lookUp({ name, at: node.start, space, ...query }, scope);
       if (!isLocal) this.#refer(node, term, use, false, doubt > 0);
       if (hiddenBy) this.#add(node, perhaps(hiddenBy), use, { tentative: true });
       return term;
-    });
+    };
+    return declaresFirst ? find() : this.later(find);
   }
 
   useMember(of: Draft, node: Span, use: Use): Draft {
@@ -260,25 +227,9 @@ export class Walk {
       start: node.start,
       term,
       arguments: use.arguments,
+      args: use.args,
       shorthand: details?.shorthand,
       tentative: details?.tentative,
     });
   }
-}
-
-/** What a binding means from inside regions whose `candidates` would come first. */
-function behind(candidates: readonly Draft[], found: Meaning, { isCalled }: Query): Meaning {
-  if (candidates.length === 0) return found;
-  if (found.isLocal) return isCalled === undefined ? found : { ...found, hiddenBy: firstOf(candidates) };
-  // An inherited method hides no outer field, nor the reverse, and a term cannot tell which it found.
-  const combine = isCalled === undefined ? firstOf : anyOf;
-  return { term: combine([...candidates, found.term]), isLocal: false };
-}
-
-function isMethod({ term }: { readonly term: Draft }): boolean {
-  return term.op === "declared" && term.symbol.kind === "method";
-}
-
-function pushDefined(terms: Draft[], term: Draft | undefined): void {
-  if (term) terms.push(term);
 }

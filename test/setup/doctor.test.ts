@@ -75,7 +75,7 @@ test("a wrong config and damaged databases are failures, and the index's remedy 
 
 test("an installation without a grammar or git, run from the home directory, says so", () => {
   const [copy, home] = [scratchFolder(), scratchFolder()];
-  const filter = (path: string) => !/go\.wasm$|\.pyi$|\.d\.ts$/.test(path);
+  const filter = (path: string) => !/\bgo\.wasm|\.pyi$|\.d\.ts$/.test(path);
   cpSync(dirname(BINARY), join(copy, "dist"), { recursive: true, filter });
   cpSync(join(BINARY, "../../package.json"), join(copy, "package.json"));
   symlinkSync(realpathSync(join(BINARY, "../../node_modules")), join(copy, "node_modules"), "junction");

@@ -6,8 +6,9 @@ import { copyGrammars } from "./grammars.js";
 /** Each entry is a source, its place under dist/assets, and optionally a test for what to copy. */
 const ASSETS = [
   ["node_modules/web-tree-sitter/web-tree-sitter.wasm", "web-tree-sitter.wasm"],
-  ["node_modules/pyright/dist/typeshed-fallback/stdlib", "typeshed"],
-  ["node_modules/pyright/dist/typeshed-fallback/LICENSE", "typeshed/LICENSE"],
+  // Its language server, and the standard library's stubs, which `check` reads too.
+  ["node_modules/pyright/dist", "pyright", (path) => !/\.map$|fallback[\\/]stubs$|pyright\.js$/.test(path)],
+  ["src/compilers/pyright-launcher.cjs", "pyright/launcher.cjs"],
   ["node_modules/@types/node", "node", (path) => !/ts5\.\d$|README/.test(path)],
   // The compiler ships in one package for each platform, and every one has the same declarations.
   [
@@ -22,6 +23,7 @@ export function copyAssets() {
   for (const [source, target, filter] of ASSETS) {
     cpSync(source, join("dist/assets", target), { recursive: true, dereference: true, filter });
   }
+  writeFileSync("dist/assets/pyright/package.json", '{ "type": "commonjs" }\n');
   for (const name of ["dom", "webworker"]) splitDeclarations(`dist/assets/typescript/lib.${name}`);
   return [...ASSETS.map(([source]) => source), ...copyGrammars()];
 }

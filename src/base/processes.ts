@@ -148,7 +148,8 @@ function cleanUpAndEnd(name: NodeJS.Signals): void {
   if (process.listenerCount(name) === 0) process.kill(process.pid, name);
 }
 
-function endTree(child: ChildProcess): void {
+/** The child must have been started detached, where the system has process groups. */
+export function endTree(child: ChildProcess): void {
   if (child.pid === undefined) return;
   if (IS_WINDOWS) {
     if (child.exitCode === null)

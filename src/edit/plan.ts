@@ -29,7 +29,7 @@ import { tidied } from "./layout/tidy.ts";
 import { type OpenFile, openFile } from "./open-file.ts";
 import type { Patch } from "./patch.ts";
 import { type Conclusion, type Job, REFACTORINGS, type Refactoring } from "./refactoring.ts";
-import type { Leftover } from "./rename/leftovers.ts";
+import type { Leftover } from "./remaining.ts";
 
 /** A change set that has passed every guard, against one view. Nothing has been written. */
 export interface Plan {

@@ -6,7 +6,7 @@ import type { Step } from "./actions/step.ts";
 import type { FileChange } from "./file-change.ts";
 import type { OpenFile } from "./open-file.ts";
 import type { Action, Patch } from "./patch.ts";
-import type { Leftover } from "./rename/leftovers.ts";
+import type { Leftover } from "./remaining.ts";
 
 export interface Job {
   readonly view: IndexView;
@@ -45,10 +45,7 @@ export interface Conclusion {
 }
 
 export const REFACTORINGS: Partial<Record<Action, (job: Job) => Promise<Refactoring>>> = {
-  async RENAME(job) {
-    const rename = await (await import("./rename/rename.ts")).planRename(job.view, stepOf(job), job.open);
-    return { edits: rename.edits, finish: (changes) => ({ lines: [], leftovers: rename.verify(changes) }) };
-  },
+  RENAME: async (job) => (await import("./rename/rename.ts")).planRename(job),
 };
 
 export function stepOf({ step, patch, path }: Job): Step {

@@ -25,6 +25,15 @@ export function isProseOrData(path: string): boolean {
   return PROSE_AND_DATA.test(extensionOf(path));
 }
 
+/** Settings can name code, as an entry point does. */
+export function isSettings(path: string): boolean {
+  return /^\.(?:json[5c]?|ya?ml|toml|ini|cfg|conf|xml|properties|in)$/i.test(extensionOf(path));
+}
+
+export function isLockFile(path: string): boolean {
+  return /[.-]lock(?:\.\w+|file|b)?$|shrinkwrap\.json$|\.(?:sum|resolved)$/.test(path);
+}
+
 /** Markup in which some framework may evaluate expressions. */
 export function isTemplate(path: string): boolean {
   return TEMPLATE.test(extensionOf(path));

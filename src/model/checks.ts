@@ -136,6 +136,8 @@ export interface LibraryDisk {
 export interface Libraries {
   /** The absolute folder that lookups start from, where that matters. */
   readonly folder?: string;
+  /** The folders of installed packages, in the order in which they are searched, for a language server. */
+  readonly searchPath?: readonly string[];
   /** `fromPath` is absolute, and may be a library's file. */
   find(specifier: string, fromPath: string): LibraryLookup;
   /** The names of the modules that a package holds. */

@@ -1,4 +1,5 @@
 import type { Editor } from "./editor.ts";
+import type { NamingRules } from "./naming.ts";
 import type { Toolchain } from "./toolchain.ts";
 import type { EffectRules } from "./effects.ts";
 import type { CheckRules } from "./checks.ts";
@@ -25,6 +26,8 @@ export interface Language {
   readonly hasGrammarGaps?: boolean;
   /** How its code is changed. Without this, only text and whole nodes can be replaced. */
   loadEditor?(): Promise<Editor>;
+  /** How its names are spelt and used. Without this, RENAME is refused. */
+  loadNaming?(): Promise<NamingRules>;
   /** The linters, type checkers and test runners that validate a change. */
   loadToolchain?(): Promise<Toolchain>;
   /** Which of its library calls touch the outside world. */

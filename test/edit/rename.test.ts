@@ -1,20 +1,6 @@
 import { expect, test } from "vitest";
-import { createProject, parseFiles } from "../support/project.ts";
-import { change, grounded, refusal, snapshot } from "./support.ts";
-
-/** In the fixture, `«a»` is renamed to `fresh`, and `«a»=b»` becomes `b`. */
-async function checkRename(target: string, fixture: string, name = "fresh") {
-  const mark = /«(\w+)»(?:=([^»«\n]+)»)?/g;
-  const project = createProject(fixture.replace(mark, "$1"));
-  const patches = await grounded(project, change("RENAME", target, name));
-  const { id, broken } = await project.pleat.patch({ patches, dry_run: true });
-  const { leftovers, warnings } = await project.pleat.patch({ proposal: id });
-  expect([broken, warnings]).toEqual([[], []]);
-  expect(snapshot(project.root)).toEqual(
-    parseFiles(fixture.replace(mark, (_, __, written) => written ?? name)),
-  );
-  return leftovers.map(({ path, line, kind }) => `${path}:${line ?? ""} ${kind}`);
-}
+import { checkRename } from "./rename-support.ts";
+import { change, refusal } from "./support.ts";
 
 test("imports, aliases, re-exports and shorthands follow", async () => {
   const left = await checkRename(

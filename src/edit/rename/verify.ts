@@ -5,16 +5,18 @@ import type { FileOutline, IndexedSymbol } from "../../index/outline.ts";
 import { referent } from "../../semantics/links.ts";
 import { Resolver } from "../../semantics/resolver.ts";
 import { alternativesOf } from "../../semantics/values.ts";
-import { hasFlag } from "../../model/facts.ts";
+import { type ImportFact, hasFlag } from "../../model/facts.ts";
 import type { FileChange } from "../file-change.ts";
-import { wordPattern } from "../../base/words.ts";
-import { isMember, nameTaken } from "./family.ts";
-import type { Renaming } from "./renaming.ts";
-import { meaningOf, occurrencesOf } from "./uses.ts";
+import { isMember } from "../../read/refs/hierarchy.ts";
+import { meaningOf, offsetsOf, wordsAt } from "../../read/refs/occurrences.ts";
+import { nameTaken } from "./collisions.ts";
+import type { Renaming } from "./sites.ts";
 
-export function requireSameMeaning(renaming: Renaming, changes: readonly FileChange[]): void {
+export async function requireSameMeaning(renaming: Renaming, changes: readonly FileChange[]): Promise<void> {
   const { view, name, sites, reach, symbol } = renaming;
-  const changed = new Map(changes.map((change) => [change.path, change]));
+  const changed = new Map(
+    changes.flatMap((change) => (change.after ? [[change.movedFrom?.path ?? change.path, change]] : [])),
+  );
   const outlineAfter = (before: FileOutline): FileOutline | undefined =>
     changed.has(before.path) ? changed.get(before.path)?.result?.outline : before;
   const { host } = view;
@@ -38,8 +40,8 @@ export function requireSameMeaning(renaming: Renaming, changes: readonly FileCha
     }),
   );
   requireReachable(renaming, family);
-  const rivals = occurrencesOf(view, name, reach);
-  requireUnbound(renaming, rivals);
+  const rivals = offsetsOf(view, name, reach);
+  await requireUnbound(renaming, rivals);
 
   for (const path of new Set([...sites.keys(), ...rivals.keys()])) {
     const before = view.outline(path);
@@ -91,47 +93,34 @@ function requireReachable(
 }
 
 /** An import or a symbol that has the new name, in a file where the old one is bound, clashes even if unused. */
-function requireUnbound(
+async function requireUnbound(
   { view, symbol, name, sites, family }: Renaming,
   rivals: ReadonlyMap<string, readonly number[]>,
-): void {
+): Promise<void> {
   if (isMember(symbol) || symbol.parent >= 0) return;
   for (const [path, offsets] of rivals) {
     const outline = view.outline(path);
-    if (!outline) continue;
-    const isInImport = (start: number): boolean =>
-      outline.imports.some((fact) => contains(fact, { start, end: start + 1 }));
-    const { text } = view.source(path);
-    const isAliased = (start: number, word: string): boolean =>
-      /^(?:\s+as\s|\s*:)/.test(text.slice(start + word.length, start + word.length + 20));
-    const bindsOld =
-      outline.scope === symbol.file.scope ||
-      sites.get(path)?.some(({ start }) => isInImport(start) && !isAliased(start, symbol.name));
-    if (!bindsOld) continue;
+    if (!outline || outline.language.family !== symbol.file.language.family) continue;
+    const { lines } = view.source(path);
+    const importAt = (start: number): ImportFact | undefined =>
+      outline.imports.find((fact) => contains(fact, { start, end: start + 1 }));
+    /** Those that an import at the top level binds, rather than takes under another name or passes through. */
+    const bound = async (starts: readonly number[], word: string): Promise<number[]> => {
+      const imported = starts.filter((start) => importAt(start) && !outline.atLine(lines.lineOf(start)));
+      const words = await wordsAt(view, outline, imported);
+      return imported.filter((start, at) => {
+        const fact = importAt(start);
+        return fact?.namedByTarget
+          ? fact.specifier.split("/").at(-1) === word
+          : !/member|module/.test(words[at]?.role ?? "");
+      });
+    };
+    const own = sites.get(path)?.map(({ start }) => start) ?? [];
+    if (outline.scope !== symbol.file.scope && (await bound(own, symbol.name)).length === 0) continue;
     const rival = outline
       .named(name)
       .find((each) => each.parent < 0 && !isMember(each) && each.kind !== "test" && !family.has(each));
-    const references = view.references(path);
-    const imported = offsets.find((start) => {
-      const fact = outline.imports.find((each) => contains(each, { start, end: start + 1 }));
-      if (!fact || isAliased(start, name) || outline.atLine(view.source(path).lines.lineOf(start)))
-        return false;
-      if (fact.namedByTarget) return fact.specifier.split("/").at(-1) === name;
-      const isModule =
-        wordPattern(name).test(fact.specifier) &&
-        fact.name !== name &&
-        (fact.name !== undefined || /["'/.]/.test(text.charAt(start - 1)));
-      return (
-        !isModule ||
-        references.some(
-          (each) =>
-            each.start === start &&
-            each.term.op === "import" &&
-            outline.imports[each.term.index]?.name !== undefined,
-        )
-      );
-    });
-    const at = rival?.nameStart ?? imported;
-    if (at !== undefined) throw nameTaken(name, `${path}:${view.source(path).lines.lineOf(at)} binds it`);
+    const at = rival?.nameStart ?? (await bound(offsets, name))[0];
+    if (at !== undefined) throw nameTaken(name, `${path}:${lines.lineOf(at)} binds it`);
   }
 }

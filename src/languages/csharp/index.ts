@@ -12,6 +12,7 @@ export const csharp: Language = {
   extensions: [".cs"],
   modules: { ...declaredPackages(() => GLOBAL_NAMESPACE), namesakes: "overloads" },
   isTestFile: (path) => /(?:^|[/.])(?:tests?|\w*Tests?)\/|Tests?\.cs$/.test(path),
+  loadNaming: async () => (await import("./naming.ts")).loadNaming(),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
   effects,
   grammar: "c-sharp",

@@ -10,6 +10,7 @@ export const go: Language = {
   extensions: [".go"],
   modules: goModules,
   isTestFile,
+  loadNaming: async () => (await import("./naming.ts")).loadNaming(),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
   loadToolchain: async () => (await import("./toolchain.ts")).toolchain,
   effects,

@@ -11,6 +11,7 @@ export const java: Language = {
   modules: { ...declaredPackages((path) => `/${directoryOf(path)}/`), namesakes: "overloads" },
   isTestFile: (path) =>
     /(?:^|\/)src\/(?:test\w*|\w+Test)\/|(?:^|\/)Test[A-Z]\w*\.java$|(?:Tests?|[a-z]IT)\.java$/.test(path),
+  loadNaming: async () => (await import("./naming.ts")).loadNaming(),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
   effects,
   loadExtractor: extractorOf(() => import("./description.ts")),

@@ -12,6 +12,7 @@ function dialect(id: string, extensions: readonly string[]): Language {
     extensions,
     modules: moduleRules,
     isTestFile: (path) => TEST_FILE.test(path),
+    loadNaming: async () => (await import("./naming.ts")).naming,
     loadEditor: async () => (await import("./editor.ts")).editor,
     loadToolchain: async () => (await import("./toolchain.ts")).toolchain,
     effects,

@@ -10,6 +10,7 @@ export const python: Language = {
   modules: pythonModules,
   isTestFile,
   declaredEncoding,
+  loadNaming: async () => (await import("./naming.ts")).loadNaming(),
   loadEditor: async () => (await import("./editor.ts")).editor,
   loadToolchain: async () => (await import("./toolchain.ts")).toolchain,
   effects,

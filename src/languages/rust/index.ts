@@ -9,6 +9,7 @@ export const rust: Language = {
   extensions: [".rs"],
   modules: rustModules,
   isTestFile: (path) => /(?:^|\/)(?:tests\/|(?:\w+_)?tests?\.rs$)/.test(path),
+  loadNaming: async () => (await import("./naming.ts")).loadNaming(),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
   effects,
   hasGrammarGaps: true,

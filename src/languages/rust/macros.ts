@@ -54,6 +54,10 @@ function inDoubt(walk: Walk, tree: SyntaxNode | undefined, isDefinition: boolean
   walk.doubt--;
 }
 
+/** The standard library's macros, and the logging ones that every project has, evaluate their arguments as they stand. */
+const TAKE_EXPRESSIONS =
+  /^(?:(?:debug_)?assert(?:_eq|_ne)?|e?print(?:ln)?|write(?:ln)?|format(?:_args)?|vec|dbg|matches|panic|todo|unimplemented|unreachable|trace|debug|info|warn|error)$/;
+
 export const MACROS: Rules = {
   macro_invocation(walk, node) {
     const path = node.field("macro");
@@ -62,7 +66,9 @@ export const MACROS: Rules = {
     else if (path) useMacro(walk, path);
     // What it expands to may declare or import names.
     if (walk.scope === walk.fileScope) walk.facts.module.isDynamic = true;
-    inDoubt(walk, node.childOfType("token_tree"), false);
+    const tokens = node.childOfType("token_tree");
+    if (tokens && path && TAKE_EXPRESSIONS.test(walk.textOf(name ?? path))) visitTokens(walk, tokens, false);
+    else inDoubt(walk, tokens, false);
   },
   macro_rule: (walk, node) => inDoubt(walk, node.field("right"), true),
   attribute(walk, node) {

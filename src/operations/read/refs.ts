@@ -9,6 +9,7 @@ export const refs = defineOperation({
   input: z.strictObject({
     target: z.string(),
     depth: z.int().min(1).max(100).default(1).describe("Above 1: what a change would reach"),
+    exact: z.boolean().default(false).describe("Have a compiler settle possible uses; takes seconds"),
     format: z.enum(["text", "mermaid"]).default("text"),
     budget: budgetField,
   }),
@@ -21,11 +22,10 @@ export const refs = defineOperation({
       import("../../read/refs/refs.ts"),
       import("../../read/targets.ts"),
     ]);
-    return relate(
-      view,
-      requireSymbol(resolveTarget(view, input.target, call.cwd), input.target),
-      input.depth,
-      input.format,
-    );
+    const symbol = requireSymbol(resolveTarget(view, input.target, call.cwd), input.target);
+    const incoming = input.exact
+      ? await (await import("../../read/refs/exact.ts")).exactIncoming(view, symbol, call.signal)
+      : undefined;
+    return relate(view, symbol, input.depth, input.format, incoming);
   },
 });

@@ -12,6 +12,8 @@ export interface Incoming {
   readonly certain: Link[];
   /** A use of its name on an unknown receiver, or of a member that it overrides. */
   readonly possible: Link[];
+  /** Why a language server did not help. */
+  readonly notes?: readonly string[];
 }
 
 export function incomingLinks(view: IndexView, symbol: IndexedSymbol): Incoming {

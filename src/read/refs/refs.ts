@@ -6,6 +6,7 @@ import { isTypeKind } from "../../model/facts.ts";
 import type { Answer, Ladder } from "../answer.ts";
 import { lineText, mentionText } from "../line-text.ts";
 import { listUnread, unsearchedFor } from "../unread.ts";
+import type { Incoming } from "./edges.ts";
 import { toMermaid } from "./mermaid.ts";
 import { type Relation, type Relations, SECTIONS, type Section, relationsOf } from "./relations.ts";
 
@@ -48,14 +49,16 @@ export function refs(
   symbol: IndexedSymbol,
   depth: number,
   format: "text" | "mermaid",
+  incoming?: Incoming,
 ): Ladder<RefsResult> {
-  const all = relationsOf(view, symbol, depth);
+  const all = relationsOf(view, symbol, depth, incoming);
   const totals = bySection((section) => all[section].length);
   const order = SECTIONS.flatMap((section) =>
     all[section].map((_, index) => ({ section, turn: index / SHARES[section] })),
   ).sort((a, b) => a.turn - b.turn);
   const unsearched = unsearchedFor(view, symbol);
   const caveats = [
+    ...(incoming?.notes ?? []),
     ...(unsearched.length > 0
       ? [`Uses may be hidden in code that was not searched: ${listUnread(unsearched)}.`]
       : []),

@@ -6,7 +6,7 @@ import type { IndexView } from "../../index/view.ts";
 import { isTypeKind } from "../../model/facts.ts";
 import { isTestPath } from "../../languages/registry.ts";
 import { type Mention, mentionsOf } from "../unread.ts";
-import { incomingLinks, linksNaming, outgoingLinks, ownerOf } from "./edges.ts";
+import { type Incoming, incomingLinks, linksNaming, outgoingLinks, ownerOf } from "./edges.ts";
 import { containerOf, overriddenBy, overridesOf, subtypesOf, supertypesOf } from "./hierarchy.ts";
 
 /** One row of a `refs` reply: a use at some line, or a related symbol. */
@@ -46,8 +46,8 @@ export function relationsOf(
   view: IndexView,
   symbol: IndexedSymbol,
   depth: number,
+  { certain, possible }: Incoming = incomingLinks(view, symbol),
 ): Relations & { isCut: boolean } {
-  const { certain, possible } = incomingLinks(view, symbol);
   const use = (link: Link, isCertain: boolean): Relation => ({
     path: link.path,
     line: link.line,

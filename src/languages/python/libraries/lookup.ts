@@ -37,6 +37,7 @@ interface Distribution {
 /** A library module's scope is its file, or its folder and a slash for a namespace package. */
 export class PythonLibraries implements Libraries {
   readonly globals: Globals;
+  readonly searchPath: readonly string[];
   readonly #project: CheckedProject;
   readonly #disk: LibraryDisk;
   readonly #environment: PythonEnvironment;
@@ -48,7 +49,8 @@ export class PythonLibraries implements Libraries {
     this.#project = project;
     this.#disk = project.disk;
     this.#environment = findEnvironment(folder, project);
-    this.#stubs = `${project.disk.assets}/typeshed`;
+    this.searchPath = this.#environment.packageFolders;
+    this.#stubs = `${project.disk.assets}/pyright/typeshed-fallback/stdlib`;
     const builtins = `${this.#stubs}/builtins.pyi`;
     this.globals = {
       areMerged: false,

@@ -1,0 +1,90 @@
+// Which words in comments name the renamed symbol: links, and a doc comment's opening word.
+import { getOrCreate } from "../../base/collections.ts";
+import { contains, lineEndAt, lineStartAt } from "../../base/positions.ts";
+import type { IndexView } from "../../index/view.ts";
+import { isTypeKind } from "../../model/facts.ts";
+import type { NamingRules } from "../../model/naming.ts";
+import type { IndexedSymbol } from "../../model/outline.ts";
+import type { Doubt } from "../../read/refs/doubts.ts";
+import { containerOf, isMember, subtypesOf } from "../../read/refs/hierarchy.ts";
+import type { Occurrence } from "../../read/refs/occurrences.ts";
+
+export function isNamedInDocs(
+  view: IndexView,
+  { docLink, docOpening }: NamingRules,
+  family: ReadonlySet<IndexedSymbol>,
+  renamed: readonly Occurrence[],
+): (doubt: Doubt) => boolean {
+  const members = [...family];
+  const users = new Set(renamed.map(({ path }) => path));
+  const namesakes = view.symbolsNamed(members[0]?.name ?? "").filter(({ kind }) => kind !== "test");
+  const owners = new Map<IndexedSymbol, IndexedSymbol[]>();
+  /** The types that have it as a member. */
+  const ownersOf = (symbol: IndexedSymbol): IndexedSymbol[] =>
+    getOrCreate(owners, symbol, () => {
+      const type = containerOf(view, symbol);
+      return type ? [type, ...subtypesOf(view, type).map((each) => each.symbol)] : [];
+    });
+
+  /** What a link may point to, nearest first: by its qualifier, the type around it, its file, or its name alone. */
+  const candidatesOf = ({ file, start }: Occurrence, qualifier: string | undefined): IndexedSymbol[] => {
+    if (qualifier !== undefined)
+      return namesakes.filter((each) =>
+        isMember(each)
+          ? ownersOf(each).some(({ name }) => name === qualifier)
+          : [each.file.module.packageName, file.language.modules.moduleName(each.file.path)].some(
+              (name) => name?.split(/\W/).at(-1) === qualifier,
+            ),
+      );
+    const at = { start, end: start };
+    const around = file.symbols.filter((each) => contains(each, at) || (each.doc && contains(each.doc, at)));
+    const types = around
+      .flatMap((each) => (isTypeKind(each.kind) ? each : (containerOf(view, each) ?? [])))
+      .reverse();
+    const groups = [
+      ...types.map((type) => namesakes.filter((each) => ownersOf(each).includes(type))),
+      namesakes.filter((each) => !isMember(each) && each.file.scope === file.scope),
+      users.has(file.path) ? members.filter((each) => !isMember(each)) : [],
+      namesakes.filter((each) => !isMember(each) && namesakes.length === members.length),
+    ];
+    return groups.find((group) => group.length > 0) ?? [];
+  };
+
+  return ({ occurrence }) => {
+    if (occurrence?.word?.role !== "comment") return false;
+    const { path, start, name } = occurrence;
+    const { text } = view.source(path);
+    const documented = members.find(
+      ({ file, doc }) => file.path === path && doc && contains(doc, { start, end: start }),
+    );
+    if (documented?.doc && docOpening?.test(text.slice(documented.doc.start, start))) return true;
+    const link = docLink?.exec(text.slice(lineStartAt(text, start), start));
+    if (!link) return false;
+    const types = /^\(([^)]*)\)/.exec(text.slice(start + name.length, lineEndAt(text, start)))?.[1];
+    const candidates = candidatesOf(occurrence, link[1]).filter(
+      (each) => types === undefined || takesTypes(each, types),
+    );
+    return candidates.length > 0 && candidates.every((each) => family.has(each));
+  };
+}
+
+/** A link picks one of several overloads by its parameters' types. */
+function takesTypes({ file, parameterLists }: IndexedSymbol, written: string): boolean {
+  if (file.language.modules.namesakes !== "overloads") return true;
+  const types = written.trim() === "" ? [] : written.replace(/<[^]*?>|\{[^]*?\}/g, "").split(",");
+  const parameters = parameterLists?.[0];
+  const wordsIn = (type: string): string[] => type.match(/\w+/g) ?? [];
+  return (
+    parameters?.length === types.length &&
+    parameters.every(
+      ({ type }, at) => type === undefined || wordsIn(types[at] ?? "").includes(wordsIn(type).at(-1) ?? ""),
+    )
+  );
+}
+
+/** A plain word, such as "total", speaks of code only where it is marked as code. */
+export function seemsAboutCode(name: string): (before: string, after: string) => boolean {
+  const isPlainWord = /^\p{Lu}?\p{Ll}+$/u.test(name);
+  return (before, after) =>
+    !isPlainWord || /(?:`|\w[.#])$/.test(before) || /^[(`]/.test(after.slice(name.length));
+}

@@ -1,0 +1,68 @@
+// What a rename may break although every use in the project follows it.
+import { type ImportFact, isTypeKind } from "../../model/facts.ts";
+import type { NamingContext } from "../../model/naming.ts";
+import { type IndexedSymbol, isLibraryFile, parentOf } from "../../model/outline.ts";
+import type { Doubt } from "../../read/refs/doubts.ts";
+import { containerOf, isMember, overriddenBy } from "../../read/refs/hierarchy.ts";
+import type { Renaming } from "./sites.ts";
+
+export function hazardsOf(renaming: Renaming): { hidden: Doubt[]; warnings: string[] } {
+  const { rules, family, name } = renaming;
+  const hidden: Doubt[] = [];
+  const warnings = new Set<string>();
+  for (const member of family) {
+    const context = contextOf(renaming, member);
+    const reason = rules.hiddenUse?.(member, context) ?? sharedHiddenUse(renaming, member, context);
+    if (reason !== undefined)
+      hidden.push({ path: member.file.path, start: member.nameStart, kind: "code", reason });
+    const effect = rules.sideEffect?.(member, name, context);
+    if (effect !== undefined) warnings.add(`warning: ${effect}.`);
+  }
+  return { hidden, warnings: [...warnings] };
+}
+
+function contextOf({ view }: Renaming, member: IndexedSymbol): NamingContext {
+  const { file } = member;
+  const imports = (outline: typeof file, pattern: RegExp): ImportFact[] =>
+    outline.imports.filter(({ specifier }) => pattern.test(specifier));
+  return {
+    text: view.source(file.path).text,
+    overridesOwn: overriddenBy(view, member).length > 0,
+    isImported: (pattern) =>
+      [...view.outlines()].some(
+        (each) => each.language.family === file.language.family && imports(each, pattern).length > 0,
+      ),
+    importsLibrary: (pattern) =>
+      imports(file, pattern).some(
+        ({ specifier }) =>
+          file.language.modules.resolve(specifier, file.path, {
+            ...view.host,
+            remember: (_, compute) => compute(),
+          }).found === "external",
+      ),
+  };
+}
+
+function sharedHiddenUse(
+  { view, rules, symbol }: Renaming,
+  member: IndexedSymbol,
+  context: NamingContext,
+): string | undefined {
+  const type = containerOf(view, member);
+  if (!type) {
+    const isKey = member === symbol && isMember(member) && !isTypeKind(parentOf(member)?.kind ?? "class");
+    return isKey && rules.isStructural ? "its object may go where the key matters" : undefined;
+  }
+  // Elsewhere an override is marked as one, or is none.
+  if (!rules.isStructural) return undefined;
+  const { members } = view.resolver;
+  const lineage = members.lineage({ is: "instance", types: [type] });
+  const isInLibrary = ({ value }: (typeof lineage)[number]): boolean =>
+    value.is === "instance" &&
+    members.declared(value.types, member.name).some(({ file }) => isLibraryFile(file));
+  if (lineage.some(isInLibrary)) return "it overrides a library's member";
+  const hasUnknownBase = lineage.some(({ value }) => value.is !== "instance" && value.is !== "builtin");
+  return hasUnknownBase && !context.overridesOwn && !member.name.startsWith("#")
+    ? "it may override a library's member"
+    : undefined;
+}

@@ -1,0 +1,59 @@
+import { wordSet } from "../../base/text.ts";
+import type { NamingRules } from "../../model/naming.ts";
+import { loadWords, validNames } from "../../syntax/editing/words.ts";
+
+const KEYWORDS =
+  wordSet(`abstract as base bool break byte case catch char checked class const continue decimal default
+  delegate do double else enum event explicit extern false finally fixed float for foreach goto if implicit in int
+  interface internal is lock long namespace new null object operator out override params private protected public
+  readonly ref return sbyte sealed short sizeof stackalloc static string struct switch this throw true try typeof uint
+  ulong unchecked unsafe ushort using virtual void volatile while`);
+/** `foreach`, `await`, `using`, deconstruction and collection initializers look these up by name. */
+const CALLED_BY_COMPILER =
+  wordSet(`Main GetEnumerator GetAsyncEnumerator MoveNext MoveNextAsync Current GetAwaiter
+  GetResult IsCompleted Dispose DisposeAsync Deconstruct Add Slice GetPinnableReference`);
+
+export async function loadNaming(): Promise<NamingRules> {
+  return {
+    wordsAt: await loadWords({
+      grammar: "c-sharp",
+      roles: {
+        name: "identifier",
+        binding: `parameter.name implicit_parameter variable_declarator.name foreach_statement.left catch_declaration.name
+          declaration_expression.name declaration_pattern.name recursive_pattern.name tuple_pattern.name from_clause.name
+          parameter_list.name`,
+        member: `member_access_expression.name member_binding_expression.name qualified_name.name tuple_element.name
+          attribute_argument.name generic_name.`,
+        keyword: "argument.name",
+        string: "string_literal_content string_content raw_string_content",
+        label: "labeled_statement. goto_statement. preproc_arg",
+      },
+      special(leaf) {
+        if (leaf.type === "verbatim_string_literal") return { role: "string", span: leaf };
+        const { parent } = leaf;
+        const isFirst = parent?.children[0] === leaf;
+        const isKey =
+          (isFirst && /^(?:subpattern|with_initializer)$/.test(parent.type)) ||
+          (isFirst &&
+            parent.type === "assignment_expression" &&
+            parent.parent?.type === "initializer_expression");
+        if (isKey) return { role: "member" };
+        if (parent?.type !== "anonymous_object_creation_expression") return undefined;
+        return {
+          role: parent.children[parent.children.indexOf(leaf) + 1]?.type === "=" ? "label" : "shorthand",
+        };
+      },
+    }),
+    isValidName: validNames(/^[\p{L}_][\p{L}\p{N}_]*$/u, KEYWORDS),
+    longhand: (key, value) => `${key} = ${value}`,
+    docLink: /\bcref\s*=\s*"(?:[A-Z]:)?(?:[\w.]*?(\w+)(?:\{[^}]*\})?\.)?$|\bcref\s*=\s*"[^"(]+\([^")]*$/,
+    docParameter: /<param(?:ref)?\s+name\s*=\s*"$/,
+    hiddenUse({ name, kind, start, nameStart }, { text, overridesOwn }) {
+      if (kind === "class" && name.endsWith("Attribute"))
+        return "uses of an attribute leave out the ending of its name";
+      if (CALLED_BY_COMPILER.has(name) && kind !== "constant") return "C# itself may use it by this name";
+      const isMarked = /\boverride\b|\.$/.test(text.slice(start, nameStart));
+      return isMarked && !overridesOwn ? "it overrides a library's member" : undefined;
+    },
+  };
+}

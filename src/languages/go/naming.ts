@@ -1,0 +1,82 @@
+import { lineEndAt } from "../../base/positions.ts";
+import { wordSet } from "../../base/text.ts";
+import { hasFlag } from "../../model/facts.ts";
+import type { NamingContext, NamingRules, Word } from "../../model/naming.ts";
+import { type IndexedSymbol, parentOf } from "../../model/outline.ts";
+import { ancestorOf, loadWords, validNames } from "../../syntax/editing/words.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { KEYWORDS, isTestFile } from "./names.ts";
+
+/** The methods of the standard library's interfaces that other packages' types commonly implement. */
+const STANDARD_METHODS =
+  wordSet(`Accept Add Addr As At Begin BlockSize Bounds Close ColorModel Columns Commit Connect
+  Deadline Done Enabled Err Error Exec Flush Format Get GoString GobDecode GobEncode Handle Header Hijack Info Is IsBoolFlag
+  IsDir Len Less LocalAddr Lock LogValue ModTime Mode Name Network Next Open Pop Prepare Public Push Query RGBA Read ReadAt
+  ReadByte ReadDir ReadFile ReadFrom ReadRune Readdir RemoteAddr Reset Rollback RoundTrip Scan Seek ServeHTTP Set SetDeadline
+  SetReadDeadline SetWriteDeadline Sign Size Stat String Sum Sum32 Sum64 Swap Sys Temporary Timeout Type Unlock UnreadByte
+  UnreadRune Unwrap Value Visit WithAttrs WithGroup Write WriteAt WriteByte WriteHeader WriteString WriteTo`);
+const ENCODERS = /^encoding\/(?:json|xml|gob)|[/.](?:json|yaml|toml|bson|mapstructure)\b/;
+
+export async function loadNaming(): Promise<NamingRules> {
+  return {
+    wordsAt: await loadWords({
+      grammar: "go",
+      roles: {
+        variable: "identifier type_identifier package_identifier",
+        binding: "field_declaration.name",
+        member: "field_identifier qualified_type.name",
+        string: "interpreted_string_literal_content raw_string_literal_content",
+        label: "label_name package_clause.",
+      },
+      special,
+    }),
+    isValidName: validNames(/^(?!_$)[\p{L}_][\p{L}\p{Nd}_]*$/u, KEYWORDS),
+    exportsBySpelling: true,
+    docLink: /(?<![\w\]])\[\*?(?:[\w./]*?(\w+)\.)?$/,
+    docOpening: /^\/[/*]\s*(?:(?:An?|The) )?$/,
+    codeInComment: /\/\/(?:\w+:|export )/,
+    hiddenUse,
+    sideEffect,
+  };
+}
+
+function special(leaf: SyntaxNode): Word | undefined {
+  if (leaf.type.endsWith("_content") && ancestorOf(leaf, /^import_spec$/)) return { role: "module" };
+  const element = leaf.parent?.parent;
+  if (leaf.type !== "identifier" || element?.type !== "keyed_element" || element.children[0] !== leaf.parent)
+    return undefined;
+  // Only the literal's type tells a field from a variable that is a map's key.
+  const type = element.parent?.parent?.field("type")?.type ?? "";
+  return { role: /^(?:map|slice|array)_type$/.test(type) ? "variable" : "unknown" };
+}
+
+function hiddenUse(
+  symbol: IndexedSymbol,
+  { overridesOwn, importsLibrary }: NamingContext,
+): string | undefined {
+  const { name, kind, file } = symbol;
+  if (kind === "method" && hasFlag(symbol, "exported")) {
+    const isStandard = STANDARD_METHODS.has(name) || /^(?:Unm|M)arshal[A-Z]/.test(name);
+    const isOwn = overridesOwn || parentOf(symbol)?.kind === "interface";
+    return isStandard || (!isOwn && importsLibrary(/^[^/]+\./))
+      ? "it may satisfy an interface outside the project"
+      : undefined;
+  }
+  const isEntry =
+    /^(?:main|init)$/.test(name) || (isTestFile(file.path) && /^(?:Test|Benchmark|Example|Fuzz)/.test(name));
+  if (isEntry && symbol.parent < 0 && kind !== "method") return "Go itself calls it by this name";
+  return kind === "function" && !symbol.body ? "its body is outside Go" : undefined;
+}
+
+function sideEffect(symbol: IndexedSymbol, name: string, context: NamingContext): string | undefined {
+  const { kind, nameStart, parent } = symbol;
+  if (kind === "function" && parent < 0 && /^(?:main|init)$/.test(name))
+    return `Go itself calls a function named ${name}`;
+  if (kind !== "field" || !hasFlag(symbol, "exported")) return undefined;
+  const rest = context.text.slice(nameStart, Math.max(symbol.end, lineEndAt(context.text, nameStart)));
+  if (/\b(?:json|xml|yaml|toml|bson|mapstructure):"[^",]/.test(rest) && /^\p{Lu}/u.test(name))
+    return undefined;
+  return context.isImported(ENCODERS)
+    ? `if this struct is encoded, its key "${symbol.name}" changes too, unless the field is exported and has a tag such as json:"${symbol.name}"`
+    : undefined;
+}

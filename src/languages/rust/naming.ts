@@ -1,0 +1,91 @@
+import { slice } from "../../base/positions.ts";
+import { wordSet } from "../../base/text.ts";
+import type { NamingRules, Word } from "../../model/naming.ts";
+import { parentOf } from "../../model/outline.ts";
+import { ancestorOf, loadWords, validNames } from "../../syntax/editing/words.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { loadGrammar } from "../../syntax/tree-sitter.ts";
+
+const KEYWORDS =
+  wordSet(`_ Self abstract as async await become box break const continue crate do dyn else enum extern
+  false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static struct
+  super trait true try type typeof unsafe unsized use virtual where while yield`);
+
+export async function loadNaming(): Promise<NamingRules> {
+  const parse = await loadGrammar("rust");
+  return {
+    wordsAt: await loadWords({
+      grammar: "rust",
+      roles: {
+        name: "identifier",
+        binding: `parameter.pattern let_declaration.pattern let_condition.pattern for_expression.pattern closure_parameters.
+          tuple_pattern. tuple_struct_pattern. slice_pattern. mut_pattern. ref_pattern. reference_pattern. captured_pattern.
+          field_pattern.pattern match_pattern.`,
+        member: "field_identifier scoped_identifier.name use_as_clause.path",
+        shorthand: "shorthand_field_identifier shorthand_field_initializer.",
+        string: "string_content",
+        label: "label. lifetime. metavariable primitive_type",
+        unknown:
+          "function_item.name function_signature_item.name scoped_identifier.path macro_invocation.macro use_list.",
+      },
+      special,
+    }),
+    isValidName: validNames(/^[\p{ID_Start}_]\p{ID_Continue}*$/u, KEYWORDS),
+    longhand: (key, value) => `${key}: ${value}`,
+    isNeverCalled: ({ kind }) => kind === "field",
+    docLink: /(?:\[`?|\]\(|\]:\s*)(?:\w+@)?(?:[\w:]*?(\w+)::)?$/,
+    hiddenUse(symbol, { text, overridesOwn }) {
+      if (symbol.name === "main" && symbol.parent < 0) return "Rust itself calls it by this name";
+      if (/no_mangle|\bextern\b/.test(text.slice(symbol.start, symbol.nameStart)))
+        return "it is linked by this name";
+      let node: SyntaxNode | undefined = overridesOwn ? undefined : parse(text).root;
+      let holder: SyntaxNode | undefined;
+      for (
+        ;
+        node && node.start < symbol.start;
+        node = node.children.find(({ end }) => end > symbol.nameStart)
+      )
+        holder = node.type === "declaration_list" ? holder : node;
+      return holder?.field("trait") ? "it implements a library's trait" : undefined;
+    },
+    sideEffect(symbol, _, { text }) {
+      const type = parentOf(symbol);
+      const isDerived =
+        type &&
+        symbol.kind !== "method" &&
+        /\b(?:Des|S)erialize\b/.test(text.slice(type.start, type.nameStart));
+      return isDerived && !/\brename\s*[=(]/.test(text.slice(symbol.start, symbol.nameStart))
+        ? `its serialized name changes too, unless it has #[serde(rename = "${symbol.name}")]`
+        : undefined;
+    },
+  };
+}
+
+function special(leaf: SyntaxNode, text: string, offset: number): Word | undefined {
+  const { parent } = leaf;
+  if (!parent) return undefined;
+  if (leaf.fieldName === "alias")
+    return { role: "alias", span: parent.field("path")?.field("name") ?? parent.field("path") ?? leaf };
+  const isInMacro = ancestorOf(leaf, /^token_(?:tree|repetition)$/) !== undefined;
+  if (!isInMacro) return undefined;
+  if (leaf.type === "string_content") {
+    // A format string takes variables: "{total}", "{total:>5}" and "{:width$}".
+    const [before, after] = [
+      text.slice(leaf.start, offset).replaceAll("{{", ""),
+      text.slice(offset, leaf.end),
+    ];
+    const isTaken =
+      (before.endsWith("{") && /^\w+[}:]/.test(after)) ||
+      (/\{[^}]*:[^}]*$/.test(before) && /^\w+\$/.test(after));
+    return isTaken && !ancestorOf(leaf, /^attribute$/) ? { role: "name" } : undefined;
+  }
+  if (leaf.type !== "identifier") return undefined;
+  // A macro's arguments are only tokens.
+  const at = parent.children.indexOf(leaf);
+  const [before = "", after = ""] = [parent.children[at - 1], parent.children[at + 1]].map(
+    (node) => node && slice(text, node),
+  );
+  if (before === "." || before === "::" || after === ":") return { role: "member" };
+  if (after === "::" || after === "!") return { role: "unknown" };
+  return { role: /^(?:let|mut|for|\|)$/.test(before) ? "binding" : "name" };
+}

@@ -1,0 +1,77 @@
+import type { Span } from "../base/positions.ts";
+import type { SymbolFact } from "./facts.ts";
+import type { IndexedSymbol } from "./outline.ts";
+
+/** How a language spells and uses names. Give it only where certain references are sound: RENAME rests on it. */
+export interface NamingRules {
+  /** What stands at each offset, by syntax alone. Facts leave out locals, strings and comments; this tells them apart. */
+  wordsAt(text: string, path: string, offsets: readonly number[]): Word[];
+  /** Whether it is an identifier and no keyword. Without a symbol, for a local variable. */
+  isValidName(name: string, symbol?: SymbolFact): boolean;
+  /** Spells out a shorthand such as `{ a }`, once its key and value differ. */
+  readonly longhand?: (key: string, value: string) => string;
+  /** Unrelated types are compatible when their members' names agree, and a string can name a member. */
+  readonly isStructural?: boolean;
+  /** A name's spelling decides whether other scopes can reach it. */
+  readonly exportsBySpelling?: boolean;
+  /** Whether `a.b()` cannot mean it. */
+  isNeverCalled?(symbol: IndexedSymbol): boolean;
+  /** The ending of a file that only declares what the file beside it defines. */
+  readonly stubEnding?: RegExp;
+  /** Matches a comment's line up to a name that a link in it points to. Its group is the name before that one. */
+  readonly docLink?: RegExp;
+  /** Matches a comment's line up to a name that documents a parameter. */
+  readonly docParameter?: RegExp;
+  /** Matches a comment's line up to a name that tools read as code. */
+  readonly codeInComment?: RegExp;
+  /** Matches a doc comment up to the place where, by convention, it names its symbol. */
+  readonly docOpening?: RegExp;
+  /** A top-level type lives in a file of its name. */
+  readonly namesFileAfterType?: boolean;
+  /** Why code that never spells the name, such as a library or the runtime, may depend on it. */
+  hiddenUse?(symbol: IndexedSymbol, context: NamingContext): string | undefined;
+  /** What the symbol would do differently under the new name, though all its uses follow. */
+  sideEffect?(symbol: IndexedSymbol, name: string, context: NamingContext): string | undefined;
+}
+
+export interface NamingContext {
+  /** Of the symbol's file. */
+  readonly text: string;
+  /** It overrides or implements a member of the project. */
+  readonly overridesOwn: boolean;
+  /** Whether a file of its language in the project imports such a module. */
+  readonly isImported: (specifier: RegExp) => boolean;
+  /** Whether the symbol's own file imports such a module from outside the project. */
+  readonly importsLibrary: (specifier: RegExp) => boolean;
+}
+
+export type Role =
+  | "comment"
+  /** Text in a literal. */
+  | "string"
+  /** Part of the path of an imported module. */
+  | "module"
+  /** A bare name, in a language whose facts list every bare name that is no local. */
+  | "variable"
+  /** A bare name that may also be a member of the type around it. */
+  | "name"
+  /** Declares a parameter or local. */
+  | "binding"
+  /** After a dot, or a key. */
+  | "member"
+  /** Both key and variable, as in `{ a }`. */
+  | "shorthand"
+  /** Names an argument. */
+  | "keyword"
+  /** The `b` of `a as b` in an import or export. */
+  | "alias"
+  /** A string that names a member of a type, as in `Pick<Cart, "total">`. */
+  | "key"
+  | "label"
+  | "unknown";
+
+export interface Word {
+  readonly role: Role;
+  /** The whole comment or string; a keyword's list of arguments; what an alias stands for; the name of a key's type. */
+  readonly span?: Span;
+}

@@ -14,7 +14,14 @@ import {
 import { type Analysis, analyzeText, enabledLanguage, maskedSpans } from "../workspace/analysis.ts";
 import type { Config } from "../workspace/config.ts";
 import { readRawFile } from "../workspace/disk.ts";
-import { type Encoding, UTF8, decodeFile, encodeFile, requireUndecodedKept } from "../workspace/encoding.ts";
+import {
+  type Encoding,
+  UTF8,
+  decodeFile,
+  encodeFile,
+  requireUndecodedKept,
+  unpacked,
+} from "../workspace/encoding.ts";
 import type { FileWrite } from "./commit/commit.ts";
 import { EditMap } from "./edit-map.ts";
 import { requireValidData } from "./guards/data-syntax.ts";
@@ -89,7 +96,9 @@ export async function createdFile(
   patch: number,
   config: Config,
 ): Promise<FileChange> {
-  const raw = text.replace(/^\uFEFF/, "");
+  const hasBom = text.startsWith("\uFEFF");
+  const stored = { text: text.slice(Number(hasBom)), encoding: { ...UTF8, hasBom } };
+  const { text: raw, encoding: plain } = unpacked(stored, languageOfPath(path));
   const result = await analyzed({ path, raw, visible: raw }, config);
   const [error] = (await factsOf(result, config))?.syntaxErrors ?? [];
   if (error) throw parseError(result, error);
@@ -99,8 +108,7 @@ export async function createdFile(
     declared === undefined
       ? undefined
       : decodeFile(Buffer.from(raw.replace(/[^\n -~]/g, " ")), languageOfPath(path));
-  const encoding =
-    raw === text && empty && "encoding" in empty ? empty.encoding : { ...UTF8, hasBom: raw !== text };
+  const encoding = !hasBom && empty && "encoding" in empty ? empty.encoding : plain;
   return {
     path,
     before: undefined,

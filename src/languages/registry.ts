@@ -10,6 +10,7 @@ import { c, cpp } from "./c/index.ts";
 import { ruby } from "./ruby/index.ts";
 import { php } from "./php/index.ts";
 import { python } from "./python/index.ts";
+import { markupLanguages, notebookLanguage } from "../containers/index.ts";
 
 export const LANGUAGES: readonly Language[] = [
   python,
@@ -24,6 +25,8 @@ export const LANGUAGES: readonly Language[] = [
   cpp,
   ruby,
   php,
+  ...markupLanguages(typescript),
+  notebookLanguage(python),
 ];
 
 const byExtension = new Map(

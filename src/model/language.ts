@@ -19,6 +19,8 @@ export interface Language {
   isTestFile(path: string): boolean;
   /** The encoding that a file declares for itself, given its first lines as Latin-1. */
   declaredEncoding?(head: string): string | undefined;
+  /** For a file that stores its code as data, as a notebook does: the text that is read and patched in its place. */
+  readonly unpack?: (stored: string) => Unpacked | undefined;
   loadExtractor(): Promise<Extractor>;
   /** The tree-sitter grammar with which code patterns are matched, where its name is not the `id`. */
   readonly grammar?: string;
@@ -41,6 +43,12 @@ export interface Language {
   loadStubs?(): Promise<Readonly<Record<string, string>>>;
   /** What keeps its code alive without a reference. Without this, `dead-code` reports its files as skipped. */
   loadLivenessRules?(): Promise<LivenessRules>;
+}
+
+export interface Unpacked {
+  readonly text: string;
+  /** What is stored for a changed `text`. Throws where that cannot hold the change. */
+  readonly pack: (text: string, path: string) => string;
 }
 
 export interface Extractor {

@@ -2,13 +2,15 @@ import { isAscii, isUtf8 } from "node:buffer";
 import { createRequire } from "node:module";
 import { PleatError } from "../base/errors.ts";
 import { LineMap, type Span, slice } from "../base/positions.ts";
-import type { Language } from "../model/language.ts";
+import type { Language, Unpacked } from "../model/language.ts";
 
 export interface Encoding {
   readonly name: string;
   readonly hasBom: boolean;
   /** In a file that is not all UTF-8: the bytes that each U+FFFD of its text stands for, in order. */
   readonly undecoded?: readonly Buffer[];
+  /** Where the text is not what the file stores, as in a notebook. */
+  readonly pack?: Unpacked["pack"];
 }
 
 export interface DecodedFile {
@@ -34,6 +36,16 @@ function iconv(): typeof import("iconv-lite") {
 
 /** Encoding the text again gives the very same bytes. No charset is guessed: a stray byte reads as U+FFFD. */
 export function decodeFile(bytes: Buffer, language?: Language): DecodedFile | { reason: string } {
+  const decoded = decodeBytes(bytes, language);
+  return "reason" in decoded ? decoded : unpacked(decoded, language);
+}
+
+export function unpacked(stored: DecodedFile, language: Language | undefined): DecodedFile {
+  const found = language?.unpack?.(stored.text);
+  return found ? { text: found.text, encoding: { ...stored.encoding, pack: found.pack } } : stored;
+}
+
+function decodeBytes(bytes: Buffer, language: Language | undefined): DecodedFile | { reason: string } {
   const [bomName, bom] =
     Object.entries(BOMS).find(([, mark]) => mark.equals(bytes.subarray(0, mark.length))) ?? [];
   const content = bytes.subarray(bom?.length ?? 0);
@@ -87,7 +99,8 @@ function undecodedError(place: string): PleatError {
   );
 }
 
-export function encodeFile({ text, encoding }: DecodedFile, path: string): Buffer {
+export function encodeFile({ text: shown, encoding }: DecodedFile, path: string): Buffer {
+  const text = encoding.pack?.(shown, path) ?? shown;
   const content = encode(text, encoding.name);
   if (decode(content, encoding.name) !== text) {
     const lost = Array.from(text).find(

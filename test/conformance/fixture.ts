@@ -15,6 +15,8 @@ export interface Fixture {
   readonly caller: string;
   /** A second file, with a symbol that certainly calls `subject`. A language with module rules of its own needs one. */
   readonly other?: { readonly path: string; readonly source: string; readonly caller: string };
+  /** No other file can import this one, whatever its module rules. */
+  readonly standsAlone?: boolean;
   /** The files that its module rules read, such as `go.mod`. */
   readonly manifests?: Readonly<Record<string, string>>;
 }

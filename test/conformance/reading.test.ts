@@ -55,7 +55,9 @@ describeEachLanguage((fixture) => {
     const other = otherFileOf(fixture);
     const { pleat } = createProject({ ...fixture.manifests, [path]: source, [other.path]: other.source });
     const { callers, possible } = await pleat.refs({ target });
-    const mustBeCertain = fixture.other !== undefined || languageOfPath(path)!.modules !== SEPARATE_FILES;
+    const mustBeCertain =
+      fixture.other !== undefined ||
+      (!fixture.standsAlone && languageOfPath(path)!.modules !== SEPARATE_FILES);
     expect(mustBeCertain ? callers : [...callers, ...possible]).toContainEqual(
       expect.objectContaining({ name: other.caller, path: other.path }),
     );
@@ -75,7 +77,8 @@ describeEachLanguage((fixture) => {
   });
 
   test("a broken file that holds a directive is withheld", async () => {
-    const { pleat } = createProject({ [path]: `${withDirective(fixture, "@ai:restrict")}) ] }\n` });
+    const broken = withDirective(fixture, "@ai:restrict").replace(subjectSource, "$&\n) ] }");
+    const { pleat } = createProject({ [path]: broken });
     expect(await failureOf(pleat.expand({ targets: [path] }))).toMatchObject({ code: "ACCESS_RESTRICTED" });
   });
 });

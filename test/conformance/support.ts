@@ -4,7 +4,8 @@ import { LANGUAGES, languageOfPath } from "../../src/languages/registry.ts";
 import type { Fixture } from "./fixture.ts";
 
 const languages = await Promise.all(
-  LANGUAGES.filter(({ extensions }) => extensions.length > 0).map(async ({ id }) => {
+  // The text of a notebook is not what its file stores, so test/languages/notebooks.test.ts stands in.
+  LANGUAGES.filter(({ extensions, unpack }) => extensions.length > 0 && !unpack).map(async ({ id }) => {
     const file = new URL(`fixtures/${id}.ts`, import.meta.url);
     return { id, fixture: existsSync(file) ? ((await import(file.href)).fixture as Fixture) : undefined };
   }),

@@ -28,7 +28,8 @@ export async function requireValidData(
   written: string,
 ): Promise<string | undefined> {
   const { path, raw } = after;
-  const parsers = parsersOf(path);
+  // A notebook that is not in Python is patched as the JSON that it is.
+  const parsers = /\.ipynb$/i.test(path) && raw.startsWith("{") ? [jsonError] : parsersOf(path);
   const isYaml = parsers.includes(yamlError);
   if (raw === before || parsers.length === 0) return undefined;
   if (isYaml && raw.length > MAX_YAML_CHARACTERS) return `${path} is too large to be checked as YAML.`;

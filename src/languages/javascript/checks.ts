@@ -6,6 +6,7 @@ import { JavaScriptLibraries } from "./libraries/lookup.ts";
 import { isTyped } from "./libraries/packages.ts";
 import { splitSpecifier } from "./modules/packages.ts";
 import { CODE_EXTENSION } from "./modules/source-files.ts";
+import { excuseInComponent } from "../../containers/excuses.ts";
 
 const BUILTIN_TYPES = wordSet("String Number Boolean BigInt Symbol RegExp Object Array Set Map WeakMap");
 const TEST_GLOBALS = wordSet(`describe it test expect suite context specify before after beforeEach afterEach
@@ -58,7 +59,7 @@ function excuse(miss: Miss, project: CheckedProject): string | undefined {
   if (isTyped(path) && /^[ \t]*\/\/\s*@ts-nocheck/m.test(project.text(path) ?? ""))
     return "the file has @ts-nocheck";
   if (sought === "module") return excuseModule(miss, project);
-  if (sought === "name") return excuseName(miss, project);
+  if (sought === "name") return excuseName(miss, project) ?? excuseInComponent(name, path, project);
   if (name === "__proto__" || name === "__esModule") return "the runtime supplies it";
   if (isTyped(path)) return undefined;
   if (reference?.kind === "type") return "it stands in a comment";

@@ -16,6 +16,7 @@ import {
   findPackageTarget,
 } from "./source-files.ts";
 import { mapByPaths, pathSettingsFor } from "./tsconfig.ts";
+import { COMPONENT_FILE } from "../../../containers/index.ts";
 
 // A config may extend a file of any name, such as `base.json` in a package of shared configs.
 const MANIFEST =
@@ -37,7 +38,7 @@ function resolve(specifier: string, fromPath: string, files: ProjectFiles): Modu
   if (specifier.startsWith("node:")) return EXTERNAL;
   // URLs, absolute paths, and what bundlers transform: `./a.svg?raw`, `loader!./a`, `virtual:a`.
   if (specifier === "" || /^\/|[?!:]/.test(specifier)) return OPAQUE;
-  const search = { files, prefersTyped: /tsx?$/.test(fromPath) };
+  const search = { files, prefersTyped: /tsx?$/.test(fromPath) || COMPONENT_FILE.test(fromPath) };
   if (/^\.\.?(?:\/|$)/.test(specifier)) return resolveRelative(specifier, fromPath, search);
   const key = `javascript:bare:${search.prefersTyped}:${directoryOf(fromPath)}\0${specifier}`;
   return files.remember(key, () => resolveBare(specifier, fromPath, search));
@@ -94,7 +95,7 @@ function resolveBare(specifier: string, fromPath: string, search: Search): Modul
 }
 
 function resolutionOf(path: string): ModuleResolution {
-  return CODE_EXTENSION.test(path) ? { found: "project", scope: path } : OPAQUE;
+  return CODE_EXTENSION.test(path) || COMPONENT_FILE.test(path) ? { found: "project", scope: path } : OPAQUE;
 }
 
 const UNLISTED =

@@ -9,6 +9,7 @@ import { oversights } from "./oversights.ts";
 import type { EditCall } from "./patch.ts";
 import { type Plan, isEffective } from "./plan.ts";
 import { type PatchResult, conclusionLines, renderResult } from "./report.ts";
+import { resultingLines } from "./resulting-lines.ts";
 import type { Finding, Verdict } from "./review.ts";
 
 /** A plan with all that must be learnt from the project as it was before. */
@@ -60,6 +61,7 @@ export async function answerOf(
     report: plan.conclusions.flatMap(conclusionLines),
     warnings: [...warnings],
     notes,
+    lines: resultingLines(plan),
     ...(diffOf && { diff: diffOf(changes) }),
     ...(verdict && { validation: verdict }),
   };

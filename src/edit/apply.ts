@@ -1,7 +1,7 @@
 // The course of a patch: plan and validate without a lock, then lock, check again, commit and reindex.
 import { PleatError, messageOf } from "../base/errors.ts";
 import { ancestorsOf, compareText } from "../base/paths.ts";
-import { contains, overlaps } from "../base/positions.ts";
+import { contains } from "../base/positions.ts";
 import { StaleFileError } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
 import type { Answer } from "../read/answer.ts";
@@ -13,6 +13,7 @@ import { danglingReferences, unreadUsesOfRemoved } from "./broken.ts";
 import { type Committed, changedSincePlanned, hashOf, withWriteLock } from "./commit/commit.ts";
 import { hashOnDisk } from "./commit/files.ts";
 import { newChangeId } from "./commit/journal.ts";
+import { writesRestricted } from "./file-change.ts";
 import { type Claim, type Grounding, requireGrounded } from "./guards/grounding.ts";
 import type { EditCall, Patch } from "./patch.ts";
 import { type Plan, isEffective, planPatches } from "./plan.ts";
@@ -176,10 +177,7 @@ function proposalOf(
   { stateDirectory }: EditCall,
   { plan, knowsResult }: Prepared,
 ): StoredProposal | undefined {
-  const writesRestricted = plan.changes.some(({ map, result }) =>
-    map.edits.some((edit) => result?.masked.some((mask) => overlaps(mask, map.written(edit)))),
-  );
-  if (writesRestricted) return undefined;
+  if (plan.changes.some(writesRestricted)) return undefined;
   const patches = plan.aimed.map(({ patch, path, excerpt }) => ({
     ...patch,
     target_node: excerpt ? spellTarget(excerpt.target) : path,

@@ -3,6 +3,7 @@ import { LIMITS } from "../base/limits.ts";
 import { type Span, overlaps, slice } from "../base/positions.ts";
 import { FileOutline, recordFacts } from "../index/outline.ts";
 import type { TextEdit } from "../model/editor.ts";
+import type { SyntaxProblem } from "../model/facts.ts";
 import { extractFacts, languageOfPath } from "../languages/registry.ts";
 import {
   applyEdits,
@@ -24,7 +25,7 @@ import {
 } from "../workspace/encoding.ts";
 import type { FileWrite } from "./commit/commit.ts";
 import { EditMap } from "./edit-map.ts";
-import { requireValidData } from "./guards/data-syntax.ts";
+import { checkData } from "./guards/data-syntax.ts";
 import { requireEndsKept, requireNeighboursKept } from "./guards/neighbours.ts";
 import { protectionError, requireProtectedTextKept, requireStillProtected } from "./guards/protections.ts";
 import { type Edited, newSyntaxError, parseError } from "./guards/syntax.ts";
@@ -39,6 +40,8 @@ export interface PlannedEdit extends TextEdit {
    * whose inside it changes, or else its own place.
    */
   readonly subject?: Span | undefined;
+  /** Its patch vouches for the syntax of the result. */
+  readonly isTrusted?: boolean | undefined;
 }
 
 /** What a change set does to one file, once it has passed every guard. */
@@ -51,6 +54,8 @@ export interface FileChange extends FileWrite {
   readonly result: FileResult | undefined;
   /** Why the syntax gate could not vouch for a data file. */
   readonly unchecked?: string | undefined;
+  /** The syntax error that `trust_syntax` let through. */
+  readonly overruled?: SyntaxProblem | undefined;
 }
 
 export interface FileResult extends Edited {
@@ -74,20 +79,22 @@ export async function editedFile(
   requireUndecodedKept({ text: file.visible, encoding: file.encoding }, edits, path);
   const result = await analyzed(edited, config);
   const facts = await factsOf(result, config);
-  if (outline && facts) {
-    const error = await newSyntaxError(file, outline, map, edited, facts.syntaxErrors);
-    if (error) throw parseError(edited, error);
-  }
-  const unchecked = await requireValidData(file.raw, edited, edits.map(({ text }) => text).join("\n"));
+  const data = await checkData(file.raw, edited, edits.map(({ text }) => text).join("\n"));
+  const error =
+    data.error ?? (outline && facts && (await newSyntaxError(file, outline, map, edited, facts.syntaxErrors)));
+  // A tree that is in doubt cannot say where restricted code ends, so all of the file must be withheld.
+  const mayShowRestricted = file.masked.length > 0 && result.analysis.status !== "withheld";
+  if (error && (!edits.some(({ isTrusted }) => isTrusted) || mayShowRestricted)) throw parseError(edited, error);
   await requireStillProtected(file, map, edited.raw);
-  const isSound = outline?.syntaxErrors.length === 0 && result.analysis.status === "parsed";
+  const isSound = outline?.syntaxErrors.length === 0 && result.analysis.status === "parsed" && !error;
   const subjects = edits.flatMap(({ subject }) => subject ?? []);
   if (outline && facts && isSound && subjects.length === edits.length) {
     requireNeighboursKept(outline, map, subjects, edited, facts);
     requireEndsKept(map, edited, facts);
   }
   const after = encoded(edited, file.encoding, file.masked.length > 0);
-  return { path, before: file.bytes, after, ownership: file.ownership, file, map, result, unchecked };
+  const { bytes: before, ownership } = file;
+  return { path, before, after, ownership, file, map, result, unchecked: data.unchecked, overruled: error };
 }
 
 export async function createdFile(
@@ -95,14 +102,15 @@ export async function createdFile(
   text: string,
   patch: number,
   config: Config,
+  isTrusted = false,
 ): Promise<FileChange> {
   const hasBom = text.startsWith("\uFEFF");
   const stored = { text: text.slice(Number(hasBom)), encoding: { ...UTF8, hasBom } };
   const { text: raw, encoding: plain } = unpacked(stored, languageOfPath(path));
   const result = await analyzed({ path, raw, visible: raw }, config);
-  const [error] = (await factsOf(result, config))?.syntaxErrors ?? [];
-  if (error) throw parseError(result, error);
-  const unchecked = await requireValidData("", result, raw);
+  const data = await checkData("", result, raw);
+  const error = data.error ?? (await factsOf(result, config))?.syntaxErrors[0];
+  if (error && !isTrusted) throw parseError(result, error);
   const declared = languageOfPath(path)?.declaredEncoding?.(raw.slice(0, 1024));
   const empty =
     declared === undefined
@@ -117,7 +125,8 @@ export async function createdFile(
     file: undefined,
     map: new EditMap([{ ...insertion(0, raw), patch }]),
     result,
-    unchecked,
+    unchecked: data.unchecked,
+    overruled: error,
   };
 }
 
@@ -155,6 +164,11 @@ export function movedBytes(root: string, path: string, to: string): FileChange[]
     { ...common, path, before: bytes, after: undefined },
     { ...common, path: to, before: undefined, after: bytes, movedFrom: { path, visible: "" } },
   ];
+}
+
+/** Whether some of its new text is restricted. */
+export function writesRestricted({ map, result }: FileChange): boolean {
+  return result?.masked.some((mask) => map.edits.some((edit) => overlaps(mask, map.written(edit)))) ?? false;
 }
 
 export function overlapError(path: string, first: number, second: number): PleatError {

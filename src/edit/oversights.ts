@@ -40,7 +40,7 @@ export function oversights({ aimed, changes }: Plan): string[] {
     if (old.doc && !now.doc && !now.isRestricted) notes.push(`${old.label} lost its docstring.`);
   }
   for (const change of changes) {
-    const { path, file, result, before, after, unchecked } = change;
+    const { path, file, result, before, after, unchecked, overruled } = change;
     if (unchecked) notes.push(unchecked);
     const shifted = shiftedConstants(change, aimed);
     if (shifted.length > 0) {
@@ -64,7 +64,7 @@ export function oversights({ aimed, changes }: Plan): string[] {
     }
     if (file && file.hardLinks > 1 && before && after && !before.equals(after))
       notes.push(`${path} had other hard links, which keep the old text.`);
-    if (result && "reason" in result.analysis && result.analysis.status !== "text")
+    if (result && "reason" in result.analysis && result.analysis.status !== "text" && !(overruled && result.analysis.status === "parsed"))
       notes.push(
         `${path} ${result.analysis.status === "parsed" ? "still has a" : "is now"} ${result.analysis.reason}.`,
       );

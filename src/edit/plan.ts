@@ -84,7 +84,8 @@ export async function planPatches(
   const refactorings: [Refactoring, number][] = [];
   const add = (path: string, patch: number, more: readonly TextEdit[], subject?: Span): void => {
     const list = getOrCreate(edits, path, () => []);
-    for (const { start, end, text } of more) list.push({ start, end, text, patch, subject });
+    const isTrusted = patches[patch]?.trust_syntax;
+    for (const { start, end, text } of more) list.push({ start, end, text, patch, subject, isTrusted });
   };
   const adopt = (refactoring: Refactoring, index: number): void => {
     for (const [path, more] of refactoring.edits) add(path, index, more);
@@ -94,14 +95,14 @@ export async function planPatches(
   for (const [index, { patch, path, excerpt, paths = [path] }] of aimed.entries()) {
     await numbered(index, async () => {
       const { action, value = "" } = patch;
-      if (action === "CREATE_FILE") return changes.push(await createdFile(path, value, index, view.config));
+      if (action === "CREATE_FILE") return changes.push(await createdFile(path, value, index, view.config, patch.trust_syntax));
       if (action === "DELETE_FILE") return changes.push(deletedFile(await open(path), index));
       const symbol = excerpt?.target.is === "symbol" ? excerpt.target.symbol : undefined;
       const note = (text: string): unknown => notes.add(text);
       const step = excerpt && { patch, value, file: await open(path), excerpt, symbol, note };
       const job = { view, patch, step, path, paths, cwd, signal, mayRun, open };
       if (action === "MOVE") return moves.push([job, index]);
-      const refactor = REFACTORINGS[action];
+      const refactor = action === "REPLACE_TEXT" && !patch.all ? undefined : REFACTORINGS[action];
       if (refactor) return adopt(await refactor(job), index);
       if (!step || action === "CHANGE_SIGNATURE" || action === "REWRITE" || action === "UNDO")
         throw new PleatError("UNSUPPORTED", `${action} does not work on ${path}.`);

@@ -45,6 +45,8 @@ export interface Conclusion {
 }
 
 export const REFACTORINGS: Partial<Record<Action, (job: Job) => Promise<Refactoring>>> = {
+  REPLACE_TEXT: async (job) => (await import("./sweep/replace-all.ts")).replaceAll(job),
+  REWRITE: async (job) => (await import("./sweep/rewrite.ts")).rewrite(job),
   RENAME: async (job) => (await import("./rename/rename.ts")).planRename(job),
 };
 

@@ -5,11 +5,13 @@ import type { BrokenReference } from "./broken.ts";
 import type { ChangedFile, ChangedSymbol, WrittenNode } from "./outcome.ts";
 import type { Conclusion } from "./refactoring.ts";
 import type { Leftover } from "./rename/leftovers.ts";
+import type { ResultingLine } from "./resulting-lines.ts";
 import type { Finding, Verdict } from "./review.ts";
+import type { ChangeSet } from "./undo.ts";
 
 export interface PatchResult {
   /** `proposed` and `validated` have written nothing; `unchanged` had nothing to write. */
-  status: "applied" | "proposed" | "validated" | "unchanged";
+  status: "applied" | "proposed" | "validated" | "unchanged" | "undone";
   /** The change set, for `undo`; or the proposal, for `proposal`. */
   id?: string;
   /** Where the repository has several worktrees: the one that the patch is for. */
@@ -28,6 +30,10 @@ export interface PatchResult {
   /** What `check` finds in the new text and did not in the old. */
   warnings: Finding[];
   notes: string[];
+  /** The lines that Pleat placed, indented or worked out, as they now are. Long runs are cut. */
+  lines: ResultingLine[];
+  /** What `UNDO` took back. */
+  change_sets?: ChangeSet[];
   diff?: string;
   validation?: Verdict;
 }
@@ -60,6 +66,7 @@ export function renderResult(
           ", ",
         )}`,
       );
+    lines.push(...renderLines(result.lines, files.length > 1));
   }
   const unreported = result.broken.filter(
     (use) => !result.warnings.some(({ path, line }) => path === use.path && line === use.line),
@@ -75,6 +82,13 @@ export function renderResult(
   return lines.join("\n");
 }
 
+function renderLines(lines: readonly ResultingLine[], withPaths: boolean): string[] {
+  return [...groupBy(lines, ({ path }) => path)].flatMap(([path, inFile]) => [
+    ...(withPaths ? [path] : []),
+    ...inFile.map(({ line, text }) => `${line}|${text}`),
+  ]);
+}
+
 export function conclusionLines({ lines, leftovers = [] }: Conclusion): readonly string[] {
   if (lines.length > 0) return lines;
   return [...groupBy(leftovers, ({ reason }) => reason)].map(
@@ -88,7 +102,7 @@ export function describeFindings(findings: readonly Finding[]): string[] {
   return more > 0 ? [...lines, `${plural(more, "more finding")}; check lists them`] : lines;
 }
 
-function placesOf(places: readonly { path: string; line?: number }[]): string {
+export function placesOf(places: readonly { path: string; line?: number }[]): string {
   const files = [...groupBy(places, ({ path }) => path)].map(([path, group]) => {
     const lines = [...new Set(group.flatMap(({ line }) => (line === undefined ? [] : String(line))))];
     return lines.length > 0 ? `${path}:${listed(lines, MAX_LISTED_LINES, ",")}` : path;

@@ -1,8 +1,11 @@
 import { PleatError } from "../../base/errors.ts";
 import { type Span, isFirstOnLine, slice } from "../../base/positions.ts";
+import { wordPattern } from "../../base/words.ts";
+import type { IndexedSymbol } from "../../index/outline.ts";
+import { extractFacts } from "../../languages/registry.ts";
 import type { TextEdit } from "../../model/editor.ts";
 import { isEnclosed } from "../../syntax/editing/slots.ts";
-import { indentAt, replacement } from "../../syntax/editing/text-edits.ts";
+import { applyEdits, indentAt, replacement, skipTrivia } from "../../syntax/editing/text-edits.ts";
 import { fitCode, trimCode, withLineFeeds } from "../layout/fit.ts";
 import { indentWithin, isBracedBlock, isDefinition, withoutFarSemicolon } from "../layout/surroundings.ts";
 import { deleteNode } from "./delete-node.ts";
@@ -42,6 +45,8 @@ export async function replaceBody(step: Step): Promise<TextEdit[]> {
   const { body } = symbol;
   if (body && withLineFeeds(value) === withLineFeeds(slice(file.visible, body)))
     return [replacement(body, withLineFeeds(value))];
+  const whole = await asWholeDefinition(step, symbol);
+  if (whole) return [whole];
   const slot = file.editor?.slot(await file.source(), symbol, "body");
   if (slot) return [fillSlot(step, slot)];
   if (!body) throw new PleatError("UNSUPPORTED", `${symbol.label} has no body. Use REPLACE_NODE.`);
@@ -55,6 +60,27 @@ export async function replaceBody(step: Step): Promise<TextEdit[]> {
   return [
     replacement(body, fitCode(file, body, code, isFirstOnLine(file.visible, body.start) ? inner : outer)),
   ];
+}
+
+/** A "body" that is one definition of the symbol itself was not meant to be nested in it. */
+async function asWholeDefinition(step: Step, symbol: IndexedSymbol): Promise<TextEdit | undefined> {
+  const { file, value } = step;
+  if (!wordPattern(symbol.name).test(value)) return undefined;
+  const [edit] = await replaceNode(step);
+  if (!edit) return undefined;
+  const text = applyEdits(file.raw, [edit]);
+  const { symbols, comments, syntaxErrors } = await extractFacts(symbol.file.language, text, file.path);
+  const [start, end] = [skipTrivia(text, edit.start, comments), edit.start + edit.text.length];
+  const twin = symbols.find(
+    (each) => each.name === symbol.name && each.kind === symbol.kind && each.nameStart >= start && each.start <= start,
+  );
+  if (!twin?.body || syntaxErrors.length > symbol.file.syntaxErrors.length) return undefined;
+  if (skipTrivia(text, twin.end + Number(text[twin.end] === ";"), comments) < end) return undefined;
+  step.note(`The value defines all of ${symbol.label}, so it replaced the definition, not only the body.`);
+  // Whoever sends a body does not mean to drop the decorators and modifiers that it leaves out.
+  const opening = text.slice(start, twin.nameStart);
+  const isBare = start === edit.start && file.visible.slice(symbol.start, symbol.nameStart).endsWith(opening);
+  return isBare ? { ...edit, start: symbol.nameStart - opening.length } : edit;
 }
 
 function bracedBlock({ file, value }: Step, body: Span, outer: string, inner: string): string {

@@ -1,60 +1,49 @@
 import { PleatError } from "../../base/errors.ts";
-import { type Span, lineStartAt, overlaps, slice } from "../../base/positions.ts";
+import { type Span, isFirstOnLine, lineStartAt, slice } from "../../base/positions.ts";
 import { clip } from "../../base/text.ts";
 import type { TextEdit } from "../../model/editor.ts";
 import { replacement } from "../../syntax/editing/text-edits.ts";
+import { withinTimeLimit } from "../../read/search/regex.ts";
 import { spellTarget } from "../../read/targets.ts";
 import { codeLines, withLineFeeds } from "../layout/fit.ts";
 import { inStyleOf, leadingBlanks } from "../layout/indentation.ts";
 import type { OpenFile } from "../open-file.ts";
 import type { Step } from "./step.ts";
+import { type TextFinder, textFinder } from "./text-finder.ts";
 
 const MAX_LISTED = 8;
 
 export function replaceText(step: Step): TextEdit[] {
-  const { patch, file, excerpt, symbol } = step;
-  const old = withLineFeeds(patch.old ?? "");
+  const { patch, file, excerpt } = step;
   const { span } = excerpt;
-  if (old === "" && span.start < span.end)
-    throw new PleatError("INVALID_INPUT", '"old" is empty. Quote the text to replace, or use INSERT_AFTER.');
-  // `expand` prints a symbol with its doc comment and its first line's indentation, so those can be quoted.
-  const printedStart = Math.min(span.start, symbol?.doc?.start ?? Infinity);
-  const lineStart = lineStartAt(file.visible, printedStart);
-  const isIndented = file.visible.slice(lineStart, printedStart).trim() === "";
-  const lineBreak = /^\r?\n/.exec(file.visible.slice(span.end, span.end + 2))?.[0] ?? "";
-  const printed = { start: isIndented ? lineStart : printedStart, end: span.end + lineBreak.length };
-  const within = old === "" ? [span] : occurrences(file, span, old);
-  const found = within.length > 0 ? within : occurrences(file, printed, old);
-
+  if (patch.old === "" && span.start === span.end) return [replacement(span, withLineFeeds(patch.new ?? ""))];
+  const find = textFinder(patch);
+  const found = withinTimeLimit(() => matchesInTarget(step, find));
   const [only] = found;
-  if (!only) throw notFound(step, old);
+  if (!only) throw textNotFound(step);
   if (found.length > 1) {
     const lines = [...new Set(found.map(({ start }) => excerpt.source.lines.lineOf(start)))];
     const listed = lines.slice(0, MAX_LISTED).join(", ") + (lines.length > MAX_LISTED ? ", …" : "");
     throw new PleatError(
       "TEXT_NOT_UNIQUE",
-      `"old" occurs ${found.length} times in ${spellTarget(excerpt.target)} (line ${listed}). Quote more around it, or target PATH:FIRST-LAST.`,
+      `"old" occurs ${found.length} times in ${spellTarget(excerpt.target)} (line ${listed}). Quote more around it, target PATH:FIRST-LAST, or set all.`,
       { lines },
     );
   }
-  return [replacement(only, inFileStyle(file, only, withLineFeeds(patch.new ?? "")))];
+  return [replacement(only, inFileStyle(file, only, only.text))];
 }
 
-/** Matches the masked text, so that a right guess at restricted text is as good as a wrong one. */
-function occurrences(file: OpenFile, within: Span, wanted: string): Span[] {
-  const written = slice(file.visible, within);
-  const text = withLineFeeds(written);
-  // The offsets in `text` of the line feeds that lost a carriage return.
-  const shortened = [...written.matchAll(/\r\n/g)].map(({ index }, count) => index - count);
-  let passed = 0;
-  const found: Span[] = [];
-  for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + 1)) {
-    while ((shortened[passed] ?? Infinity) < at) passed++;
-    let inside = passed;
-    while ((shortened[inside] ?? Infinity) < at + wanted.length) inside++;
-    found.push({ start: within.start + at + passed, end: within.start + at + wanted.length + inside });
-  }
-  return found.filter((match) => !file.masked.some((mask) => overlaps(mask, match)));
+/** `expand` prints a symbol with its doc comment and its first line's indentation, so those can be quoted. */
+export function matchesInTarget({ patch, file, excerpt: { span }, symbol }: Step, find: TextFinder): TextEdit[] {
+  const lineBreak = /^\r?\n/.exec(file.visible.slice(span.end, span.end + 2))?.[0] ?? "";
+  const asLines = (start: number): Span => ({
+    start: isFirstOnLine(file.visible, start) ? lineStartAt(file.visible, start) : start,
+    end: span.end + lineBreak.length,
+  });
+  // To a regex, the edges of what it is given are those of lines.
+  const within = find(file.visible, file.masked, patch.regex ? asLines(span.start) : span);
+  if (within.length > 0) return within;
+  return find(file.visible, file.masked, asLines(Math.min(span.start, symbol?.doc?.start ?? Infinity)));
 }
 
 /** New lines of code get tabs in a file that has tabs, and spaces in one that has spaces. */
@@ -73,10 +62,10 @@ export function inFileStyle(file: OpenFile, place: Span, text: string): string {
     .join("\n");
 }
 
-function notFound({ file, excerpt }: Step, old: string): PleatError {
+export function textNotFound({ patch, file, excerpt }: Step): PleatError {
   const { source, span, target } = excerpt;
-  const [elsewhere] = occurrences(file, { start: 0, end: file.visible.length }, old);
-  const near = differingInBlanks(file, span, old);
+  const [elsewhere] = withinTimeLimit(() => textFinder(patch)(file.visible, file.masked));
+  const near = differingInBlanks(file, span, patch.old ?? "");
   let advice = "Expand it and quote it exactly.";
   if (near)
     advice = `Line ${source.lines.lineOf(near.start)} differs only in blanks: ${JSON.stringify(clip(withLineFeeds(slice(file.visible, near)), 400))}`;

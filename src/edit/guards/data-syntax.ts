@@ -2,7 +2,7 @@
 import { extensionOf } from "../../base/paths.ts";
 import { LineMap } from "../../base/positions.ts";
 import type { SyntaxProblem } from "../../model/facts.ts";
-import { type Edited, parseError } from "./syntax.ts";
+import type { Edited } from "./syntax.ts";
 
 type Parser = (text: string) => Promise<SyntaxProblem | undefined>;
 
@@ -19,29 +19,32 @@ const TEMPLATE_TAG = /^[^"'#\n]*(?:(?<!\$)\{\{|\{%|<%)/m;
 const MAX_YAML_CHARACTERS = 2 ** 20;
 
 /**
- * Refuses a result that does not parse, unless the file did not parse `before` either. `written` is the
- * patches' own text. Returns what to tell the caller where the gate could not vouch for the result.
+ * A result that does not parse is an `error`, unless the file did not parse `before` either. `written` is the
+ * patches' own text. `unchecked` is what to tell the caller where the gate could not vouch for the result.
  */
-export async function requireValidData(
+export async function checkData(
   before: string,
-  after: Edited,
+  { path, raw }: Edited,
   written: string,
-): Promise<string | undefined> {
-  const { path, raw } = after;
+): Promise<{ error?: SyntaxProblem; unchecked?: string | undefined }> {
   // A notebook that is not in Python is patched as the JSON that it is.
   const parsers = /\.ipynb$/i.test(path) && raw.startsWith("{") ? [jsonError] : parsersOf(path);
   const isYaml = parsers.includes(yamlError);
-  if (raw === before || parsers.length === 0) return undefined;
-  if (isYaml && raw.length > MAX_YAML_CHARACTERS) return `${path} is too large to be checked as YAML.`;
+  if (raw === before || parsers.length === 0) return {};
+  if (isYaml && raw.length > MAX_YAML_CHARACTERS)
+    return { unchecked: `${path} is too large to be checked as YAML.` };
   let error: SyntaxProblem | undefined;
   for (const parser of parsers) {
     error = await parser(raw);
-    if (!error) return undefined;
+    if (!error) return {};
     if (isYaml && TEMPLATE_TAG.test(written)) break;
-    if (before.trim() === "" || !(await parser(before))) throw parseError(after, error);
+    if (before.trim() === "" || !(await parser(before))) return { error };
   }
-  if (isYaml && TEMPLATE_TAG.test(raw)) return `${path} is a template, so it was not checked as YAML.`;
-  return error && `${path} still has a syntax error at line ${new LineMap(raw).lineOf(error.start)}.`;
+  if (isYaml && TEMPLATE_TAG.test(raw))
+    return { unchecked: `${path} is a template, so it was not checked as YAML.` };
+  return {
+    unchecked: error && `${path} still has a syntax error at line ${new LineMap(raw).lineOf(error.start)}.`,
+  };
 }
 
 /** Strictest first: a file is held to the first dialect that it was written in. */

@@ -33,6 +33,21 @@ const PROTECTED = [
   ".kiro/settings",
   ".amazonq/mcp.json",
   ".github/hooks",
+  ".github/mcp.json",
+  ".copilot",
+  ".agents/mcp_config.json",
+  ".devin/mcp_config.json",
+  ".devin/config.json",
+  ".amp/settings.json",
+  ".amp/settings.jsonc",
+  ".junie/mcp",
+  ".cline/data",
+  ".codeium",
+  ".hermes",
+  ".config/goose",
+  ".config/opencode",
+  ".config/amp",
+  ".config/zed/settings.json",
 ];
 
 /** One spelling for all that Windows or macOS take to be the same path. */
@@ -47,13 +62,16 @@ export function foldedPath(path: string): string {
 }
 
 /** Takes a project path, or a target that begins with one. */
-export function requireUnprotected(root: string, path: string): void {
+export function isProtectedPath(root: string, path: string): boolean {
   const folded = foldedPath(path);
-  const isProtected = PROTECTED.some((each) => {
+  return PROTECTED.some((each) => {
     const real = linkedPath(root, each);
     return `/${folded}/`.includes(`/${each}/`) || (real !== undefined && isWithin(foldedPath(real), folded));
   });
-  if (isProtected) {
+}
+
+export function requireUnprotected(root: string, path: string): void {
+  if (isProtectedPath(root, path)) {
     throw new PleatError(
       "PROTECTED_PATH",
       `${path} belongs to version control, Pleat or an agent's settings. Ask the user to change it.`,

@@ -3,6 +3,7 @@ import { PleatError, messageOf } from "../../base/errors.ts";
 import { ACTIONS } from "../../edit/patch.ts";
 import { FIELDS } from "../../model/editor.ts";
 import type { CommandLine } from "../operation.ts";
+import { holdsBlocks, parseBlocks } from "./blocks.ts";
 
 /** Models send null for what they leave out, lower case for an action, and lists or numbers as values. */
 function tolerant(given: unknown): unknown {
@@ -66,8 +67,10 @@ export const patchCommandLine: CommandLine = {
   async prepare({ patches, ...rest }, io) {
     if (!Array.isArray(patches)) return rest;
     const parsed: unknown[] = [];
-    for (const text of patches as string[])
-      parsed.push(parseJson(text === "-" ? await io.readStdin() : text));
+    for (const given of patches as string[]) {
+      const text = (given === "-" ? await io.readStdin() : given).replace(/^\uFEFF/, "");
+      parsed.push(holdsBlocks(text) ? parseBlocks(text) : parseJson(text));
+    }
     return { ...rest, patches: parsed.flat() };
   },
   decorate: (text) => (text.startsWith("--- ") ? text.replace(/^[-+@].*/gm, coloured) : text),
@@ -79,7 +82,7 @@ function parseJson(text: string): unknown {
   } catch (error) {
     throw new PleatError(
       "INVALID_INPUT",
-      `The patch is not valid JSON (${messageOf(error)}). Give one object or an array, or - to read standard input.`,
+      `The patch is not valid JSON (${messageOf(error)}). Give one object or an array; or give -, and on standard input a target above a <<<<<<< SEARCH, =======, >>>>>>> REPLACE block.`,
     );
   }
 }

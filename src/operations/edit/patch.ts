@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { PleatError } from "../../base/errors.ts";
 import type { Grounding } from "../../edit/guards/grounding.ts";
+import { requireArguments } from "../../edit/patch.ts";
 import type { PatchResult } from "../../edit/report.ts";
 import type { Answer } from "../../read/answer.ts";
 import type { ExpandedNode } from "../../read/expand.ts";
@@ -21,7 +22,7 @@ export const patch = defineOperation({
     "REWRITE: the same for code patterns with $X, $$$XS. Other actions take value. " +
     "These update every use: RENAME (old: a local; also: path:line or possible), MOVE (to a path), " +
     "CHANGE_SIGNATURE (the parameter list; arguments: {new parameter: what callers pass}). " +
-    "Only REPLACE_NODE/BODY, DELETE_* and UPDATE_FIELD need expand's hash.",
+    "UNDO takes no target. Only REPLACE_NODE/BODY, DELETE_* and UPDATE_FIELD need expand's hash.",
   effect: "write",
   input: patchInput,
   runFields: ["validate"],
@@ -35,10 +36,23 @@ export async function runPatchInput(
   { patches, proposal, dry_run: isDryRun = false, validate: validates = false }: z.output<typeof patchInput>,
   grounding: Grounding,
 ): Promise<Answer<PatchResult>> {
+  if (patches?.some(({ action }) => action === "UNDO")) {
+    const [only] = patches;
+    if (!only || patches.length > 1 || isDryRun || validates || proposal)
+      throw new PleatError("INVALID_INPUT", "UNDO goes alone: with no other patch, dry_run, validate or proposal.");
+    requireArguments(only);
+    return undoAsPatch(call, only.value || undefined);
+  }
   const { runPatches, runProposal } = await import("../../edit/apply.ts");
   if (patches && !proposal) return runPatches(call, { patches, isDryRun, validates, grounding });
   if (proposal && !patches) return runProposal(call, proposal, { isDryRun, validates });
   throw new PleatError("INVALID_INPUT", 'patch: give either "patches" or "proposal".');
+}
+
+async function undoAsPatch(call: Call, id: string | undefined): Promise<Answer<PatchResult>> {
+  const { data, text } = await (await import("../../edit/undo.ts")).undoChange(call, id);
+  const nothing = { nodes: [], files: [], changed_symbols: [], broken: [], leftovers: [], warnings: [] };
+  return { data: { ...nothing, report: [], lines: [], notes: [], ...data, status: "undone" }, text };
 }
 
 export const patchBatch = defineOperation({

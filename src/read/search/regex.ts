@@ -1,4 +1,6 @@
-import { PleatError, messageOf } from "../../base/errors.ts";
+import { Script } from "node:vm";
+import { PleatError, messageOf, systemCodeOf } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
 
 const POSIX_CLASSES = new Map([
   ["alnum", "A-Za-z0-9"],
@@ -41,5 +43,24 @@ function translate(token: string, className: string | undefined): string {
 }
 
 function invalidRegex(cause: string): PleatError {
-  return new PleatError("INVALID_INPUT", `${cause}. Fix it, or search without regex.`);
+  return new PleatError("INVALID_INPUT", `${cause}. Fix it, or go without regex.`);
+}
+
+const runWork = new Script("globalThis[Symbol.for('pleat.timedWork')]()");
+
+/** Only a script's timeout can interrupt a running regex. */
+export function withinTimeLimit<T>(work: () => T, what: "regex" | "pattern" = "regex"): T {
+  const slot = Symbol.for("pleat.timedWork");
+  Reflect.set(globalThis, slot, work);
+  try {
+    return runWork.runInThisContext({ timeout: LIMITS.regexMilliseconds }) as T;
+  } catch (error) {
+    if (systemCodeOf(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    throw new PleatError(
+      "LIMIT_EXCEEDED",
+      `The ${what} ran for over ${LIMITS.regexMilliseconds / 1000} s. Simplify it; ${what === "regex" ? "nested repeats such as (a+)+" : "several $$$ in a row"} are the usual cause.`,
+    );
+  } finally {
+    Reflect.deleteProperty(globalThis, slot);
+  }
 }

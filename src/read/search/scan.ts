@@ -1,10 +1,8 @@
-import { Script } from "node:vm";
-import { PleatError, systemCodeOf } from "../../base/errors.ts";
-import { LIMITS } from "../../base/limits.ts";
 import { overlaps } from "../../base/positions.ts";
 import type { SourceText } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
 import type { StoredFile } from "../../store/index-store.ts";
+import { withinTimeLimit } from "./regex.ts";
 
 /** The first match on a line. */
 export interface Match {
@@ -17,21 +15,29 @@ export interface Match {
 const CHUNK_BYTES = 16 * 1024 * 1024;
 export const MAX_MATCHES = 50_000;
 
-/** Stops at `MAX_MATCHES`. A pattern that backtracks without end is stopped too, and refused. */
+/** Stops at `MAX_MATCHES`. */
 export function scanFiles(view: IndexView, files: readonly StoredFile[], pattern: RegExp): Match[] {
   const matches: Match[] = [];
-  for (let next = 0; next < files.length && matches.length < MAX_MATCHES;) {
+  forEachText(view, files, (source) => scanText(source, pattern, matches), () => matches.length >= MAX_MATCHES);
+  return matches;
+}
+
+/** A pattern that backtracks without end in `visit` is stopped, and refused. */
+export function forEachText(
+  view: IndexView,
+  files: readonly StoredFile[],
+  visit: (source: SourceText) => unknown,
+  isDone = (): boolean => false,
+): void {
+  for (let next = 0; next < files.length && !isDone(); ) {
     // Read first, so that the time limit is the pattern's alone.
     const sources: SourceText[] = [];
     for (let bytes = 0, file = files[next]; file && bytes < CHUNK_BYTES; file = files[++next]) {
       sources.push(view.textToScan(file));
       bytes += file.bytes;
     }
-    withinTimeLimit(() => {
-      for (const source of sources) scanText(source, pattern, matches);
-    });
+    withinTimeLimit(() => sources.forEach(visit));
   }
-  return matches;
 }
 
 function scanText(source: SourceText, pattern: RegExp, matches: Match[]): void {
@@ -53,21 +59,3 @@ function scanText(source: SourceText, pattern: RegExp, matches: Match[]): void {
   }
 }
 
-const runWork = new Script("globalThis[Symbol.for('pleat.timedWork')]()");
-
-/** Only a script's timeout can interrupt a running regex. */
-function withinTimeLimit(work: () => void): void {
-  const slot = Symbol.for("pleat.timedWork");
-  Reflect.set(globalThis, slot, work);
-  try {
-    runWork.runInThisContext({ timeout: LIMITS.regexMilliseconds });
-  } catch (error) {
-    if (systemCodeOf(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-    throw new PleatError(
-      "LIMIT_EXCEEDED",
-      `The regex ran for over ${LIMITS.regexMilliseconds / 1000} s. Simplify it; nested repeats such as (a+)+ are the usual cause.`,
-    );
-  } finally {
-    Reflect.deleteProperty(globalThis, slot);
-  }
-}

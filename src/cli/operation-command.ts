@@ -27,7 +27,7 @@ export function addVerb(program: Command, name: string, summary: string): Comman
 export function addOperation(program: Command, operation: Operation, onExit: (status: number) => void): void {
   const command = addVerb(program, operation.name, operation.summary);
   const fields: Record<string, z.ZodType> = operation.input.shape;
-  const { positional = [], flags = {} } = operation.cli ?? {};
+  const { positional = [], flags = {}, letters = {} } = operation.cli ?? {};
   for (const key of positional) {
     const field = fields[key];
     // The schema says what is required, in the same words for every face.
@@ -35,7 +35,10 @@ export function addOperation(program: Command, operation: Operation, onExit: (st
   }
   const options = Object.entries(fields)
     .filter(([key]) => !positional.includes(key))
-    .map(([key, field]) => ({ key, option: optionFor(flags[key] ?? key.replaceAll("_", "-"), field) }));
+    .map(([key, field]) => ({
+      key,
+      option: optionFor(flags[key] ?? key.replaceAll("_", "-"), letters[key], field),
+    }));
   for (const { option } of options) command.addOption(option);
 
   command.action(async () => {
@@ -52,10 +55,11 @@ export function addOperation(program: Command, operation: Operation, onExit: (st
   });
 }
 
-function optionFor(flag: string, field: z.ZodType): Option {
+function optionFor(name: string, letter: string | undefined, field: z.ZodType): Option {
+  const flag = letter ? `-${letter}, --${name}` : `--${name}`;
   const type = fieldType(field);
-  if (type === "boolean") return new Option(`--${flag}`, field.description);
-  const option = new Option(`--${flag} <${type === "number" ? "n" : "value"}>`, field.description);
+  if (type === "boolean") return new Option(flag, field.description);
+  const option = new Option(`${flag} <${type === "number" ? "n" : "value"}>`, field.description);
   return type === "array"
     ? option.argParser((value, earlier?: string[]) => [...(earlier ?? []), value])
     : option;

@@ -79,7 +79,7 @@ function aimAtMany(view: IndexView, patch: Patch, cwd: string | undefined): Aime
   requireUnprotected(view.root, path);
   if (patch.based_on_content_hash)
     throw new PleatError("INVALID_INPUT", `${given} is many files, and has no hash. Leave the hash out.`);
-  const paths = filesMatching(view, given, cwd).map((file) => file.path);
+  const paths = filesMatching(view, [given], cwd).map((file) => file.path);
   return { patch, path: path || ".", excerpt: undefined, paths };
 }
 

@@ -81,10 +81,12 @@ export async function editedFile(
   const facts = await factsOf(result, config);
   const data = await checkData(file.raw, edited, edits.map(({ text }) => text).join("\n"));
   const error =
-    data.error ?? (outline && facts && (await newSyntaxError(file, outline, map, edited, facts.syntaxErrors)));
+    data.error ??
+    (outline && facts && (await newSyntaxError(file, outline, map, edited, facts.syntaxErrors)));
   // A tree that is in doubt cannot say where restricted code ends, so all of the file must be withheld.
   const mayShowRestricted = file.masked.length > 0 && result.analysis.status !== "withheld";
-  if (error && (!edits.some(({ isTrusted }) => isTrusted) || mayShowRestricted)) throw parseError(edited, error);
+  if (error && (!edits.some(({ isTrusted }) => isTrusted) || mayShowRestricted))
+    throw parseError(edited, error);
   await requireStillProtected(file, map, edited.raw);
   const isSound = outline?.syntaxErrors.length === 0 && result.analysis.status === "parsed" && !error;
   const subjects = edits.flatMap(({ subject }) => subject ?? []);

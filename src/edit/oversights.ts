@@ -64,7 +64,12 @@ export function oversights({ aimed, changes }: Plan): string[] {
     }
     if (file && file.hardLinks > 1 && before && after && !before.equals(after))
       notes.push(`${path} had other hard links, which keep the old text.`);
-    if (result && "reason" in result.analysis && result.analysis.status !== "text" && !(overruled && result.analysis.status === "parsed"))
+    if (
+      result &&
+      "reason" in result.analysis &&
+      result.analysis.status !== "text" &&
+      !(overruled && result.analysis.status === "parsed")
+    )
       notes.push(
         `${path} ${result.analysis.status === "parsed" ? "still has a" : "is now"} ${result.analysis.reason}.`,
       );

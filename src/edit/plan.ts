@@ -95,7 +95,8 @@ export async function planPatches(
   for (const [index, { patch, path, excerpt, paths = [path] }] of aimed.entries()) {
     await numbered(index, async () => {
       const { action, value = "" } = patch;
-      if (action === "CREATE_FILE") return changes.push(await createdFile(path, value, index, view.config, patch.trust_syntax));
+      if (action === "CREATE_FILE")
+        return changes.push(await createdFile(path, value, index, view.config, patch.trust_syntax));
       if (action === "DELETE_FILE") return changes.push(deletedFile(await open(path), index));
       const symbol = excerpt?.target.is === "symbol" ? excerpt.target.symbol : undefined;
       const note = (text: string): unknown => notes.add(text);

@@ -38,13 +38,18 @@ export function resultingLines({ aimed, changes }: Plan): ResultingLine[] {
     const numbers = spans.flatMap((span) => {
       const own = linesBetween(lines.lineOf(span.start), lines.lastLineOf(span));
       const [first = 1] = own;
-      const above = span.margin > 0 ? lines.lineOf(text.slice(0, lines.startOf(first)).trimEnd().length) : first;
+      const above =
+        span.margin > 0 ? lines.lineOf(text.slice(0, lines.startOf(first)).trimEnd().length) : first;
       const ends = own.filter((_, at) => at < LINES_AT_EACH_END || at >= own.length - LINES_AT_EACH_END);
       return [...linesBetween(Math.max(above, first - 3), first), ...ends];
     });
     return [...new Set(numbers)]
       .sort((a, b) => a - b)
-      .map((line) => ({ path, line, text: clip(lines.textOf(line).replace(/\u2588+/g, "[restricted]"), 200) }));
+      .map((line) => ({
+        path,
+        line,
+        text: clip(lines.textOf(line).replace(/\u2588+/g, "[restricted]"), 200),
+      }));
   });
   return shown.slice(0, MAX_LINES);
 }

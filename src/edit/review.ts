@@ -33,7 +33,10 @@ export async function validatePlan(
 }
 
 /** A check that cannot run does not stop a patch, unless the config makes the patch depend on it. */
-export async function findingsOf({ view, changes: all }: Plan): Promise<{ warnings: Finding[]; notes: string[] }> {
+export async function findingsOf({
+  view,
+  changes: all,
+}: Plan): Promise<{ warnings: Finding[]; notes: string[] }> {
   const changes = all.filter(isEffective);
   const overruled = changes.flatMap(overruledSyntax);
   if (!changes.some(({ path }) => languageOfPath(path))) return { warnings: overruled, notes: [] };
@@ -50,7 +53,10 @@ export async function findingsOf({ view, changes: all }: Plan): Promise<{ warnin
     };
   } catch (error) {
     if (view.config.rejectFindings || error instanceof StaleFileError || isCorruption(error)) throw error;
-    return { warnings: overruled, notes: [`It could not be checked for invented names: ${messageOf(error)}`] };
+    return {
+      warnings: overruled,
+      notes: [`It could not be checked for invented names: ${messageOf(error)}`],
+    };
   }
 }
 

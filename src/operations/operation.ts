@@ -53,6 +53,8 @@ export interface CommandLine {
   readonly positional?: readonly string[];
   /** Flags that are not just the field's name with hyphens: `{ targets: "target" }`. */
   readonly flags?: Readonly<Record<string, string>>;
+  /** Short flags, by field. */
+  readonly letters?: Readonly<Record<string, string>>;
   /** Turns what was typed into the input, as by parsing JSON or reading a file. */
   prepare?(
     typed: Record<string, unknown>,

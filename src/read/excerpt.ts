@@ -7,6 +7,9 @@ import type { IndexView } from "../index/view.ts";
 import type { Shown } from "../store/grounding.ts";
 import { type Target, spellTarget } from "./targets.ts";
 
+/** All that showing text needs. */
+export type Sources = Pick<IndexView, "source" | "outline">;
+
 export interface LineSpan {
   readonly firstLine: number;
   readonly lastLine: number;
@@ -60,7 +63,7 @@ export function restrictedError(target: Target): PleatError {
 }
 
 /** The text of a span, with a mark in place of each restricted part. */
-export function displayText(view: IndexView, source: SourceText, span: Span): string {
+export function displayText(view: Sources, source: SourceText, span: Span): string {
   let text = "";
   let at = span.start;
   for (const mask of source.masked.filter((each) => overlaps(each, span))) {

@@ -36,6 +36,8 @@ export interface ExpandedNode {
 export interface Expansion {
   nodes: ExpandedNode[];
   notes?: string[];
+  /** The targets that were missing or ambiguous, with the fields of each error. */
+  errors?: { target: string; code: string; message: string }[];
 }
 
 const LINES_AROUND = 4;
@@ -87,6 +89,32 @@ export function expand(
         text: [...nodes.map(({ text }) => text), ...notes].join("\n\n"),
         shown: nodes.map(({ shown }) => shown),
         covers: excerpts.map(({ target }) => target.path),
+      };
+    },
+  };
+}
+
+/** The first step only names the targets that failed; the later ones say why. */
+export function withFailures(
+  ladder: Ladder<Expansion>,
+  failures: readonly [string, PleatError][],
+): Ladder<Expansion> {
+  if (failures.length === 0) return ladder;
+  return {
+    steps: ladder.steps + 1,
+    at(step): Answer<Expansion> {
+      const answer = ladder.at(Math.max(0, step - 1));
+      const errors = failures.map(([target, { code, message, details }]) =>
+        step === 0 ? { target, code, message: target } : { ...details, target, code, message },
+      );
+      return {
+        get data(): Expansion {
+          return { ...answer.data, errors };
+        },
+        text: [answer.text, ...errors.map(({ code, message }) => `${code}: ${message}`)].join("\n\n"),
+        shown: answer.shown,
+        covers: answer.covers,
+        isNegative: true,
       };
     },
   };

@@ -1,11 +1,11 @@
 import type { IndexView } from "../index/view.ts";
-import { displayText } from "./excerpt.ts";
+import { type Sources, displayText } from "./excerpt.ts";
 import type { Mention } from "./unread.ts";
 
 const MAX_LINE_LENGTH = 160;
 
 /** One line without its indentation. Of a long one, the part around `focus`, an offset in the file. */
-export function lineText(view: IndexView, path: string, line: number, focus: number): string {
+export function lineText(view: Sources, path: string, line: number, focus: number): string {
   const source = view.source(path);
   const whole = source.lines.spanOf(line);
   const first = whole.start + Math.max(0, source.text.slice(whole.start, whole.end).search(/\S/));

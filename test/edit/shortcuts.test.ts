@@ -16,7 +16,10 @@ describe("blocks on standard input", () => {
       `b.rst\n\`\`\`\n${block("Title\n=======\n", "Other\n=======\n", 9)}\`\`\`\n`,
       `c.txt\n${block("", "new\n")}`,
     ].join("\n");
-    const { status } = runCli(["patch", "-"], { cwd: project.root, input: `\uFEFF${input.replaceAll("\n", "\r\n")}` });
+    const { status } = runCli(["patch", "-"], {
+      cwd: project.root,
+      input: `\uFEFF${input.replaceAll("\n", "\r\n")}`,
+    });
     expect([status, snapshot(project.root)]).toEqual([
       0,
       { "a.py": "def f():\n    x = '$1'\n    y = 2\n", "b.rst": "Other\n=======\n", "c.txt": "new\n" },
@@ -25,7 +28,10 @@ describe("blocks on standard input", () => {
 
   test.each([
     [block("a\n", "b\n"), "Line 1 of the blocks needs its target"],
-    [`a.txt\n<<<<<<< SEARCH\na\n=======\na.txt\n${block("a\n", "b\n")}`, "Line 2 of the blocks has no >>>>>>> REPLACE"],
+    [
+      `a.txt\n<<<<<<< SEARCH\na\n=======\na.txt\n${block("a\n", "b\n")}`,
+      "Line 2 of the blocks has no >>>>>>> REPLACE",
+    ],
     [`a.txt\n${block("a\n=======\n", "b\n")}`, "has ======= twice"],
     [`a.txt\n${block("a\n", "b\n")}stray\n`, "Line 7 of the blocks is a target with no"],
   ])("%j is refused", (input, message) => {
@@ -54,15 +60,22 @@ test("UNDO takes back the change that it names, and goes alone", async () => {
   const { id } = await apply(project, text("a.txt", "a", "1"));
   await apply(project, text("b.txt", "b", "2"));
   const undo = { action: "UNDO", value: id };
-  for (const input of [{ patches: [undo, undo] }, { patches: [undo], dry_run: true }, { patches: [{ ...undo, target_node: "a.txt" }] }])
+  for (const input of [
+    { patches: [undo, undo] },
+    { patches: [undo], dry_run: true },
+    { patches: [{ ...undo, target_node: "a.txt" }] },
+  ])
     expect(await failureOf(project.pleat.patch(input as never))).toMatchObject({ code: "INVALID_INPUT" });
   expect(await project.pleat.text.patch({ patches: [undo] as never })).toContain(`undid ${id}`);
   expect(snapshot(project.root)).toEqual({ "a.txt": "a\n", "b.txt": "2\n" });
 });
 
 test("an edit that was placed or indented shows its lines, and a quoted one does not", async () => {
-  const project = createProject({ "a.py": "class A:\n    N = 0\n\n    # @ai:restrict\n    def key(self):\n        return 'hidden'\n" });
-  const linesOf = async (patch: never) => (await reply(project, patch)).split("\n").filter((line) => /^\d+\|/.test(line));
+  const project = createProject({
+    "a.py": "class A:\n    N = 0\n\n    # @ai:restrict\n    def key(self):\n        return 'hidden'\n",
+  });
+  const linesOf = async (patch: never) =>
+    (await reply(project, patch)).split("\n").filter((line) => /^\d+\|/.test(line));
   expect(await linesOf(change("INSERT_INTO", "A", "def f(self):\n    return 1") as never)).toEqual([
     "6|[restricted]",
     "7|",
@@ -70,19 +83,45 @@ test("an edit that was placed or indented shows its lines, and a quoted one does
     "9|        return 1",
   ]);
   expect(await linesOf(text("A.f", "1", "2") as never)).toEqual([]);
-  expect(await linesOf(change("REPLACE_BODY", "A.f", "x = 1\nreturn x") as never)).toEqual(["9|        x = 1", "10|        return x"]);
+  expect(await linesOf(change("REPLACE_BODY", "A.f", "x = 1\nreturn x") as never)).toEqual([
+    "9|        x = 1",
+    "10|        return x",
+  ]);
 });
 
 test.each([
-  ["a.py", "@cache\ndef total(xs):\n    return 0\n", "def total(xs):\n    return sum(xs)", "@cache\ndef total(xs):\n    return sum(xs)\n"],
-  ["a.ts", "export function total() {\n  return 0;\n}\n", "function total(n = 1) {\n  return n;\n}", "export function total(n = 1) {\n  return n;\n}\n"],
+  [
+    "a.py",
+    "@cache\ndef total(xs):\n    return 0\n",
+    "def total(xs):\n    return sum(xs)",
+    "@cache\ndef total(xs):\n    return sum(xs)\n",
+  ],
+  [
+    "a.ts",
+    "export function total() {\n  return 0;\n}\n",
+    "function total(n = 1) {\n  return n;\n}",
+    "export function total(n = 1) {\n  return n;\n}\n",
+  ],
   ["a.ts", "const total = () => {\n  return 0;\n};\n", "const total = () => 1;", "const total = () => 1;\n"],
   ["a.rb", "def total\n  0\nend\n", "def total\n  1\nend", "def total\n  1\nend\n"],
-  ["a.rs", "pub fn total() -> i32 {\n    0\n}\n", "fn total() -> i32 {\n    1\n}", "pub fn total() -> i32 {\n    1\n}\n"],
-  ["a.py", "def total():\n    return 0\n", "def total():\n    return 1\nreturn total()", "def total():\n    def total():\n        return 1\n    return total()\n"],
-])("in %s, a body that is the whole definition is not nested in itself", async (path, before, value, after) => {
-  expect(await edited(path, before, change("REPLACE_BODY", "total", value))).toBe(after);
-});
+  [
+    "a.rs",
+    "pub fn total() -> i32 {\n    0\n}\n",
+    "fn total() -> i32 {\n    1\n}",
+    "pub fn total() -> i32 {\n    1\n}\n",
+  ],
+  [
+    "a.py",
+    "def total():\n    return 0\n",
+    "def total():\n    return 1\nreturn total()",
+    "def total():\n    def total():\n        return 1\n    return total()\n",
+  ],
+])(
+  "in %s, a body that is the whole definition is not nested in itself",
+  async (path, before, value, after) => {
+    expect(await edited(path, before, change("REPLACE_BODY", "total", value))).toBe(after);
+  },
+);
 
 test("every client's config is protected, in a project and in a home folder", async () => {
   const { pleat } = createProject({ "a.txt": "" });
@@ -92,7 +131,9 @@ test("every client's config is protected, in a project and in a home folder", as
     .roo/mcp.json .kiro/settings/mcp.json .amp/settings.json .junie/mcp/mcp.json .config/goose/config.yaml .continue/mcpServers/a.json`;
   for (const path of configs.split(/\s+/)) {
     const patches = [change("CREATE_FILE", path, "{}")] as never;
-    expect(await failureOf(pleat.patch({ patches, dry_run: true })), path).toMatchObject({ code: "PROTECTED_PATH" });
+    expect(await failureOf(pleat.patch({ patches, dry_run: true })), path).toMatchObject({
+      code: "PROTECTED_PATH",
+    });
   }
 });
 
@@ -117,17 +158,24 @@ describe("trust_syntax", () => {
     expect(project.read(path)).toBe(before.replace(old, () => code));
   });
 
-  test.each(["a.py", "a.ts", "a.json"])("in %s it is not advertised, and applies with one warning", async (path) => {
-    const project = createProject({ [path]: "[1]\n" });
-    const patch = text(path, "]", "");
-    expect((await refusal(project, patch)).message).not.toContain("trust_syntax");
-    expect((await apply(project, trusted(patch))).warnings).toMatchObject([{ code: "SYNTAX_ERROR", path }]);
-  });
+  test.each(["a.py", "a.ts", "a.json"])(
+    "in %s it is not advertised, and applies with one warning",
+    async (path) => {
+      const project = createProject({ [path]: "[1]\n" });
+      const patch = text(path, "]", "");
+      expect((await refusal(project, patch)).message).not.toContain("trust_syntax");
+      expect((await apply(project, trusted(patch))).warnings).toMatchObject([{ code: "SYNTAX_ERROR", path }]);
+    },
+  );
 
   test.each(["B = (", 'B = """'])("a file with restricted code shows none of it after %j", async (code) => {
     const project = createProject({ "a.py": "B = 1\n\n# @ai:restrict\ndef key():\n    return 'hidden'\n" });
-    const said = await reply(project, trusted(text("a.py", "B = 1", code))).catch((error: Error) => error.message);
-    const shown = await project.pleat.text.expand({ targets: ["a.py"] }).catch((error: Error) => error.message);
+    const said = await reply(project, trusted(text("a.py", "B = 1", code))).catch(
+      (error: Error) => error.message,
+    );
+    const shown = await project.pleat.text
+      .expand({ targets: ["a.py"] })
+      .catch((error: Error) => error.message);
     expect(said + shown).toContain("restricted");
     expect(said + shown).not.toContain("hidden");
   });
@@ -140,7 +188,9 @@ test("a patch says when only its syntax was checked", async () => {
 });
 
 test("restricted lines are named as unchecked only where the patch could break them", async () => {
-  const project = createProject({ "a.py": "def f(a):\n    return 1\n\n# @ai:restrict\ndef key():\n    return f(1)\n" });
+  const project = createProject({
+    "a.py": "def f(a):\n    return 1\n\n# @ai:restrict\ndef key():\n    return f(1)\n",
+  });
   expect(await reply(project, text("f", "1", "2"))).not.toContain("Not checked");
   expect(await reply(project, text("f", "(a)", "(a, b)"))).toContain("Not checked");
 });

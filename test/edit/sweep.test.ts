@@ -15,7 +15,13 @@ const regex = { regex: true };
 test("a folder, a glob, a file and a symbol each bound it, and undo takes all of it back", async () => {
   const files = { "src/a.py": "def f():\n    return 11\n\nB = 11\n", "src/b.md": "11 11\n", "c.md": "11\n" };
   const project = createProject(files);
-  const targets = { ".": "5 matches in 3 files", src: "4 matches in 2 files", "*.md": "3 matches in 2 files", "src/a.py": "2 matches in 1 file", f: "1 match in 1 file" };
+  const targets = {
+    ".": "5 matches in 3 files",
+    src: "4 matches in 2 files",
+    "*.md": "3 matches in 2 files",
+    "src/a.py": "2 matches in 1 file",
+    f: "1 match in 1 file",
+  };
   for (const [target, tally] of Object.entries(targets)) {
     const { report } = await project.pleat.patch({ patches: [all(target, "11", "12")] });
     expect(report).toEqual([`Complete: ${tally}.`]);
@@ -27,7 +33,11 @@ test("a folder, a glob, a file and a symbol each bound it, and undo takes all of
 
 test.each([
   ["aaaa", all("a.txt", "aa", "$&"), "$&$&"],
-  ["a=1\r\nb=2\r\n", all("a.txt", "^(\\w)=(?<v>.*)$", "$<v> ${1}0 $$ ${x}", regex), "1 a0 $ ${x}\r\n2 b0 $ ${x}\r\n"],
+  [
+    "a=1\r\nb=2\r\n",
+    all("a.txt", "^(\\w)=(?<v>.*)$", "$<v> ${1}0 $$ ${x}", regex),
+    "1 a0 $ ${x}\r\n2 b0 $ ${x}\r\n",
+  ],
   ["a\r\nb\r\n", all("a.txt", "a\\nb", "$&\nc", regex), "a\r\nb\r\nc\r\n"],
   ["a\n\nb\n", all("a.txt", "^", "> ", regex), "> a\n> \n> b\n"],
   ["a1 b\n", all("a.txt", "a(\\d)", "$1", { ...regex, all: false }), "1 b\n"],
@@ -44,7 +54,7 @@ test.each([
   [all("b.py", "[^']'$", "'", regex), "INVALID_INPUT"],
   [all(".", "", "a"), "INVALID_INPUT"],
   [all(".", "a", "b", { based_on_content_hash: "0x0" }), "INVALID_INPUT"],
-  [all(".", "a", "(") , "PARSE_ERROR"],
+  [all(".", "a", "("), "PARSE_ERROR"],
   [all("../*", "a", "b"), "PATH_OUTSIDE_REPOSITORY"],
   [all(".", "(a+)+b", "", regex), "LIMIT_EXCEEDED"],
 ])("%j is refused", async (patch, code) => {
@@ -52,7 +62,10 @@ test.each([
   expect(await refusal(files, patch)).toMatchObject({ code });
 });
 
-test.each([all(".", "tax(1)", "tax(2)"), { target_node: ".", action: "REWRITE" as const, old: "tax(1)", new: "tax(2)" }])(
+test.each([
+  all(".", "tax(1)", "tax(2)"),
+  { target_node: ".", action: "REWRITE" as const, old: "tax(1)", new: "tax(2)" },
+])(
   "$action leaves frozen, protected and restricted matches, says so, and tells nothing of restricted text",
   async (patch) => {
     const replies = [];

@@ -1,4 +1,5 @@
 import { groupBy } from "../../base/collections.ts";
+import { isGenerated } from "../../read/generated.ts";
 import type { FileOutline } from "../../index/outline.ts";
 import { recordingFiles } from "../../semantics/host.ts";
 import { isReadable } from "../../index/source-text.ts";
@@ -26,7 +27,6 @@ export interface AnalysisOptions {
 const NOT_IMPORTED = possible("nothing imports its file, which may be loaded by its path");
 const PLUG_IN = likely("it extends a type in a file that nothing imports, as a plug-in does");
 const NOT_OURS = /(?:^|\/)(?:vendor|_vendor|third_party)\//;
-const GENERATED = /@generated|generated\b(?:.*\n){0,3}.*\bdo not (?:edit|modify)/i;
 
 /** Every symbol of the project, each with the surest way in which it is used. */
 export async function analyzeUse(
@@ -61,10 +61,7 @@ export async function analyzeUse(
       mentions.addSource(file, text);
       if (file.syntaxErrors.length > 0) mentions.addText(file.path, text);
       const isExempt =
-        isTestPath(file.path) ||
-        isIgnored(file.path) ||
-        NOT_OURS.test(file.path) ||
-        GENERATED.test(text.slice(0, 1000));
+        isTestPath(file.path) || isIgnored(file.path) || NOT_OURS.test(file.path) || isGenerated(text);
       if (!language || isExempt || file.syntaxErrors.length > 0) keepAll(file);
       if (!language) continue;
       addExports(view, units, file, language.rules);

@@ -72,7 +72,11 @@ async function asWholeDefinition(step: Step, symbol: IndexedSymbol): Promise<Tex
   const { symbols, comments, syntaxErrors } = await extractFacts(symbol.file.language, text, file.path);
   const [start, end] = [skipTrivia(text, edit.start, comments), edit.start + edit.text.length];
   const twin = symbols.find(
-    (each) => each.name === symbol.name && each.kind === symbol.kind && each.nameStart >= start && each.start <= start,
+    (each) =>
+      each.name === symbol.name &&
+      each.kind === symbol.kind &&
+      each.nameStart >= start &&
+      each.start <= start,
   );
   if (!twin?.body || syntaxErrors.length > symbol.file.syntaxErrors.length) return undefined;
   if (skipTrivia(text, twin.end + Number(text[twin.end] === ";"), comments) < end) return undefined;

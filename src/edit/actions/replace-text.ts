@@ -34,7 +34,10 @@ export function replaceText(step: Step): TextEdit[] {
 }
 
 /** `expand` prints a symbol with its doc comment and its first line's indentation, so those can be quoted. */
-export function matchesInTarget({ patch, file, excerpt: { span }, symbol }: Step, find: TextFinder): TextEdit[] {
+export function matchesInTarget(
+  { patch, file, excerpt: { span }, symbol }: Step,
+  find: TextFinder,
+): TextEdit[] {
   const lineBreak = /^\r?\n/.exec(file.visible.slice(span.end, span.end + 2))?.[0] ?? "";
   const asLines = (start: number): Span => ({
     start: isFirstOnLine(file.visible, start) ? lineStartAt(file.visible, start) : start,

@@ -27,7 +27,8 @@ export function textFinder(patch: Patch): TextFinder {
       if (matches.length === 0) return [];
       // The offsets of the line feeds that lost a carriage return.
       const shortened = [...written.matchAll(/\r\n/g)].map(({ index }, count) => index - count);
-      const restored = (at: number): number => part.start + at + partitionPoint(shortened, (each) => each < at);
+      const restored = (at: number): number =>
+        part.start + at + partitionPoint(shortened, (each) => each < at);
       return matches.map((match) => ({ ...match, start: restored(match.start), end: restored(match.end) }));
     });
 }
@@ -60,7 +61,10 @@ function regexMatches(old: string, template: string): (source: string) => TextEd
       .map((match) => {
         const [start, end] = [match.index, match.index + match[0].length];
         if (splitsCharacter(source, start) || splitsCharacter(source, end))
-          throw new PleatError("INVALID_INPUT", "The regex matches half of an emoji or the like. Quote the character.");
+          throw new PleatError(
+            "INVALID_INPUT",
+            "The regex matches half of an emoji or the like. Quote the character.",
+          );
         return { start, end, text: fill(match) };
       });
 }
@@ -80,11 +84,14 @@ function filler(regex: RegExp, template: string): (match: RegExpExecArray) => st
   if (groups > 0 && /(?<!\\)\\[1-9]/.test(template) && !/\$[\d{<]/.test(template))
     throw new PleatError("INVALID_INPUT", 'In "new", write a group as $1, not as \\1.');
   return (match) =>
-    template.replace(REFERENCE, (reference, sign?: string, digits?: string, braced?: string, name?: string) => {
-      if (sign) return sign === "$" ? "$" : match[0];
-      const key = digits ?? braced ?? name ?? "";
-      if (/^\d+$/.test(key)) return match[Number(key)] ?? "";
-      // Many languages write `${x}` themselves.
-      return match.groups && key in match.groups ? (match.groups[key] ?? "") : reference;
-    });
+    template.replace(
+      REFERENCE,
+      (reference, sign?: string, digits?: string, braced?: string, name?: string) => {
+        if (sign) return sign === "$" ? "$" : match[0];
+        const key = digits ?? braced ?? name ?? "";
+        if (/^\d+$/.test(key)) return match[Number(key)] ?? "";
+        // Many languages write `${x}` themselves.
+        return match.groups && key in match.groups ? (match.groups[key] ?? "") : reference;
+      },
+    );
 }

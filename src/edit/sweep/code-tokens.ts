@@ -32,23 +32,40 @@ export interface Code {
   readonly errorCount: number;
 }
 
-const STRING = /string|str_lit|heredoc|nowdoc|regex|(?:^|_)char(?:acter|list)?(?:_lit|$)|rune|sigil|quote_scalar|quoted_|template_lit/;
+const STRING =
+  /string|str_lit|heredoc|nowdoc|regex|(?:^|_)char(?:acter|list)?(?:_lit|$)|rune|sigil|quote_scalar|quoted_|template_lit/;
 const HOLDS_STRINGS = /concat|array|_type|dict/;
 const CODE_IN_STRING = /interpolat|substitution|expansion|expression/;
 const PROSE = /(?:^|_)(?:text|content|fragment)$|^inline$/;
 const BRACKET = /^[()[\]{}]$/;
 
-export function tokenize(text: string, { root, comments, errors }: SyntaxTree, masked: readonly Span[] = []): Code {
+export function tokenize(
+  text: string,
+  { root, comments, errors }: SyntaxTree,
+  masked: readonly Span[] = [],
+): Code {
   const tokens: Token[] = [];
   const waiting: Part[] = [];
   let nextComment = 0;
   const add = (start: number, end: number, isQuoted: boolean): void => {
     const isMasked = masked.some((mask) => overlaps(mask, { start, end }));
-    tokens.push({ start, end, text: withLineFeeds(text.slice(start, end)), isQuoted, isMasked, parts: waiting.splice(0) });
+    tokens.push({
+      start,
+      end,
+      text: withLineFeeds(text.slice(start, end)),
+      isQuoted,
+      isMasked,
+      parts: waiting.splice(0),
+    });
   };
   const addText = (start: number, end: number, isQuoted: boolean): void => {
     if (start >= end) return;
-    if (isQuoted) return add(start, end, waiting.every(({ isText }) => isText));
+    if (isQuoted)
+      return add(
+        start,
+        end,
+        waiting.every(({ isText }) => isText),
+      );
     while ((comments[nextComment]?.end ?? Infinity) <= start) nextComment++;
     const comment = comments[nextComment];
     const written = text.slice(start, Math.max(start, Math.min(end, comment?.start ?? end)));

@@ -35,12 +35,17 @@ export function keepGroups<Edit extends GroupedEdit>(
   const bracketed = tokenize(trial, parse(trial));
   const mended = broken.filter((span) => {
     const { start, end } = brackets.span(span);
-    return bracketed.errorCount <= code.errorCount && holdsTogether(bracketed, { start: start - 1, end: end + 1 });
+    return (
+      bracketed.errorCount <= code.errorCount && holdsTogether(bracketed, { start: start - 1, end: end + 1 })
+    );
   });
   return {
     edits: edits.map((edit) => ({
       ...edit,
-      text: applyEdits(edit.text, mended.flatMap((span) => (span.edit === edit ? bracketsAround(span.own) : []))),
+      text: applyEdits(
+        edit.text,
+        mended.flatMap((span) => (span.edit === edit ? bracketsAround(span.own) : [])),
+      ),
     })),
     doubtful: broken.filter((span) => !mended.includes(span)).map(({ edit }) => edit),
   };
@@ -53,7 +58,7 @@ function bracketsAround({ start, end }: Span): TextEdit[] {
 /** Whether it is more than names, calls and members. */
 function hasOperator(code: string): boolean {
   let outer = code;
-  for (let last = ""; last !== outer; ) [last, outer] = [outer, outer.replace(/[([{][^()[\]{}]*[)\]}]/g, "")];
+  for (let last = ""; last !== outer;) [last, outer] = [outer, outer.replace(/[([{][^()[\]{}]*[)\]}]/g, "")];
   return /[^\p{L}\p{N}_$.]/u.test(outer.replace(/::|->/g, ""));
 }
 

@@ -49,7 +49,12 @@ export function parsePattern(text: string, isPlain: (name: string) => boolean): 
     const commaBefore = (isMany && /,\s*$/.exec(literal)?.[0]) || "";
     const commaAfter = (isMany && !commaBefore && /^\s*,\s*/.exec(text.slice(at))?.[0]) || "";
     const name = /^\$+([A-Z].*)/.exec(written)?.[1];
-    pattern.push(literal.slice(0, literal.length - commaBefore.length), { name, isMany, commaBefore, commaAfter });
+    pattern.push(literal.slice(0, literal.length - commaBefore.length), {
+      name,
+      isMany,
+      commaBefore,
+      commaAfter,
+    });
     [at, literal] = [at + commaAfter.length, ""];
   }
   return [...pattern, literal + text.slice(at)];
@@ -114,7 +119,7 @@ export class Matcher {
   #pastText(text: string, from: number): number | undefined {
     const { tokens } = this.#code;
     let at = from;
-    for (let position = 0; position < text.length; ) {
+    for (let position = 0; position < text.length;) {
       const [token, following] = [tokens[at], tokens[at + 1]];
       let blanks = "";
       while (!token?.isQuoted && /\s/.test(text.charAt(position))) blanks += text.charAt(position++);
@@ -130,7 +135,8 @@ export class Matcher {
         const isInWord = WORD.test(text.charAt(position - 1)) && WORD.test(text.charAt(position));
         if (isInWord && following?.start !== token.end) return undefined;
         at++;
-      } else if (at > this.#within.first && /^[,;]$/.test(token.text) && CLOSER.test(following?.text ?? "")) at++;
+      } else if (at > this.#within.first && /^[,;]$/.test(token.text) && CLOSER.test(following?.text ?? ""))
+        at++;
       else if (text[position] === "," && CLOSER.test(token.text)) position++;
       else return undefined;
     }
@@ -158,7 +164,9 @@ export class Matcher {
     const { tokens } = this.#code;
     // Some grammars have a node for the inside of the brackets, and that is not one argument.
     const isBareList = ({ node }: Part): boolean =>
-      /^[(,]$/.test(tokens[first - 1]?.text ?? "") && node.childOfType(",") !== undefined && !node.children.some(isBracket);
+      /^[(,]$/.test(tokens[first - 1]?.text ?? "") &&
+      node.childOfType(",") !== undefined &&
+      !node.children.some(isBracket);
     const parts = (tokens[first]?.parts ?? []).filter((part) => part.node.isNamed && !isBareList(part));
     return [...new Set([...parts.map(({ end }) => end), ...this.#looseArgumentEnd(first)])];
   }

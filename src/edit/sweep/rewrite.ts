@@ -1,6 +1,15 @@
 import { uniqueBy } from "../../base/collections.ts";
 import { PleatError } from "../../base/errors.ts";
-import { LineMap, type Span, contains, isFirstOnLine, lineStartAt, overlaps, partitionPoint, slice } from "../../base/positions.ts";
+import {
+  LineMap,
+  type Span,
+  contains,
+  isFirstOnLine,
+  lineStartAt,
+  overlaps,
+  partitionPoint,
+  slice,
+} from "../../base/positions.ts";
 import { clip, listed, plural } from "../../base/text.ts";
 import { wordPattern } from "../../base/words.ts";
 import { languageOfPath } from "../../languages/registry.ts";
@@ -43,8 +52,13 @@ export async function rewrite(job: Job): Promise<Refactoring> {
   const [old, replacement] = [dedented(patch.old ?? ""), dedented(patch.new ?? "")];
   const general = parsePattern(old, () => false);
   requireSomeCode(general);
-  requireCaptured(general, parsePattern(replacement, (name) => UNNAMED_HOLE.test(name)));
-  const words = general.flatMap((piece) => (typeof piece === "string" && piece.match(/[\p{L}_][\p{L}\p{N}_]*/gu)) || []);
+  requireCaptured(
+    general,
+    parsePattern(replacement, (name) => UNNAMED_HOLE.test(name)),
+  );
+  const words = general.flatMap(
+    (piece) => (typeof piece === "string" && piece.match(/[\p{L}_][\p{L}\p{N}_]*/gu)) || [],
+  );
   // The name that the rewrite does away with. Where it is left, the pattern may have been too narrow.
   const vanishing = words.findLast((word) => !wordPattern(word).test(replacement));
 
@@ -66,18 +80,27 @@ export async function rewrite(job: Job): Promise<Refactoring> {
     results.set(path, rewriteFile(file, parse, { old, replacement, vanishing }, step?.excerpt.span));
   }
   if (step && unparsed.length > 0)
-    throw new PleatError("UNSUPPORTED", `${job.path} is not parsed, so it has no code to match. Use REPLACE_TEXT with all.`);
+    throw new PleatError(
+      "UNSUPPORTED",
+      `${job.path} is not parsed, so it has no code to match. Use REPLACE_TEXT with all.`,
+    );
 
   const placesOfKind = (kind: Exclude<keyof Rewritten, "edits">): (Place & Span)[] =>
     [...results].flatMap(([path, result]) => result[kind].map(({ start, end }) => ({ path, start, end })));
   const remaining = (changes: readonly FileChange[]): string[] => [
     ...quoted(job, `Not matched, with ${vanishing} in the code`, placesOfKind("missed"), changes),
-    ...(unparsed.length > 0 ? [`Not parsed, and may hold a match: ${listed(unparsed, MAX_LISTED, " ")}`] : []),
+    ...(unparsed.length > 0
+      ? [`Not parsed, and may hold a match: ${listed(unparsed, MAX_LISTED, " ")}`]
+      : []),
   ];
   const notFound = (): PleatError => {
     const where = step ? spellTarget(step.excerpt.target) : `${job.path} (${plural(paths.length, "file")})`;
-    const advice = "A pattern is one whole expression, statement or definition; $X is one node, $$$XS any number.";
-    return new PleatError("TEXT_NOT_FOUND", [`The pattern matches nothing in ${where}. ${advice}`, ...remaining([])].join("\n"));
+    const advice =
+      "A pattern is one whole expression, statement or definition; $X is one node, $$$XS any number.";
+    return new PleatError(
+      "TEXT_NOT_FOUND",
+      [`The pattern matches nothing in ${where}. ${advice}`, ...remaining([])].join("\n"),
+    );
   };
   const found = new Map([...results].map(([path, { edits }]) => [path, edits]));
   const comments = placesOfKind("droppedComments").map(({ path, ...span }) => {
@@ -101,7 +124,9 @@ function rewriteFile(
   const code = tokenize(file.raw, parse(file.raw), file.masked);
   const pattern = parsePattern(old, (name) => UNNAMED_HOLE.test(name) && file.visible.includes(name));
   const template = parsePattern(inUnits(replacement, file.indentUnit), (name) => UNNAMED_HOLE.test(name));
-  const routines = new Map(file.outline?.symbols.filter(({ kind }) => isRoutineKind(kind)).map((each) => [each.nameStart, each]));
+  const routines = new Map(
+    file.outline?.symbols.filter(({ kind }) => isRoutineKind(kind)).map((each) => [each.nameStart, each]),
+  );
   // In some languages, the head of a definition is a node that reads like a call.
   const isNoHead = (range: Range): boolean => {
     const { start, end } = spanOf(code, range);
@@ -113,7 +138,10 @@ function rewriteFile(
     end: partitionPoint(code.tokens, ({ end }) => end <= within.end),
   };
   const filled = withinTimeLimit(
-    () => matcher.matchesIn(range).map((match) => ({ match, filling: new Filling(code, template, matcher, match) })),
+    () =>
+      matcher
+        .matchesIn(range)
+        .map((match) => ({ match, filling: new Filling(code, template, matcher, match) })),
     "pattern",
   );
   const planned = filled.map(({ match, filling }) => {
@@ -145,9 +173,12 @@ function placeOf(code: Code, match: Match, replacement: string): Span {
   const [outermost] = nodesOf(code, match.first, match.end);
   const previous = outermost?.siblings[outermost.position - 1]?.node;
   // Without the sole statement of an `if` or an `else`, the next one would take its place.
-  const isOneOfMany = outermost?.node.fieldName === undefined && (!previous || previous.isNamed || /^[{;:]$/.test(previous.type));
+  const isOneOfMany =
+    outermost?.node.fieldName === undefined &&
+    (!previous || previous.isNamed || /^[{;:]$/.test(previous.type));
   const rest = /^[ \t]*(?:\r?\n|$)/.exec(text.slice(end, end + 200))?.[0];
-  if (replacement !== "" || !isOneOfMany || rest === undefined || !isFirstOnLine(text, span.start)) return span;
+  if (replacement !== "" || !isOneOfMany || rest === undefined || !isFirstOnLine(text, span.start))
+    return span;
   return { start: lineStartAt(text, span.start), end: end + rest.length };
 }
 
@@ -156,7 +187,10 @@ function requireCaptured(pattern: Pattern, template: Pattern): void {
   for (const piece of template) {
     if (typeof piece === "string" || names.has(piece.name ?? "")) continue;
     const written = piece.isMany ? `$$$${piece.name ?? ""}` : `$${piece.name ?? "_"}`;
-    throw new PleatError("INVALID_INPUT", `"new" has ${written}, which "old" does not capture. Write \\$ for a dollar sign.`);
+    throw new PleatError(
+      "INVALID_INPUT",
+      `"new" has ${written}, which "old" does not capture. Write \\$ for a dollar sign.`,
+    );
   }
 }
 
@@ -170,16 +204,38 @@ function dedented(code: string): string {
 function inUnits(template: string, unit: string): string {
   const fixed = template.replace(/("""|'''|`)[^]*?\1/g, (literal) => literal.replaceAll("\n", FIXED_BREAK));
   const [own] = (fixed.match(/(?<=\n)[ \t]+(?=\S)/g) ?? []).toSorted((a, b) => a.length - b.length);
-  return own === undefined ? fixed : fixed.replace(/(?<=\n)[ \t]+/g, (blanks) => blanks.replaceAll(own, unit));
+  return own === undefined
+    ? fixed
+    : fixed.replace(/(?<=\n)[ \t]+/g, (blanks) => blanks.replaceAll(own, unit));
 }
 
 /** The first places with their lines as they will be, and the rest by number. */
-function quoted({ view }: Job, heading: string, places: readonly Place[], changes: readonly FileChange[]): string[] {
-  const maps = new Map(changes.map(({ path, result }) => [path, result && "text" in result.analysis ? new LineMap(result.analysis.text) : undefined]));
+function quoted(
+  { view }: Job,
+  heading: string,
+  places: readonly Place[],
+  changes: readonly FileChange[],
+): string[] {
+  const maps = new Map(
+    changes.map(({ path, result }) => [
+      path,
+      result && "text" in result.analysis ? new LineMap(result.analysis.text) : undefined,
+    ]),
+  );
   const all = places.map(({ path, start }) => {
     const lines = maps.get(path) ?? view.source(path).lines;
     const line = lines.lineOf(changes.find((change) => change.path === path)?.map.start(start) ?? start);
-    return { path, line, text: clip(lines.textOf(line).replace(/\u2588+/g, "[restricted]").trim(), 120) };
+    return {
+      path,
+      line,
+      text: clip(
+        lines
+          .textOf(line)
+          .replace(/\u2588+/g, "[restricted]")
+          .trim(),
+        120,
+      ),
+    };
   });
   const rows = uniqueBy(all, ({ path, line }) => `${line} ${path}`);
   if (rows.length === 0) return [];

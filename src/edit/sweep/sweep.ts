@@ -30,7 +30,10 @@ export interface Sweep {
 const MAX_NAMED = 5;
 const HOLDS_NO_TEXT = /^(?:binary|a (?:broken )?symlink)/;
 
-export async function concludeSweep(job: Job, { found, files, notFound, remarks }: Sweep): Promise<Refactoring> {
+export async function concludeSweep(
+  job: Job,
+  { found, files, notFound, remarks }: Sweep,
+): Promise<Refactoring> {
   const { view } = job;
   const edits = new Map<string, Found[]>();
   const left: { path: string; line: number; reason: string }[] = [];
@@ -83,15 +86,24 @@ function unsearchedLines({ view, step }: Job, files: readonly StoredFile[]): str
   const places = files.flatMap((file): { name: string; reason: string }[] => {
     const { path, status, reason } = file;
     if (status === "withheld") return [{ name: path, reason: "restricted" }];
-    if (!isReadable(file)) return HOLDS_NO_TEXT.test(reason ?? "") ? [] : [{ name: path, reason: reason ?? status }];
+    if (!isReadable(file))
+      return HOLDS_NO_TEXT.test(reason ?? "") ? [] : [{ name: path, reason: reason ?? status }];
     return maskedSpans(protectionsOf(file))
       .filter(isInTarget)
       .map((span) => {
         const { lines } = view.source(path);
-        return { name: `${path}:${lineRange(lines.lineOf(span.start), lines.lastLineOf(span))}`, reason: "restricted" };
+        return {
+          name: `${path}:${lineRange(lines.lineOf(span.start), lines.lastLineOf(span))}`,
+          reason: "restricted",
+        };
       });
   });
   return [...groupBy(places, ({ reason }) => reason)].map(
-    ([reason, group]) => `Not searched (${reason}): ${listed(group.map(({ name }) => name), MAX_NAMED, " ")}`,
+    ([reason, group]) =>
+      `Not searched (${reason}): ${listed(
+        group.map(({ name }) => name),
+        MAX_NAMED,
+        " ",
+      )}`,
   );
 }

@@ -117,7 +117,10 @@ export class Filling {
       at = end;
     }
     text += this.#copy({ start: at, end: whole.end }, range);
-    const moved = text.replace(new RegExp(`\\n${indentAt(code.text, whole.start)}(?!\\n)`, "g"), `\n${indent}`);
+    const moved = text.replace(
+      new RegExp(`\\n${indentAt(code.text, whole.start)}(?!\\n)`, "g"),
+      `\n${indent}`,
+    );
     return isMany ? moved : GROUP_START + moved + GROUP_END;
   }
 

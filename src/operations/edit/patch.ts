@@ -39,7 +39,10 @@ export async function runPatchInput(
   if (patches?.some(({ action }) => action === "UNDO")) {
     const [only] = patches;
     if (!only || patches.length > 1 || isDryRun || validates || proposal)
-      throw new PleatError("INVALID_INPUT", "UNDO goes alone: with no other patch, dry_run, validate or proposal.");
+      throw new PleatError(
+        "INVALID_INPUT",
+        "UNDO goes alone: with no other patch, dry_run, validate or proposal.",
+      );
     requireArguments(only);
     return undoAsPatch(call, only.value || undefined);
   }

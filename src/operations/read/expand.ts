@@ -7,6 +7,8 @@ import { budgetField } from "../input.ts";
 import { defineOperation } from "../operation.ts";
 
 const MAX_WARMED_FILES = 20;
+/** One target that fails in these ways does not cost the others. */
+const SURVIVABLE = ["TARGET_NOT_FOUND", "AMBIGUOUS_TARGET"];
 /** A module and a member of it, as in `pandas.read_csv` or `net/http.Get`. A bare name is always the project's. */
 const LIBRARY_NAME = /^(?:node:)?[\w@$][\w@$./-]*\.[\w$]+$/;
 
@@ -30,7 +32,7 @@ export const expand = defineOperation({
         `${input.targets.length} targets are over maxBatchSize (${maxBatchSize}). Ask in parts.`,
       );
     }
-    const [view, { expand: show }, { resolveTarget }, { outgoingLinks }] = await Promise.all([
+    const [view, { expand: show, withFailures }, { resolveTarget }, { outgoingLinks }] = await Promise.all([
       call.view(),
       import("../../read/expand.ts"),
       import("../../read/targets.ts"),
@@ -38,17 +40,25 @@ export const expand = defineOperation({
     ]);
     const targets: Target[] = [];
     const libraryNodes: ExpandedNode[] = [];
-    for (const target of input.targets) {
+    const failures: [string, PleatError][] = [];
+    const find = async (target: string): Promise<unknown> => {
       try {
-        targets.push(resolveTarget(view, target, call.cwd));
+        return targets.push(resolveTarget(view, target, call.cwd));
       } catch (error) {
         const isNotFound = error instanceof PleatError && error.code === "TARGET_NOT_FOUND";
         if (!isNotFound || !LIBRARY_NAME.test(target) || languageOfPath(target)) throw error;
         if (view.symbolsNamed(target.split(".")[0] ?? "").some(({ parent }) => parent < 0)) throw error;
         const { expandLibraryTarget } = await import("../../check/library-expansion.ts");
-        libraryNodes.push(await expandLibraryTarget(view, target, error));
+        return libraryNodes.push(await expandLibraryTarget(view, target, error));
       }
+    };
+    for (const target of new Set(input.targets)) {
+      await find(target).catch((error: unknown) => {
+        if (!(error instanceof PleatError) || !SURVIVABLE.includes(error.code)) throw error;
+        failures.push([target, error]);
+      });
     }
+    if (failures[0] && targets.length + libraryNodes.length === 0) throw failures[0][1];
     // What a symbol calls is the likeliest next request.
     call.whenIdle((idle) => {
       const calls = targets.flatMap((target) =>
@@ -57,8 +67,9 @@ export const expand = defineOperation({
       const paths = new Set(calls.flatMap(({ isCall, target }) => (isCall && target ? target.path : [])));
       for (const path of [...paths].slice(0, MAX_WARMED_FILES)) idle.outline(path);
     });
-    if (libraryNodes.length === 0) return show(view, targets, input.around);
+    const own = targets.length > 0 ? show(view, targets, input.around) : undefined;
+    if (own && libraryNodes.length === 0) return withFailures(own, failures);
     const { withLibraryNodes } = await import("../../check/library-expansion.ts");
-    return withLibraryNodes(targets.length > 0 ? show(view, targets, input.around) : undefined, libraryNodes);
+    return withFailures(withLibraryNodes(own, libraryNodes), failures);
   },
 });

@@ -4,7 +4,7 @@ import { defineOperation } from "../operation.ts";
 
 export const refs = defineOperation({
   name: "refs",
-  summary: "A symbol's callers (certain or possible), callees, subtypes and tests.",
+  summary: "A symbol's callers (certain or possible), callees, subtypes and tests; a file's importers.",
   effect: "read",
   input: z.strictObject({
     target: z.string(),
@@ -22,7 +22,10 @@ export const refs = defineOperation({
       import("../../read/refs/refs.ts"),
       import("../../read/targets.ts"),
     ]);
-    const symbol = requireSymbol(resolveTarget(view, input.target, call.cwd), input.target);
+    const target = resolveTarget(view, input.target, call.cwd);
+    if (target.is === "file" && input.depth === 1 && input.format === "text")
+      return (await import("../../read/refs/importers.ts")).importers(view, target.path);
+    const symbol = requireSymbol(target, input.target);
     const incoming = input.exact
       ? await (await import("../../read/refs/exact.ts")).exactIncoming(view, symbol, call.signal)
       : undefined;

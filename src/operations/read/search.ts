@@ -1,22 +1,59 @@
 import * as z from "zod";
+import { PleatError } from "../../base/errors.ts";
+import { fitToBudget } from "../../read/budget.ts";
 import { budgetField } from "../input.ts";
 import { defineOperation } from "../operation.ts";
 
+const BUDGET_FOR_LINES = 800;
+
 export const search = defineOperation({
   name: "search",
-  summary: "Find a name, text or regex in all files; hits are grouped by symbol, definitions first.",
+  summary: "Find a name, text, regex or file name; hits are grouped by symbol, definitions first.",
   effect: "read",
   input: z.strictObject({
-    query: z.string().min(1).max(10_000),
+    query: z.string().min(1).max(10_000).optional(),
     regex: z.boolean().optional(),
-    in: z.string().min(1).optional().describe("Glob or folder"),
+    in: (z.array(z.string().min(1)) as z.ZodType<string[], string | string[]>)
+      .optional()
+      .describe("Globs or folders; !x excludes"),
+    ignore_case: z.boolean().optional(),
+    word_regexp: z.boolean().optional(),
+    context: z.int().min(0).max(1000).optional().describe("Lines around"),
+    bodies: z.boolean().optional().describe("Enclosing symbols whole, ready to patch"),
+    files: z.boolean().optional().describe("Only paths"),
+    dependency: z.string().min(1).optional().describe("Search this package"),
     budget: budgetField,
   }),
-  defaultBudget: 800,
-  cli: { positional: ["query"] },
+  defaultBudget: 2400,
+  cli: {
+    positional: ["query"],
+    letters: { ignore_case: "i", word_regexp: "w", context: "C", files: "l", in: "g" },
+  },
 
-  async run(call, input) {
+  async run(call, { query = "", context = 0, bodies, files, dependency, ...input }) {
+    if (query === "" && !files) throw new PleatError("INVALID_INPUT", 'search: "query" is required.');
+    if (files && (bodies || context > 0))
+      throw new PleatError(
+        "INVALID_INPUT",
+        'search: "files" gives only paths. Leave out "bodies" and "context".',
+      );
+    const request = {
+      query,
+      isRegex: input.regex ?? false,
+      ignoresCase: input.ignore_case ?? false,
+      isWord: input.word_regexp ?? false,
+      within: input.in ?? [],
+      cwd: call.cwd,
+      context,
+      shows: files ? "files" : bodies ? "bodies" : "lines",
+      budget: call.budget,
+    } as const;
     const [view, { search: find }] = await Promise.all([call.view(), import("../../read/search/search.ts")]);
-    return find(view, { query: input.query, isRegex: input.regex ?? false, within: input.in, cwd: call.cwd });
+    const ladder =
+      dependency === undefined
+        ? find(view, request)
+        : await (await import("../../read/search/dependency.ts")).searchDependency(view, dependency, request);
+    const wantsSource = bodies || context > 0 || input.budget !== undefined || call.budget === undefined;
+    return wantsSource ? ladder : fitToBudget(ladder, BUDGET_FOR_LINES, call.format);
   },
 });

@@ -1,18 +1,23 @@
 import { groupBy, uniqueBy } from "../../base/collections.ts";
-import { escapeRegExp } from "../../base/text.ts";
+import { contains } from "../../base/positions.ts";
 import { stemsInText, identifiersIn, stemsOf } from "../../base/words.ts";
-import { type IndexedSymbol, isLocal } from "../../index/outline.ts";
+import { type FileOutline, type IndexedSymbol, isLocal } from "../../index/outline.ts";
+import type { SourceText } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
+import { isTestPath, languageOfPath } from "../../languages/registry.ts";
+import { isProseOrData } from "../../languages/unparsed.ts";
 import { hasFlag } from "../../model/facts.ts";
 import type { StoredFile } from "../../store/index-store.ts";
+import { isDerived } from "../generated.ts";
 import { symbolsMatching } from "../symbol-lookup.ts";
-import { compileRegex } from "./regex.ts";
+import { type Query, patternOf } from "./regex.ts";
 import { MAX_MATCHES, type Match, scanFiles } from "./scan.ts";
 
 export interface Hit extends Match {
   /** The symbol that it defines, or else the one that it is in. */
   readonly symbol: IndexedSymbol | undefined;
   readonly isDefinition: boolean;
+  readonly isImport?: boolean;
   /** Lower comes first. */
   readonly rank: number;
 }
@@ -26,34 +31,43 @@ export interface Hits {
 }
 
 const RANK = { exactName: 0, partOfName: 10, wholeWord: 20, partOfWord: 30 };
+/** What a hit's rank gains by where it is. A use in the source beats a test's name that merely holds the text. */
+const PLACE = { test: 14, text: 17, derived: 45, comment: 12, import: 6 };
 const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
+/** Tested on what precedes a match on its line. Ranking can bear a wrong guess. */
+const IN_COMMENT = /^\s*(?:\/?\*|--\s|<!--)|(?:^|\s)(?:\/\/|#+\s)/;
 
 export function findHits(
   view: IndexView,
   files: readonly StoredFile[],
-  query: string,
-  isRegex: boolean,
+  request: Query,
+  mayUseWords: boolean,
 ): Hits {
-  // Lower case matches any case, as in most editors.
-  const literal = (): RegExp =>
-    new RegExp(escapeRegExp(query).replace(/\r?\n/g, "\\r?\\n"), /\p{Lu}/u.test(query) ? "g" : "gi");
-  const matches = scanFiles(view, files, isRegex ? compileRegex(query) : literal());
+  const { query, isRegex } = request;
+  const matches = scanFiles(view, files, patternOf(request));
   const paths = new Set(files.map(({ path }) => path));
   const named = isRegex ? [] : exactNames(view, query.trim()).filter((symbol) => paths.has(symbol.file.path));
   let hits = [
-    ...named.map((symbol) => definitionHit(view, symbol, RANK.exactName)),
-    ...[...groupBy(matches, ({ path }) => path)].flatMap(([path, inFile]) =>
-      hitsIn(view, path, inFile, query),
+    ...named.map((symbol) =>
+      definitionHit(view.textToScan(view.requireFile(symbol.file.path)), symbol, RANK.exactName),
     ),
+    ...hitsIn(matches, query, (path) => [view.textToScan(view.requireFile(path)), view.outline(path)]),
   ];
-  const isByWords = !isRegex && hits.length === 0;
+  const isByWords = mayUseWords && !isRegex && !request.isWord && hits.length === 0;
   if (isByWords) hits = hitsByWords(view, paths, query);
-  const ranked = hits.sort((a, b) => a.rank - b.rank);
-  return {
-    hits: uniqueBy(ranked, ({ path, line, symbol }) => `${path}:${line}:${symbol?.key}`),
-    isByWords,
-    isCapped: matches.length >= MAX_MATCHES,
-  };
+  return { hits: bestOfEachFirst(hits), isByWords, isCapped: matches.length >= MAX_MATCHES };
+}
+
+/** Every file's best hit comes before any file's second. Among hits that are as good, the files take turns. */
+export function bestOfEachFirst(hits: readonly Hit[]): Hit[] {
+  const ranked = uniqueBy(
+    hits.toSorted((a, b) => a.rank - b.rank),
+    ({ path, line, symbol }) => `${path}:${line}:${symbol?.key}`,
+  );
+  return [...groupBy(ranked, ({ path }) => path).values()]
+    .flatMap((inFile) => inFile.map((hit, turn) => ({ hit, turn })))
+    .sort((a, b) => Math.sign(a.turn) - Math.sign(b.turn) || a.hit.rank - b.hit.rank || a.turn - b.turn)
+    .map(({ hit }) => hit);
 }
 
 function exactNames(view: IndexView, query: string): IndexedSymbol[] {
@@ -62,47 +76,60 @@ function exactNames(view: IndexView, query: string): IndexedSymbol[] {
   return /^\w+$/.test(query) ? named : [...new Set([...symbolsMatching(view, query), ...named])];
 }
 
-/** Source before tests, and tests before other text. */
-function placeRank(view: IndexView, path: string): number {
-  const language = view.outline(path)?.language;
-  return !language ? 6 : language.isTestFile(path) ? 3 : 0;
+function placeRank({ path, text }: SourceText): number {
+  const isText = !languageOfPath(path) || isProseOrData(path);
+  return isDerived(path, text) ? PLACE.derived : isText ? PLACE.text : isTestPath(path) ? PLACE.test : 0;
 }
 
-function definitionHit(view: IndexView, symbol: IndexedSymbol, rank: number): Hit {
-  const { path } = symbol.file;
+function definitionHit(
+  source: SourceText,
+  symbol: IndexedSymbol,
+  rank: number,
+  place = placeRank(source),
+): Hit {
   const isMinor = isLocal(symbol) || hasFlag(symbol, "implicit") || symbol.kind === "test";
   return {
-    path,
+    path: source.path,
     symbol,
-    line: view.textToScan(view.requireFile(path)).lines.lineOf(symbol.nameStart),
+    line: source.lines.lineOf(symbol.nameStart),
     start: symbol.nameStart,
     end: symbol.nameStart + symbol.name.length,
     isDefinition: true,
-    rank: rank + placeRank(view, path) + (isMinor ? 2 : symbol.kind === "field" ? 1 : 0),
+    rank: rank + place + (isMinor ? 2 : symbol.kind === "field" ? 1 : 0),
   };
 }
 
-function hitsIn(view: IndexView, path: string, matches: readonly Match[], query: string): Hit[] {
-  const outline = view.outline(path);
-  const { text } = view.textToScan(view.requireFile(path));
-  const place = placeRank(view, path);
-  return matches.map(({ line, start, end }) => {
-    const symbol = outline?.atLine(line);
-    if (
-      symbol &&
-      symbol.kind !== "test" &&
-      start < symbol.nameStart + symbol.name.length &&
-      end > symbol.nameStart
-    ) {
-      return definitionHit(
-        view,
-        symbol,
-        symbol.name.toLowerCase() === query.toLowerCase() ? RANK.exactName + 5 : RANK.partOfName,
-      );
-    }
-    const isWholeWord = !WORD_CHARACTER.test(text.charAt(start - 1) + text.charAt(end));
-    const rank = (isWholeWord ? RANK.wholeWord : RANK.partOfWord) + place;
-    return { path, line, start, end, symbol, isDefinition: false, rank };
+export function hitsIn(
+  matches: readonly Match[],
+  query: string,
+  read: (path: string) => [SourceText, FileOutline | undefined],
+): Hit[] {
+  return [...groupBy(matches, ({ path }) => path)].flatMap(([path, inFile]) => {
+    const [source, outline] = read(path);
+    const { text, lines } = source;
+    const place = placeRank(source);
+    return inFile.map((match): Hit => {
+      const { line, start, end } = match;
+      const symbol = outline?.atLine(line);
+      if (
+        symbol &&
+        symbol.kind !== "test" &&
+        start < symbol.nameStart + symbol.name.length &&
+        end > symbol.nameStart
+      ) {
+        const isExact = [query, text.slice(start, end)].some(
+          (each) => each.toLowerCase() === symbol.name.toLowerCase(),
+        );
+        return definitionHit(source, symbol, isExact ? RANK.exactName + 5 : RANK.partOfName, place);
+      }
+      const isWholeWord = !WORD_CHARACTER.test(text.charAt(start - 1) + text.charAt(end));
+      const before = text.slice(Math.max(lines.startOf(line), start - 200), start + 1);
+      const isComment = IN_COMMENT.test(before) || (symbol?.doc !== undefined && contains(symbol.doc, match));
+      const isImport = outline?.imports.some((each) => contains(each, match)) ?? false;
+      const aside = isComment ? PLACE.comment : isImport ? PLACE.import : 0;
+      const rank = (isWholeWord ? RANK.wholeWord : RANK.partOfWord) + place + aside;
+      return { ...match, symbol, isDefinition: false, isImport, rank };
+    });
   });
 }
 
@@ -115,7 +142,8 @@ function hitsByWords(view: IndexView, paths: ReadonlySet<string>, query: string)
     (file) => paths.has(file.path) && holders.every((set) => set.has(file)),
   );
   return files.flatMap((file) => {
-    const { lines } = view.textToScan(file);
+    const source = view.textToScan(file);
+    const { lines } = source;
     const outline = view.outline(file.path);
     const marked = Array.from({ length: lines.count }, (_, index) => {
       const present = stemsInText(lines.textOf(index + 1));
@@ -127,9 +155,9 @@ function hitsByWords(view: IndexView, paths: ReadonlySet<string>, query: string)
         const symbol = typeof owner === "number" ? undefined : owner;
         const inName = stemsInText(symbol?.qualifiedName ?? "");
         if (symbol && stems.every((stem) => inName.has(stem)))
-          return [definitionHit(view, symbol, RANK.partOfName)];
+          return [definitionHit(source, symbol, RANK.partOfName)];
         const [best] = group.sort((a, b) => b.found.length - a.found.length) as [(typeof group)[number]];
-        const rank = RANK.wholeWord + 10 * (stems.length - best.found.length) + placeRank(view, file.path);
+        const rank = RANK.wholeWord + 10 * (stems.length - best.found.length) + placeRank(source);
         const start = lines.startOf(best.line);
         return [{ path: file.path, line: best.line, start, end: start, symbol, isDefinition: false, rank }];
       },

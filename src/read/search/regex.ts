@@ -1,6 +1,7 @@
 import { Script } from "node:vm";
 import { PleatError, messageOf, systemCodeOf } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
+import { escapeRegExp } from "../../base/text.ts";
 
 const POSIX_CLASSES = new Map([
   ["alnum", "A-Za-z0-9"],
@@ -22,6 +23,24 @@ const ANCHORS = new Map([
 // JavaScript reads an escape that it does not know as the plain letter, and would then find nothing.
 const UNKNOWN_ESCAPE = /^\\(?:[aeghijlmoqyCE-OQRTUVXY]|[pP](?!\{)|x\{)/;
 const ESCAPE_OR_CLASS = /\\[pPx]\{|\\.|\[:(\^?[a-z]+):\]/g;
+
+export interface Query {
+  readonly query: string;
+  readonly isRegex: boolean;
+  readonly ignoresCase: boolean;
+  readonly isWord: boolean;
+}
+
+export function patternOf({ query, isRegex, ignoresCase, isWord }: Query): RegExp {
+  // Literal text in lower case matches any case, as in most editors.
+  const { source, flags } = isRegex
+    ? compileRegex(query)
+    : new RegExp(escapeRegExp(query).replace(/\r?\n/g, "\\r?\\n"), /\p{Lu}/u.test(query) ? "g" : "gi");
+  // The letters of other alphabets are listed, as the flag that names them would refuse many regexes.
+  const letter = "[\\w\\u00C0-\\u00D6\\u00D8-\\u00F6\\u00F8-\\u1FFF]";
+  const bounded = isWord ? `(?<!${letter})(?:${source})(?!${letter})` : source;
+  return new RegExp(bounded, ignoresCase && !flags.includes("i") ? `${flags}i` : flags);
+}
 
 /** JavaScript's syntax, plus what the users of other engines write most. */
 export function compileRegex(pattern: string): RegExp {

@@ -18,7 +18,12 @@ export const MAX_MATCHES = 50_000;
 /** Stops at `MAX_MATCHES`. */
 export function scanFiles(view: IndexView, files: readonly StoredFile[], pattern: RegExp): Match[] {
   const matches: Match[] = [];
-  forEachText(view, files, (source) => scanText(source, pattern, matches), () => matches.length >= MAX_MATCHES);
+  forEachText(
+    view,
+    files,
+    (source) => scanText(source, pattern, matches),
+    () => matches.length >= MAX_MATCHES,
+  );
   return matches;
 }
 
@@ -29,7 +34,7 @@ export function forEachText(
   visit: (source: SourceText) => unknown,
   isDone = (): boolean => false,
 ): void {
-  for (let next = 0; next < files.length && !isDone(); ) {
+  for (let next = 0; next < files.length && !isDone();) {
     // Read first, so that the time limit is the pattern's alone.
     const sources: SourceText[] = [];
     for (let bytes = 0, file = files[next]; file && bytes < CHUNK_BYTES; file = files[++next]) {
@@ -40,7 +45,7 @@ export function forEachText(
   }
 }
 
-function scanText(source: SourceText, pattern: RegExp, matches: Match[]): void {
+export function scanText(source: SourceText, pattern: RegExp, matches: Match[]): void {
   const { path, text, masked } = source;
   pattern.lastIndex = 0;
   for (let found = pattern.exec(text); found && matches.length < MAX_MATCHES; found = pattern.exec(text)) {
@@ -58,4 +63,3 @@ function scanText(source: SourceText, pattern: RegExp, matches: Match[]): void {
     pattern.lastIndex = source.lines.startOf(line + 1);
   }
 }
-

@@ -69,7 +69,7 @@ export class Filling {
       keptLayout = false;
       if (!range || range.end === range.first) {
         // An empty run on a line of its own takes the line along.
-        if (/^\n/.test(this.#textAfter(index))) text = text.replace(/\n[ \t]*$/, "");
+        if (this.#textAfter(index).startsWith("\n")) text = text.replace(/\n[ \t]*$/, "");
         continue;
       }
       text += piece.commaBefore.replaceAll("\n", `\n${indent}`);

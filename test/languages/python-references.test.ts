@@ -99,7 +99,7 @@ test.each([
   ["def f(): yield A()", "unknown"],
   ["def f(): raise NotImplementedError", "unknown"],
   ["@contextmanager\ndef f() -> Iterator[A]: yield A()", "unknown"],
-  ["class C:\n def f(self) -> Self: ...", "first(instance(C), unknown)"],
+  ["class C:\n def f(self) -> Self: ...", "variable(instance(C))"],
 ])("%j returns %s", (code, expected) => {
   const { symbol, show } = extract(code);
   expect(show(symbol("f").returns)).toBe(expected);
@@ -115,7 +115,7 @@ test("references say how a name is used", () => {
     "write k",
   ]);
   expect(references[2]!.arguments).toEqual({ positional: 1, keywords: ["k"], spread: true });
-  expect(references[4]).toMatchObject({ tentative: true, term: { op: "union" } });
+  expect(references[4]).toMatchObject({ tentative: true, term: { op: "keyword" } });
 });
 
 test("the strings of Literal are no names, and a class that extends its namesake extends the import", () => {

@@ -1,14 +1,13 @@
 import { wordSet } from "../../base/text.ts";
-import { type Draft, builtinValue, instance, member } from "../../syntax/drafts.ts";
+import { NOTHING, SELF, UNKNOWN } from "../../model/terms.ts";
+import { type Draft, applied, builtinValue, instance, member } from "../../syntax/drafts.ts";
 import { SyntaxNode, moved } from "../../syntax/syntax-node.ts";
-import { NOTHING, UNKNOWN } from "../../model/terms.ts";
+import { type Use, TYPE } from "../../syntax/walker/rule.ts";
 import type { Frame } from "./frame.ts";
 import { lastWordOf, originOf } from "./names.ts";
-import type { Usage } from "./source-file.ts";
-import { BOOL, STR, atLeast, collection, union } from "./values.ts";
+import { BOOL, STR, collection, typeVariable, union } from "./values.ts";
 
-const TYPE: Usage = { kind: "type" };
-const PERHAPS_TYPE: Usage = { kind: "type", tentative: true };
+const PERHAPS_TYPE: Use = { kind: "type", tentative: true };
 
 const SCALARS = new Set(["str", "bytes", "int", "float", "bool", "complex", "bytearray"]);
 const SAYS_NOTHING = wordSet(
@@ -23,7 +22,7 @@ const MAPPINGS = new Set(["dict", "mapping", "mutablemapping", "defaultdict", "o
 const STANDARD_ORIGIN = /^(?:(?:typing|typing_extensions|builtins|collections|collections\.abc)\.)?\w+$/;
 
 /** Records the references in an annotation, and returns a value that it describes. */
-export function evaluateAnnotation(node: SyntaxNode | undefined, frame: Frame, usage: Usage = TYPE): Draft {
+export function evaluateAnnotation(node: SyntaxNode | undefined, frame: Frame, usage: Use = TYPE): Draft {
   switch (node?.type) {
     case undefined:
     case "ellipsis":
@@ -46,7 +45,11 @@ export function evaluateAnnotation(node: SyntaxNode | undefined, frame: Frame, u
       return union(node.namedChildren.map((side) => evaluateAnnotation(side, frame, usage)));
     case "string":
       return evaluateAnnotation(parseQuoted(node, frame), frame, usage);
-    case "list":
+    case "list": {
+      // Only the parameters of a `Callable` are written so.
+      const items = node.namedChildren.map((child) => evaluateAnnotation(child, frame, usage));
+      return /\*|Unpack\[/.test(frame.file.textOf(node)) ? UNKNOWN : { op: "tuple", items };
+    }
     case "tuple":
     case "splat_type":
     case "list_splat":
@@ -72,14 +75,14 @@ export function isTypeExpression(node: SyntaxNode, frame: Frame): boolean {
 }
 
 /** The arguments of a generic base, as in `class Orders(Repository["Order"])`. */
-export function evaluateTypeArguments(subscript: SyntaxNode, frame: Frame): void {
-  for (const argument of subscript.fields("subscript")) evaluateArgument(argument, frame, TYPE);
+export function evaluateTypeArguments(subscript: SyntaxNode, frame: Frame): Draft[] {
+  return subscript.fields("subscript").map((argument) => evaluateArgument(argument, frame, TYPE));
 }
 
-function namedType(node: SyntaxNode, frame: Frame, usage: Usage): Draft {
+function namedType(node: SyntaxNode, frame: Frame, usage: Use): Draft {
   const type = frame.evaluate(node, usage);
   const word = lastWordOf(node, frame);
-  if (word === "Self" && frame.ownerClass) return atLeast(frame.ownerClass.instance);
+  if (word === "Self" && frame.ownerClass) return typeVariable(SELF, frame.ownerClass.instance);
   if (word === "Any") return UNKNOWN;
   if (word === "LiteralString") return STR;
   if (!isStandard(node, frame) && word !== "Incomplete") return instance(type);
@@ -88,17 +91,17 @@ function namedType(node: SyntaxNode, frame: Frame, usage: Usage): Draft {
   return containerType(word, []) ?? instance(type);
 }
 
-function memberType(node: SyntaxNode, frame: Frame, usage: Usage): Draft {
+function memberType(node: SyntaxNode, frame: Frame, usage: Use): Draft {
   const [object, attribute] = node.namedChildren;
   const owner = evaluateAnnotation(object, frame, usage);
   if (!attribute) return UNKNOWN;
   const name = frame.file.textOf(attribute);
   const term = member(classOf(owner), name);
-  frame.file.refer(name, attribute.start, term, usage);
+  frame.file.refer(attribute, term, usage);
   return instance(term);
 }
 
-function genericType(node: SyntaxNode, frame: Frame, usage: Usage): Draft {
+function genericType(node: SyntaxNode, frame: Frame, usage: Use): Draft {
   const head = node.firstNamedChild;
   const nodes = node.childOfType("type_parameter")?.namedChildren ?? node.fields("subscript");
   const type = frame.evaluate(head, usage);
@@ -109,8 +112,7 @@ function genericType(node: SyntaxNode, frame: Frame, usage: Usage): Draft {
     return evaluateAnnotation(nodes[0], frame, usage);
   }
   if (!QUALIFIERS.has(word) && !isStandard(head, frame)) {
-    for (const argument of nodes) evaluateArgument(argument, frame, usage);
-    return instance(type);
+    return applied(instance(type), nodes.map((argument) => evaluateArgument(argument, frame, usage)));
   }
   const items = nodes.map((argument) => evaluateAnnotation(argument, frame, usage));
   const [first = UNKNOWN] = items;
@@ -120,8 +122,10 @@ function genericType(node: SyntaxNode, frame: Frame, usage: Usage): Draft {
     case "type":
     case "Type":
       return classOf(first);
-    case "Callable":
-      return { op: "callable", of: last };
+    case "Callable": {
+      const args = first.op === "tuple" ? first.items : undefined;
+      return { op: "callable", of: last, args, parameters: args?.map(() => ({ name: "", passed: "position" })) };
+    }
     case "Awaitable":
     case "Coroutine":
       return { op: "promise", of: last };
@@ -136,12 +140,12 @@ function genericType(node: SyntaxNode, frame: Frame, usage: Usage): Draft {
         return collection("tuple", UNKNOWN);
       if (nodes.every((item) => frame.file.textOf(item) !== "...")) return { op: "tuple", items };
   }
-  return containerType(word, items) ?? instance(type);
+  return containerType(word, items) ?? applied(instance(type), items);
 }
 
 /** A library's own generic may take strings that are no types, such as the axes of an array. */
-function evaluateArgument(node: SyntaxNode, frame: Frame, usage: Usage): void {
-  evaluateAnnotation(node, frame, unwrapType(node).type === "string" ? PERHAPS_TYPE : usage);
+function evaluateArgument(node: SyntaxNode, frame: Frame, usage: Use): Draft {
+  return evaluateAnnotation(node, frame, unwrapType(node).type === "string" ? PERHAPS_TYPE : usage);
 }
 
 function literalType(nodes: readonly SyntaxNode[], frame: Frame): Draft {
@@ -168,6 +172,7 @@ function isStandard(node: SyntaxNode | undefined, frame: Frame): boolean {
 
 function classOf(value: Draft): Draft {
   if (value.op === "union") return union(value.items.map(classOf));
+  if (value.op === "applied") return classOf(value.of);
   return value.op === "instance" ? value.of : UNKNOWN;
 }
 

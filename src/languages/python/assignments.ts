@@ -1,14 +1,14 @@
+import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, declared, spanOf } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { UNKNOWN } from "../../model/terms.ts";
+import { WRITE } from "../../syntax/walker/rule.ts";
 import { evaluateAnnotation, isTypeExpression } from "./annotations.ts";
 import type { Frame } from "./frame.ts";
 import { listExportedNames } from "./listed-names.ts";
 import { lastWordOf } from "./names.ts";
 import { openTypeParameters } from "./parameters.ts";
-import { WRITE } from "./source-file.ts";
 import { bindTarget, memberFlags } from "./targets.ts";
-import { STR, atLeast, unlessPlaceholder } from "./values.ts";
+import { STR, typeVariable, unlessPlaceholder } from "./values.ts";
 
 export function walkAssignment(assignment: SyntaxNode, statement: SyntaxNode, frame: Frame): void {
   const targets: SyntaxNode[] = [];
@@ -88,7 +88,7 @@ export function addImplicitFields(frame: Frame): void {
     // The class body itself never sees what its methods assign.
     const variable = frame.variable(field.name, Infinity);
     if (isNew) variable.symbol = file.facts.addSymbol(field);
-    else file.refer(field.name, field.nameStart, term, WRITE);
+    else file.refer({ start: field.nameStart, end: field.nameStart + field.name.length }, term, WRITE);
     if (!variable.symbol) continue;
     if (value) variable.values.push(value);
     if (annotation) variable.annotation ??= annotation;
@@ -112,7 +112,7 @@ function evaluateAlias(value: SyntaxNode, annotationWord: string, frame: Frame):
     const keyword = argument.type === "keyword_argument" ? argument.field("name") : undefined;
     const type = evaluateAnnotation(keyword ? argument.field("value") : argument, frame);
     if (word === "NewType") described = type;
-    else if (keyword && frame.file.textOf(keyword) === "bound") described = atLeast(type);
+    else if (keyword && frame.file.textOf(keyword) === "bound") described = type;
   }
-  return described;
+  return word === "TypeVar" ? typeVariable(frame.file.textOf(value.parent?.field("left") ?? value), described) : described;
 }

@@ -1,38 +1,39 @@
 import { type CallArguments, SymbolFlag } from "../../model/facts.ts";
-import { type Draft, builtinValue, instance, member } from "../../syntax/drafts.ts";
-import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { UNKNOWN } from "../../model/terms.ts";
+import { type Draft, builtinValue } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { invoke } from "../../syntax/walker/calls.ts";
+import type { Use } from "../../syntax/walker/rule.ts";
 import { evaluateAnnotation } from "./annotations.ts";
 import type { Frame } from "./frame.ts";
 import { isReceiver, lastWordOf, noteUse, originOf } from "./names.ts";
-import type { Usage } from "./source-file.ts";
-import { BOOL, INT, STR, atLeast, collection, iterated, union } from "./values.ts";
+import { BOOL, INT, STR, atLeast, collection, iterated } from "./values.ts";
 
-const KEYWORD: Usage = { kind: "write", tentative: true };
+const KEYWORD: Use = { kind: "write", tentative: true };
 const CAST = /^typing(?:_extensions)?\.cast$/;
 
-export function evaluateCall(call: SyntaxNode, frame: Frame, usage: Usage): Draft {
+export function evaluateCall(call: SyntaxNode, frame: Frame, usage: Use): Draft {
   const target = call.field("function");
   const list = call.field("arguments");
   const nodes = list?.type === "argument_list" ? list.namedChildren : list ? [list] : [];
   const origin = originOf(target, frame);
   const word = lastWordOf(target, frame);
-  const callee = frame.evaluate(target, {
-    kind: usage.kind === "throw" ? "throw" : "call",
-    arguments: countArguments(nodes, target, word, frame),
-  });
+  const isCast = origin !== undefined && CAST.test(origin);
+  const called = invoke(frame.file, isCast ? nodes.slice(1) : nodes, () =>
+    frame.evaluate(target, { kind: usage.kind === "throw" ? "throw" : "call", arguments: countArguments(nodes, target, word, frame) }),
+  );
+  const { of: callee, args = [] } = called;
+  const values = isCast ? [evaluateAnnotation(nodes[0], frame)] : args.slice(0, called.passed?.positional);
   if (target) noteUse("call", target, callee, frame);
-  const values = nodes.map((node, index) => {
-    if (node.type === "keyword_argument") return evaluateKeyword(node, word, callee, frame);
-    return index === 0 && origin && CAST.test(origin)
-      ? evaluateAnnotation(node, frame)
-      : frame.evaluate(node);
-  });
+  // The keywords of a constructor may name fields, as those of a dataclass do.
+  for (const name of /^_*[A-Z]|^cls$/.test(word) && list ? frame.file.pickAll(list, "keyword_argument/name") : [])
+    frame.file.refer(name, { op: "keyword", of: callee, name: frame.file.textOf(name) }, KEYWORD);
   noteReflection(call, word, nodes, frame);
   if (word === "__new__" && frame.ownerClass && isReceiver(nodes[0], frame)) return frame.ownerClass.instance;
+  const isUnpacked = nodes.some((node) => frame.file.text[node.start] === "*");
   const known = origin === undefined ? undefined : standardResult(origin, values, nodes, frame);
   return (
-    known ?? methodResult(callee, nodes.length) ?? (callee === UNKNOWN ? UNKNOWN : { op: "call", of: callee })
+    known ?? methodResult(callee, nodes.length) ?? (callee === UNKNOWN ? UNKNOWN : isUnpacked ? { op: "call", of: callee } : called)
   );
 }
 
@@ -56,20 +57,6 @@ function countArguments(
     else positional++;
   }
   return { positional, keywords, spread: spread || undefined };
-}
-
-/**
- * The keywords of a constructor may name fields, as those of a dataclass do. They may as well name
- * parameters of `__init__`, which renaming a field must leave, so the reference is never certain.
- */
-function evaluateKeyword(node: SyntaxNode, calleeWord: string, callee: Draft, frame: Frame): Draft {
-  const keyword = node.field("name");
-  if (keyword && /^_*[A-Z]|^cls$/.test(calleeWord)) {
-    const name = frame.file.textOf(keyword);
-    frame.file.refer(name, keyword.start, union([member(instance(callee), name), UNKNOWN]), KEYWORD);
-  }
-  frame.evaluate(node.field("value"));
-  return UNKNOWN;
 }
 
 /** What a well-known function gives, where that depends on its arguments or needs no stub to tell. */

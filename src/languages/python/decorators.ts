@@ -35,8 +35,9 @@ export function evaluateDecorators(statement: SyntaxNode, frame: Frame): Decorat
       frame.evaluate(expression.field("object"));
       flags |= word === "getter" ? SymbolFlag.getter : SymbolFlag.setter;
     } else {
-      const term = frame.evaluate(expression, { kind: "call" });
-      terms.push(term.op === "call" ? term.of : term);
+      frame.file.keepsLiterals = true;
+      terms.push(frame.evaluate(expression, { kind: "call" }));
+      frame.file.keepsLiterals = false;
       flags |= flagsOf(word);
     }
   }

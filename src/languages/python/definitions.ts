@@ -1,22 +1,21 @@
 import { type SymbolKind, SymbolFlag, hasFlag } from "../../model/facts.ts";
-import { type Draft, type SymbolDraft, declared } from "../../syntax/drafts.ts";
-import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { UNKNOWN } from "../../model/terms.ts";
+import { type Draft, type SymbolDraft, addSignature, applied, declared } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { EXTENDS } from "../../syntax/walker/rule.ts";
 import { evaluateAnnotation, evaluateTypeArguments } from "./annotations.ts";
 import { addImplicitFields } from "./assignments.ts";
 import { type Decorators, evaluateDecorators } from "./decorators.ts";
 import { type Frame, openClass } from "./frame.ts";
 import { referToSlots } from "./listed-names.ts";
-import { lastWordOf } from "./names.ts";
+import { endOf, lastWordOf } from "./names.ts";
 import { bindParameters, openTypeParameters } from "./parameters.ts";
-import { type Usage, endOf } from "./source-file.ts";
 import { memberFlags } from "./targets.ts";
 import { holdsTestCases } from "./test-files.ts";
 import { atLeast, capped, union, unlessPlaceholder } from "./values.ts";
 
 type WalkBlock = (block: SyntaxNode | undefined, frame: Frame) => unknown;
 
-const EXTENDS: Usage = { kind: "extends" };
 const TAKE_THE_CLASS = new Set(["__new__", "__init_subclass__", "__class_getitem__"]);
 
 /** Walks a function or class, with or without decorators. */
@@ -82,7 +81,7 @@ function walkFunction(
   if (ownerClass && symbol.name === "__init__") symbol.flags |= SymbolFlag.constructor;
   if (node.children[0]?.type === "async") symbol.flags |= SymbolFlag.async;
   if (outer.file.path.endsWith(".pyi")) symbol.flags |= SymbolFlag.declaration;
-  symbol.parameterLists = [bindParameters(node.field("parameters"), outer, frame, receiver)];
+  const signature = bindParameters(node.field("parameters"), outer, frame, { receiver });
   const annotation = node.field("return_type");
   const stated = annotation && evaluateAnnotation(annotation, outer);
   walkBlock(node.field("body"), frame);
@@ -90,8 +89,11 @@ function walkFunction(
   const result = stated ?? inferredResult(frame);
   const isCoroutine = hasFlag(symbol, "async") && !frame.isGenerator;
   const returns: Draft = isCoroutine ? { op: "promise", of: result } : result;
-  if (words.some((word) => /contextmanager$|^fixture$/.test(word))) symbol.returns = UNKNOWN;
-  else symbol.returns = hasFlag(symbol, "wrapped") && !isCoroutine ? atLeast(returns) : returns;
+  const isReplaced = words.some((word) => /contextmanager$|^fixture$/.test(word));
+  const of = isReplaced ? UNKNOWN : hasFlag(symbol, "wrapped") && !isCoroutine ? atLeast(returns) : returns;
+  // Most functions state no type, and a signature would only say so at length.
+  if (signature.args.some((type) => type !== UNKNOWN)) addSignature(symbol, { op: "callable", of, ...signature });
+  else Object.assign(symbol, { returns: of, parameterLists: [signature.parameters] });
 }
 
 function inferredResult({ isGenerator, returned, ownerClass }: Frame): Draft {
@@ -123,11 +125,15 @@ function walkClass(
       continue;
     }
     const base = argument.type === "subscript" ? (argument.field("value") ?? argument) : argument;
-    if (base !== argument) evaluateTypeArguments(argument, outer);
+    const given = base === argument ? [] : evaluateTypeArguments(argument, outer);
     baseWords.push(lastWordOf(base, outer));
     const term = evaluateBase(base, symbol.name, outer);
-    if (baseWords.at(-1) !== "object") (symbol.bases ??= []).push(term);
+    if (baseWords.at(-1) !== "object") (symbol.bases ??= []).push(applied(term, given));
+    // `Generic[K, V]` gives their order. Without it, they come as the bases mention them.
+    const earlier = symbol.typeParameters ?? [];
+    if (given.length > 0) symbol.typeParameters = /^(?:Generic|Protocol)$/.test(baseWords.at(-1) ?? "") ? given : [...earlier, ...given];
   }
+  if (outer.kind === "typeParameters") symbol.typeParameters = [...outer.variables.values()].flatMap(({ values }) => values);
   const addsNoMembers = words.every((word) => word === "dataclass" || word === "total_ordering");
   if (hasFlag(symbol, "wrapped") && !addsNoMembers) symbol.flags |= SymbolFlag.dynamic;
   if (words.includes("global_enum")) outer.module.markDynamic();
@@ -152,7 +158,7 @@ function evaluateBase(base: SyntaxNode, className: string, frame: Frame): Draft 
   const earlier =
     frame.file.textOf(base) === className ? frame.lookUp(className)?.definitions.at(-1) : undefined;
   if (earlier) {
-    frame.file.refer(className, base.start, earlier, EXTENDS);
+    frame.file.refer(base, earlier, EXTENDS);
     return earlier;
   }
   const isNamed = base.type === "identifier" || base.type === "attribute";

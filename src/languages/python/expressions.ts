@@ -1,12 +1,12 @@
-import { type Draft, builtinValue, member } from "../../syntax/drafts.ts";
-import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { NOTHING, UNKNOWN } from "../../model/terms.ts";
+import { type Draft, builtinValue, literalValue, member } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { type Use, READ } from "../../syntax/walker/rule.ts";
 import { evaluateCall, isOnlyRead, markDynamic } from "./calls.ts";
-import type { Frame } from "./frame.ts";
+import { type Frame, type FrameRule, Condition } from "./frame.ts";
 import { isReceiver, noteUse, useName } from "./names.ts";
 import { narrow } from "./narrowing.ts";
 import { bindParameters } from "./parameters.ts";
-import { Condition, READ, type Usage } from "./source-file.ts";
 import { bindTarget } from "./targets.ts";
 import { BOOL, INT, STR, atLeast, capped, collection, iterated, union } from "./values.ts";
 
@@ -16,86 +16,46 @@ const COMPLEX = builtinValue("complex");
 const ANY_DICT = collection("dict", UNKNOWN, UNKNOWN);
 const MAX_TYPED_ITEMS = 12;
 
-/** Records the references in an expression, and returns what it stands for. */
-export function evaluateExpression(node: SyntaxNode, frame: Frame, usage: Usage): Draft {
-  switch (node.type) {
-    case "identifier":
-      return useName(node, frame, usage);
-    case "attribute":
-      return evaluateAttribute(node, frame, usage);
-    case "call":
-      return evaluateCall(node, frame, usage);
-    case "string":
-      return evaluateString(node, frame);
-    case "concatenated_string":
-      return evaluateChildren(node, frame)[0] ?? STR;
-    case "integer":
-    case "float":
-      if (/j/i.test(frame.file.text[node.end - 1] ?? "")) return COMPLEX;
-      return node.type === "integer" ? INT : FLOAT;
-    case "true":
-    case "false":
-      return BOOL;
-    case "none":
-      return NOTHING;
-    case "not_operator":
-      frame.evaluate(node.field("argument"));
-      return BOOL;
-    // The grammar takes `*a.b()` for `(*a).b()`, so a star must pass its operand on.
-    case "list_splat":
-    case "parenthesized_expression":
-    case "type":
-      return frame.evaluate(node.firstNamedChild, usage);
-    case "subscript":
-      return evaluateSubscript(node, frame);
-    case "tuple":
-    case "expression_list":
-    case "list":
-    case "set":
-      return evaluateSequence(node, frame);
-    case "dictionary":
-      evaluateChildren(node, frame);
-      return ANY_DICT;
-    case "list_comprehension":
-    case "set_comprehension":
-    case "dictionary_comprehension":
-    case "generator_expression":
-      return evaluateComprehension(node, frame);
-    case "binary_operator":
-      return evaluateChildren(node, frame)[0] === STR && node.field("operator")?.type === "%" ? STR : UNKNOWN;
-    case "boolean_operator":
-      return evaluateBoolean(node, frame);
-    case "conditional_expression":
-      return evaluateConditional(node, frame);
-    case "await":
-      return { op: "awaited", of: frame.evaluate(node.firstNamedChild) };
-    case "named_expression":
-      return evaluateWalrus(node, frame);
-    case "lambda":
-      return evaluateLambda(node, frame);
-    // The grammar binds the `as` of `with a if b else c as d` to the last operand alone.
-    case "as_pattern":
-      bindTarget(node.field("alias"), UNKNOWN, frame);
-      return frame.evaluate(node.firstNamedChild);
-    case "keyword_argument":
-      return frame.evaluate(node.field("value"));
-    case "yield":
-      frame.isGenerator = true;
-      evaluateChildren(node, frame);
-      return UNKNOWN;
-    default:
-      for (const child of node.children) if (child.isNamed) evaluateExpression(child, frame, READ);
-      return UNKNOWN;
-  }
-}
+export const EXPRESSIONS: Readonly<Record<string, FrameRule>> = {
+  identifier: useName,
+  attribute: evaluateAttribute,
+  call: evaluateCall,
+  string: evaluateString,
+  concatenated_string: (node, frame) => evaluateChildren(node, frame)[0] ?? STR,
+  "integer float"(node, { file }) {
+    if (/j/i.test(file.text[node.end - 1] ?? "")) return COMPLEX;
+    return node.type === "integer" ? INT : FLOAT;
+  },
+  "true false not_operator": (node, frame) => (frame.file.visitChildren(node), BOOL),
+  none: () => NOTHING,
+  keyword_argument: (node, frame) => frame.evaluate(node.field("value")),
+  subscript: evaluateSubscript,
+  "tuple expression_list list set": evaluateSequence,
+  dictionary: (node, frame) => (frame.file.visitChildren(node), ANY_DICT),
+  "list_comprehension set_comprehension dictionary_comprehension generator_expression": evaluateComprehension,
+  binary_operator: (node, frame) => (evaluateChildren(node, frame)[0] === STR && node.field("operator")?.type === "%" ? STR : UNKNOWN),
+  boolean_operator: evaluateBoolean,
+  conditional_expression: evaluateConditional,
+  named_expression: evaluateWalrus,
+  lambda: evaluateLambda,
+  // The grammar binds the `as` of `with a if b else c as d` to the last operand alone.
+  as_pattern(node, frame) {
+    bindTarget(node.field("alias"), UNKNOWN, frame);
+    return frame.evaluate(node.firstNamedChild);
+  },
+  yield(node, frame) {
+    frame.isGenerator = true;
+    frame.file.visitChildren(node);
+  },
+};
 
 function evaluateChildren(node: SyntaxNode, frame: Frame): Draft[] {
   const values: Draft[] = [];
-  for (const child of node.children) if (child.isNamed) values.push(evaluateExpression(child, frame, READ));
+  for (const child of node.children) if (child.isNamed) values.push(frame.evaluate(child));
   return values;
 }
 
-function evaluateAttribute(node: SyntaxNode, frame: Frame, usage: Usage): Draft {
+function evaluateAttribute(node: SyntaxNode, frame: Frame, usage: Use): Draft {
   const { file, flow } = frame;
   const object = node.field("object");
   const attribute = node.field("attribute");
@@ -111,12 +71,14 @@ function evaluateAttribute(node: SyntaxNode, frame: Frame, usage: Usage): Draft 
     // `_Cart__items` is how other code reaches the `__items` of `Cart`.
     if (/^_[^_].*__[^_]/.test(name)) file.probedNames.add(name);
   }
-  file.refer(name, attribute.start, term, usage);
+  file.refer(attribute, term, usage);
   return (flow.knowsAttributes ? flow.valueOf(file.textOf(node)) : undefined) ?? term;
 }
 
 function evaluateString(node: SyntaxNode, frame: Frame): Draft {
   const opening = node.children[0];
+  const content = frame.file.keepsLiterals && frame.file.plainStringContent(node);
+  if (content) return literalValue("str", frame.file.textOf(content));
   if (!opening || opening.end - opening.start === 1) return STR;
   for (const child of node.children) if (child.type === "interpolation") evaluateChildren(child, frame);
   const prefix = frame.file.textOf(opening);
@@ -144,7 +106,7 @@ function evaluateSequence(node: SyntaxNode, frame: Frame): Draft {
     items.length <= MAX_TYPED_ITEMS &&
     !node.children.some((child) => frame.file.text[child.start] === "*");
   if (!isTyped) return collection(name, UNKNOWN);
-  if (name === "tuple") return { op: "tuple", items };
+  if (name === "tuple" || frame.file.keepsLiterals) return { op: "tuple", items };
   // A list may get items of other types later.
   const isPlainData = items.some((item) => item.op === "builtin" || item.op === "tuple");
   return collection(name, isPlainData ? UNKNOWN : atLeast(union(items)));
@@ -224,10 +186,10 @@ function evaluateWalrus(node: SyntaxNode, frame: Frame): Draft {
   return value;
 }
 
-function evaluateLambda(node: SyntaxNode, outer: Frame): Draft {
+function evaluateLambda(node: SyntaxNode, outer: Frame, { expected }: Use): Draft {
   const frame = outer.open("function");
-  bindParameters(node.field("parameters"), outer, frame);
+  const { parameters } = bindParameters(node.field("parameters"), outer, frame, { expected });
   const result = frame.evaluate(node.field("body"));
   frame.close();
-  return { op: "callable", of: result === NOTHING || frame.isGenerator ? UNKNOWN : result };
+  return { op: "callable", parameters, of: result === NOTHING || frame.isGenerator ? UNKNOWN : result };
 }

@@ -1,16 +1,20 @@
 import { SymbolFlag } from "../../model/facts.ts";
-import { type Draft, Scope, type SymbolDraft, declared, instance } from "../../syntax/drafts.ts";
-import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { UNKNOWN } from "../../model/terms.ts";
+import { type Draft, type SymbolDraft, Scope, declared, instance } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { type Use, READ } from "../../syntax/walker/rule.ts";
 import { Flow } from "./flow.ts";
-import { READ, type SourceFile, type Usage } from "./source-file.ts";
+import type { SourceFile } from "./source-file.ts";
 import { capped, union, unlessPlaceholder } from "./values.ts";
 
 /** `typeParameters` is the scope that `class Bag[T]` or `def first[T]` puts around a definition. */
 export type FrameKind = "module" | "class" | "function" | "comprehension" | "typeParameters";
 
-/** Records the references in an expression, and returns what it stands for. */
-export type Evaluate = (node: SyntaxNode, frame: Frame, usage: Usage) => Draft;
+/** Records the references in a node, and returns what it stands for. */
+export type FrameRule = (node: SyntaxNode, frame: Frame, use: Use) => Draft | void;
+
+/** What the statements around the current one say about it, as a sum. */
+export const Condition = { importsMayFail: 1, namesMayBeMissing: 2, typeChecking: 4 } as const;
 
 /** All that one scope binds to one name. */
 export interface Variable {
@@ -70,12 +74,10 @@ export class Frame {
   isGenerator = false;
   /** Names declared `global` or `nonlocal`, with the frame that holds them. */
   #redirects: Map<string, Frame> | undefined;
-  readonly #evaluate: Evaluate;
 
-  constructor(kind: FrameKind, file: SourceFile, evaluate: Evaluate, outer?: Frame) {
+  constructor(kind: FrameKind, file: SourceFile, outer?: Frame) {
     this.kind = kind;
     this.file = file;
-    this.#evaluate = evaluate;
     this.outer = outer;
     this.module = outer?.module ?? this;
     this.enclosing = !outer || kind === "typeParameters" ? outer : outer.#seenFromInside();
@@ -86,11 +88,16 @@ export class Frame {
   }
 
   open(kind: FrameKind): Frame {
-    return new Frame(kind, this.file, this.#evaluate, this);
+    return new Frame(kind, this.file, this);
   }
 
-  evaluate(node: SyntaxNode | undefined, usage: Usage = READ): Draft {
-    return node ? this.#evaluate(node, this, usage) : UNKNOWN;
+  evaluate(node: SyntaxNode | undefined, usage: Use = READ): Draft {
+    const { file } = this;
+    const before = file.frame;
+    file.frame = this;
+    const value = file.visit(node, usage);
+    file.frame = before;
+    return value;
   }
 
   /** The variable that a binding of `name` in this frame goes to. */
@@ -176,8 +183,8 @@ export class Frame {
     if (this.kind === "class") return this.enclosing;
     if (this.kind !== "typeParameters" || this.outer?.kind !== "class") return this;
     // A generic method's body sees its type parameters, but not the class body that they see.
-    const copy = new Frame("function", this.file, this.#evaluate, this.outer);
-    for (const name of this.variables.keys()) copy.assign(name, UNKNOWN);
+    const copy = new Frame("function", this.file, this.outer);
+    for (const name of this.variables.keys()) copy.assign(name, this.variables.get(name)?.values[0] ?? UNKNOWN);
     copy.close();
     return copy;
   }

@@ -1,8 +1,8 @@
 import type { ImportFact } from "../../model/facts.ts";
 import type { Draft } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
+import { IMPORT } from "../../syntax/walker/rule.ts";
 import type { Frame } from "./frame.ts";
-import { IMPORT } from "./source-file.ts";
 
 /** `import a.b.c` and `import a.b as d` */
 export function walkImport(statement: SyntaxNode, frame: Frame): void {
@@ -14,7 +14,7 @@ export function walkImport(statement: SyntaxNode, frame: Frame): void {
     if (!first || !last) continue;
     const specifier = words.map((word) => file.textOf(word)).join(".");
     const term = addImport(statement, { specifier }, frame);
-    file.refer(file.textOf(last), last.start, term, IMPORT);
+    file.refer(last, term, IMPORT);
     const alias = entry.field("alias");
     const name = file.textOf(alias ?? first);
     if (alias || first === last) bind(name, specifier, term, statement, frame);
@@ -36,7 +36,7 @@ export function walkImportFrom(statement: SyntaxNode, frame: Frame): void {
     const taken = entry.field("name") ?? entry;
     const name = file.textOf(taken);
     const term = addImport(statement, { specifier, name }, frame);
-    file.refer(name, taken.start, term, IMPORT);
+    file.refer(taken, term, IMPORT);
     bind(file.textOf(entry.field("alias") ?? taken), `${specifier}.${name}`, term, statement, frame);
   }
 }

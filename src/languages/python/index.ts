@@ -1,4 +1,5 @@
 import type { Language } from "../../model/language.ts";
+import { extractorOf } from "../../syntax/walker/language.ts";
 import { effects } from "./effects.ts";
 import { pythonModules } from "./modules.ts";
 import { isTestFile } from "./test-files.ts";
@@ -16,7 +17,7 @@ export const python: Language = {
   effects,
   loadCheckRules: async () => (await import("./checks.ts")).checks,
   loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
-  loadExtractor: async () => (await import("./extractor.ts")).loadPythonExtractor(),
+  loadExtractor: extractorOf(() => import("./description.ts")),
 };
 
 // The coding comment counts on the first line, or on the second where the first holds no code.

@@ -2,8 +2,9 @@ import type { Span } from "../../base/positions.ts";
 import { SymbolFlag } from "../../model/facts.ts";
 import { member } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import type { Frame } from "./frame.ts";
-import { Condition, IMPORT, type SourceFile } from "./source-file.ts";
+import { IMPORT } from "../../syntax/walker/rule.ts";
+import { type Frame, Condition } from "./frame.ts";
+import type { SourceFile } from "./source-file.ts";
 
 /** Reads a value that is assigned or added to `__all__`. */
 export function listExportedNames(value: SyntaxNode, { file }: Frame): void {
@@ -28,7 +29,7 @@ export function applyExportedNames(module: Frame): void {
     // A package may list its submodules without importing them.
     const mayBeSubmodule = file.isPackage && !module.variables.has(name);
     file.under(mayBeSubmodule ? Condition.namesMayBeMissing : 0, () =>
-      file.refer(name, span.start, module.scope.use(name, span.start), IMPORT),
+      file.refer(span, module.scope.use(name, span.start), IMPORT),
     );
   }
   const isComplete = file.listedNames !== undefined && !file.listsComputedNames;
@@ -48,7 +49,7 @@ export function referToSlots(value: SyntaxNode, frame: Frame): void {
   for (const span of spans) {
     const name = file.textOf(span);
     if (ownerClass && frame.variables.has(name))
-      file.refer(name, span.start, member(ownerClass.instance, name), IMPORT);
+      file.refer(span, member(ownerClass.instance, name), IMPORT);
     else if (name !== "__weakref__" && name !== "__dict__") frame.markDynamic();
   }
 }

@@ -1,16 +1,16 @@
 import type { Span } from "../../base/positions.ts";
+import { NOTHING, UNKNOWN } from "../../model/terms.ts";
 import type { Draft } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { NOTHING, UNKNOWN } from "../../model/terms.ts";
+import type { Use } from "../../syntax/walker/rule.ts";
 import type { Frame } from "./frame.ts";
-import type { Usage } from "./source-file.ts";
 
 // The interpreter binds these in every module, class body or method.
 const IMPLICIT_NAME =
   /^__(?:name|file|doc|package|path|spec|loader|cached|builtins|annotations|debug|class|module|qualname)__$/;
 
 /** Records a use of a bare name, and returns what it holds there. */
-export function useName(identifier: Span, frame: Frame, usage: Usage): Draft {
+export function useName(identifier: Span, frame: Frame, usage: Use): Draft {
   const { file } = frame;
   const name = file.textOf(identifier);
   const known = frame.flow.valueOf(name);
@@ -21,7 +21,7 @@ export function useName(identifier: Span, frame: Frame, usage: Usage): Draft {
   const loadedBy = file.loadedSubmodules.get(name);
   if (loadedBy) file.usedSubmodules.set(name, loadedBy);
   const term = frame.scope.use(name, identifier.start, usage.kind === "type" ? "type" : "value");
-  file.refer(name, identifier.start, term, usage);
+  file.refer(identifier, term, usage);
   return known && !frame.lookUp(name)?.isShared ? known : term;
 }
 
@@ -76,4 +76,24 @@ function withoutStar(node: SyntaxNode | undefined): SyntaxNode | undefined {
 
 export function isDunder(name: string): boolean {
   return name.startsWith("__") && name.endsWith("__");
+}
+
+/** Where a node's last token ends. The grammar counts the comments after a block as part of it. */
+export function endOf(node: SyntaxNode): number {
+  let last = node;
+  for (let inner: SyntaxNode | undefined = node; inner; inner = inner.children.findLast(hasText)) {
+    last = inner;
+    if (inner.type === "string") break;
+  }
+  return last.end;
+}
+
+function hasText(node: SyntaxNode): boolean {
+  return node.end > node.start && (node.type !== "block" || node.children.length > 0);
+}
+
+export function withoutParentheses(node: SyntaxNode): SyntaxNode {
+  let inner = node;
+  while (inner.type === "parenthesized_expression" && inner.firstNamedChild) inner = inner.firstNamedChild;
+  return inner;
 }

@@ -1,9 +1,8 @@
+import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, instance, member } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { UNKNOWN } from "../../model/terms.ts";
 import type { Frame } from "./frame.ts";
-import { lastWordOf } from "./names.ts";
-import { withoutParentheses } from "./source-file.ts";
+import { lastWordOf, withoutParentheses } from "./names.ts";
 import { atLeast, intersection, union } from "./values.ts";
 
 /** Applies what is known once a condition, which has been evaluated already, has had this outcome. */

@@ -1,7 +1,7 @@
 import type { Parameter } from "../../model/facts.ts";
+import { UNKNOWN } from "../../model/terms.ts";
 import type { Draft } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { UNKNOWN } from "../../model/terms.ts";
 import { evaluateAnnotation } from "./annotations.ts";
 import type { Frame } from "./frame.ts";
 import { STR, collection, unlessPlaceholder } from "./values.ts";
@@ -11,16 +11,17 @@ const RECEIVER_NAME = /self|cls|^(?:mcs|klass|class_|this|me|s|_)$/;
 
 /**
  * Binds parameters in `inner`, and returns those that callers pass. Defaults and annotations are
- * evaluated in `outer`. `receiver` is what the first parameter of a method stands for.
+ * evaluated in `outer`. `receiver` is what the first parameter of a method stands for, and `expected` is a lambda's type.
  */
 export function bindParameters(
   list: SyntaxNode | undefined,
   outer: Frame,
   inner: Frame,
-  receiver?: Draft,
-): Parameter[] {
+  { receiver, expected }: { readonly receiver?: Draft | undefined; readonly expected?: Draft | undefined },
+): { parameters: Parameter[]; args: Draft[] } {
   const { file } = outer;
   let parameters: Parameter[] = [];
+  const args: Draft[] = [];
   let isKeywordOnly = false;
   let pendingReceiver = receiver;
   for (const node of list?.children ?? []) {
@@ -43,12 +44,13 @@ export function bindParameters(
     } else if (pendingReceiver && !isKeywordOnly) {
       inner.assign(name, RECEIVER_NAME.test(name) ? pendingReceiver : UNKNOWN);
     } else {
-      inner.assign(name, described);
+      inner.assign(name, expected && !defaultValue ? { op: "parameter", of: expected, index: args.length } : described);
       parameters.push({ name, passed: isKeywordOnly ? "keyword" : "either", optional: defaultValue && true });
     }
+    if (args.length < parameters.length) args.push(annotation ? described : UNKNOWN);
     pendingReceiver = undefined;
   }
-  return parameters;
+  return { parameters, args };
 }
 
 /** No identifier for punctuation, and for the `*` and `/` that separate parameters. */
@@ -68,8 +70,11 @@ export function openTypeParameters(list: SyntaxNode | undefined, outer: Frame): 
   const frame = outer.open("typeParameters");
   for (const parameter of list.namedChildren) {
     const { identifier } = nameOfParameter(parameter);
-    if (identifier) frame.assign(frame.file.textOf(identifier), UNKNOWN);
-    evaluateAnnotation(parameter, frame);
+    const bound = frame.file.pick(parameter, "constrained_type/-1");
+    const variable = { op: "variable", name: frame.file.textOf(identifier ?? parameter), of: UNKNOWN as Draft } as const;
+    if (identifier) frame.assign(variable.name, variable);
+    if (bound) Object.assign(variable, { of: evaluateAnnotation(bound, frame) });
+    else evaluateAnnotation(parameter, frame);
   }
   return frame;
 }

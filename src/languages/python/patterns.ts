@@ -1,9 +1,9 @@
+import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, instance, member } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { UNKNOWN } from "../../model/terms.ts";
+import { READ } from "../../syntax/walker/rule.ts";
 import type { Frame } from "./frame.ts";
 import { useName } from "./names.ts";
-import { READ } from "./source-file.ts";
 import { bindTarget } from "./targets.ts";
 import { union } from "./values.ts";
 
@@ -54,7 +54,7 @@ function bindArgument(argument: SyntaxNode, type: Draft, frame: Frame): void {
   if (keyword) {
     const name = frame.file.textOf(keyword);
     const field = member(type, name);
-    frame.file.refer(name, keyword.start, field, READ);
+    frame.file.refer(keyword, field, READ);
     bindPattern(value, field, frame);
   } else bindPattern(argument, UNKNOWN, frame);
 }
@@ -65,7 +65,7 @@ function evaluateDottedName(node: SyntaxNode, frame: Frame): Draft {
   for (const word of rest) {
     const name = frame.file.textOf(word);
     term = member(term, name);
-    frame.file.refer(name, word.start, term, READ);
+    frame.file.refer(word, term, READ);
   }
   return term;
 }

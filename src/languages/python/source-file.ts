@@ -1,30 +1,17 @@
 import type { Span } from "../../base/positions.ts";
-import type { CallArguments, ReferenceKind } from "../../model/facts.ts";
-import type { Draft } from "../../syntax/drafts.ts";
-import { FactsBuilder } from "../../syntax/facts-builder.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import type { Parse } from "../../syntax/tree-sitter.ts";
-
-/** How the last name of an expression is used. */
-export interface Usage {
-  readonly kind: ReferenceKind;
-  readonly arguments?: CallArguments;
-  readonly tentative?: boolean;
-}
-
-export const READ: Usage = { kind: "read" };
-export const WRITE: Usage = { kind: "write" };
-export const IMPORT: Usage = { kind: "import" };
-
-/** What the statements around the current one say about it, as a sum. */
-export const Condition = { importsMayFail: 1, namesMayBeMissing: 2, typeChecking: 4 } as const;
+import type { ParsedFile } from "../../syntax/walker/description.ts";
+import type { Use } from "../../syntax/walker/rule.ts";
+import { Walk } from "../../syntax/walker/walk.ts";
+import { Condition, Frame } from "./frame.ts";
 
 /** The state of the walk that belongs to no one scope. */
-export class SourceFile {
-  readonly text: string;
-  readonly path: string;
-  readonly parse: Parse;
-  readonly facts: FactsBuilder;
+export class SourceFile extends Walk {
+  readonly text = this.facts.text;
+  readonly parse = (this.file as ParsedFile & { parse: Parse }).parse;
+  /** The scope that is being walked. */
+  frame = new Frame("module", this);
   /** The strings of `__all__`, where the file has one. */
   listedNames: Span[] | undefined;
   /** `__all__` also holds names that are computed. */
@@ -36,19 +23,8 @@ export class SourceFile {
   readonly usedSubmodules = new Map<string, Span>();
   #conditions = 0;
 
-  constructor(text: string, path: string, parse: Parse) {
-    this.text = text;
-    this.path = path;
-    this.parse = parse;
-    this.facts = new FactsBuilder(text);
-  }
-
   get isPackage(): boolean {
     return /(?:^|\/)__init__\.pyi?$/.test(this.path);
-  }
-
-  textOf(span: Span): string {
-    return this.text.slice(span.start, span.end);
   }
 
   under<T>(conditions: number, walk: () => T): T {
@@ -63,20 +39,8 @@ export class SourceFile {
     return (this.#conditions & Condition[condition]) !== 0;
   }
 
-  refer(name: string, start: number, term: Draft, usage: Usage): void {
-    const isGuarded =
-      (this.#conditions & Condition.namesMayBeMissing) !== 0 ||
-      (usage.kind === "import" && this.isUnder("importsMayFail")) ||
-      (this.probedNames.size > 0 && this.probedNames.has(name));
-    this.facts.addReference({
-      kind: usage.kind,
-      name,
-      start,
-      term,
-      arguments: usage.arguments,
-      tentative: usage.tentative,
-      guarded: isGuarded || undefined,
-    });
+  override isGuarded(name: string, { kind }: Use): boolean {
+    return this.isUnder("namesMayBeMissing") || (kind === "import" && this.isUnder("importsMayFail")) || (this.probedNames.size > 0 && this.probedNames.has(name));
   }
 
   /** The range between the quotes of a string whose text is its value. */
@@ -101,22 +65,3 @@ export class SourceFile {
   }
 }
 
-/** Where a node's last token ends. The grammar counts the comments after a block as part of it. */
-export function endOf(node: SyntaxNode): number {
-  let last = node;
-  for (let inner: SyntaxNode | undefined = node; inner; inner = inner.children.findLast(hasText)) {
-    last = inner;
-    if (inner.type === "string") break;
-  }
-  return last.end;
-}
-
-function hasText(node: SyntaxNode): boolean {
-  return node.end > node.start && (node.type !== "block" || node.children.length > 0);
-}
-
-export function withoutParentheses(node: SyntaxNode): SyntaxNode {
-  let inner = node;
-  while (inner.type === "parenthesized_expression" && inner.firstNamedChild) inner = inner.firstNamedChild;
-  return inner;
-}

@@ -1,94 +1,71 @@
+import { UNKNOWN } from "../../model/terms.ts";
 import { type Draft, instance, member } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { UNKNOWN } from "../../model/terms.ts";
+import { READ, THROW, WRITE } from "../../syntax/walker/rule.ts";
 import { walkAssignment, walkAugmentedAssignment, walkTypeAlias } from "./assignments.ts";
 import { walkDefinition } from "./definitions.ts";
 import { platformConditions } from "./expressions.ts";
 import type { Changes } from "./flow.ts";
-import type { Frame } from "./frame.ts";
+import { type Frame, type FrameRule, Condition } from "./frame.ts";
 import { walkImport, walkImportFrom } from "./imports.ts";
 import { noteChangeOfExportedNames } from "./listed-names.ts";
-import { lastWordOf, noteUse, useName } from "./names.ts";
+import { lastWordOf, noteUse, useName, withoutParentheses } from "./names.ts";
 import { narrow, narrowTo } from "./narrowing.ts";
 import { bindPattern } from "./patterns.ts";
-import { Condition, WRITE, withoutParentheses } from "./source-file.ts";
 import { bindTarget } from "./targets.ts";
 import { iterated, union } from "./values.ts";
+
+/** What a statement gives that control never gets past. */
+const LEAVES: Draft = { op: "nothing" };
 
 /** Walks the statements of a block. Returns whether control can reach its end. */
 export function walkBlock(block: SyntaxNode | undefined, frame: Frame): boolean {
   let continues = true;
-  for (const statement of block?.children ?? []) {
-    if (statement.isNamed && !walkStatement(statement, frame)) continues = false;
-  }
+  // A stray word in broken code is no reference.
+  for (const node of block?.children ?? [])
+    if (isStatement(node) && frame.evaluate(node) === LEAVES) continues = false;
   return continues;
 }
 
-function walkStatement(node: SyntaxNode, frame: Frame): boolean {
-  switch (node.type) {
-    case "expression_statement":
-      for (const child of node.children) if (child.isNamed) walkExpressionStatement(child, node, frame);
-      break;
-    case "function_definition":
-    case "class_definition":
-    case "decorated_definition":
-      walkDefinition(node, frame, walkBlock);
-      break;
-    case "return_statement":
-      if (node.firstNamedChild) frame.returned.push(frame.evaluate(node.firstNamedChild));
-      return false;
-    case "raise_statement":
-      for (const child of node.namedChildren)
-        frame.evaluate(child, { kind: child.fieldName ? "read" : "throw" });
-      return false;
-    case "break_statement":
-    case "continue_statement":
-      return false;
-    case "if_statement":
-      return walkIf(node, frame);
-    case "for_statement":
-    case "while_statement":
-      walkLoop(node, frame);
-      break;
-    case "try_statement":
-      return walkTry(node, frame);
-    case "with_statement":
-      walkWith(node, frame);
-      break;
-    case "match_statement":
-      walkMatch(node, frame);
-      break;
-    case "import_statement":
-      walkImport(node, frame);
-      break;
-    case "import_from_statement":
-    case "future_import_statement":
-      walkImportFrom(node, frame);
-      break;
-    case "global_statement":
-    case "nonlocal_statement":
-      for (const name of node.namedChildren) {
-        frame.redirect(frame.file.textOf(name), node.type === "global_statement" ? "global" : "nonlocal");
-        frame.file.under(Condition.namesMayBeMissing, () => useName(name, frame, WRITE));
-      }
-      break;
-    case "assert_statement":
-      frame.evaluate(node);
-      narrow(node.firstNamedChild, true, frame);
-      break;
-    case "type_alias_statement":
-      walkTypeAlias(node, frame);
-      break;
-    case "ERROR":
-    case "block":
-      walkBlock(node, frame);
-      break;
-    default:
-      // A stray word in broken code is no reference.
-      if (node.type.endsWith("_statement")) frame.evaluate(node);
-  }
-  return true;
+function isStatement({ type }: SyntaxNode): boolean {
+  return type.endsWith("_statement") || type.endsWith("_definition") || type === "ERROR" || type === "block";
 }
+
+export const STATEMENTS: Readonly<Record<string, FrameRule>> = {
+  "module block": (node, frame) => void walkBlock(node, frame),
+  ERROR: (node, frame) => (node.parent && !/^(?:module|block|ERROR)$/.test(node.parent.type) ? frame.file.visitChildren(node) : void walkBlock(node, frame)),
+  expression_statement(node, frame) {
+    for (const child of node.children) if (child.isNamed) walkExpressionStatement(child, node, frame);
+  },
+  "function_definition class_definition decorated_definition": (node, frame) => walkDefinition(node, frame, walkBlock),
+  return_statement({ firstNamedChild: value }, frame) {
+    if (value) frame.returned.push(frame.evaluate(value));
+    return LEAVES;
+  },
+  raise_statement(node, frame) {
+    for (const child of node.namedChildren) frame.evaluate(child, child.fieldName ? READ : THROW);
+    return LEAVES;
+  },
+  "break_statement continue_statement": () => LEAVES,
+  if_statement: (node, frame) => (walkIf(node, frame) ? UNKNOWN : LEAVES),
+  try_statement: (node, frame) => (walkTry(node, frame) ? UNKNOWN : LEAVES),
+  "for_statement while_statement": walkLoop,
+  with_statement: walkWith,
+  match_statement: walkMatch,
+  import_statement: walkImport,
+  "import_from_statement future_import_statement": walkImportFrom,
+  "global_statement nonlocal_statement"(node, frame) {
+    for (const name of node.namedChildren) {
+      frame.redirect(frame.file.textOf(name), node.type === "global_statement" ? "global" : "nonlocal");
+      frame.file.under(Condition.namesMayBeMissing, () => useName(name, frame, WRITE));
+    }
+  },
+  assert_statement(node, frame) {
+    frame.file.visitChildren(node);
+    narrow(node.firstNamedChild, true, frame);
+  },
+  type_alias_statement: walkTypeAlias,
+};
 
 function walkExpressionStatement(node: SyntaxNode, statement: SyntaxNode, frame: Frame): void {
   if (node.type === "assignment") return walkAssignment(node, statement, frame);

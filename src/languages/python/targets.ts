@@ -1,12 +1,12 @@
 import type { Span } from "../../base/positions.ts";
 import { SymbolFlag } from "../../model/facts.ts";
+import { NOTHING, UNKNOWN } from "../../model/terms.ts";
 import { type Draft, type SymbolDraft, member, spanOf } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { NOTHING, UNKNOWN } from "../../model/terms.ts";
+import { WRITE } from "../../syntax/walker/rule.ts";
 import { markDynamic } from "./calls.ts";
 import type { Frame } from "./frame.ts";
 import { isDunder, isReceiver, useName } from "./names.ts";
-import { WRITE } from "./source-file.ts";
 import { capped, collection, intersection } from "./values.ts";
 
 /** An assignment statement, which makes symbols of its targets in a module or a class. */
@@ -86,7 +86,7 @@ function bindName(
     frame.assign(name, isEnumMember ? (frame.ownerClass?.instance ?? value) : value);
     // What is assigned may be of a subclass of the declared type.
     if (
-      variable.annotation?.op === "instance" &&
+      (variable.annotation?.op === "instance" || variable.annotation?.op === "applied") &&
       frame.kind === "function" &&
       value !== UNKNOWN &&
       value !== NOTHING
@@ -103,7 +103,7 @@ function bindName(
     if (isMember) symbol.flags |= memberFlags(name);
     variable.symbol = frame.file.facts.addSymbol(symbol);
   } else if (isMember && variable.symbol && frame.ownerClass) {
-    frame.file.refer(name, target.start, member(frame.ownerClass.itself, name), WRITE);
+    frame.file.refer(target, member(frame.ownerClass.itself, name), WRITE);
   } else if (!isOwn || frame.kind === "module" || variable.definitions.length > 0) {
     useName(target, frame, WRITE);
   }

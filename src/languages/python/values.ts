@@ -1,5 +1,5 @@
-import { type Draft, builtinValue } from "../../syntax/drafts.ts";
 import { NOTHING, UNKNOWN } from "../../model/terms.ts";
+import { type Draft, builtinValue } from "../../syntax/drafts.ts";
 
 export const STR: Draft = builtinValue("str");
 export const INT: Draft = builtinValue("int");
@@ -36,7 +36,7 @@ export function intersection(type: Draft, known: Draft): Draft {
   if (type.op === "union") return union(type.items.map((item) => intersection(item, known)));
   // `first` prefers a declaration, such as a field, to a type; so what may be one is left out.
   const isConstructed = known.op === "call" && known.of.op === "name" && /^[A-Z]/.test(known.of.name);
-  const isType = isConstructed || known.op === "instance" || known.op === "first";
+  const isType = isConstructed || known.op === "instance" || known.op === "applied" || known.op === "first";
   return { op: "first", items: [type, isType ? known : UNKNOWN] };
 }
 
@@ -59,4 +59,9 @@ function nodesLeft(value: Draft, allowance: number): number {
   if ("of" in value) return nodesLeft(value.of, left);
   if ("items" in value) for (const item of value.items) if ((left = nodesLeft(item, left)) < 0) break;
   return left;
+}
+
+/** A value of a type parameter. */
+export function typeVariable(name: string, bound: Draft): Draft {
+  return { op: "variable", name, of: bound };
 }

@@ -13,6 +13,8 @@ export type Rules<State = Walk> = Readonly<Record<string, Rule<State>>>;
 export interface Use {
   readonly kind: ReferenceKind;
   readonly arguments?: CallArguments;
+  /** It counts only if it resolves. */
+  readonly tentative?: boolean;
   /** The values of the arguments, where they choose among overloads. They are filled in after the callee is visited. */
   readonly args?: readonly Draft[] | undefined;
   /** A value of the type that it must have. */

@@ -215,21 +215,28 @@ export class Walk {
     return this.mayBeNamesake(term, use) ? onReceiver(term, (each) => anyOf([each, UNKNOWN])) : term;
   }
 
+  /** Whether the code here expects that the name may be missing. */
+  isGuarded(_name: string, _use: Use): boolean {
+    return false;
+  }
+
   mayBeNamesake(_term: Draft, _use: Use): boolean {
     return false;
   }
 
   #add(node: Span, term: Draft, use: Use, details?: Pick<ReferenceFact, "shorthand" | "tentative">): void {
     if (node.start === node.end) return;
+    const name = this.textOf(node);
     this.facts.addReference({
       kind: use.kind,
-      name: this.textOf(node),
+      name,
       start: node.start,
       term,
       arguments: use.arguments,
       args: use.args,
       shorthand: details?.shorthand,
-      tentative: details?.tentative,
+      tentative: details?.tentative ?? use.tentative,
+      guarded: this.isGuarded(name, use) || undefined,
     });
   }
 }

@@ -33,7 +33,8 @@ export function generatedConstructors(
 }
 
 function isDataclass({ decorators = [], file }: ClassFacts): boolean {
-  return decorators.some((term) => {
+  return decorators.some((written) => {
+    const term = written.op === "call" ? written.of : written;
     const origin = term.op === "member" ? term.of : term;
     const fact = origin.op === "import" ? file.imports[origin.index] : undefined;
     return (

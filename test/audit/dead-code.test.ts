@@ -253,8 +253,8 @@ test.each([
 });
 
 test("code without rules is skipped, and findings set the exit status", async () => {
-  const project = createProject({ "a.rs": "fn unused() {}\n" });
-  expect(await project.pleat.deadCode()).toMatchObject({ dead: [], files: 0, skipped: [{ path: "a.rs" }] });
+  const project = createProject({ "a.c": "void unused() {}\n" });
+  expect(await project.pleat.deadCode()).toMatchObject({ dead: [], files: 0, skipped: [{ path: "a.c" }] });
   expect(await project.pleat.text.deadCode()).toContain("No file was analysed");
   project.write({ "a.py": "def _gone(): pass\n" });
   expect(project.cli("dead-code")).toMatchObject({

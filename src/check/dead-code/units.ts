@@ -42,6 +42,10 @@ export class Units {
   of(symbol: IndexedSymbol): Unit {
     return getOrCreate(this.#bySymbol, symbol, () => {
       const parent = parentOf(symbol);
+      // A block that only gathers a type's methods is part of that type.
+      const extended =
+        symbol.kind === "namespace" && symbol.owner !== undefined && containerOf(this.#view, symbol);
+      if (extended) return this.of(extended);
       const type = symbol.kind === "method" ? containerOf(this.#view, symbol) : undefined;
       const isMethod = type !== undefined && type.parent < 0 && (type.kind === "class" || !parent);
       if (parent && !isMethod) return this.of(parent);
@@ -74,6 +78,8 @@ export class Units {
       const owner = this.of(type);
       unit.needs = owner;
       owner.members.push(unit);
+      // No use of an extension names the type that holds it.
+      if (symbol.receiver) this.#junction(`any ${symbol.name}`).add(owner, CERTAIN);
       this.#junction(`member ${symbol.name}`).add(unit, CERTAIN);
     } else if (symbol.owner !== undefined || symbol.kind === "test") {
       // It adds to something that we do not follow, as `Array.prototype.last = …` does.

@@ -60,7 +60,7 @@ function visitPath(
   if (node.type === "decltype" || word.endsWith("_cast")) return { term: UNKNOWN, word, given: [] };
   const space = use.kind === "type" || use.kind === "extends" ? "type" : "any";
   return {
-    term: from ? walk.useMember(from.of, node, use, from.path) : walk.useName(node, use, space),
+    term: from ? walk.useQualified(from.of, node, use, from.path) : walk.useName(node, use, space),
     word,
     given: [],
   };

@@ -83,7 +83,7 @@ export class CWalk extends Walk {
   }
 
   /** `path` is what a qualified name has before this part, as in `a::b::`. */
-  override useMember(of: Draft, node: Span, use: Use, path = ""): Draft {
+  useQualified(of: Draft, node: Span, use: Use, path: string): Draft {
     const name = this.textOf(node);
     const keys = this.syntax.isPlainC || use.kind === "type" ? [] : [methodKey(name)];
     if (path)

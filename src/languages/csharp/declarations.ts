@@ -1,6 +1,6 @@
 import { SymbolFlag, isTypeKind } from "../../model/facts.ts";
 import { UNKNOWN } from "../../model/terms.ts";
-import { type SymbolDraft, instance, member } from "../../syntax/drafts.ts";
+import { type SymbolDraft, declared, instance, member } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { CONSTRUCTOR, callWith, referToConstructor } from "../../syntax/walker/calls.ts";
 import { declare } from "../../syntax/walker/declarations.ts";
@@ -82,6 +82,13 @@ function enterType(walk: Walk, symbol: SymbolDraft, node: SyntaxNode): void {
   }
 }
 
+/** Its first parameter is the receiver. Its namespace exports it under a name that no type can have. */
+function enterExtension(walk: Walk, symbol: SymbolDraft): void {
+  walk.scope.parameters?.shift();
+  symbol.receiver = walk.scope.parameterTypes?.shift();
+  walk.facts.addExport(`.${symbol.name}`, declared(symbol));
+}
+
 const TYPE_PARTS = { key: typeKey, bases: basesOf, enter: enterType };
 
 const FIELD: Declaration = {
@@ -136,6 +143,7 @@ export const SYMBOLS: Table<Declaration> = {
   },
   method_declaration: [
     { kind: "test", type: "returns", when: TEST },
+    { kind: "method", type: "returns", when: "parameters/0/modifier=this", enter: enterExtension },
     { kind: "method", type: "returns" },
   ],
   local_function_statement: { kind: "function", type: "type" },

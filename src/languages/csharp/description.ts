@@ -46,7 +46,10 @@ const simple: Rule = (walk, node, use) => {
 
 function useMember(walk: Walk, of: Draft, name: SyntaxNode | undefined, use: Use): Draft {
   if (!name) return UNKNOWN;
-  return applied(walk.useMember(of, ownName(walk, name), use), typeArgumentsOf(walk, name));
+  const [word, { scope }] = [ownName(walk, name), walk];
+  const query = { name: `.${walk.textOf(word)}`, at: word.start, space: "type" } as const;
+  const extensions = use.kind === "call" ? walk.later(() => walk.lookUp(query, scope).term) : undefined;
+  return applied(walk.useMember(of, word, use, extensions), typeArgumentsOf(walk, name));
 }
 
 /** In `new T { A = 1 }`, `A` is a member of `T` and no name in scope. */

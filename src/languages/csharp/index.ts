@@ -14,6 +14,8 @@ export const csharp: Language = {
   isTestFile: (path) => /(?:^|[/.])(?:tests?|\w*Tests?)\/|Tests?\.cs$/.test(path),
   loadNaming: async () => (await import("./naming.ts")).loadNaming(),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
+  loadToolchain: async () => (await import("./toolchain.ts")).toolchain,
+  loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
   effects,
   grammar: "c-sharp",
   hasGrammarGaps: true,

@@ -13,6 +13,8 @@ export const java: Language = {
     /(?:^|\/)src\/(?:test\w*|\w+Test)\/|(?:^|\/)Test[A-Z]\w*\.java$|(?:Tests?|[a-z]IT)\.java$/.test(path),
   loadNaming: async () => (await import("./naming.ts")).loadNaming(),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
+  loadToolchain: async () => (await import("./toolchain.ts")).toolchain,
+  loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
   effects,
   loadExtractor: extractorOf(() => import("./description.ts")),
 };

@@ -112,7 +112,10 @@ function genericType(node: SyntaxNode, frame: Frame, usage: Use): Draft {
     return evaluateAnnotation(nodes[0], frame, usage);
   }
   if (!QUALIFIERS.has(word) && !isStandard(head, frame)) {
-    return applied(instance(type), nodes.map((argument) => evaluateArgument(argument, frame, usage)));
+    return applied(
+      instance(type),
+      nodes.map((argument) => evaluateArgument(argument, frame, usage)),
+    );
   }
   const items = nodes.map((argument) => evaluateAnnotation(argument, frame, usage));
   const [first = UNKNOWN] = items;
@@ -124,7 +127,12 @@ function genericType(node: SyntaxNode, frame: Frame, usage: Use): Draft {
       return classOf(first);
     case "Callable": {
       const args = first.op === "tuple" ? first.items : undefined;
-      return { op: "callable", of: last, args, parameters: args?.map(() => ({ name: "", passed: "position" })) };
+      return {
+        op: "callable",
+        of: last,
+        args,
+        parameters: args?.map(() => ({ name: "", passed: "position" })),
+      };
     }
     case "Awaitable":
     case "Coroutine":

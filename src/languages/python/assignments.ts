@@ -114,5 +114,7 @@ function evaluateAlias(value: SyntaxNode, annotationWord: string, frame: Frame):
     if (word === "NewType") described = type;
     else if (keyword && frame.file.textOf(keyword) === "bound") described = type;
   }
-  return word === "TypeVar" ? typeVariable(frame.file.textOf(value.parent?.field("left") ?? value), described) : described;
+  return word === "TypeVar"
+    ? typeVariable(frame.file.textOf(value.parent?.field("left") ?? value), described)
+    : described;
 }

@@ -20,20 +20,27 @@ export function evaluateCall(call: SyntaxNode, frame: Frame, usage: Use): Draft 
   const word = lastWordOf(target, frame);
   const isCast = origin !== undefined && CAST.test(origin);
   const called = invoke(frame.file, isCast ? nodes.slice(1) : nodes, () =>
-    frame.evaluate(target, { kind: usage.kind === "throw" ? "throw" : "call", arguments: countArguments(nodes, target, word, frame) }),
+    frame.evaluate(target, {
+      kind: usage.kind === "throw" ? "throw" : "call",
+      arguments: countArguments(nodes, target, word, frame),
+    }),
   );
   const { of: callee, args = [] } = called;
   const values = isCast ? [evaluateAnnotation(nodes[0], frame)] : args.slice(0, called.passed?.positional);
   if (target) noteUse("call", target, callee, frame);
   // The keywords of a constructor may name fields, as those of a dataclass do.
-  for (const name of /^_*[A-Z]|^cls$/.test(word) && list ? frame.file.pickAll(list, "keyword_argument/name") : [])
+  for (const name of /^_*[A-Z]|^cls$/.test(word) && list
+    ? frame.file.pickAll(list, "keyword_argument/name")
+    : [])
     frame.file.refer(name, { op: "keyword", of: callee, name: frame.file.textOf(name) }, KEYWORD);
   noteReflection(call, word, nodes, frame);
   if (word === "__new__" && frame.ownerClass && isReceiver(nodes[0], frame)) return frame.ownerClass.instance;
   const isUnpacked = nodes.some((node) => frame.file.text[node.start] === "*");
   const known = origin === undefined ? undefined : standardResult(origin, values, nodes, frame);
   return (
-    known ?? methodResult(callee, nodes.length) ?? (callee === UNKNOWN ? UNKNOWN : isUnpacked ? { op: "call", of: callee } : called)
+    known ??
+    methodResult(callee, nodes.length) ??
+    (callee === UNKNOWN ? UNKNOWN : isUnpacked ? { op: "call", of: callee } : called)
   );
 }
 

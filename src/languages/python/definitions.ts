@@ -92,7 +92,8 @@ function walkFunction(
   const isReplaced = words.some((word) => /contextmanager$|^fixture$/.test(word));
   const of = isReplaced ? UNKNOWN : hasFlag(symbol, "wrapped") && !isCoroutine ? atLeast(returns) : returns;
   // Most functions state no type, and a signature would only say so at length.
-  if (signature.args.some((type) => type !== UNKNOWN)) addSignature(symbol, { op: "callable", of, ...signature });
+  if (signature.args.some((type) => type !== UNKNOWN))
+    addSignature(symbol, { op: "callable", of, ...signature });
   else Object.assign(symbol, { returns: of, parameterLists: [signature.parameters] });
 }
 
@@ -131,9 +132,13 @@ function walkClass(
     if (baseWords.at(-1) !== "object") (symbol.bases ??= []).push(applied(term, given));
     // `Generic[K, V]` gives their order. Without it, they come as the bases mention them.
     const earlier = symbol.typeParameters ?? [];
-    if (given.length > 0) symbol.typeParameters = /^(?:Generic|Protocol)$/.test(baseWords.at(-1) ?? "") ? given : [...earlier, ...given];
+    if (given.length > 0)
+      symbol.typeParameters = /^(?:Generic|Protocol)$/.test(baseWords.at(-1) ?? "")
+        ? given
+        : [...earlier, ...given];
   }
-  if (outer.kind === "typeParameters") symbol.typeParameters = [...outer.variables.values()].flatMap(({ values }) => values);
+  if (outer.kind === "typeParameters")
+    symbol.typeParameters = [...outer.variables.values()].flatMap(({ values }) => values);
   const addsNoMembers = words.every((word) => word === "dataclass" || word === "total_ordering");
   if (hasFlag(symbol, "wrapped") && !addsNoMembers) symbol.flags |= SymbolFlag.dynamic;
   if (words.includes("global_enum")) outer.module.markDynamic();

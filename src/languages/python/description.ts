@@ -16,7 +16,10 @@ export const description: Description<SourceFile> = {
   keywordArguments: { keyword_argument: { name: "name", value: "value" } },
   contextual: "lambda",
   rules: Object.fromEntries(
-    Object.entries({ ...STATEMENTS, ...EXPRESSIONS }).map(([types, rule]) => [types, (file, node, use) => rule(node, file.frame, use)]),
+    Object.entries({ ...STATEMENTS, ...EXPRESSIONS }).map(([types, rule]) => [
+      types,
+      (file, node, use) => rule(node, file.frame, use),
+    ]),
   ),
   begin: (file, root) => file.takeDocstring(root),
   end({ frame }) {

@@ -33,7 +33,8 @@ export const EXPRESSIONS: Readonly<Record<string, FrameRule>> = {
   "tuple expression_list list set": evaluateSequence,
   dictionary: (node, frame) => (frame.file.visitChildren(node), ANY_DICT),
   "list_comprehension set_comprehension dictionary_comprehension generator_expression": evaluateComprehension,
-  binary_operator: (node, frame) => (evaluateChildren(node, frame)[0] === STR && node.field("operator")?.type === "%" ? STR : UNKNOWN),
+  binary_operator: (node, frame) =>
+    evaluateChildren(node, frame)[0] === STR && node.field("operator")?.type === "%" ? STR : UNKNOWN,
   boolean_operator: evaluateBoolean,
   conditional_expression: evaluateConditional,
   named_expression: evaluateWalrus,

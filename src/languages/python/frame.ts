@@ -184,7 +184,8 @@ export class Frame {
     if (this.kind !== "typeParameters" || this.outer?.kind !== "class") return this;
     // A generic method's body sees its type parameters, but not the class body that they see.
     const copy = new Frame("function", this.file, this.outer);
-    for (const name of this.variables.keys()) copy.assign(name, this.variables.get(name)?.values[0] ?? UNKNOWN);
+    for (const name of this.variables.keys())
+      copy.assign(name, this.variables.get(name)?.values[0] ?? UNKNOWN);
     copy.close();
     return copy;
   }

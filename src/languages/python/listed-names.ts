@@ -48,8 +48,7 @@ export function referToSlots(value: SyntaxNode, frame: Frame): void {
   if (!collectStrings(value, file, spans)) frame.markDynamic();
   for (const span of spans) {
     const name = file.textOf(span);
-    if (ownerClass && frame.variables.has(name))
-      file.refer(span, member(ownerClass.instance, name), IMPORT);
+    if (ownerClass && frame.variables.has(name)) file.refer(span, member(ownerClass.instance, name), IMPORT);
     else if (name !== "__weakref__" && name !== "__dict__") frame.markDynamic();
   }
 }

@@ -44,7 +44,10 @@ export function bindParameters(
     } else if (pendingReceiver && !isKeywordOnly) {
       inner.assign(name, RECEIVER_NAME.test(name) ? pendingReceiver : UNKNOWN);
     } else {
-      inner.assign(name, expected && !defaultValue ? { op: "parameter", of: expected, index: args.length } : described);
+      inner.assign(
+        name,
+        expected && !defaultValue ? { op: "parameter", of: expected, index: args.length } : described,
+      );
       parameters.push({ name, passed: isKeywordOnly ? "keyword" : "either", optional: defaultValue && true });
     }
     if (args.length < parameters.length) args.push(annotation ? described : UNKNOWN);
@@ -71,7 +74,11 @@ export function openTypeParameters(list: SyntaxNode | undefined, outer: Frame): 
   for (const parameter of list.namedChildren) {
     const { identifier } = nameOfParameter(parameter);
     const bound = frame.file.pick(parameter, "constrained_type/-1");
-    const variable = { op: "variable", name: frame.file.textOf(identifier ?? parameter), of: UNKNOWN as Draft } as const;
+    const variable = {
+      op: "variable",
+      name: frame.file.textOf(identifier ?? parameter),
+      of: UNKNOWN as Draft,
+    } as const;
     if (identifier) frame.assign(variable.name, variable);
     if (bound) Object.assign(variable, { of: evaluateAnnotation(bound, frame) });
     else evaluateAnnotation(parameter, frame);

@@ -40,7 +40,11 @@ export class SourceFile extends Walk {
   }
 
   override isGuarded(name: string, { kind }: Use): boolean {
-    return this.isUnder("namesMayBeMissing") || (kind === "import" && this.isUnder("importsMayFail")) || (this.probedNames.size > 0 && this.probedNames.has(name));
+    return (
+      this.isUnder("namesMayBeMissing") ||
+      (kind === "import" && this.isUnder("importsMayFail")) ||
+      (this.probedNames.size > 0 && this.probedNames.has(name))
+    );
   }
 
   /** The range between the quotes of a string whose text is its value. */
@@ -64,4 +68,3 @@ export class SourceFile extends Walk {
     return docstring;
   }
 }
-

@@ -33,11 +33,15 @@ function isStatement({ type }: SyntaxNode): boolean {
 
 export const STATEMENTS: Readonly<Record<string, FrameRule>> = {
   "module block": (node, frame) => void walkBlock(node, frame),
-  ERROR: (node, frame) => (node.parent && !/^(?:module|block|ERROR)$/.test(node.parent.type) ? frame.file.visitChildren(node) : void walkBlock(node, frame)),
+  ERROR: (node, frame) =>
+    node.parent && !/^(?:module|block|ERROR)$/.test(node.parent.type)
+      ? frame.file.visitChildren(node)
+      : void walkBlock(node, frame),
   expression_statement(node, frame) {
     for (const child of node.children) if (child.isNamed) walkExpressionStatement(child, node, frame);
   },
-  "function_definition class_definition decorated_definition": (node, frame) => walkDefinition(node, frame, walkBlock),
+  "function_definition class_definition decorated_definition": (node, frame) =>
+    walkDefinition(node, frame, walkBlock),
   return_statement({ firstNamedChild: value }, frame) {
     if (value) frame.returned.push(frame.evaluate(value));
     return LEAVES;

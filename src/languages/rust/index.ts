@@ -11,6 +11,8 @@ export const rust: Language = {
   isTestFile: (path) => /(?:^|\/)(?:tests\/|(?:\w+_)?tests?\.rs$)/.test(path),
   loadNaming: async () => (await import("./naming.ts")).loadNaming(),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
+  loadToolchain: async () => (await import("./toolchain.ts")).toolchain,
+  loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
   effects,
   hasGrammarGaps: true,
   loadExtractor: extractorOf(() => import("./description.ts")),

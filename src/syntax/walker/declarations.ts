@@ -62,6 +62,7 @@ export function declare(
     const typed = (region.result = type ? walk.type(type) : holds);
     if (signature)
       addSignature(symbol, { ...signature, of: typed ?? UNKNOWN, variables: variablesOf(symbol) });
+    if (signature && !typed && symbol.signatures?.length === 1) symbol.returns = undefined;
     if (bases.length > 0) symbol.bases = bases.map((base) => typeOf(walk.type(base, EXTENDS)));
     if (!signature) walk.scope = new Region(region);
     if (isTypeKind(symbol.kind)) walk.scope.self = instance(declared(symbol));

@@ -190,8 +190,9 @@ export class Walk {
     return declaresFirst ? find() : this.later(find);
   }
 
-  useMember(of: Draft, node: Span, use: Use): Draft {
-    const term = member(of, this.textOf(node));
+  useMember(of: Draft, node: Span, use: Use, extensions?: Draft): Draft {
+    const name = this.textOf(node);
+    const term: Draft = extensions ? { op: "member", of, name, extensions } : member(of, name);
     this.#refer(node, term, use, true, this.doubt > 0);
     return term;
   }

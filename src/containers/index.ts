@@ -30,6 +30,11 @@ function container(held: Language, id: string, extensions: string[], load: () =>
     ...held,
     id,
     extensions,
+    grammar: held.grammar ?? held.id,
+    async loadHeldCode() {
+      const read = await load();
+      return (text) => read(text).inPlace;
+    },
     loadExtractor: async () =>
       (await import("./embedding.ts")).embeddedExtractor(
         await load(),

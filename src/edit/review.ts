@@ -7,6 +7,7 @@ import type { CheckReport, Finding } from "../check/findings.ts";
 import { isLocal } from "../index/outline.ts";
 import { StaleFileError } from "../index/source-text.ts";
 import { languageOfPath } from "../languages/registry.ts";
+import { isProseOrData } from "../languages/unparsed.ts";
 import { isCorruption } from "../store/sqlite.ts";
 import { type FileChange, writesRestricted } from "./file-change.ts";
 import type { EditCall } from "./patch.ts";
@@ -92,7 +93,9 @@ function altersInterface({ file, result }: FileChange): boolean {
 
 function syntaxOnlyNotes(changes: readonly FileChange[]): string[] {
   const extensions = changes.flatMap(({ path, result, overruled }) =>
-    result?.outline && !result.outline.language.loadCheckRules && !overruled ? extensionOf(path) || path : [],
+    result?.outline && !result.outline.language.loadCheckRules && !overruled && !isProseOrData(path)
+      ? extensionOf(path) || path
+      : [],
   );
   if (extensions.length === 0) return [];
   return [`Only syntax was checked (${[...new Set(extensions)].join(", ")}), not names or types.`];

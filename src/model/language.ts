@@ -24,6 +24,8 @@ export interface Language {
   loadExtractor(): Promise<Extractor>;
   /** The tree-sitter grammar with which code patterns are matched, where its name is not the `id`. */
   readonly grammar?: string;
+  /** For a file that holds another language: gives its text with all but that code blank. */
+  loadHeldCode?(): Promise<(text: string) => string>;
   /** Its parser is known to reject some valid code, so a `PARSE_ERROR` says how to get past it. */
   readonly hasGrammarGaps?: boolean;
   /** How its code is changed. Without this, only text and whole nodes can be replaced. */

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { brotliDecompressSync } from "node:zlib";
 import type { Tree } from "web-tree-sitter";
@@ -28,7 +29,16 @@ export function loadGrammar(name: string, comments = ""): Promise<Parse> {
 }
 
 export async function grammarBytes(name: string): Promise<Buffer> {
-  return brotliDecompressSync(await readFile(builtFile(`assets/grammars/${name}.wasm.br`)));
+  return brotliDecompressSync(await readFile(fileOf(name)));
+}
+
+/** A language may be read by a parser of another kind. */
+export function hasGrammar(name: string): boolean {
+  return existsSync(fileOf(name));
+}
+
+function fileOf(name: string): string {
+  return builtFile(`assets/grammars/${name}.wasm.br`);
 }
 
 async function createParser(name: string, comments: ReadonlySet<string>): Promise<Parse> {

@@ -134,6 +134,20 @@ test("over a glob, the reply says that it is complete, or what is left", async (
   expect(project.read("src/c.txt")).toBe("Math.pow(2, 3)\n");
 });
 
+test("in a file that holds another language, its code is rewritten and its markup is named", async () => {
+  const notebook = (code: string) =>
+    JSON.stringify({ cells: [{ cell_type: "code", source: [code] }] }, null, 1);
+  const component = (code: string) =>
+    `<script setup>\n${code};\n</script>\n<template>{{ max(1) }}</template>\n`;
+  const project = createProject({ "a.vue": component("max(1)"), "b.ipynb": notebook("max(1)") });
+  const { report } = await project.pleat.patch({ patches: [rewrite(".", "max($A)", "min($A)")] as never });
+  expect([project.read("a.vue"), project.read("b.ipynb")]).toEqual([component("min(1)"), notebook("min(1)")]);
+  expect(report).toEqual([
+    "Replaced 2 matches in 2 files.",
+    "The markup is not rewritten, and may hold a match: a.vue",
+  ]);
+});
+
 test("new code that would bind otherwise, and that brackets cannot mend, is named", async () => {
   const { pleat } = createProject({ "a.js": "if (globalThis.a) alert(1);\n" });
   const { report } = await pleat.patch({

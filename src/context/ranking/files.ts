@@ -6,6 +6,7 @@ import { isReadable } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
 import { hasFlag, isTypeKind } from "../../model/facts.ts";
 import { languageOfPath } from "../../languages/registry.ts";
+import { isProseOrData } from "../../languages/unparsed.ts";
 import { supertypesOf } from "../../read/refs/hierarchy.ts";
 import type { StoredFile } from "../../store/index-store.ts";
 import { readHistory } from "./history.ts";
@@ -53,10 +54,9 @@ const MAX_BASES = 4;
 const SATURATION = 2;
 const LENGTH_NORMALIZATION = 0.5;
 
-export function roleOf({ path, status, reason }: StoredFile): Role {
+export function roleOf({ path }: StoredFile): Role {
   if (languageOfPath(path)?.isTestFile(path)) return "test";
-  // Text with a reason is code in a language that we do not parse.
-  if (status !== "parsed" && reason === null) return "prose";
+  if (isProseOrData(path)) return "prose";
   return ASIDE.test(path) ? "aside" : "source";
 }
 

@@ -124,6 +124,10 @@ export function isBracket(node: SyntaxNode | undefined): boolean {
   return node !== undefined && BRACKET.test(node.type);
 }
 
+export function isComma(node: SyntaxNode | undefined): boolean {
+  return node?.type === "," || node?.type === "comma";
+}
+
 function endsAt(tokens: readonly Token[], part: Part, end: number): boolean {
   return part.end === end || (part.end === end + 1 && tokens[end]?.text === ";");
 }

@@ -3,7 +3,7 @@
 import { PleatError } from "../../base/errors.ts";
 import { isFirstOnLine } from "../../base/positions.ts";
 import { indentAt } from "../../syntax/editing/text-edits.ts";
-import { type Code, type Part, isBracket, isRun, nodesOf } from "./code-tokens.ts";
+import { type Code, type Part, isBracket, isComma, isRun, nodesOf } from "./code-tokens.ts";
 
 export interface Hole {
   /** Undefined for `$_` and `$$$`, which capture nothing. */
@@ -145,10 +145,10 @@ export class Matcher {
 
   #fill({ name, isMany, commaBefore, commaAfter }: Hole, index: number, at: number): number | undefined {
     const { tokens } = this.#code;
-    const isComma = (token: number): boolean => tokens[token]?.text === ",";
+    const isCommaAt = (token: number): boolean => tokens[token]?.text === ",";
     const first = at + Number(commaBefore !== "");
-    const ends = commaBefore && !isComma(at) ? [] : isMany ? this.#runEnds(first) : this.#nodeEnds(first);
-    const ranges = ends.filter((end) => !commaAfter || isComma(end)).map((end) => ({ first, end }));
+    const ends = commaBefore && !isCommaAt(at) ? [] : isMany ? this.#runEnds(first) : this.#nodeEnds(first);
+    const ranges = ends.filter((end) => !commaAfter || isCommaAt(end)).map((end) => ({ first, end }));
     const earlier = name === undefined ? undefined : this.#captures.get(name);
     for (const range of isMany ? [{ first: at, end: at }, ...ranges] : ranges) {
       if (earlier && !this.#isSame(earlier, range)) continue;
@@ -165,9 +165,11 @@ export class Matcher {
     // Some grammars have a node for the inside of the brackets, and that is not one argument.
     const isBareList = ({ node }: Part): boolean =>
       /^[(,]$/.test(tokens[first - 1]?.text ?? "") &&
-      node.childOfType(",") !== undefined &&
+      node.children.some(isComma) &&
       !node.children.some(isBracket);
-    const parts = (tokens[first]?.parts ?? []).filter((part) => part.node.isNamed && !isBareList(part));
+    const parts = (tokens[first]?.parts ?? []).filter(
+      (part) => part.node.isNamed && !isComma(part.node) && !isBareList(part),
+    );
     return [...new Set([...parts.map(({ end }) => end), ...this.#looseArgumentEnd(first)])];
   }
 
@@ -175,7 +177,7 @@ export class Matcher {
   #looseArgumentEnd(first: number): number[] {
     const { siblings = [], position = 0 } = this.#code.tokens[first]?.parts[0] ?? {};
     if (siblings[0]?.node.type !== "(" || !/^[(,]$/.test(siblings[position - 1]?.node.type ?? "")) return [];
-    const stop = siblings.findIndex(({ node }, at) => at >= position && /^[,)]$/.test(node.type));
+    const stop = siblings.findIndex(({ node }, at) => at >= position && (isComma(node) || node.type === ")"));
     const run = siblings.slice(position, Math.max(0, stop));
     const count = (type: string): number => run.filter(({ node }) => node.type === type).length;
     const isOpen = count("|") % 2 === 1 || count("<") !== count(">") || count(";") > 0;
@@ -189,7 +191,7 @@ export class Matcher {
       const isEnclosed = siblings.some(({ node }) => isBracket(node));
       for (const { node, end } of siblings.slice(position)) {
         if (isBracket(node) || (!isEnclosed && node.isNamed && node.fieldName !== opening.fieldName)) break;
-        if (node.type !== ",") ends.add(end);
+        if (!isComma(node)) ends.add(end);
       }
     }
     return [...ends].sort((a, b) => a - b);

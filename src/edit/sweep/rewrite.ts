@@ -13,10 +13,11 @@ import {
 import { clip, listed, plural } from "../../base/text.ts";
 import { wordPattern } from "../../base/words.ts";
 import { languageOfPath } from "../../languages/registry.ts";
+import { isProseOrData } from "../../languages/unparsed.ts";
 import { isRoutineKind } from "../../model/facts.ts";
 import { withinTimeLimit } from "../../read/search/regex.ts";
 import { spellTarget } from "../../read/targets.ts";
-import { type Parse, loadGrammar } from "../../syntax/tree-sitter.ts";
+import { type Parse, hasGrammar, loadGrammar } from "../../syntax/tree-sitter.ts";
 import type { FileChange } from "../file-change.ts";
 import { trimCode } from "../layout/fit.ts";
 import { leadingBlanks } from "../layout/indentation.ts";
@@ -64,20 +65,29 @@ export async function rewrite(job: Job): Promise<Refactoring> {
 
   const files = paths.map((path) => view.requireFile(path));
   const results = new Map<string, Rewritten>();
-  const unparsed: string[] = [];
+  const [unparsed, inMarkup]: [string[], string[]] = [[], []];
   for (const stored of files.filter(({ status }) => status === "parsed" || status === "text")) {
     const { path } = stored;
     const { text } = view.textToScan(stored);
     const holdsAll = words.every((word) => text.includes(word));
     if (!holdsAll && !(vanishing && text.includes(vanishing))) continue;
     const language = stored.status === "parsed" ? languageOfPath(path) : undefined;
-    if (!language) {
-      if (holdsAll && (step || (stored.reason && words.length > 0))) unparsed.push(path);
+    const grammar = language?.grammar ?? language?.id;
+    if (grammar === undefined || !hasGrammar(grammar)) {
+      if (holdsAll && (step || (!isProseOrData(path) && words.length > 0))) unparsed.push(path);
       continue;
     }
     signal?.throwIfAborted();
-    const [file, parse] = [await open(path), await loadGrammar(language.grammar ?? language.id)];
-    results.set(path, rewriteFile(file, parse, { old, replacement, vanishing }, step?.excerpt.span));
+    const [file, parse] = [await open(path), await loadGrammar(grammar)];
+    const held = (await language?.loadHeldCode?.())?.(file.raw) ?? file.raw;
+    const markup =
+      held === file.raw
+        ? ""
+        : file.visible.replace(/[^]/g, (each, at: number) =>
+            held[at] === each || each === "\u2588" ? " " : each,
+          );
+    if (/\S/.test(markup) && words.every((word) => wordPattern(word).test(markup))) inMarkup.push(path);
+    results.set(path, rewriteFile(file, held, parse, { old, replacement, vanishing }, step?.excerpt.span));
   }
   if (step && unparsed.length > 0)
     throw new PleatError(
@@ -89,6 +99,9 @@ export async function rewrite(job: Job): Promise<Refactoring> {
     [...results].flatMap(([path, result]) => result[kind].map(({ start, end }) => ({ path, start, end })));
   const remaining = (changes: readonly FileChange[]): string[] => [
     ...quoted(job, `Not matched, with ${vanishing} in the code`, placesOfKind("missed"), changes),
+    ...(inMarkup.length > 0
+      ? [`The markup is not rewritten, and may hold a match: ${listed(inMarkup, MAX_LISTED, " ")}`]
+      : []),
     ...(unparsed.length > 0
       ? [`Not parsed, and may hold a match: ${listed(unparsed, MAX_LISTED, " ")}`]
       : []),
@@ -117,22 +130,24 @@ export async function rewrite(job: Job): Promise<Refactoring> {
 
 function rewriteFile(
   file: OpenFile,
+  text: string,
   parse: Parse,
   { old, replacement, vanishing }: { old: string; replacement: string; vanishing: string | undefined },
   within: Span = { start: 0, end: file.raw.length },
 ): Rewritten {
-  const code = tokenize(file.raw, parse(file.raw), file.masked);
+  const code = tokenize(text, parse(text), file.masked);
   const pattern = parsePattern(old, (name) => UNNAMED_HOLE.test(name) && file.visible.includes(name));
   const template = parsePattern(inUnits(replacement, file.indentUnit), (name) => UNNAMED_HOLE.test(name));
   const routines = new Map(
     file.outline?.symbols.filter(({ kind }) => isRoutineKind(kind)).map((each) => [each.nameStart, each]),
   );
-  // In some languages, the head of a definition is a node that reads like a call.
-  const isNoHead = (range: Range): boolean => {
+  const isWanted = (range: Range): boolean => {
     const { start, end } = spanOf(code, range);
+    if (text !== file.raw && text.slice(start, end) !== file.raw.slice(start, end)) return false;
+    // In some languages, the head of a definition is a node that reads like a call.
     return range.end - range.first === 1 || end > (routines.get(start)?.body?.start ?? 0);
   };
-  const matcher = new Matcher(code, pattern, isNoHead);
+  const matcher = new Matcher(code, pattern, isWanted);
   const range = {
     first: partitionPoint(code.tokens, ({ start }) => start < within.start),
     end: partitionPoint(code.tokens, ({ end }) => end <= within.end),
@@ -145,12 +160,12 @@ function rewriteFile(
     "pattern",
   );
   const planned = filled.map(({ match, filling }) => {
-    const { text, groups } = unmark(filling.text);
-    return { ...placeOf(code, match, text), text, groups, count: filling.count };
+    const written = unmark(filling.text);
+    return { ...placeOf(code, match, written.text), ...written, count: filling.count };
   });
-  const { edits, doubtful } = keepGroups(file.raw, planned, parse);
-  const isName = ({ text, isMasked, isQuoted, parts }: Code["tokens"][number]): boolean =>
-    text === vanishing && !isMasked && !isQuoted && parts.at(-1)?.node.isNamed === true;
+  const { edits, doubtful } = keepGroups(text, planned, parse);
+  const isName = ({ text: word, isMasked, isQuoted, parts }: Code["tokens"][number]): boolean =>
+    word === vanishing && !isMasked && !isQuoted && parts.at(-1)?.node.isNamed === true;
   return {
     edits,
     doubtful,

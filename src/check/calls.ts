@@ -2,8 +2,11 @@ import { suggest } from "../base/suggestions.ts";
 import { clip, plural } from "../base/text.ts";
 import type { IndexedSymbol, LocatedReference } from "../index/outline.ts";
 import { meantBy } from "../semantics/links.ts";
-import { holdsValue } from "../semantics/members.ts";
-import { type TypedSignature, type Value, alternativesOf } from "../semantics/values.ts";
+import { substitute } from "../semantics/generics.ts";
+import type { DeepResolver } from "../semantics/resolver.ts";
+import { type Signature as TypedSignature, parameterType, signaturesOf } from "../semantics/signatures.ts";
+import { holdsValue } from "../semantics/values.ts";
+import { type Value, alternativesOf, isGeneric } from "../semantics/values.ts";
 import { type CallArguments, type Parameter, hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
 import { ownersOf } from "../libraries/api.ts";
 import { isLibraryFile } from "../model/outline.ts";
@@ -50,21 +53,16 @@ function judgeCallOf(
     return judgement.is === "fault" ? judgement : judgeCallByType(subject, reference, target, passed);
   }
   // The type arguments of its owner may have a say in a field's parameters.
-  const ofField = first.kind === "field" ? resolver.signaturesOf(target) : undefined;
-  if (ofField) return judgeBySignatures(reference, ofField, passed);
+  if (first.kind === "field" && subject.isTyped) return judgeCallByType(subject, reference, target, passed);
   if (hasNoParameters && first.kind !== "class") return judgeCallByType(subject, reference, target, passed);
   const receiver =
     reference.term.op === "member" ? resolver.evaluate(reference.term.of, subject.file) : undefined;
   for (const callee of first.kind === "class" ? constructorsOf(subject, symbols) : calleesOf(symbols)) {
     const extra = passesReceiver(subject, receiver, callee.symbol) ? 1 : 0;
     const given = { ...passed, positional: Math.max(0, passed.positional - extra) };
-    if (
-      passed.positional === 0 &&
-      callee.symbol.kind === "method" &&
-      resolver.around.rules.mayTakeNothing?.(callee.symbol.signature)
-    )
-      continue;
-    const problems = callee.signatures.map((signature) => problemWith(signature, given));
+    const typed = first.kind !== "class" && extra === 0 ? signaturesOf(resolver, target) : undefined;
+    const lists = [...callee.signatures, ...(typed ?? []).flatMap((each) => neededOf(resolver, each) ?? [])];
+    const problems = lists.map((signature) => problemWith(signature, given));
     if (problems.includes(undefined) || isOverridden(subject, receiver, callee.symbol, given)) continue;
     if (isSurplusMeant(subject, reference, callee.symbol, given)) continue;
     const keyword = given.keywords?.find((name) =>
@@ -91,28 +89,44 @@ function judgeCallOf(
 /** A callback, or a variable whose type is a function's. Only a compiler holds a call to that. */
 function judgeCallByType(
   { resolver, isTyped }: Subject,
-  reference: LocatedReference,
+  { name }: LocatedReference,
   callee: Value,
   passed: CallArguments,
 ): Judgement {
-  return isTyped ? judgeBySignatures(reference, resolver.signaturesOf(callee) ?? [], passed) : SOUND;
-}
-
-function judgeBySignatures(
-  { name }: LocatedReference,
-  signatures: readonly TypedSignature[],
-  passed: CallArguments,
-): Judgement {
-  const lists = signatures.map((signature) =>
-    signature.parameters.map((parameter, position) =>
-      position >= passed.positional && signature.mayBeVoid(position)
-        ? { ...parameter, optional: true }
-        : parameter,
-    ),
-  );
-  if (lists.length === 0 || lists.some((list) => problemWith(list, passed) === undefined)) return SOUND;
+  const signatures = isTyped && !callee.isOpen ? (signaturesOf(resolver, callee) ?? []) : [];
+  const lists = signatures.flatMap((signature) => neededOf(resolver, signature) ?? []);
+  if (lists.length === 0 || lists.length < signatures.length) return SOUND;
+  if (lists.some((list) => problemWith(list, passed) === undefined)) return SOUND;
   const fullest = fullestOf(lists);
   return fault("ARGUMENT_COUNT", name, `${show(name, fullest)} ${problemWith(fullest, passed)}.`);
+}
+
+/** A type argument or an alias may make a parameter one that needs no argument. None where they are not known. */
+function neededOf(resolver: DeepResolver, signature: TypedSignature): [Signature] | undefined {
+  const { parameters, args = [], variables = [] } = signature.term;
+  const mayBeVoid = (position: number): boolean => {
+    const written = resolver.valueOf(args[position], signature.file);
+    const type = resolver.unaliased(parameterType(resolver, signature, position));
+    const isAlias = written.is === "instance" && written.types.some((each) => hasFlag(each, "alias"));
+    const isBound = alternativesOf(written).some(
+      (each) => isGeneric(each) && !variables.includes(each.variable ?? ""),
+    );
+    const isVague = (each: Value): boolean =>
+      each.is === "nothing" || each.is === "unknown" || each.isOpen === true;
+    const parts = isBound
+      ? alternativesOf(written).map((each) => substitute(resolver, each, signature.bindings))
+      : [];
+    return (
+      (isAlias || isBound) &&
+      type.variable === undefined &&
+      [type, ...parts].flatMap(alternativesOf).some(isVague)
+    );
+  };
+  return (
+    parameters && [
+      parameters.map((each, position) => (mayBeVoid(position) ? { ...each, optional: true } : each)),
+    ]
+  );
 }
 
 function fullestOf(signatures: readonly Signature[]): Signature {

@@ -78,8 +78,6 @@ async function changedNames(
   const hasChanged = (name: string): boolean => keys.has(lookupKey(old.scope, name));
   const names = new Set(old.exports.map(({ name }) => name).filter(hasChanged));
   const resolver = await before.resolverFor(old.language, old.path);
-  const shapeOf = (symbol: IndexedSymbol | undefined): string =>
-    JSON.stringify(symbol?.parameterLists ?? null);
   const addOwner = (member: IndexedSymbol): void =>
     void names.add(member.file.symbols[member.parent]?.name ?? member.name);
   for (const symbol of old.symbols) {
@@ -87,7 +85,7 @@ async function changedNames(
     if (
       symbol.kind === "test" ||
       (isLocal(symbol) && symbol.kind !== "field" && symbol.kind !== "method") ||
-      (twin && !hasChanged(symbol.name) && shapeOf(symbol) === shapeOf(twin))
+      (twin && !hasChanged(symbol.name))
     )
       continue;
     names.add(symbol.name);

@@ -3,7 +3,6 @@ import { lineRange } from "../base/text.ts";
 import type { FileOutline, LocatedReference } from "../index/outline.ts";
 import type { Doubted } from "../model/checks.ts";
 import { languageOfPath } from "../languages/registry.ts";
-import { isDetailed } from "../model/terms.ts";
 import type { Environments } from "../libraries/environments.ts";
 import type { StoredFile } from "../store/index-store.ts";
 import { type CheckReport, type FindingCode, byPlace, emptyReport } from "./findings.ts";
@@ -98,10 +97,11 @@ function checkSubject(subject: Subject, report: CheckReport, filter: ReferenceFi
       fact.start + Math.max(0, source.text.slice(fact.start, fact.end).lastIndexOf(fact.specifier));
     if (fact.specifier !== "") record(judgeImport(subject, fact), () => source.lines.lineOf(at()));
   }
-  for (const reference of resolver.around.detailsOf(file)?.references ?? state.references(path)) {
+  for (const reference of state.references(path)) {
     if (filter && !filter(reference, file)) continue;
     const judgement = judgeReference(subject, reference);
     // The call of a local is no name, to be counted as checked or not.
-    if (judgement.is === "fault" || !isDetailed(reference.term)) record(judgement, () => reference.line);
+    if (judgement.is === "fault" || reference.name !== "" || !reference.arguments)
+      record(judgement, () => reference.line);
   }
 }

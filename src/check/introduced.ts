@@ -32,18 +32,13 @@ export async function checkChange(
   changed: readonly string[],
   { isPatch } = { isPatch: false },
 ): Promise<CheckReport> {
-  const options = { withDetails: !isPatch };
-  const [before, after] = [new Environments(beforeState, options), new Environments(afterState, options)];
-  const checkSide = (side: Environments, paths: readonly string[]): Promise<CheckReport> =>
-    isPatch
-      ? checkEditedLinesInDetail(side, side === after ? beforeState : afterState, paths)
-      : checkFiles(side, paths);
+  const [before, after] = [new Environments(beforeState), new Environments(afterState)];
   const sources = changed.filter((path) => {
     const file = afterState.files.get(path);
     return file !== undefined && holdsCode(file);
   });
   const dependents = await dependentsOf(before, after, changed);
-  const report = await checkSide(after, sources);
+  const report = await checkFiles(after, sources);
   // The old text is checked only where there is something to compare.
   if (isPatch) report.unknown = [];
   const ofDependents = await checkFiles(after, dependents.paths, dependents.filter);
@@ -62,7 +57,7 @@ export async function checkChange(
 
   const removed = changed.filter((path) => !afterState.hasFile(path));
   const involved = new Set([...findings, ...report.unknown].map(({ path }) => path));
-  const old = await checkSide(
+  const old = await checkFiles(
     before,
     [...involved, ...removed].filter((path) => beforeState.hasFile(path)),
   );
@@ -95,31 +90,6 @@ export async function checkChange(
       ...report.unknown.filter(({ path, name }) => !known.has(`${homeOf(path)}\0${name}`)),
     ],
   };
-}
-
-/** Details cost a second parse of every file that they lead to, so a patch gets them only on the lines that it touches. */
-async function checkEditedLinesInDetail(
-  plain: Environments,
-  other: ProjectState,
-  paths: readonly string[],
-): Promise<CheckReport> {
-  const { state } = plain;
-  const report = await checkFiles(plain, paths);
-  const detailed = new Environments(state);
-  for (const path of paths) {
-    const rules = await languageOfPath(path)?.loadCheckRules?.();
-    if (!rules?.loadDetailedExtractor || !rules.isStaticallyTyped(path)) continue;
-    const kept = new Set(other.text(path)?.split("\n"));
-    const lines = state.text(path)?.split("\n") ?? [];
-    const isEdited = ({ line }: { line: number }): boolean => !kept.has(lines[line - 1] ?? "");
-    if (lines.every((line) => kept.has(line))) continue;
-    const { findings } = await checkFiles(detailed, [path], isEdited);
-    report.findings = [
-      ...report.findings.filter((finding) => finding.path !== path || !isEdited(finding)),
-      ...findings.filter(isEdited),
-    ];
-  }
-  return report;
 }
 
 /** Each old finding accounts for one fresh one with its key. */

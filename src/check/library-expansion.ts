@@ -79,7 +79,7 @@ function docInSource(
 ): string | undefined {
   const path = symbol && around.libraries.sourceOfStub?.(symbol.file.path);
   const text = path && disk.text(path);
-  const twins = text ? around.outlines.get(path)?.named(symbol.name) : undefined;
+  const twins = text ? around.outline(path)?.named(symbol.name) : undefined;
   return docOf(
     twins?.filter(({ qualifiedName }) => qualifiedName === symbol?.qualifiedName) ?? [],
     text ?? "",

@@ -7,7 +7,7 @@ import type { Language } from "../model/language.ts";
 import type { Answer, Ladder } from "../read/answer.ts";
 import { checkedFamilies, uncheckedLanguages } from "../libraries/api.ts";
 import type { Environments } from "../libraries/environments.ts";
-import type { LibraryResolver } from "../libraries/resolver.ts";
+import type { DeepResolver } from "../semantics/resolver.ts";
 import { memberNames } from "../libraries/surface.ts";
 
 export interface Library {
@@ -106,7 +106,7 @@ function describe({ name, version, installed, apis, manifest, language }: Librar
 }
 
 /** Undefined where none of the modules is there. */
-function countApis(resolver: LibraryResolver, specifiers: readonly string[]): number | undefined {
+function countApis(resolver: DeepResolver, specifiers: readonly string[]): number | undefined {
   const { libraries, root, language } = resolver.around;
   const counts = specifiers.flatMap((specifier) => {
     const lookup = libraries.find(specifier, `${libraries.folder ?? root}/file`);

@@ -7,11 +7,11 @@ import type { Miss } from "../model/checks.ts";
 import { isTypeKind } from "../model/facts.ts";
 import { doubtInLibrary, ownersOf, suggestMember } from "../libraries/api.ts";
 import { isLibraryFile } from "../model/outline.ts";
-import { builtinNameOf } from "../libraries/resolver.ts";
+import { builtinNameOf } from "../semantics/values.ts";
 import { memberNames } from "../libraries/surface.ts";
 import { subtypesOf } from "../read/refs/hierarchy.ts";
 import { isEvidentSlip } from "./slips.ts";
-import { type Judgement, type Subject, UNTYPED, fault, unknown } from "./subject.ts";
+import { type Judgement, SOUND, type Subject, UNTYPED, fault, unknown } from "./subject.ts";
 
 export interface MemberMiss {
   readonly sought: "member" | "export";
@@ -30,10 +30,6 @@ export function judgeMissingMember(subject: Subject, miss: MemberMiss): Judgemen
   const { resolver } = subject;
   const { sought, name, receiver, missing, written } = miss;
   const owners = alternativesOf(missing).flatMap((each) => (each.is === "missing" && each.from) || []);
-  const isAnonymous = (each: Value): boolean =>
-    builtinNameOf(each) === (resolver.around.rules.rootTypes.instance ?? "");
-  // The members of an object type that no symbol holds are not on record.
-  if (alternativesOf(resolver.read(receiver)).some(isAnonymous)) return UNTYPED;
   const doubt =
     owners.map((owner) => doubtAbout(subject, miss, owner)).find(Boolean) ??
     doubtInLibrary(resolver, missing, name);
@@ -60,6 +56,39 @@ export function judgeMissingMember(subject: Subject, miss: MemberMiss): Judgemen
     );
   const label = owner?.is === "instance" ? owner.types[0]?.name : typeName;
   return fault("MISSING_MEMBER", name, `${label ?? written} has no member ${name}.`, suggestions);
+}
+
+/** A key of a literal, which the type that its place expects must have. */
+export function judgeKey(subject: Subject, reference: LocatedReference, found: Value): Judgement {
+  const { resolver, file, state } = subject;
+  const { name, guarded, tentative } = reference;
+  const owners = alternativesOf(found).map((each) => (each.is === "missing" ? each.from : undefined));
+  if (owners.includes(undefined)) return found.is === "unknown" ? UNTYPED : SOUND;
+  const names = owners.map((owner) => memberNames(resolver, owner as Value));
+  const [owner] = owners;
+  const label = owner?.is === "instance" ? owner.types[0]?.name : undefined;
+  // A type without members takes any literal.
+  if (
+    guarded ||
+    tentative ||
+    label === resolver.around.rules.rootTypes.instance ||
+    names.some(({ size }) => size === 0)
+  )
+    return UNTYPED;
+  const doubt =
+    resolver.around.rules.excuse({ sought: "member", name, path: file.path, reference }, state) ??
+    doubtInLibrary(resolver, found, name);
+  if (doubt) return unknown(name, doubt);
+  const suggestions = suggestMember(
+    name,
+    names.flatMap((each) => [...each]),
+  );
+  return fault(
+    "UNKNOWN_KEYWORD",
+    name,
+    `${label ?? "The type that is expected here"} has no key ${name}.`,
+    suggestions,
+  );
 }
 
 /** What lies beside the file of one of the project's packages, and is a member of it. */
@@ -109,7 +138,7 @@ function doubtAbout(
   if (types.length === 1 && memberNames(resolver, owner).size === 0)
     return "its class is empty, and may be given any member";
   // A type in a comment may mean the global one that the project's own hides.
-  const hidden = owner.is === "instance" ? resolver.globalType(types[0]?.name) : undefined;
+  const hidden = owner.is === "instance" ? resolver.members.globalType(types[0]?.name) : undefined;
   if (hidden && resolver.member(hidden, name).is === "symbols") return "the global type of that name has it";
   if (owner.is === "callable") return "a function may be given any property";
   const writer = state.filesMentioning(name).find((path) => writesMember(subject, path, name));
@@ -140,7 +169,7 @@ function writesMember({ state, file, resolver }: Subject, path: string, name: st
           each.name === name &&
           each.term.op === "member" &&
           !each.tentative &&
-          resolver.probe(each.term, outline).is !== "symbols",
+          resolver.evaluate(each.term, outline).is !== "symbols",
       )
   );
 }

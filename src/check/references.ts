@@ -3,11 +3,11 @@ import type { LocatedReference } from "../index/outline.ts";
 import { type Value, alternativesOf } from "../semantics/values.ts";
 import { isRoutineKind, isUseOfConstant } from "../model/facts.ts";
 import type { Term } from "../model/terms.ts";
-import { knownPartOf } from "../libraries/details/substitution.ts";
+import { knownPartOf } from "../semantics/values.ts";
 import { isLibraryFile } from "../model/outline.ts";
 import { memberNames } from "../libraries/surface.ts";
 import { judgeCall } from "./calls.ts";
-import { judgeMissingMember } from "./members.ts";
+import { judgeKey, judgeMissingMember } from "./members.ts";
 import { judgeUnboundName } from "./names.ts";
 import { isDeclaredAnywhere, isEvidentSlip, isOneSlipApart } from "./slips.ts";
 import { ALLOWED_FOR, type Judgement, SOUND, type Subject, UNTYPED, fault, unknown } from "./subject.ts";
@@ -16,7 +16,9 @@ export function judgeReference(subject: Subject, reference: LocatedReference): J
   const { resolver, file } = subject;
   const { name, guarded } = reference;
   if (isUseOfConstant(reference)) return guarded ? SOUND : judgeUseOfConstant(subject, reference);
-  const value = resolver.probe(reference.term, file);
+  const value = resolver.evaluate(reference.term, file);
+  if (reference.term.op === "property") return judgeKey(subject, reference, value);
+  if (name === "") return guarded ? SOUND : judgeUnnamedCall(subject, reference, value);
   const alternatives = alternativesOf(value);
   if (alternatives.every(({ is }) => is === "missing")) {
     if (reference.tentative) return SOUND;
@@ -25,6 +27,17 @@ export function judgeReference(subject: Subject, reference: LocatedReference): J
   if (alternatives.every(({ is }) => is === "unknown" || is === "missing"))
     return judgeUnresolved(subject, reference);
   return reference.arguments && !guarded ? judgeCall(subject, reference, value, reference.arguments) : SOUND;
+}
+
+/** The call of a local, an element or a result. */
+function judgeUnnamedCall(subject: Subject, reference: LocatedReference, callee: Value): Judgement {
+  const name = /^[\p{L}_$][\p{L}\p{N}_$]*/u.exec(
+    subject.source.text.slice(reference.start, reference.start + 80),
+  )?.[0];
+  const named = { ...reference, name: name ?? "function" };
+  return reference.arguments
+    ? judgeCall(subject, named, subject.resolver.read(callee), reference.arguments)
+    : SOUND;
 }
 
 function judgeMiss(subject: Subject, reference: LocatedReference, missing: Value): Judgement {
@@ -83,6 +96,7 @@ function judgeUnresolved(subject: Subject, reference: LocatedReference): Judgeme
       isExact: false,
     });
   }
+  if (owner.isOpen) return UNTYPED;
   const isKnown =
     owner.is === "module" ||
     owner.is === "instance" ||
@@ -104,12 +118,12 @@ function judgeInKnownPart(
   const { name, guarded } = reference;
   const isFunction = owner.is === "symbols" && owner.symbols.every(({ kind }) => isRoutineKind(kind));
   const receiver = isFunction
-    ? resolver.globalType(resolver.around.rules.rootTypes.function)
+    ? resolver.members.globalType(resolver.around.rules.rootTypes.function)
     : knownPartOf(owner);
   if (
     guarded ||
     !receiver ||
-    !(receiver.is === "instance" || receiver.is === "object" || resolver.declaredTypeOf(receiver))
+    !(receiver.is === "instance" || receiver.is === "object" || resolver.members.declaredTypeOf(receiver))
   )
     return undefined;
   const missing = resolver.member(receiver, name);

@@ -8,7 +8,7 @@ import type { Language } from "../model/language.ts";
 import type { GuardedDisk } from "../libraries/disk.ts";
 import { Environments } from "../libraries/environments.ts";
 import { ProjectState } from "../libraries/project-state.ts";
-import type { LibraryResolver } from "../libraries/resolver.ts";
+import type { DeepResolver } from "../semantics/resolver.ts";
 import { checkFiles } from "./files.ts";
 import { type CheckReport, emptyReport } from "./findings.ts";
 
@@ -70,7 +70,7 @@ export async function checkSnippet(
 
 /** Snippets leave their imports out: an unbound name may be a module or, without a file, any of the project's. */
 function assumedMeaning(
-  resolver: LibraryResolver,
+  resolver: DeepResolver,
   state: ProjectState,
   file: FileOutline,
   name: string,

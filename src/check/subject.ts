@@ -1,7 +1,7 @@
 import type { FileOutline } from "../index/outline.ts";
 import type { SourceText } from "../index/source-text.ts";
 import type { ProjectState } from "../libraries/project-state.ts";
-import type { LibraryResolver } from "../libraries/resolver.ts";
+import type { DeepResolver } from "../semantics/resolver.ts";
 import type { FindingCode } from "./findings.ts";
 
 /** The file that is being checked, with all that it can see. */
@@ -9,7 +9,7 @@ export interface Subject {
   readonly file: FileOutline;
   readonly source: SourceText;
   readonly state: ProjectState;
-  readonly resolver: LibraryResolver;
+  readonly resolver: DeepResolver;
   readonly isTyped: boolean;
 }
 

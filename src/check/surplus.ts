@@ -1,5 +1,5 @@
 import { type IndexedSymbol, type LocatedReference, parentOf } from "../index/outline.ts";
-import { accepts } from "../semantics/namesakes.ts";
+import { accepts } from "../semantics/signatures.ts";
 import type { CallArguments } from "../model/facts.ts";
 import { ownersOf } from "../libraries/api.ts";
 import { isLibraryFile } from "../model/outline.ts";

@@ -41,6 +41,7 @@ export class ProjectIndex {
   /** Paths to read again whatever their stamps say. */
   readonly #doubted = new Set<string>();
   readonly #watcher: Watcher | undefined;
+  readonly #onRelease: (() => void)[] = [];
   #open: OpenIndex | undefined;
   /** The generation that this process last saw agree with the disk. */
   #reconciled: string | undefined;
@@ -99,6 +100,7 @@ export class ProjectIndex {
 
   release(): void {
     this.#open?.store.database.endTransaction();
+    for (const work of this.#onRelease.splice(0)) work();
   }
 
   close(): void {
@@ -232,6 +234,15 @@ export class ProjectIndex {
   }
 
   #view({ store, documents, files }: OpenIndex, config: Config): IndexView {
-    return new IndexView({ root: this.#root, config, store, documents, files, identity: this.#identity });
+    const onRelease = (work: () => void): void => void this.#onRelease.push(work);
+    return new IndexView({
+      root: this.#root,
+      config,
+      store,
+      documents,
+      files,
+      identity: this.#identity,
+      onRelease,
+    });
   }
 }

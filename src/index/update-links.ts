@@ -57,9 +57,11 @@ function resolveFile(resolver: Resolver, documents: DocumentCache, file: StoredF
       importedScopes: [...new Set(modules.flatMap((module) => (module.is === "module" ? module.scope : [])))],
     };
   });
-  for (const { term } of references) resolver.forget(term);
+  resolver.forget(outline);
   const targetKeys = result.links.map(({ name, target }) =>
     target ? targetKey(target.path, target.key) : looseKey(name),
   );
+  // These have no edge until they resolve, which they may with the libraries open.
+  for (const { name, tentative } of references) if (tentative && name !== "") targetKeys.push(looseKey(name));
   return { links: packLinks(result), lookupKeys: keys, targetKeys: new Set(targetKeys) };
 }

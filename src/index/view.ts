@@ -10,7 +10,7 @@ import { looseKey, nameKey, stemKey, targetKey } from "../semantics/keys.ts";
 import type { FileOutline, IndexedSymbol, LocatedReference } from "./outline.ts";
 import type { ResolverHost } from "../semantics/host.ts";
 import { indexHost } from "./index-host.ts";
-import type { Link } from "../semantics/links.ts";
+import { type Link, linksOf } from "../semantics/links.ts";
 import { Resolver } from "../semantics/resolver.ts";
 import { type SourceText, readSource } from "./source-text.ts";
 
@@ -21,6 +21,8 @@ interface ViewParts {
   readonly documents: DocumentCache;
   readonly files: FileTable;
   readonly identity: () => string;
+  /** Takes work to do once the view is no longer used. */
+  readonly onRelease: (work: () => void) => void;
 }
 
 /** The project at one moment, for the length of one call. Nothing that it returns holds restricted text. */
@@ -35,6 +37,8 @@ export class IndexView {
   readonly #parts: ViewParts;
   readonly #sources = new Map<string, SourceText>();
   readonly #outlines = new Map<string, FileOutline | undefined>();
+  readonly #settled = new Map<string, readonly Link[]>();
+  #surroundingsOf: ResolverHost["surroundingsOf"];
   #identity: string | undefined;
   #resolver: Resolver | undefined;
 
@@ -124,7 +128,7 @@ export class IndexView {
 
   /** The edges that leave a file, in the order of its text. */
   linksFrom(path: string): readonly Link[] {
-    return this.#parts.documents.resolved(this.requireFile(path)).links;
+    return this.#linksIn(this.requireFile(path));
   }
 
   /** The project's files that a file imports. */
@@ -134,13 +138,20 @@ export class IndexView {
   }
 
   /** The edges, certain or possible, that name this very symbol as their target. */
-  linksTo({ key, file: { path } }: IndexedSymbol): Link[] {
-    return this.#linksWith(targetKey(path, key), ({ target }) => target?.key === key && target.path === path);
+  linksTo({ key, name, file: { path } }: IndexedSymbol): Link[] {
+    const keys = [targetKey(path, key), ...(this.#surroundingsOf ? [looseKey(name)] : [])];
+    return this.#linksWith(keys, name, ({ target }) => target?.key === key && target.path === path);
   }
 
   /** The uses of a name whose target is not known, in every language. */
   looseLinks(name: string): Link[] {
-    return this.#linksWith(looseKey(name), (link) => !link.target && link.name === name);
+    return this.#linksWith([looseKey(name)], name, (link) => !link.target && link.name === name);
+  }
+
+  /** From now on, a use that the project alone leaves possible is followed into the libraries. */
+  useLibraries(surroundingsOf: ResolverHost["surroundingsOf"], close: () => void): void {
+    this.#surroundingsOf = surroundingsOf;
+    this.#parts.onRelease(close);
   }
 
   targetOf({ target }: Link): IndexedSymbol | undefined {
@@ -161,6 +172,7 @@ export class IndexView {
     const host = indexHost(this.root, this.files, this.#parts.documents);
     return {
       ...host,
+      surroundingsOf: (file) => this.#surroundingsOf?.(file),
       outlinesIn: (scope) => this.files.inScope(scope).flatMap(({ path }) => this.outline(path) ?? []),
     };
   }
@@ -169,8 +181,30 @@ export class IndexView {
     return (this.#resolver ??= new Resolver(this.host));
   }
 
-  #linksWith(key: number, test: (link: Link) => boolean): Link[] {
-    const files = this.files.withIds(this.#parts.store.filesWithKey("targets", key));
-    return files.flatMap((file) => this.#parts.documents.resolved(file).links.filter(test));
+  #linksWith(keys: readonly number[], name: string, test: (link: Link) => boolean): Link[] {
+    const ids = new Set(keys.flatMap((key) => [...this.#parts.store.filesWithKey("targets", key)]));
+    return this.files.withIds(ids).flatMap((file) => this.#linksIn(file, name).filter(test));
+  }
+
+  /** The stored edges, after a closer look at those that are not certain: all of them, or those of one name. */
+  #linksIn(file: StoredFile, name?: string): readonly Link[] {
+    const { links } = this.#parts.documents.resolved(file);
+    const outline = this.#surroundingsOf && this.outline(file.path);
+    if (!outline || !this.resolver.deeperFor(outline)) return links;
+    return getOrCreate(this.#settled, `${name ?? ""} ${file.path}`, () => {
+      const isAsked = (use: { name: string }): boolean => name === undefined || use.name === name;
+      const doubted = new Set(
+        links.filter((link) => !link.isCertain && isAsked(link)).map(({ start }) => start),
+      );
+      const references = this.references(file.path).filter(isAsked);
+      for (const { start, tentative } of references) if (tentative) doubted.add(start);
+      const fresh = linksOf(
+        this.resolver,
+        outline,
+        references.filter(({ start }) => doubted.has(start)),
+      );
+      const kept = links.filter((link) => !doubted.has(link.start) || !isAsked(link));
+      return [...kept, ...fresh].sort((a, b) => a.start - b.start);
+    });
   }
 }

@@ -8,12 +8,12 @@ import { type Value, alternativesOf, symbolsValue } from "../semantics/values.ts
 import type { Language } from "../model/language.ts";
 import { LANGUAGES } from "../languages/registry.ts";
 import type { Environments } from "./environments.ts";
-import type { LibraryResolver } from "./resolver.ts";
+import type { DeepResolver } from "../semantics/resolver.ts";
 import { memberNames } from "./surface.ts";
 
 export interface ApiLookup {
   readonly verdict: "exists" | "missing" | "unknown";
-  readonly resolver: LibraryResolver;
+  readonly resolver: DeepResolver;
   /** Whether the language knows the name's first part, so that the question was likely meant for it. */
   readonly isRecognised: boolean;
   readonly value?: Value;
@@ -72,7 +72,7 @@ export function uncheckedLanguages({ state }: Environments): Language[] {
   return LANGUAGES.filter((each) => each.loadCheckRules === undefined && present.has(each.id));
 }
 
-function lookUpIn(resolver: LibraryResolver, name: string): ApiLookup {
+function lookUpIn(resolver: DeepResolver, name: string): ApiLookup {
   const { libraries, root } = resolver.around;
   const from = `${libraries.folder ?? root}/file`;
   const [first = "", ...rest] = name.split(".");
@@ -113,11 +113,11 @@ function lookUpIn(resolver: LibraryResolver, name: string): ApiLookup {
   return { verdict: "missing", resolver, isRecognised: false, reason, suggestions };
 }
 
-export function globalNames(resolver: LibraryResolver): string[] {
-  const { libraries, outlines } = resolver.around;
+export function globalNames(resolver: DeepResolver): string[] {
+  const { libraries, outline } = resolver.around;
   const { globals } = libraries;
   if (globals.areMerged) return [...globals.names()];
-  const symbols = globals.filesDeclaring("").flatMap((path) => outlines.get(path)?.childrenOf() ?? []);
+  const symbols = globals.filesDeclaring("").flatMap((path) => outline(path)?.childrenOf() ?? []);
   return [
     ...globals.names(),
     ...symbols.filter((each) => globals.isGlobal(each, each.file)).map(({ name }) => name),
@@ -125,7 +125,7 @@ export function globalNames(resolver: LibraryResolver): string[] {
 }
 
 export function followMembers(
-  resolver: LibraryResolver,
+  resolver: DeepResolver,
   start: Value,
   startName: string,
   members: readonly string[],
@@ -169,17 +169,17 @@ export function suggestMember(name: string, names: Iterable<string>): string[] {
 }
 
 /** The declarations of what a missing member was looked for in, its ancestors included. */
-export function ownersOf(resolver: LibraryResolver, owner: Value | undefined): IndexedSymbol[] {
+export function ownersOf(resolver: DeepResolver, owner: Value | undefined): IndexedSymbol[] {
   if (owner?.is === "symbols") return [...owner.symbols, ...ownersOf(resolver, resolver.instance(owner))];
-  const instance = owner?.is === "instance" ? owner : owner && resolver.declaredTypeOf(owner);
+  const instance = owner?.is === "instance" ? owner : owner && resolver.members.declaredTypeOf(owner);
   if (!instance) return [];
   const ancestors = resolver.members.lineage(instance).flatMap(({ value }) => alternativesOf(value));
   return ancestors.flatMap((each) => (each.is === "instance" ? each.types : []));
 }
 
 /** Why a library may have a member that its declarations lack. */
-export function doubtInLibrary(resolver: LibraryResolver, missing: Value, name: string): string | undefined {
-  const { libraries, outlines } = resolver.around;
+export function doubtInLibrary(resolver: DeepResolver, missing: Value, name: string): string | undefined {
+  const { libraries, outline } = resolver.around;
   for (const each of alternativesOf(missing)) {
     const from = each.is === "missing" ? each.from : undefined;
     const owners = ownersOf(resolver, from);
@@ -188,7 +188,7 @@ export function doubtInLibrary(resolver: LibraryResolver, missing: Value, name: 
     const paths = [...new Set(files.map(({ path }) => path))];
     for (const path of paths) {
       const sourcePath = libraries.sourceOfStub?.(path, name);
-      const source = sourcePath === undefined ? undefined : outlines.get(sourcePath);
+      const source = sourcePath === undefined ? undefined : outline(sourcePath);
       const isDefined =
         from?.is === "module"
           ? source?.exports.some((exported) => exported.name === name)

@@ -50,6 +50,7 @@ export class LibraryDocuments {
       this.#cache?.write(this.#created.splice(0));
     } finally {
       this.#cache?.close();
+      this.#cache = undefined;
     }
   }
 

@@ -1,13 +1,13 @@
-import { getOrCreate } from "../base/collections.ts";
-import type { FileOutline } from "../index/outline.ts";
+import { getOrCreate, uniqueBy } from "../base/collections.ts";
 import type { IndexView } from "../index/view.ts";
+import { LANGUAGES } from "../languages/registry.ts";
 import type { Language } from "../model/language.ts";
-import { type FileDetails, detailsOf } from "./details/files.ts";
-import { DetailedResolver } from "./details/resolver.ts";
+import type { Surroundings } from "../semantics/host.ts";
+import { type DeepResolver, Resolver } from "../semantics/resolver.ts";
+import { plainRules } from "../syntax/plain-rules.ts";
 import { GuardedDisk } from "./disk.ts";
-import { LibraryOutlines } from "./outlines.ts";
+import { LibraryOutlines, withStubs } from "./outlines.ts";
 import { ProjectState } from "./project-state.ts";
-import { LibraryResolver } from "./resolver.ts";
 
 /** Lends the disk for one call, and then saves what was read from it. */
 export async function withLibraryDisk<T>(
@@ -30,64 +30,81 @@ export function withEnvironments<T>(
   return withLibraryDisk(view, async (disk) => work(new Environments(await ProjectState.of(view, disk))));
 }
 
+/** Lets the view's queries read libraries. */
+export async function withLibraries(view: IndexView): Promise<IndexView> {
+  const disk = new GuardedDisk(view.root, view.config);
+  const environments = new Environments(await ProjectState.of(view, disk));
+  const present = new Set(view.files.all.map(({ language }) => language));
+  const languages = uniqueBy(
+    LANGUAGES.filter(({ id }) => present.has(id)),
+    ({ family }) => family,
+  );
+  const providers = new Map<string, Provider | undefined>();
+  for (const language of languages) providers.set(language.family, await environments.providerFor(language));
+  view.useLibraries(
+    ({ language, path }) => providers.get(language.family)?.(path),
+    () => disk.close(),
+  );
+  return view;
+}
+
+/** The libraries that the file at a path sees. The path need not exist. */
+type Provider = (path: string) => Surroundings;
+
 /** One resolver for each language and each part of the project that has libraries of its own. */
 export class Environments {
   readonly state: ProjectState;
-  readonly #withDetails: boolean;
-  readonly #resolvers = new Map<string, LibraryResolver>();
-  readonly #details = new Map<FileOutline, FileDetails | false>();
+  readonly #providers = new Map<string, Promise<Provider>>();
+  readonly #resolvers = new Map<Surroundings, DeepResolver>();
 
-  /** Without details, none of the project's files is parsed again, and less is known of its types. */
-  constructor(state: ProjectState, { withDetails } = { withDetails: true }) {
+  constructor(state: ProjectState) {
     this.state = state;
-    this.#withDetails = withDetails;
   }
 
-  /** Undefined for a language that has no rules for checking. The path need not exist. */
-  async resolverFor(language: Language, path: string): Promise<LibraryResolver | undefined> {
-    const { state } = this;
-    const rules = await language.loadCheckRules?.();
-    if (!rules) return undefined;
-    const extractor = await language.loadExtractor();
-    const extractInDetail = await rules.loadDetailedExtractor?.();
-    const folder = rules.environmentOf(path, state);
-    return getOrCreate(this.#resolvers, `${language.family} ${folder}`, () => {
-      const libraries = rules.openLibraries(folder, state);
-      return new (extractInDetail ? DetailedResolver : LibraryResolver)({
-        language,
-        rules,
-        libraries,
-        outlines: new LibraryOutlines(
-          state.disk,
+  /** Undefined for a language that has no rules for checking. */
+  async resolverFor(language: Language, path: string): Promise<DeepResolver | undefined> {
+    const around = language.loadCheckRules && (await this.providerFor(language))?.(path);
+    return around && getOrCreate(this.#resolvers, around, () => new Resolver(this.state.host, around));
+  }
+
+  /** Undefined for a language that has neither libraries to read nor stubs. */
+  async providerFor(language: Language): Promise<Provider | undefined> {
+    if (!language.loadCheckRules && !language.loadStubs) return undefined;
+    return getOrCreate(this.#providers, language.family, async () => {
+      const { state } = this;
+      const rules = (await language.loadCheckRules?.()) ?? plainRules();
+      const [extractor, stubs] = [await language.loadExtractor(), await language.loadStubs?.()];
+      const [byPath, byFolder] = [new Map<string, Surroundings>(), new Map<string, Surroundings>()];
+      const open = (folder: string): Surroundings => {
+        const libraries = rules.openLibraries(folder, state);
+        const outlines = new LibraryOutlines(state.disk, libraries, extractor);
+        const around: Surroundings = {
+          language,
+          rules,
           libraries,
-          extractInDetail ?? extractor.extract.bind(extractor),
-        ),
-        host: state.host,
-        root: state.disk.root,
-        detailsOf: (file) =>
-          getOrCreate(
-            this.#details,
-            file,
-            () =>
-              (extractInDetail &&
-                this.#withDetails &&
-                rules.isStaticallyTyped(file.path) &&
-                detailsOf(state, file, extractInDetail)) ??
-              false,
-          ) || undefined,
-        symbolsNamed: (name) => state.symbolsNamed(name),
-      });
+          stubs: [],
+          root: state.disk.root,
+          outline: (path) => outlines.get(path),
+          symbolsNamed: (name) => state.symbolsNamed(name),
+        };
+        return stubs ? withStubs(around, stubs, extractor) : around;
+      };
+      return (path: string) =>
+        getOrCreate(byPath, path, () => {
+          const folder = rules.environmentOf(path, state);
+          return getOrCreate(byFolder, folder, () => open(folder));
+        });
     });
   }
 
   /** Every environment that the project's files of a family have; the root's, if there are none. */
-  async resolversOf(language: Language): Promise<LibraryResolver[]> {
+  async resolversOf(language: Language): Promise<DeepResolver[]> {
     const { state } = this;
     const rules = await language.loadCheckRules?.();
     const own = state.files.all.filter(({ scope }) => scope?.startsWith(`${language.family}:`));
     const samples = new Map(own.map(({ path }) => [rules?.environmentOf(path, state), path]));
     const paths = [...samples].sort(([a = ""], [b = ""]) => a.length - b.length).map(([, path]) => path);
-    const resolvers: LibraryResolver[] = [];
+    const resolvers: DeepResolver[] = [];
     for (const path of paths.length > 0 ? paths : ["file"])
       resolvers.push(...[(await this.resolverFor(language, path)) ?? []].flat());
     return resolvers;

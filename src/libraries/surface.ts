@@ -1,16 +1,17 @@
 // The names that a value offers, for suggestions and for counting a library's APIs.
 import { WHOLE_SCOPE } from "../semantics/keys.ts";
 import type { IndexedSymbol } from "../index/outline.ts";
-import { holdsValue } from "../semantics/members.ts";
-import type { Value } from "../semantics/values.ts";
+import { holdsValue } from "../semantics/values.ts";
+import type { Module, Value } from "../semantics/values.ts";
 import { isTypeKind } from "../model/facts.ts";
-import { type Module, ownScopeOf } from "./modules.ts";
-import type { LibraryResolver } from "./resolver.ts";
+import { ownScopeOf } from "../semantics/modules.ts";
+import { termIn } from "../semantics/generics.ts";
+import type { DeepResolver } from "../semantics/resolver.ts";
 
 const MAX_STEPS = 400;
 
 /** It may hold a few names that a lookup would not find, and lacks those that only running code makes. */
-export function memberNames(resolver: LibraryResolver, start: Value): Set<string> {
+export function memberNames(resolver: DeepResolver, start: Value): Set<string> {
   const names = new Set<string>();
   const seenScopes = new Set<string>();
   const pending = [start];
@@ -37,8 +38,12 @@ export function memberNames(resolver: LibraryResolver, start: Value): Set<string
   for (const [step, value] of pending.entries()) {
     if (step > MAX_STEPS) break;
     if (value.is === "module") addModule(value);
-    else if (value.is === "object") for (const name of value.members.keys()) names.add(name);
-    else if (value.is === "union" || value.is === "intersection") pending.push(...value.items);
+    else if (value.is === "object") for (const name of value.term.names) names.add(name);
+    else if (value.is === "property") pending.push(value.held());
+    else if (value.is === "mapped") {
+      const keys = termIn(resolver, value, value.term.of);
+      if (keys.is === "builtin" && keys.keyOf) pending.push(keys.keyOf);
+    } else if (value.is === "union" || value.is === "intersection") pending.push(...value.items);
     else if (value.is === "symbols") {
       addDeclared(value.symbols);
       const types = value.symbols.filter(({ kind }) => isTypeKind(kind));
@@ -53,7 +58,7 @@ export function memberNames(resolver: LibraryResolver, start: Value): Set<string
         if (ancestor.is === "instance") addDeclared(ancestor.types);
         else pending.push(ancestor);
       }
-    } else pending.push(...[resolver.declaredTypeOf(value) ?? []].flat());
+    } else pending.push(...[resolver.members.declaredTypeOf(value) ?? []].flat());
   }
   return names;
 }

@@ -1,4 +1,4 @@
-import type { FileFacts, Outline, Parameter, ReferenceFact, SymbolFact } from "./facts.ts";
+import type { Outline, Parameter, ReferenceFact, SymbolFact } from "./facts.ts";
 
 /** What `check` knows of a language: where its libraries are, and when a miss proves nothing. */
 export interface CheckRules {
@@ -8,7 +8,6 @@ export interface CheckRules {
   openLibraries(folder: string, project: CheckedProject): Libraries;
   /** Whether a compiler holds the file to its declared types, so that a subtype's member is a fault. */
   isStaticallyTyped(path: string): boolean;
-  readonly loadDetailedExtractor?: () => Promise<DetailedExtractor>;
   /** Whether the comments of a line tell checkers to pass over this kind of fault. */
   readonly isSuppressed?: (doubted: Doubted, line: string) => boolean;
   /** Why a name that was not found may exist all the same. */
@@ -33,12 +32,8 @@ export interface CheckRules {
     lineage: readonly ClassFacts[],
     isComplete: boolean,
   ) => Parameter[][] | undefined;
-  /** The method by which a class's field takes over being read, as Python's descriptors do. */
-  readonly readHook?: string;
   /** The methods by which a class answers for members that it lacks. */
   readonly memberHooks?: readonly string[];
-  /** Whether a call without arguments may fit a signature that seems to need some. */
-  readonly mayTakeNothing?: (signature: string) => boolean;
   /** Where untyped code may pass more arguments than a function takes, and often does to overridable methods. */
   readonly surplusArguments?: {
     /** Whether a method's comments tell of parameters that it does not list. */
@@ -57,9 +52,6 @@ export interface CheckRules {
   /** Why a text that does not parse may be right, as in a dialect that the parser does not know. */
   excuseSyntax?(text: string): string | undefined;
 }
-
-/** The facts of a statically typed file, with the same symbols and imports, and with details in their terms. */
-export type DetailedExtractor = (text: string, path: string) => FileFacts;
 
 export type Doubted = Miss["sought"] | "call";
 

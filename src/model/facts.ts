@@ -73,6 +73,8 @@ export const SymbolFlag = {
   dynamic: 1 << 10,
   /** A decorator may have replaced it, so its parameters prove nothing. */
   wrapped: 1 << 11,
+  /** A type that is only another name for its `holds`. */
+  alias: 1 << 12,
 } as const;
 
 export interface Parameter {
@@ -186,8 +188,8 @@ export interface ReferenceFact {
 }
 
 /** A call of a constant, or a loop over one, is recorded as a nameless, tentative reference whose term is that constant. */
-export function isUseOfConstant({ tentative, term }: ReferenceFact): boolean {
-  return tentative === true && isConstant(term);
+export function isUseOfConstant({ tentative, term, arguments: passed }: ReferenceFact): boolean {
+  return tentative === true && !passed && isConstant(term);
 }
 
 export function isConstant(term: Term): boolean {

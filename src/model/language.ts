@@ -102,6 +102,8 @@ export interface Protocols {
   readonly iterate?: string;
   readonly index?: string;
   readonly call?: string;
+  /** The method by which the value of a class's field takes over being read. */
+  readonly read?: string;
 }
 
 export type ModuleResolution =

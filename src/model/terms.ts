@@ -56,8 +56,26 @@ export type TermOver<Leaf> =
       readonly of: TermOver<Leaf>;
       readonly fallback?: TermOver<Leaf> | undefined;
     }
-  /** An object with these members and no others, none of them a symbol. */
-  | { readonly op: "object"; readonly names: readonly string[]; readonly items: readonly TermOver<Leaf>[] }
+  /** An object with these members. Any other is missing, or where that is given, an `others`. */
+  | {
+      readonly op: "object";
+      readonly names: readonly string[];
+      readonly items: readonly TermOver<Leaf>[];
+      readonly others?: TermOver<Leaf> | undefined;
+    }
+  /** An object that has a `to` for each of the keys `of`. In `to`, the variable `name` is the key. */
+  | { readonly op: "mapped"; readonly of: TermOver<Leaf>; readonly name: string; readonly to: TermOver<Leaf> }
+  /**
+   * The second of `args` if `of` fits the first, else the third. The first binds `variables`. `outer` holds the
+   * type parameters that are in reach.
+   */
+  | {
+      readonly op: "conditional";
+      readonly of: TermOver<Leaf>;
+      readonly args: readonly TermOver<Leaf>[];
+      readonly variables: readonly string[];
+      readonly outer: readonly TermOver<Leaf>[];
+    }
   /**
    * `of`, after a test that passed, or with `isExcluded` failed: that it is a `to`, that its member `name`
    * is, or with `isGuard` that the function `to` accepts it.
@@ -83,9 +101,11 @@ export type TermOver<Leaf> =
       readonly name?: string;
     }
   /** What indexing the collection `of` gives. */
-  | { readonly op: "element"; readonly of: TermOver<Leaf> }
+  | { readonly op: "element"; readonly of: TermOver<Leaf>; readonly key?: TermOver<Leaf> | undefined }
   /** A key of the map `of`. */
   | { readonly op: "key"; readonly of: TermOver<Leaf> }
+  /** The name of any member of `of`, as a value of the built-in type `name`. */
+  | { readonly op: "keys"; readonly of: TermOver<Leaf>; readonly name: string }
   /** What a loop over `of` yields: a map's keys where it has a `key`, otherwise elements. */
   | { readonly op: "iterated"; readonly of: TermOver<Leaf> }
   | { readonly op: "promise"; readonly of: TermOver<Leaf> }
@@ -95,7 +115,9 @@ export type TermOver<Leaf> =
   | { readonly op: "item"; readonly of: TermOver<Leaf>; readonly index: number }
   /** Any one of the items: several assignments to one variable, or a union type. */
   | { readonly op: "union"; readonly items: readonly TermOver<Leaf>[] }
-  /** The first item that exists; also an intersection type, whose member comes from the first that has it. */
+  /** All of the items at once: an intersection type. A member is that of the first item that has it. */
+  | { readonly op: "all"; readonly items: readonly TermOver<Leaf>[] }
+  /** The first item that exists. Before `unknown`, a value that has the item's members and may have more. */
   | { readonly op: "first"; readonly items: readonly TermOver<Leaf>[] };
 
 /** A function that returns `of`: a callback's type, a lambda, or one of a symbol's `signatures`. */
@@ -124,13 +146,25 @@ export const SELF = "self";
 export const MAX_LITERAL = 200;
 
 /** The fields in which a term holds other terms. */
-const OPERAND_FIELDS = ["of", "key", "extensions", "fallback", "guards", "to", "args", "items"] as const;
+const OPERAND_FIELDS = [
+  "of",
+  "key",
+  "extensions",
+  "fallback",
+  "guards",
+  "to",
+  "others",
+  "args",
+  "outer",
+  "items",
+] as const;
 
 type Operands = { [Field in (typeof OPERAND_FIELDS)[number]]?: Term | readonly Term[] | undefined };
 
 export function operandsOf(term: Term): readonly Term[] {
-  if ("items" in term) return term.items;
-  return "of" in term ? OPERAND_FIELDS.flatMap((field) => (term as Operands)[field] ?? []) : [];
+  return "of" in term || "items" in term
+    ? OPERAND_FIELDS.flatMap((field) => (term as Operands)[field] ?? [])
+    : [];
 }
 
 /** A copy with each operand replaced. */
@@ -143,51 +177,7 @@ export function withOperands(term: Term, replace: (operand: Term) => Term): Term
   return copy as Term;
 }
 
-/**
- * What only `check` needs to know of a value: generics, signatures and types without a name. The index
- * holds none of it. Each comment ends with the operands that the detail takes.
- */
-export type Detail =
-  /** A type parameter. Its constraint. */
-  | { readonly is: "variable"; readonly key: string }
-  /** A generic type, or a value of one. That, then its type arguments. */
-  | { readonly is: "applied" }
-  /** A function. What it returns, then the type of each parameter. */
-  | {
-      readonly is: "signature";
-      readonly variables: readonly string[];
-      readonly parameters: readonly Parameter[];
-    }
-  /** An object with these members and no others. The value of each. */
-  | { readonly is: "object"; readonly names: readonly string[] }
-  /** What a call gives, or what it expects as its next argument. The callee, type arguments, and arguments. */
-  | { readonly is: "result" | "expected"; readonly typeArguments: number; readonly passed: CallArguments }
-  /** What a function of some type is given at one position. That type. */
-  | { readonly is: "parameter"; readonly index: number }
-  /** Something that is called, and is no name to look up. Its value. */
-  | { readonly is: "callee" };
-
 /** The name of a type parameter of `owner`. A function's owner is its qualified name with `()` after it. */
 export function typeVariableKey(owner: string, position: number): string {
   return `${owner} ${position}`;
-}
-
-/** A detail is spelt as a list that a label heads, so that it is linked, walked and stored like any term. */
-export function detailed<Leaf>(detail: Detail, operands: readonly TermOver<Leaf>[]): TermOver<Leaf> {
-  return { op: "first", items: [{ op: "builtin", name: JSON.stringify(detail) }, ...operands] };
-}
-
-export function isDetailed(term: Term): boolean {
-  return labelOf(term) !== undefined;
-}
-
-export function detailOf(term: Term): { detail: Detail; operands: readonly Term[] } | undefined {
-  const label = labelOf(term);
-  if (label === undefined || term.op !== "first") return undefined;
-  return { detail: JSON.parse(label) as Detail, operands: term.items.slice(1) };
-}
-
-function labelOf(term: Term): string | undefined {
-  const head = term.op === "first" ? term.items[0] : undefined;
-  return head?.op === "builtin" && head.name.startsWith("{") ? head.name : undefined;
 }

@@ -1,6 +1,6 @@
 import { suggest } from "../base/suggestions.ts";
 import { type FileOutline, type IndexedSymbol, addressOf, isLocal } from "../index/outline.ts";
-import { preferring } from "../semantics/members.ts";
+import { preferring } from "../semantics/values.ts";
 import { areTwins } from "../semantics/values.ts";
 import type { IndexView } from "../index/view.ts";
 import { hasFlag } from "../model/facts.ts";

@@ -35,6 +35,11 @@ export function lookupKey(scope: string, name: string): number {
   return keyOf(quickHash(name, pathHashes.get(scope, hashPath)));
 }
 
+/** For the list of all that a type's declaration holds. */
+export function childrenKey({ file, name }: { file: { scope: string }; name: string }): number {
+  return lookupKey(file.scope, `${name}.*`);
+}
+
 export type PathQuestion = "hasFile" | "hasDirectory" | "filesIn" | "filesNamed" | "manifest";
 
 export function pathKey(question: PathQuestion, subject: string): number {

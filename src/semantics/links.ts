@@ -1,9 +1,14 @@
 import { type ReferenceKind, hasFlag, isTypeKind } from "../model/facts.ts";
-import type { FileOutline, IndexedSymbol, LocatedReference } from "../model/outline.ts";
-import { preferring } from "./members.ts";
+import {
+  type FileOutline,
+  type IndexedSymbol,
+  type LocatedReference,
+  isLibraryFile,
+  parentOf,
+} from "../model/outline.ts";
 import { chooseNamesakes } from "./namesakes.ts";
-import type { Resolver } from "./resolver.ts";
-import { type Value, alternativesOf, mapAlternatives } from "./values.ts";
+import type { DeepResolver, Resolver } from "./resolver.ts";
+import { UNKNOWN_VALUE, type Value, alternativesOf, mapAlternatives, preferring } from "./values.ts";
 
 /** An edge of the graph: one place in a file, and what it refers to. */
 export interface Link {
@@ -29,6 +34,7 @@ export function linksOf(
   const links: Link[] = [];
   for (const reference of references) {
     const { kind, name, start, line, within } = reference;
+    if (name === "") continue;
     const isCall = kind === "call" || reference.arguments !== undefined;
     const add = (isCertain: boolean, target?: Link["target"]): void => {
       links.push({ path: file.path, kind, name, start, line, within, isCall, isCertain, target });
@@ -39,22 +45,55 @@ export function linksOf(
       for (const symbol of meantBy(reference, value.symbols))
         add(alternatives.length === 1, { path: symbol.file.path, key: symbol.key });
     }
-    if (!reference.tentative && alternatives.some(mayBeAnySymbol)) add(false);
+    // What is called through an object without a name may be any method that has the shape.
+    const isLoose = (value: Value): boolean => mayBeAnySymbol(value) || (isCall && value.is === "property");
+    if (!reference.tentative && alternatives.some(isLoose)) add(false);
   }
   return links;
 }
 
-/** What a reference's name stands for. A module that is a single value stands for that value. */
+/**
+ * What a reference's name stands for. Where the project alone leaves that in doubt, the libraries are read too,
+ * if they are open. What is theirs stays `external`.
+ */
 export function referent(resolver: Resolver, file: FileOutline, reference: LocatedReference): Value {
+  const shallow = meaningIn(resolver, file, reference);
+  const deeper = shallow.is === "union" || mayBeAnySymbol(shallow) ? resolver.deeperFor(file) : undefined;
+  if (!deeper) return shallow;
+  const items = alternativesOf(meaningIn(deeper, file, reference)).map((value): Value => {
+    if (value.is === "module")
+      return deeper.modules.isLibrary(value) ? { is: "external", name: reference.name } : value;
+    if (value.is !== "symbols") return value;
+    const own = value.symbols.filter((symbol) => !isLibraryFile(symbol.file));
+    if (own.length > 0) return { ...value, symbols: own };
+    return mayBeOverridden(deeper, value.symbols) ? UNKNOWN_VALUE : { is: "external", name: reference.name };
+  });
+  return items.length > 1 ? { is: "union", items } : (items[0] ?? shallow);
+}
+
+/** A module that is a single value stands for that value. */
+function meaningIn(resolver: Resolver, file: FileOutline, reference: LocatedReference): Value {
   const found = mapAlternatives(resolver.evaluate(reference.term, file), (value) =>
     value.is === "module" ? (resolver.modules.wholeValue(value) ?? value) : value,
   );
   if (!file.language.modules.namesakes) return found;
   // Not `unionOf`, which would take namesakes for one thing again.
   const items = alternativesOf(found).flatMap((value) =>
-    value.is === "symbols" ? chooseNamesakes(resolver.members, reference, value.symbols) : value,
+    value.is === "symbols" ? chooseNamesakes(resolver, file, reference, value.symbols) : value,
   );
   return items.length > 1 ? { is: "union", items } : (items[0] ?? found);
+}
+
+/** Whether a call of a library's method may run one of the project's. */
+function mayBeOverridden(resolver: DeepResolver, [method]: readonly IndexedSymbol[]): boolean {
+  const base = method?.kind === "method" ? parentOf(method) : undefined;
+  if (!method || !base) return false;
+  if (base.file.language.modules.implementsImplicitly) return base.kind === "interface";
+  return resolver.around.symbolsNamed(method.name).some((other) => {
+    const types = other.file.symbols.slice(other.parent, other.parent + 1);
+    const lineage = types[0]?.bases ? resolver.members.lineage({ is: "instance", types }) : [];
+    return lineage.some(({ value }) => value.is === "instance" && value.types.includes(base));
+  });
 }
 
 /** A member that its receiver's type lacks may belong to a subtype; one that a module lacks is just gone. */

@@ -5,10 +5,12 @@ interface Entry {
   value: unknown;
   /** Its place on the stack while it is being computed, else -1. */
   depth: number;
+  /** The length of the longest chain of results below it. */
+  height: number;
   /** The outermost entry of the cycle that it is part of. */
   cycleHead: Entry | undefined;
-  readonly keys: number[];
-  readonly uses: Entry[];
+  /** Keys of lookups, and other results. */
+  readonly needs: (number | Entry)[];
   visitedIn: number;
 }
 
@@ -18,71 +20,100 @@ export function tableFor<Owner, Key>(tables: Map<Owner, MemoTable<Key>>, owner: 
   return getOrCreate(tables, owner, () => new Map());
 }
 
-// Real chains of aliases are far shorter. This keeps a generated one from overflowing the stack.
-const MAX_DEPTH = 120;
+// Real chains are far shorter. This keeps a generated one, or a type that grows for ever, from overflowing the stack.
+const MAX_HEIGHT = 250;
+// Types can compute anything, and a name that takes this many steps is better left possible.
+const MAX_STEPS = 50_000;
+const TOO_DEEP = new Error("a chain of results is too long");
 
 /**
  * Remembers results, and records which lookups each needed, so that a file that reuses a result also
- * comes to depend on its lookups. Every result on a cycle is the fallback, wherever the cycle was
- * entered: otherwise an updated index, which resolves files in another order, would differ from a new one.
+ * comes to depend on its lookups. An updated index resolves files in another order than a new one, so no
+ * result may depend on the order: each on a cycle is the fallback, wherever the cycle was entered, and so is
+ * each that rests on too long a chain, however much of that was remembered.
  */
 export class Memo {
   readonly #stack: Entry[] = [];
+  /** The place on the stack of a result that no other asked for. */
+  #base = 0;
+  #steps = 0;
   #visit = 0;
 
   record(key: number): void {
-    this.#stack.at(-1)?.keys.push(key);
+    this.#stack.at(-1)?.needs.push(key);
   }
 
   remember<Key, T>(table: MemoTable<Key>, key: Key, fallback: T, compute: () => T): T {
-    let entry = table.get(key);
-    if (entry) {
-      const head = entry.depth >= 0 ? entry : outermost(entry);
-      if (head.depth >= 0) this.#markCycle(head);
-    } else {
-      if (this.#stack.length > MAX_DEPTH) return fallback;
-      entry = this.#push(fallback);
-      table.set(key, entry);
-      try {
-        const value = compute();
-        if (!entry.cycleHead) entry.value = value;
-      } catch (error) {
-        table.delete(key);
-        throw error;
-      } finally {
-        this.#pop();
-      }
+    const known = table.get(key);
+    if (known) return this.#reuse(known) as T;
+    const entry = this.#newEntry(fallback);
+    table.set(key, entry);
+    try {
+      return this.#compute(entry, compute) as T;
+    } catch (error) {
+      table.delete(key);
+      throw error;
     }
-    this.#stack.at(-1)?.uses.push(entry);
-    return entry.value as T;
+  }
+
+  /** A result that is computed when it is first asked for. */
+  lazy<T>(fallback: T, compute: () => T): () => T {
+    let entry: Entry | undefined;
+    return () => {
+      if (entry) return this.#reuse(entry) as T;
+      try {
+        return this.#compute((entry = this.#newEntry(fallback)), compute) as T;
+      } catch (error) {
+        entry = undefined;
+        throw error;
+      }
+    };
   }
 
   /** Runs `work`, and gives the keys of all the lookups that it relied on. */
   track<T>(work: () => T): { result: T; keys: Set<number> } {
-    const top = this.#push(undefined);
+    const top = this.#newEntry(undefined);
+    this.#base = this.#stack.push(top);
     try {
       return { result: work(), keys: this.#keysBelow(top) };
     } finally {
-      this.#pop();
+      this.#stack.pop();
+      this.#base = 0;
     }
   }
 
-  #push(value: unknown): Entry {
-    const entry: Entry = {
-      value,
-      depth: this.#stack.length,
-      cycleHead: undefined,
-      keys: [],
-      uses: [],
-      visitedIn: 0,
-    };
-    this.#stack.push(entry);
-    return entry;
+  #newEntry(value: unknown): Entry {
+    return { value, depth: this.#stack.length, height: 0, cycleHead: undefined, needs: [], visitedIn: 0 };
   }
 
-  #pop(): void {
-    const entry = this.#stack.pop();
-    if (entry) entry.depth = -1;
+  #compute(entry: Entry, compute: () => unknown): unknown {
+    this.#steps = entry.depth === this.#base ? 0 : this.#steps + 1;
+    if (entry.depth - this.#base > MAX_HEIGHT || this.#steps > MAX_STEPS) throw TOO_DEEP;
+    const asker = this.#stack.at(-1);
+    asker?.needs.push(entry);
+    this.#stack.push(entry);
+    try {
+      const value = compute();
+      if (!entry.cycleHead && entry.height <= MAX_HEIGHT) entry.value = value;
+    } catch (error) {
+      // Only the outermost result is known to rest on too long a chain. The others are forgotten.
+      if (error !== TOO_DEEP || entry.depth > this.#base) throw error;
+      entry.height = Infinity;
+    } finally {
+      this.#stack.pop();
+      entry.depth = -1;
+    }
+    if (asker && asker.height <= entry.height) asker.height = entry.height + 1;
+    return entry.value;
+  }
+
+  #reuse(entry: Entry): unknown {
+    const head = entry.depth >= 0 ? entry : outermost(entry);
+    if (head.depth >= 0) this.#markCycle(head);
+    const asker = this.#stack.at(-1);
+    asker?.needs.push(entry);
+    if (asker && asker.height <= entry.height) asker.height = entry.height + 1;
+    return entry.value;
   }
 
   #markCycle(head: Entry): void {
@@ -96,10 +127,12 @@ export class Memo {
     const keys = new Set<number>();
     const pending = [top];
     for (let entry = pending.pop(); entry; entry = pending.pop()) {
-      for (const key of entry.keys) keys.add(key);
-      for (const used of entry.uses) {
-        if (used.visitedIn !== visit) pending.push(used);
-        used.visitedIn = visit;
+      for (const need of entry.needs) {
+        if (typeof need === "number") keys.add(need);
+        else if (need.visitedIn !== visit) {
+          need.visitedIn = visit;
+          pending.push(need);
+        }
       }
     }
     return keys;

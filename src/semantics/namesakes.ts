@@ -1,11 +1,25 @@
-import { type CallArguments, type Parameter, hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
-import { type IndexedSymbol, type LocatedReference, parentOf } from "../model/outline.ts";
-import { type Members, preferring } from "./members.ts";
-import { UNKNOWN_VALUE, type Value, symbolsValue } from "./values.ts";
+// Members of one name that are different things: overloads that are symbols of their own, and extensions.
+import { hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
+import { type FileOutline, type IndexedSymbol, type LocatedReference, parentOf } from "../model/outline.ts";
+import { fitOfCall } from "./calls.ts";
+import { fit } from "./fits.ts";
+import { infer, variablesIn } from "./inference.ts";
+import type { Resolver } from "./resolver.ts";
+import { type Signature, accepts, parameterType, signaturesOfSymbol } from "./signatures.ts";
+import {
+  type Lazy,
+  UNKNOWN_VALUE,
+  type Value,
+  alternativesOf,
+  preferring,
+  symbolsValue,
+  unionOf,
+} from "./values.ts";
 
-/** Where members of one name are different things: each that the reference may mean, as a value of its own. */
+/** Each member that the reference may mean, as a value of its own. */
 export function chooseNamesakes(
-  members: Members,
+  resolver: Resolver,
+  file: FileOutline,
   reference: LocatedReference,
   symbols: readonly IndexedSymbol[],
 ): Value[] {
@@ -15,17 +29,63 @@ export function chooseNamesakes(
   const [first] = suited;
   if (!isValue || first?.kind !== "method") return [symbolsValue(suited)];
   const hasOverloads = first.file.language.modules.namesakes === "overloads";
-  const candidates = hasOverloads ? overloadsOf(members, first) : suited;
-  const given = hasOverloads ? reference.arguments : undefined;
-  const fitting = candidates.filter((method) => !given || accepts(method.parameterLists?.[0], given));
+  const candidates = hasOverloads && !first.receiver ? overloadsOf(resolver, first) : suited;
+  const passed = hasOverloads ? reference.arguments : undefined;
+  const counted = candidates.filter((method) => !passed || accepts(method.parameterLists?.[0], passed));
   const apart = (methods: readonly IndexedSymbol[]): Value[] =>
     methods.map((method) => symbolsValue([method]));
   // Where none fits, a library's overload or an extension method is meant.
-  return fitting.length > 0 ? apart(fitting) : [...apart(candidates), UNKNOWN_VALUE];
+  if (counted.length === 0) return [...apart(candidates), UNKNOWN_VALUE];
+  if (counted.length === 1 || !passed || !reference.args) return apart(counted);
+
+  const call = { passed, args: reference.args, file };
+  const verdicts = new Map(counted.map((method) => [method, fitOfCall(resolver, signatureOf(method), call)]));
+  const isNarrower = (method: IndexedSymbol, other: IndexedSymbol): boolean =>
+    call.args.every((term, at) => {
+      const [own, theirs] = [method, other].map((each) => parameterType(resolver, signatureOf(each), at)) as [
+        Value,
+        Value,
+      ];
+      return isExactly(resolver, resolver.valueOf(term, file), own) || fit(resolver, own, theirs) === "yes";
+    });
+  // One built-in type may convert to another, so a miss counts only beside a match.
+  const left = counted.filter(
+    (method) => verdicts.get(method) !== "no" || takesBuiltins(resolver, signatureOf(method), call),
+  );
+  const best = left.find(
+    (method) =>
+      verdicts.get(method) === "yes" && left.every((other) => other === method || isNarrower(method, other)),
+  );
+  return apart(best ? [best] : left.length > 0 ? left : counted);
+}
+
+function signatureOf(method: IndexedSymbol): Signature {
+  return signaturesOfSymbol(method, undefined)[0] as Signature;
+}
+
+function isExactly(resolver: Resolver, value: Value, type: Value): boolean {
+  const widened = value.is === "builtin" ? { ...value, literals: undefined } : value;
+  return (
+    type.variable === undefined &&
+    fit(resolver, value, type) === "yes" &&
+    fit(resolver, type, widened) === "yes"
+  );
+}
+
+/** Whether all that speaks against the signature is one built-in type in the place of another. */
+function takesBuiltins(
+  resolver: Resolver,
+  signature: Signature,
+  { args, file }: Parameters<typeof fitOfCall>[2],
+): boolean {
+  return args.every((term, at) => {
+    const [value, type] = [resolver.valueOf(term, file), parameterType(resolver, signature, at)];
+    return (value.is === "builtin" && type.is === "builtin") || fit(resolver, value, type) !== "no";
+  });
 }
 
 /** The methods of this name in the method's type, and the inherited ones that none of them overrides. */
-function overloadsOf(members: Members, method: IndexedSymbol): IndexedSymbol[] {
+function overloadsOf({ members }: Resolver, method: IndexedSymbol): IndexedSymbol[] {
   const type = parentOf(method);
   if (!type || !isTypeKind(type.kind)) return [method];
   const lineage = members.lineage({ is: "instance", types: [type] });
@@ -40,7 +100,8 @@ function overloadsOf(members: Members, method: IndexedSymbol): IndexedSymbol[] {
   return found;
 }
 
-function overrides(method: IndexedSymbol, inherited: IndexedSymbol): boolean {
+/** Whether a method takes the place of an inherited one of its name, where overloads are symbols of their own. */
+export function overrides(method: IndexedSymbol, inherited: IndexedSymbol): boolean {
   const [own = [], theirs = []] = [method.parameterLists?.[0], inherited.parameterLists?.[0]];
   return (
     own.length === theirs.length &&
@@ -48,11 +109,26 @@ function overrides(method: IndexedSymbol, inherited: IndexedSymbol): boolean {
   );
 }
 
-export function accepts(parameters: readonly Parameter[] | undefined, given: CallArguments): boolean {
-  if (!parameters || given.spread) return true;
-  const count = given.positional + (given.keywords?.length ?? 0);
-  const required = parameters.filter(({ passed, optional }) => passed !== "rest" && !optional).length;
-  return (
-    count >= required && (count <= parameters.length || parameters.some(({ passed }) => passed === "rest"))
+/** A member that the receiver's own type lacks is the extension that is declared for that type. */
+export function extensionOf(resolver: Resolver, own: Value, receiver: Value, candidates: Value): Value {
+  if (alternativesOf(own).some(({ is }) => is === "symbols")) return own;
+  const value = resolver.read(receiver);
+  const extensions = alternativesOf(candidates).flatMap((each) =>
+    each.is === "symbols" ? each.symbols : [],
   );
+  const judged = extensions.flatMap((symbol) => {
+    const type = symbol.receiver && resolver.valueOf(symbol.receiver, symbol.file);
+    const verdict = type ? fit(resolver, value, type) : "no";
+    if (!type || verdict === "no") return [];
+    const names = [...variablesIn(resolver, type).keys()];
+    const bound = (name: string): [string, Lazy] => [
+      name,
+      () => infer(resolver, name, type, () => value)[0] ?? UNKNOWN_VALUE,
+    ];
+    const found: Value = { is: "symbols", symbols: [symbol], bindings: new Map(names.map(bound)) };
+    return { found, verdict };
+  });
+  const sure = judged.filter(({ verdict }) => verdict === "yes");
+  if (sure.length > 0) return unionOf(sure.map(({ found }) => found));
+  return judged.length > 0 ? unionOf([...judged.map(({ found }) => found), UNKNOWN_VALUE]) : own;
 }

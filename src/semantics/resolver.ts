@@ -1,35 +1,63 @@
+import { getOrCreate } from "../base/collections.ts";
 import { hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
-import { type Term, operandsOf } from "../model/terms.ts";
+import { type FileOutline, type IndexedSymbol, isLibraryFile } from "../model/outline.ts";
+import type { Term } from "../model/terms.ts";
+import { expectedArgument, keywordOf, parameterOf, resultOf } from "./calls.ts";
+import { awaitedOf, elementOf, itemOf, iteratedOf, keyOf } from "./contents.ts";
+import { conditionalOf, narrowedOf } from "./narrowing.ts";
+import { computed, substitute, withTypeArguments } from "./generics.ts";
+import type { ResolverHost, Surroundings } from "./host.ts";
 import { lookupKey } from "./keys.ts";
-import type { FileOutline, IndexedSymbol } from "../model/outline.ts";
-import type { ResolverHost } from "./host.ts";
-import { Members, holdsValue, preferring } from "./members.ts";
+import { Members } from "./members.ts";
 import { Memo, type MemoTable } from "./memo.ts";
 import { Modules } from "./modules.ts";
+import { extensionOf } from "./namesakes.ts";
 import {
-  type Evaluation,
   NOTHING_VALUE,
-  type SymbolTerms,
   UNKNOWN_VALUE,
   type Value,
+  type ValueOf,
   alternativesOf,
+  atLeast,
+  holdsValue,
+  intersectionOf,
+  isGeneric,
+  isUnresolved,
   mapAlternatives,
   symbolsValue,
   unionOf,
 } from "./values.ts";
 
-/** Evaluates terms across files. It remembers its results, so it serves one state of the project only. */
-export class Resolver implements Evaluation {
+/** A resolver that reads the libraries of one part of the project. */
+export type DeepResolver = Resolver<Surroundings>;
+
+const MAX_ALIASES = 8;
+
+/**
+ * Evaluates terms across files. Without libraries around it, it stops at their names. It remembers its
+ * results, so it serves one state of the project only.
+ */
+export class Resolver<Around extends Surroundings | undefined = Surroundings | undefined> {
   readonly memo = new Memo();
   readonly modules: Modules;
   readonly members: Members;
-  readonly #terms: MemoTable<Term> = new Map();
+  readonly around: Around;
+  readonly #host: ResolverHost;
+  readonly #terms = new Map<FileOutline, MemoTable<Term>>();
   readonly #held: MemoTable<IndexedSymbol> = new Map();
-  readonly #returned: MemoTable<IndexedSymbol> = new Map();
+  readonly #deeper = new Map<Surroundings, DeepResolver>();
 
-  constructor(host: ResolverHost) {
-    this.modules = new Modules(host, this.memo, this);
-    this.members = new Members(this.memo, this.modules, this);
+  constructor(host: ResolverHost, around?: Around) {
+    this.#host = host;
+    this.around = around as Around;
+    this.modules = new Modules(host, this);
+    this.members = new Members(this);
+  }
+
+  /** The same project with the libraries that a file sees, where the host has them open. */
+  deeperFor(file: FileOutline): DeepResolver | undefined {
+    const around = this.around ? undefined : this.#host.surroundingsOf?.(file);
+    return around && getOrCreate(this.#deeper, around, () => new Resolver(this.#host, around));
   }
 
   evaluate(term: Term, file: FileOutline): Value {
@@ -39,229 +67,239 @@ export class Resolver implements Evaluation {
       case "nothing":
         return NOTHING_VALUE;
       case "builtin":
-        return { is: "builtin", name: term.name };
-      case "symbol": {
-        const symbol = file.symbols[term.index];
-        if (!symbol) return UNKNOWN_VALUE;
-        this.memo.record(lookupKey(file.scope, symbol.name));
-        return symbolsValue([symbol]);
-      }
+        return {
+          is: "builtin",
+          name: term.name,
+          literals: term.literal === undefined ? undefined : [term.literal],
+        };
+      case "callable":
+        return { is: "callable", term, file };
+      case "object":
+        return { is: "object", term, file };
+      case "mapped":
+        return { is: "mapped", term, file };
+      case "symbol":
+        return this.#symbol(file.symbols[term.index]);
       case "import": {
         // Not remembered: a package that imports its own submodule would put this on a cycle.
         const fact = file.imports[term.index];
         return fact ? this.modules.imported(file, fact) : UNKNOWN_VALUE;
       }
-      default:
-        return this.memo.remember(this.#terms, term, UNKNOWN_VALUE, () => this.#compute(term, file));
+      default: {
+        let table = this.#terms.get(file);
+        if (!table) this.#terms.set(file, (table = new Map()));
+        return this.memo.remember(table, term, UNKNOWN_VALUE, () => this.#compute(term, file));
+      }
     }
   }
 
-  /** Lets go of a term that will not be evaluated again, such as a reference's once its file is done. */
-  forget(term: Term): void {
-    if (this.#terms.delete(term)) for (const operand of operandsOf(term)) this.forget(operand);
+  /** The value of a term, with what a variable holds in the variable's place. */
+  valueOf(term: Term | undefined, file: FileOutline): Value {
+    return term ? this.read(this.evaluate(term, file)) : UNKNOWN_VALUE;
   }
 
+  /** Lets go of a file's terms, most of which are its references' and will not be evaluated again. */
+  forget(file: FileOutline): void {
+    this.#terms.delete(file);
+  }
+
+  /** Found, `missing` or, where the value is open, `unknown`. */
   member(of: Value, name: string): Value {
-    return mapAlternatives(of, (value) => {
-      switch (value.is) {
-        case "module":
-          return this.modules.member(value, name);
-        case "symbols":
-          return this.members.ofSymbols(value.symbols, name);
-        case "instance":
-          return this.members.ofInstance(value, name);
-        case "intersection": {
-          const found = value.items.map((item) => this.member(item, name));
-          const known = found.find((each) => alternativesOf(each).some(({ is }) => is === "symbols"));
-          return known ?? found.find(({ is }) => is !== "missing") ?? found[0] ?? UNKNOWN_VALUE;
-        }
-        case "external":
-        case "builtin":
-          return { is: "external", name: `${value.name}.${name}` };
-        case "collection":
-          return { is: "external", name: `${value.name ?? "collection"}.${name}` };
-        case "promise":
-        case "tuple":
-          return { is: "external", name: `${value.is}.${name}` };
-        default:
-          return UNKNOWN_VALUE;
-      }
-    });
+    return this.members.of(of, name);
   }
 
+  /** A value of the type. */
   instance(type: Value): Value {
+    if (isGeneric(type)) return type;
     return mapAlternatives(type, (value) => {
-      if (value.is === "external") return { is: "foreign", name: value.name };
-      if (value.is === "nothing") return value;
-      if (value.is === "module") return this.instance(this.#wholeValue(value));
-      if (value.is !== "symbols") return UNKNOWN_VALUE;
-      const types = value.symbols.filter((symbol) => isTypeKind(symbol.kind));
-      if (types.length > 0) return { is: "instance", types };
-      const holders = value.symbols.filter(holdsValue);
-      if (holders.length > 0) return this.instance(this.read(value));
-      // A constructor function. What it gives its instances is not all declared.
-      return value.symbols.every((symbol) => symbol.kind === "function")
-        ? { is: "instance", types: value.symbols }
-        : UNKNOWN_VALUE;
-    });
-  }
-
-  call(callee: Value): Value {
-    return mapAlternatives(callee, (value) => {
-      if (value.is === "callable") return value.returns;
-      if (value.is === "module") return this.call(this.#wholeValue(value));
-      if (value.is === "instance") return this.call(this.underlying(value));
-      if (value.is !== "symbols") return UNKNOWN_VALUE;
-      const callable = preferring(value.symbols, isCallable);
-      const hasNamesakes = callable[0]?.file.language.modules.namesakes !== undefined;
-      const called = hasNamesakes ? preferring(callable, (symbol) => !holdsValue(symbol)) : callable;
-      return unionOf(
-        called.map((symbol) => {
-          if (holdsValue(symbol)) return this.call(this.held(symbol));
-          return isRoutineKind(symbol.kind) ? this.returned(symbol) : this.instance(value);
-        }),
-      );
+      switch (value.is) {
+        case "external":
+          return { is: "foreign", name: value.name, typeArguments: value.typeArguments };
+        case "nothing":
+        case "builtin":
+          return value;
+        case "module":
+          return this.instance(this.modules.wholeValue(value) ?? UNKNOWN_VALUE);
+        case "symbols":
+          return value.isOpen ? atLeast(this.#instanceOfSymbols(value)) : this.#instanceOfSymbols(value);
+        case "property":
+          return this.instance(this.read(value));
+        default:
+          return isGeneric(value) ? value : UNKNOWN_VALUE;
+      }
     });
   }
 
   /** Never another variable: chains are followed here, where the memo notices one that loops. */
   held(symbol: IndexedSymbol): Value {
     return this.memo.remember(this.#held, symbol, UNKNOWN_VALUE, () => {
-      const term = this.termsOf(symbol)[isRoutineKind(symbol.kind) ? "returns" : "holds"];
-      const value = term ? this.read(this.evaluate(term, symbol.file)) : UNKNOWN_VALUE;
+      const value = this.valueOf(isRoutineKind(symbol.kind) ? symbol.returns : symbol.holds, symbol.file);
       // Something that starts as null is assigned elsewhere.
-      return value.is === "nothing" ? UNKNOWN_VALUE : value;
+      if (value.is === "nothing" && !isGeneric(value) && !hasFlag(symbol, "alias")) return UNKNOWN_VALUE;
+      return symbol.kind === "field" ? this.#throughHook(symbol, value) : value;
     });
   }
 
-  /** Puts what a variable holds in the variable's place. */
+  /** What the variables, fields or getters among some symbols give when they are read. */
+  heldBy({ symbols, bindings, held, isOpen }: ValueOf<"symbols">): Value {
+    const stated = (): Value => unionOf(symbols.filter(holdsValue).map((holder) => this.held(holder)));
+    const value = held ? held() : substitute(this, stated(), bindings);
+    // A subtype may narrow the type of a field.
+    return isOpen ? mapAlternatives(value, (each) => (each.is === "builtin" ? each : atLeast(each))) : value;
+  }
+
+  /** Puts what a variable holds in the variable's place. A fault is reported where it is written, and goes no further. */
   read(value: Value): Value {
-    return mapAlternatives(value, (each) => {
-      const holders = each.is === "symbols" ? each.symbols.filter(holdsValue) : [];
-      if (each.is !== "symbols" || holders.length === 0) return each;
-      // An object literal is known by its members, which hang from the variable.
-      const isObject = holders.some((holder) =>
-        holder.file.childrenOf(holder).some((child) => child.kind !== "function"),
-      );
-      const held = unionOf(holders.map((holder) => this.held(holder)));
-      return isObject && held.is !== "instance" ? { is: "instance", types: holders } : held;
+    if (isGeneric(value)) return value;
+    if (value.is === "union") return unionOf(value.items.map((each) => this.read(each)));
+    if (value.is === "missing") return UNKNOWN_VALUE;
+    if (value.is === "property") return value.held();
+    if (value.is !== "symbols" || !(value.held || value.symbols.some(holdsValue))) return value;
+    const held = this.heldBy(value);
+    // An object literal is known by its members, which hang from the variable.
+    const types = held.is === "instance" || value.held ? [] : value.symbols.filter(holdsLiteral);
+    return types.length > 0
+      ? { is: "instance", types, bindings: value.bindings, isOpen: value.isOpen }
+      : held;
+  }
+
+  /** Reads a value, and puts what an alias stands for in the alias's place. */
+  unaliased(value: Value, depth = 0): Value {
+    return mapAlternatives(this.read(value), (each) => {
+      const alias = each.is === "instance" ? each.types.find((type) => hasFlag(type, "alias")) : undefined;
+      if (!alias || each.is !== "instance") return each;
+      if (depth > MAX_ALIASES) return UNKNOWN_VALUE;
+      const meant = this.unaliased(substitute(this, this.held(alias), each.bindings), depth + 1);
+      return each.isOpen ? atLeast(meant) : meant;
     });
   }
 
-  returned(symbol: IndexedSymbol): Value {
-    return this.memo.remember(this.#returned, symbol, UNKNOWN_VALUE, () => {
-      const { returns } = this.termsOf(symbol);
-      return returns ? this.evaluate(returns, symbol.file) : UNKNOWN_VALUE;
-    });
+  #symbol(symbol: IndexedSymbol | undefined): Value {
+    if (!symbol) return UNKNOWN_VALUE;
+    this.memo.record(lookupKey(symbol.file.scope, symbol.name));
+    const globals = this.around?.libraries.globals;
+    return globals?.areMerged && globals.isGlobal(symbol, symbol.file)
+      ? symbolsValue([...new Set([...this.modules.globalDeclarations(symbol.name), symbol])])
+      : symbolsValue([symbol]);
   }
 
-  termsOf(symbol: IndexedSymbol): SymbolTerms {
-    return symbol;
+  #instanceOfSymbols(value: ValueOf<"symbols">): Value {
+    const { symbols, typeArguments } = value;
+    const [first] = symbols;
+    const role =
+      first &&
+      this.around &&
+      isLibraryFile(first.file) &&
+      this.around.libraries.roleOf?.(first, first.file.path);
+    if (role) return role === "marker" ? NOTHING_VALUE : UNKNOWN_VALUE;
+    const types = symbols.filter((symbol) => isTypeKind(symbol.kind));
+    if (types.length > 0) return withTypeArguments(this, { is: "instance", types }, typeArguments ?? []);
+    if (symbols.some(holdsValue)) return this.instance(this.read(value));
+    // A constructor function. What it gives its instances is not all declared.
+    return symbols.every(({ kind }) => kind === "function")
+      ? { is: "instance", types: symbols }
+      : UNKNOWN_VALUE;
   }
 
-  #compute(
-    term: Exclude<Term, { op: "unknown" | "nothing" | "builtin" | "symbol" | "import" }>,
-    file: FileOutline,
-  ): Value {
-    if (term.op === "global") return this.modules.global(file, term.name);
-    if (term.op === "object") return UNKNOWN_VALUE;
-    if ("items" in term) {
-      const items = term.items.map((item) => this.evaluate(item, file));
-      if (term.op === "tuple") return { is: "tuple", items };
-      return term.op === "union" ? unionOf(items) : firstOf(items);
+  #throughHook(field: IndexedSymbol, value: Value): Value {
+    const hook = field.file.language.modules.protocols?.read;
+    if (!hook) return value;
+    if (hasFlag(field, "implicit")) {
+      // A base's declaration of the field counts too.
+      const types = field.file.symbols.slice(field.parent, field.parent + 1);
+      const inherited = this.member({ is: "instance", types, isSuper: true }, field.name);
+      return inherited.is === "symbols" ? unionOf([atLeast(value), this.read(inherited)]) : value;
     }
+    return mapAlternatives(value, (each) => {
+      const reader = each.is === "instance" ? this.member(each, hook) : undefined;
+      return reader?.is === "symbols" ? atLeast(resultOf(this, reader)) : each;
+    });
+  }
+
+  #compute(term: Term, file: FileOutline): Value {
+    if (term.op === "global") return this.modules.global(file, term.name);
+    if ("items" in term) {
+      if (term.op === "first") return this.#first(term.items, file);
+      if (term.op === "union") return unionOf(term.items.map((item) => this.evaluate(item, file)));
+      const items = term.items.map((item) => this.valueOf(item, file));
+      return term.op === "tuple" ? { is: "tuple", items } : intersectionOf(items);
+    }
+    if (!("of" in term)) return UNKNOWN_VALUE;
+    if (term.op === "expected") return expectedArgument(this, term, file);
     const of = this.evaluate(term.of, file);
     switch (term.op) {
-      case "member":
-        return this.member(of, term.name);
-      case "applied":
-      case "variable":
-      case "narrowed":
-        return of;
+      case "member": {
+        const found = this.member(of, term.name);
+        return term.extensions ? extensionOf(this, found, of, this.evaluate(term.extensions, file)) : found;
+      }
       case "property":
+        return this.members.property(of, term.name);
       case "keyword":
-      case "expected":
-      case "parameter":
-        return UNKNOWN_VALUE;
+        return keywordOf(this, of, term.name);
       case "call":
-        return this.call(of);
+        if (term.passed) return resultOf(this, of, { passed: term.passed, args: term.args ?? [], file });
+        return computed([of], ([callee = of]) => resultOf(this, callee));
+      case "parameter":
+        return parameterOf(this, of, term.index);
       case "instance":
         return this.instance(of);
       case "super":
         return mapAlternatives(this.instance(of), (value) =>
           value.is === "instance" ? { ...value, isSuper: true } : UNKNOWN_VALUE,
         );
-      case "callable":
-        return { is: "callable", returns: of };
+      case "applied":
+        return withTypeArguments(
+          this,
+          of,
+          term.args.map((each) => () => this.valueOf(each, file)),
+        );
+      case "variable": {
+        const fallback = term.fallback && ((): Value => this.valueOf(term.fallback, file));
+        return { ...this.read(of), variable: term.name, fallback, pending: undefined };
+      }
+      case "narrowed":
+        return narrowedOf(this, of, term, this.evaluate(term.to, file));
+      case "conditional":
+        // Few uses depend on one, and it can cost as much as a whole file. So indexing leaves it for a closer look.
+        return this.around ? conditionalOf(this, of, term, file) : UNKNOWN_VALUE;
       case "promise":
-        return { is: "promise", result: of };
+        return { is: "promise", result: this.read(of) };
       case "collection":
         return {
           is: "collection",
-          element: of,
-          key: term.key && this.evaluate(term.key, file),
+          element: this.read(of),
+          key: term.key && this.valueOf(term.key, file),
           name: term.name,
         };
-      case "awaited":
-        return this.unwrapped(of, (value) =>
-          value.is === "promise"
-            ? value.result
-            : value.is === "instance" || value.is === "collection"
-              ? value
-              : undefined,
-        );
+      case "element": {
+        const operands = [this.read(of), this.valueOf(term.key, file)];
+        return computed(operands, ([whole = of, key]) => elementOf(this, whole, key));
+      }
+      case "keys":
+        return computed([this.read(of)], ([whole]) => ({ is: "builtin", name: term.name, keyOf: whole }));
       case "item":
-        return this.unwrapped(of, (value) =>
-          value.is === "tuple" ? value.items[term.index] : partOf(value, "iterated"),
-        );
-      default:
-        return this.unwrapped(of, (value) => partOf(value, term.op));
+        return computed([of], ([whole = of]) => itemOf(this, whole, term.index));
+      default: {
+        const take = term.op === "awaited" ? awaitedOf : term.op === "key" ? keyOf : iteratedOf;
+        return computed([this.read(of)], ([whole = of]) => take(this, whole));
+      }
     }
   }
 
-  /** Looks through variables and aliases for a value that `take` has an answer for. */
-  protected unwrapped(wrapped: Value, take: (value: Value) => Value | undefined): Value {
-    return mapAlternatives(this.read(wrapped), (value) => {
-      const inner = value.is === "instance" ? this.underlying(value) : UNKNOWN_VALUE;
-      const isStructural = inner.is === "collection" || inner.is === "promise" || inner.is === "tuple";
-      return (isStructural ? take(inner) : take(value)) ?? UNKNOWN_VALUE;
-    });
-  }
-
-  #wholeValue(module: Extract<Value, { is: "module" }>): Value {
-    return this.modules.wholeValue(module) ?? UNKNOWN_VALUE;
-  }
-
-  /** The list, function or promise that a named type is at bottom. */
-  protected underlying(instance: Extract<Value, { is: "instance" }>): Value {
-    const structural = this.members
-      .lineage(instance)
-      .find(({ value }) => ["collection", "callable", "promise", "tuple"].includes(value.is));
-    return structural?.value ?? UNKNOWN_VALUE;
+  /** Of names, the first that exists; of types, their intersection. */
+  #first(terms: readonly Term[], file: FileOutline): Value {
+    const items = terms.map((item) => this.evaluate(item, file));
+    if (terms.length === 2 && terms[1]?.op === "unknown") return atLeast(items[0] ?? UNKNOWN_VALUE);
+    const present = items.filter((item) => item.is !== "missing");
+    const named = present.findIndex(({ is }) => is === "symbols" || is === "module");
+    const found = present[named];
+    if (found) return present.slice(0, named).some(isUnresolved) ? unionOf([found, UNKNOWN_VALUE]) : found;
+    if (present.some((each) => alternativesOf(each).some(({ is }) => is === "instance")))
+      return intersectionOf(present);
+    return present.find(isUnresolved) ?? present[0] ?? items[0] ?? UNKNOWN_VALUE;
   }
 }
 
-function isCallable(symbol: IndexedSymbol): boolean {
-  return !["interface", "type", "namespace"].includes(symbol.kind) && !hasFlag(symbol, "setter");
-}
-
-function partOf(value: Value, part: "element" | "key" | "iterated"): Value | undefined {
-  if (value.is !== "collection")
-    return value.is === "tuple" && part !== "key" ? unionOf(value.items) : undefined;
-  return part === "element" ? value.element : part === "key" ? value.key : (value.key ?? value.element);
-}
-
-/** Of names, the first that exists; of types, their intersection. */
-function firstOf(items: readonly Value[]): Value {
-  const present = items.filter((item) => item.is !== "missing");
-  const named = present.findIndex(({ is }) => is === "symbols" || is === "module");
-  if (named >= 0) {
-    const found = present[named] ?? UNKNOWN_VALUE;
-    return present.slice(0, named).some(({ is }) => is === "unknown")
-      ? unionOf([found, UNKNOWN_VALUE])
-      : found;
-  }
-  if (present.length > 1 && present.some(({ is }) => is === "instance"))
-    return { is: "intersection", items: present };
-  return present.find(({ is }) => is === "unknown") ?? present[0] ?? items.at(-1) ?? UNKNOWN_VALUE;
+function holdsLiteral(symbol: IndexedSymbol): boolean {
+  return holdsValue(symbol) && symbol.file.childrenOf(symbol).some(({ kind }) => kind !== "function");
 }

@@ -2,7 +2,7 @@ import { type Term, NOTHING, UNKNOWN } from "../model/terms.ts";
 import { type Binding, type Draft, type NameDraft, type SymbolDraft, bindingsOf } from "./drafts.ts";
 
 // Longer chains and wider unions than these are never resolved with certainty, and would only cost time.
-const MAX_DEPTH = 48;
+const MAX_DEPTH = 128;
 const MAX_UNION = 24;
 
 // No member has such a name.
@@ -76,7 +76,8 @@ export class TermLinker {
     const optional = (part: Draft | undefined): Term | undefined => part && this.link(part, depth);
     if ("items" in draft) {
       const items = all(draft.items);
-      if (draft.op === "object") return { op: "object", names: draft.names, items };
+      if (draft.op === "object")
+        return { op: "object", names: draft.names, items, others: optional(draft.others) };
       return draft.op === "union" ? unionOf(items) : { op: draft.op, items };
     }
     const of = this.link(draft.of, depth);
@@ -87,6 +88,7 @@ export class TermLinker {
           : this.#shared(of, draft.name, { op: "member", of, name: draft.name });
       case "property":
       case "keyword":
+      case "keys":
         return { op: draft.op, of, name: draft.name };
       case "collection":
         return { op: "collection", of, key: optional(draft.key), name: draft.name };
@@ -103,6 +105,9 @@ export class TermLinker {
       }
       case "variable":
         return { op: "variable", name: draft.name, of, fallback: optional(draft.fallback) };
+      case "conditional":
+        return { ...draft, of, args: all(draft.args), outer: all(draft.outer) };
+      case "mapped":
       case "narrowed":
         return { ...draft, of, to: this.link(draft.to, depth) };
       case "promise":
@@ -111,6 +116,7 @@ export class TermLinker {
     }
     if (of.op === "unknown") return UNKNOWN;
     if (draft.op === "applied") return { op: "applied", of, args: all(draft.args) };
+    if (draft.op === "element" && draft.key) return { op: "element", of, key: optional(draft.key) };
     if ("index" in draft) return { op: draft.op, of, index: draft.index };
     if (draft.op === "instance" && of.op === "variable") return of;
     if (draft.op === "call" && draft.passed && draft.args?.length === 0)

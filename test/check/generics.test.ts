@@ -128,3 +128,57 @@ test("a promise may be settled with nothing, and a type that adds to one is awai
     `,
     [],
   ));
+
+test("a key that the expected type lacks is a finding, where a compiler would say so", () =>
+  expectFindings(
+    `
+    //- main.ts
+    import { mkdirSync } from "node:fs";
+    interface Options { format?: string; out?: { dir: string } }
+    interface Empty {}
+    declare function gen(options: Options): void;
+    declare function keep<T extends Options>(options: T, rest: Empty, all: Record<string, number>): void;
+    gen({ minify: true });
+    gen({ fromat: "a", out: { dirr: "b" } });
+    mkdirSync("a", { recursiv: true });
+    export const o: Partial<Options> = { extra: 1 };
+    keep({ minify: true }, { any: 1 }, { any: 1 });
+    gen({ minify: true } as Options);
+    export const make: () => Options = () => ({ format: "a", minify: true });
+    `,
+    [
+      "main.ts:6 UNKNOWN_KEYWORD minify",
+      "main.ts:7 UNKNOWN_KEYWORD fromat -> format",
+      "main.ts:7 UNKNOWN_KEYWORD dirr -> dir",
+      "main.ts:8 UNKNOWN_KEYWORD recursiv -> recursive",
+      "main.ts:9 UNKNOWN_KEYWORD extra",
+    ],
+  ));
+
+test("a member that is missing behind a utility type is a finding", () =>
+  expectFindings(
+    `
+    //- main.ts
+    class Compiler { addPlugin() {} }
+    interface O { compiler?: Compiler }
+    export function f(options: Required<O>) { const c = options.compiler; c.addPlugin(); c.addHelper(); }
+    `,
+    ["main.ts:3 MISSING_MEMBER addHelper"],
+  ));
+
+test("void defaults, computed keys, lists of elements and spaced suppressions are no findings", () =>
+  expectFindings(
+    `
+    //- main.ts
+    class M<V = void> { run(v: V, o?: object) {} }
+    new M().run();
+    enum Hook { M = "m" }
+    interface I { [Hook.M]: number }
+    export const read = (i: I) => i.m;
+    document.querySelectorAll("#a")[0]?.getAttribute("n");
+    // @ts-expect-error
+    // It is added at run time.
+    new M().absent();
+    `,
+    [],
+  ));

@@ -57,6 +57,7 @@ export class TermWriter {
       case "global":
       case "property":
       case "keyword":
+      case "keys":
         return document.string(term.name);
       case "symbol":
       case "import":
@@ -66,11 +67,22 @@ export class TermWriter {
         return document.number(term.index);
       case "object":
         this.#strings(term.names);
+        this.term(term.others);
         return document.list(term.items, this.term);
       case "tuple":
       case "union":
+      case "all":
       case "first":
         return document.list(term.items, this.term);
+      case "element":
+        return this.term(term.key);
+      case "mapped":
+        document.string(term.name);
+        return this.term(term.to);
+      case "conditional":
+        document.list(term.args, this.term);
+        this.#strings(term.variables);
+        return document.list(term.outer, this.term);
       case "member":
         document.string(term.name);
         return this.term(term.extensions);
@@ -165,11 +177,30 @@ export class TermReader {
       case "import":
         return { op, index: document.number() };
       case "object":
-        return { op, names: this.#strings() ?? [], items: document.list(this.term) };
+        return {
+          op,
+          names: this.#strings() ?? [],
+          others: this.optionalTerm(),
+          items: document.list(this.term),
+        };
       case "tuple":
       case "union":
+      case "all":
       case "first":
         return { op, items: document.list(this.term) };
+      case "element":
+        return { op, of: this.term(), key: this.optionalTerm() };
+      case "mapped":
+        return { op, of: this.term(), name: document.string(), to: this.term() };
+      case "conditional":
+        return {
+          op,
+          of: this.term(),
+          args: document.list(this.term),
+          variables: this.#strings() ?? [],
+          outer: document.list(this.term),
+        };
+      case "keys":
       case "property":
       case "keyword":
         return { op, of: this.term(), name: document.string() };

@@ -23,7 +23,6 @@ export const checks: CheckRules = {
   declaresDependencies: (path) => fileNameOf(path) === "package.json",
   openLibraries: (folder, project) => new JavaScriptLibraries(folder, project),
   isStaticallyTyped: isTyped,
-  loadDetailedExtractor: async () => (await import("./extractor.ts")).extractInDetail,
   excuse,
   typeOfBuiltin: (name) =>
     name === "promise" ? "Promise" : name === "tuple" ? "Array" : BUILTIN_TYPES.has(name) ? name : undefined,
@@ -45,8 +44,6 @@ export const checks: CheckRules = {
         ?.split(",")
         .map((name) => name.trim()),
   },
-  // The type parameter of its class may be `void`.
-  mayTakeNothing: (signature) => /^[^<(]*\(\w+: T?[A-Z]?\)|^[^<(]*\(\w+: T[A-Z]\w*\)/.test(signature),
   frameSnippet,
   excuseSyntax(text) {
     if (/@(?:no)?flow\b/.test(text.slice(0, 2000))) return "it is written for Flow";

@@ -9,10 +9,6 @@ export const extractor: Extractor = {
   recover: async (text, path, broken) => withinStack(() => recover(text, path, broken)),
 };
 
-export function extractInDetail(text: string, path: string): FileFacts {
-  return withinStack(() => extractFacts(text, path, parseSource(text, path), true));
-}
-
 function recover(text: string, path: string, broken: FileFacts): FileFacts {
   // oxc stepped over the errors by itself.
   if (broken.symbols.length > 0 || broken.references.length > 0) return broken;

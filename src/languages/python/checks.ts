@@ -28,7 +28,6 @@ export const checks: CheckRules = {
   constructorNames: ["__new__", "__init__"],
   generatedConstructors,
   receiverName: "self",
-  readHook: "__get__",
   memberHooks: ["__getattr__", "__getattribute__"],
   passesReceiverThroughType: true,
   bindsHiddenNames: true,

@@ -28,6 +28,14 @@ export const pythonModules: ModuleRules = {
       .replace(/(?:(?:^|\/)__init__)?\.pyi?$/, "")
       .replaceAll("/", "."),
   inheritance: "linearized",
+  protocols: {
+    iterables: ["Iterable", "Iterator", "AsyncIterable"],
+    awaitables: ["Awaitable"],
+    iterate: "__iter__",
+    index: "__getitem__",
+    call: "__call__",
+    read: "__get__",
+  },
 };
 
 const PROJECT_MARKERS = ["pyproject.toml", "setup.py", "setup.cfg", "manage.py"];

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { budgetField } from "../input.ts";
 import { defineOperation } from "../operation.ts";
+import { readingLibraries } from "../reading-libraries.ts";
 
 const paths = z.array(z.string().min(1)).default([]).describe("Report only on these files or folders");
 const ignore = z.array(z.string().min(1)).default([]).describe("A gitignore pattern of files to leave out");
@@ -26,7 +27,7 @@ export const deadCode = defineOperation({
 
   async run(call, { without_tests: withoutTests, closed: isClosed, ...rest }) {
     const [view, { findDeadCode }] = await Promise.all([
-      call.view(),
+      readingLibraries(call).view(),
       import("../../check/dead-code/dead-code.ts"),
     ]);
     return findDeadCode(view, { ...rest, withoutTests, isClosed, cwd: call.cwd });

@@ -6,6 +6,7 @@ import type { PatchResult } from "../../edit/report.ts";
 import type { Answer } from "../../read/answer.ts";
 import type { ExpandedNode } from "../../read/expand.ts";
 import { type Call, defineOperation } from "../operation.ts";
+import { readingLibraries } from "../reading-libraries.ts";
 import { patchCommandLine, patchesField, reviewFields } from "./patch-input.ts";
 
 const patchInput = z.strictObject({
@@ -47,7 +48,8 @@ export async function runPatchInput(
     return undoAsPatch(call, only.value || undefined);
   }
   const { runPatches, runProposal } = await import("../../edit/apply.ts");
-  if (patches && !proposal) return runPatches(call, { patches, isDryRun, validates, grounding });
+  if (patches && !proposal)
+    return runPatches(readingLibraries(call), { patches, isDryRun, validates, grounding });
   if (proposal && !patches) return runProposal(call, proposal, { isDryRun, validates });
   throw new PleatError("INVALID_INPUT", 'patch: give either "patches" or "proposal".');
 }
@@ -86,7 +88,7 @@ export const expandAndPatch = defineOperation({
       import("../../read/expand.ts"),
     ]);
     let before: Pick<Answer<ExpandedNode[]>, "data" | "text" | "shown"> = { data: [], text: "" };
-    const answer = await runPatches(call, {
+    const answer = await runPatches(readingLibraries(call), {
       patches,
       isDryRun,
       validates,

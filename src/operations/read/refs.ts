@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { budgetField } from "../input.ts";
 import { defineOperation } from "../operation.ts";
+import { readingLibraries } from "../reading-libraries.ts";
 
 export const refs = defineOperation({
   name: "refs",
@@ -18,7 +19,7 @@ export const refs = defineOperation({
 
   async run(call, input) {
     const [view, { refs: relate }, { requireSymbol, resolveTarget }] = await Promise.all([
-      call.view(),
+      readingLibraries(call).view(),
       import("../../read/refs/refs.ts"),
       import("../../read/targets.ts"),
     ]);

@@ -50,6 +50,15 @@ export function defineByAssignment(
   const prototypeOwner = ownerOfPrototype(object);
   const owner = prototypeOwner ?? (object.type === "Identifier" ? object : undefined);
   if (!owner || property.name === "prototype" || property.name === "constructor") return false;
+  // Where a type declares the member, the assignment is a use of it.
+  const target = context.file.isTyped
+    ? bindingsOf(context.scope.use(owner.name, owner.start, "value"))[0]?.term
+    : undefined;
+  if (
+    context.file.isTyped &&
+    (prototypeOwner || target?.op !== "declared" || target.symbol.kind !== "function" || target.symbol.holds)
+  )
+    return false;
   const isRoutine = isFunction(withoutParentheses(right));
   if (prototypeOwner ? !isRoutine && !context.container : !takesStaticMember(owner, isRoutine, context))
     return false;

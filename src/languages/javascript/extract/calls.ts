@@ -1,20 +1,15 @@
 import type { Argument, CallExpression, NewExpression } from "oxc-parser";
 import { type CallArguments, type ReferenceKind, SymbolFlag } from "../../../model/facts.ts";
-import { type Draft, bindingsOf } from "../../../syntax/drafts.ts";
-import { resultOfCall } from "./built-in-methods.ts";
+import { type Draft, applied, bindingsOf, expectedArgument } from "../../../syntax/drafts.ts";
+import { NOTHING, UNKNOWN } from "../../../model/terms.ts";
 import { addModuleImport } from "./commonjs.ts";
-import { type Context, addReference } from "./context.ts";
-import { detail, expect } from "./details.ts";
-import { walkFunction } from "./functions.ts";
-import { noteCondition, noteExistenceTest, subjectOf } from "./narrowing.ts";
+import type { Context } from "./context.ts";
+import { expect, takesExpectation } from "./expected.ts";
+import { noteCondition, noteExistenceTest, subjectOf } from "./conditions.ts";
 import { isFunction, requiredSpecifier, stringValue } from "./syntax.ts";
 import { walkTypeArguments } from "./types.ts";
-import { builtinGeneric } from "./values.ts";
+import { anyOf, arrayOf, builtinGeneric } from "./values.ts";
 
-/** Methods of arrays and sets that hand each element to their callback. */
-const VISITS_ELEMENTS = new Set(
-  "forEach map flatMap filter find findLast findIndex some every sort toSorted".split(" "),
-);
 const PLAIN_ARGUMENTS = Array.from({ length: 8 }, (_, positional): CallArguments => ({ positional }));
 
 export function walkCall(node: CallExpression | NewExpression, context: Context, kind: ReferenceKind): Draft {
@@ -29,7 +24,7 @@ export function walkCall(node: CallExpression | NewExpression, context: Context,
       : (PLAIN_ARGUMENTS[positional] ?? { positional });
   if (node.type === "CallExpression" && node.optional && !context.file.isTyped)
     noteExistenceTest(callee, context);
-  const calleeStart = context.file.isDetailed ? startOfUnnamedCallee(node, context) : undefined;
+  const calleeStart = context.file.isTyped ? startOfUnnamedCallee(node, context) : undefined;
   const called = context.file.expression(
     callee,
     context,
@@ -37,10 +32,12 @@ export function walkCall(node: CallExpression | NewExpression, context: Context,
     calleeStart === undefined ? passed : undefined,
   );
   if (calleeStart !== undefined) {
-    const written = callee.type === "Identifier" ? callee.name : "function";
-    const isGuarded = context.tested.has(written) || context.tested.has(`${subjectOf(callee)}.`);
-    const term = detail({ is: "callee" }, [called]);
-    addReference(context, "call", written, calleeStart, term, passed, isGuarded || undefined);
+    const subject = subjectOf(callee) ?? "";
+    const guarded = context.tested.has(subject) || context.tested.has(`${subject}.`) || undefined;
+    // A bare name would be dropped as local.
+    const term = anyOf([called, NOTHING]);
+    const call = { kind: "call", name: "", start: calleeStart, term, arguments: passed } as const;
+    context.file.facts.addReference({ ...call, tentative: true, guarded });
   }
   if (node.type === "NewExpression" || !node.optional) context.file.facts.addUse("call", callee, called);
   const typeArguments = walkTypeArguments(node.typeArguments, context);
@@ -51,19 +48,25 @@ export function walkCall(node: CallExpression | NewExpression, context: Context,
     noteCondition(node, context);
   } else if (node.arguments[0]?.type === "ThisExpression" && /^(?:assign|definePropert)/.test(name))
     markDynamic(context);
-  const result = context.file.isDetailed
-    ? walkArgumentsInDetail(node, context, [called, ...typeArguments], passed)
-    : undefined;
-  for (const argument of result ? [] : node.arguments) {
-    if (called.op === "member" && isFunction(argument) && VISITS_ELEMENTS.has(name)) {
-      walkFunction(argument, context, { firstArgument: { op: "element", of: called.of } });
-    } else walkArgument(argument, context);
-  }
+  const of = applied(called, typeArguments);
+  const isAll =
+    name === "all" && called.op === "member" && called.of.op === "name" && called.of.name === "Promise";
+  if (isAll && node.arguments[0]) return { op: "promise", of: walkAwaitedItems(node.arguments[0], context) };
+  const args = walkArguments(node.arguments, context, of, passed);
   if (node.type === "NewExpression" && called.op === "name" && !context.file.ownTypeNames.has(name)) {
     const generic = builtinGeneric(name, typeArguments);
     if (generic) return generic;
   }
-  return result ?? resultOfCall(called, context.file);
+  return { op: "call", of, args, passed };
+}
+
+/** Its declaration maps a tuple, which no term can say. */
+function walkAwaitedItems(list: Argument, context: Context): Draft {
+  const awaited = (of: Draft): Draft => ({ op: "awaited", of });
+  return list.type === "ArrayExpression" &&
+    list.elements.every((each) => each && each.type !== "SpreadElement")
+    ? { op: "tuple", items: list.elements.map((each) => awaited(walkArgument(each as Argument, context))) }
+    : arrayOf(awaited({ op: "iterated", of: walkArgument(list, context) }));
 }
 
 /** Where a call is reported that no reference to a name stands for: of a local, an element or a result. */
@@ -81,22 +84,25 @@ function startOfUnnamedCallee(
   return isLocal ? callee.start : undefined;
 }
 
-/** Returns the call's result. What an argument is expected to be depends on those before it alone. */
-function walkArgumentsInDetail(
-  node: CallExpression | NewExpression,
+/** What is expected of a literal or a lambda depends on the plain arguments, and on those of its kind before it. */
+function walkArguments(
+  nodes: readonly Argument[],
   context: Context,
-  operands: Draft[],
+  callee: Draft,
   passed: CallArguments,
-): Draft {
-  const call = { typeArguments: operands.length - 1, passed };
-  let isPlaced = true;
-  for (const argument of node.arguments) {
-    if (argument.type === "SpreadElement") isPlaced = false;
-    else if (isPlaced) expect(argument, context, () => detail({ is: "expected", ...call }, operands));
-    const value = walkArgument(argument, context);
-    if (isPlaced) operands.push(value);
+): Draft[] {
+  const placed = passed.spread ? nodes.findIndex(({ type }) => type === "SpreadElement") : nodes.length;
+  const args = nodes.map((node) => (takesExpectation(node) ? UNKNOWN : walkArgument(node, context)));
+  args.length = placed;
+  for (const takesLambdas of [false, true]) {
+    for (const [index, node] of nodes.entries()) {
+      if (isFunction(node) !== takesLambdas || !takesExpectation(node)) continue;
+      if (index < placed) expect(node, context, () => expectedArgument(callee, passed, args, index));
+      const value = walkArgument(node, context);
+      if (index < placed) args[index] = value;
+    }
   }
-  return detail({ is: "result", ...call }, operands);
+  return args;
 }
 
 export function walkArgument(node: Argument, context: Context): Draft {

@@ -8,7 +8,15 @@ import type {
 } from "oxc-parser";
 import { groupBy } from "../../../base/collections.ts";
 import { SymbolFlag } from "../../../model/facts.ts";
-import { type Draft, Scope, type SymbolDraft, declared, instance, member } from "../../../syntax/drafts.ts";
+import {
+  type Draft,
+  Scope,
+  type SymbolDraft,
+  applied,
+  declared,
+  instance,
+  member,
+} from "../../../syntax/drafts.ts";
 import { UNKNOWN } from "../../../model/terms.ts";
 import {
   type Context,
@@ -19,11 +27,12 @@ import {
   inSymbol,
   setBody,
 } from "./context.ts";
-import { applied } from "./details.ts";
-import { accessorFlag, addOverloadable, bindTypeParameters, walkFunction } from "./functions.ts";
+import { expectLater } from "./expected.ts";
+import { accessorFlag, addOverloadable, walkFunction } from "./functions.ts";
 import { documentedType } from "./jsdoc.ts";
 import { defineValue } from "./objects.ts";
 import { bindLocal } from "./patterns.ts";
+import { bindTypeParameters } from "./signatures.ts";
 import { nameOfKey, skipTrivia } from "./syntax.ts";
 import { describeByType, walkTypeArguments, walkTypeMembers, walkTypeName } from "./types.ts";
 import { anyOf, atLeast } from "./values.ts";
@@ -44,13 +53,14 @@ export function walkClass(node: Class, outer: Context, given: SymbolDraft | unde
       addReference(context, "write", node.id.name, node.id.start, term);
   }
   walkDecorators(node.decorators, outer, symbol);
-  bindTypeParameters(node.typeParameters, context, symbol?.name);
+  const variables = bindTypeParameters(node.typeParameters, context, symbol?.name);
+  if (symbol && variables.length > 0) symbol.typeParameters = variables;
   const base = node.superClass ? file.expression(node.superClass, context, "extends") : undefined;
   const baseArguments = walkTypeArguments(node.superTypeArguments, context);
-  const bases = base ? [applied(base, baseArguments, context)] : [];
+  const bases = base ? [applied(base, baseArguments)] : [];
   for (const implemented of node.implements ?? []) {
     const type = walkTypeName(implemented.expression, context, "extends", "type");
-    bases.push(applied(type, walkTypeArguments(implemented.typeArguments, context), context));
+    bases.push(applied(type, walkTypeArguments(implemented.typeArguments, context)));
   }
   if (symbol) {
     setBody(context, symbol, node.body);
@@ -69,7 +79,7 @@ export function walkClass(node: Class, outer: Context, given: SymbolDraft | unde
     );
   const ofInstance: Receiver = {
     takenNames,
-    self: instance(term),
+    self: applied(instance(term), variables),
     base: { op: "super", of: term },
     class: symbol,
     fieldAssignments,
@@ -130,6 +140,7 @@ function walkElement(
     return symbol;
   }
   let symbol: SymbolDraft | undefined;
+  const expected = node.value && node.typeAnnotation ? expectLater(node.value, context) : undefined;
   if (name && node.value) {
     symbol = defineValue(
       context,
@@ -150,6 +161,7 @@ function walkElement(
   const type = node.typeAnnotation?.typeAnnotation;
   const holds =
     type && file.type(type, inSymbol(context, symbol), symbol?.kind === "field" ? symbol : undefined);
+  if (holds) expected?.fill(holds);
   if (symbol && holds) describeByType(symbol, type, holds);
   return symbol;
 }

@@ -3,6 +3,9 @@ import type { Span } from "../../../base/positions.ts";
 import type { CallArguments, ReferenceKind, SymbolKind } from "../../../model/facts.ts";
 import { type Draft, type NameDraft, Scope, type SymbolDraft } from "../../../syntax/drafts.ts";
 import type { FactsBuilder } from "../../../syntax/facts-builder.ts";
+import type { Expectation } from "./expected.ts";
+import type { Narrowing } from "./narrowing.ts";
+import type { TypeVariable } from "./signatures.ts";
 
 /** What is known at one place of the walk. */
 export interface Context {
@@ -22,6 +25,12 @@ export interface Context {
    * after which it may have members that its declared type lacks.
    */
   readonly tested: Set<string>;
+  /** The latest of the tests that hold here. */
+  readonly narrowing: Narrowing | undefined;
+  /** Collects the variables that `infer` binds in the test of a conditional type. */
+  readonly inferred?: { readonly context: Context; readonly variables: TypeVariable[] };
+  /** The type parameters in reach. */
+  readonly typeVariables: readonly Draft[];
 }
 
 /** One file's walk. The syntax is recursive, so its parts reach each other through these functions. */
@@ -29,10 +38,11 @@ export interface FileWalk {
   readonly text: string;
   readonly facts: FactsBuilder;
   readonly isTyped: boolean;
-  /** Terms carry details, and calls of locals are references. The symbols and imports are the same either way. */
-  readonly isDetailed: boolean;
-  /** In a detailed walk, the types that functions and objects are expected to have. */
-  readonly expectedTypes: Map<Node, Draft>;
+  readonly expectations: Map<Node, Expectation>;
+  /** What each type predicate that has been walked asserts. */
+  readonly predicates: Map<Node, Draft>;
+  /** The last names of all that some test has narrowed. */
+  readonly narrowedNames: Set<string>;
   /** The scope around the file's own, which `declare global` adds to. */
   readonly globalScope: Scope;
   /** Names such as `Map` mean the built-in type unless they are among these. */
@@ -48,8 +58,6 @@ export interface FileWalk {
   readonly commonJsExports: Map<string, Draft[]>;
   /** The members of each class by name, with `static ` before that of a static one. */
   readonly classMembers: Map<SymbolDraft, Map<string, SymbolDraft>>;
-  /** The properties of each object type that belongs to no symbol, by the term that stands for the type. */
-  readonly inlineTypes: Map<Draft, ReadonlyMap<string, Draft>>;
   /** Each `A` of a type `A.B`, which can only mean a namespace. */
   readonly qualifiers: NameDraft[];
   /** The offsets of the names in JSDoc that are references already. */
@@ -103,7 +111,7 @@ export interface FieldAssignment {
 export interface Routine {
   readonly returned: Draft[];
   /** The type that it is declared or expected to return. */
-  expected?: Draft | undefined;
+  expected?: Expectation | undefined;
   /** The function whose `arguments` are visible here; absent where that is this one. */
   readonly outer: Routine | undefined;
   readsArguments: boolean;
@@ -162,6 +170,8 @@ export function newSymbol(
     returns: undefined,
     bases: undefined,
     decorators: undefined,
+    typeParameters: undefined,
+    signatures: undefined,
     parameterLists: undefined,
   };
 }

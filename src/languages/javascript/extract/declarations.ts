@@ -15,15 +15,17 @@ import {
   Scope,
   type Space,
   type SymbolDraft,
+  applied,
   declared,
+  literalValue,
   instance,
 } from "../../../syntax/drafts.ts";
 import { type Context, type Name, addSymbol, inNewScope, setBody } from "./context.ts";
-import { applied } from "./details.ts";
-import { addOverloadable, bindTypeParameters, walkFunction } from "./functions.ts";
+import { addOverloadable, walkFunction } from "./functions.ts";
+import { bindTypeParameters } from "./signatures.ts";
 import { nameOfKey, skipTrivia } from "./syntax.ts";
 import { describeByType, walkType, walkTypeArguments, walkTypeMembers, walkTypeName } from "./types.ts";
-import { NUMBER, STRING, anyOf, atLeast } from "./values.ts";
+import { NUMBER, STRING, anyOf, atLeast, isOfType } from "./values.ts";
 import { type Declared, isConstructorName, noteConstructorFunction, walkVariables } from "./variables.ts";
 
 export function walkDeclaration(node: Declaration, context: Context, statement: Declared): void {
@@ -46,7 +48,9 @@ export function walkDeclaration(node: Declaration, context: Context, statement: 
     case "TSTypeAliasDeclaration": {
       const symbol = declare("type", node.id, "type", context, statement);
       const inner = { ...inNewScope(context), parent: symbol };
-      bindTypeParameters(node.typeParameters, inner, symbol.name);
+      symbol.flags |= SymbolFlag.alias;
+      if (node.typeParameters)
+        symbol.typeParameters = bindTypeParameters(node.typeParameters, inner, symbol.name);
       setBody(context, symbol, node.typeAnnotation);
       return describeByType(symbol, undefined, walkType(node.typeAnnotation, inner, symbol));
     }
@@ -117,10 +121,12 @@ function walkFunctionDeclaration(node: FunctionNode, context: Context, statement
 function walkInterface(node: TSInterfaceDeclaration, outer: Context, statement: Declared): void {
   const symbol = declare("interface", node.id, "type", outer, statement);
   const context = { ...inNewScope(outer), parent: symbol, receiver: { self: instance(declared(symbol)) } };
-  bindTypeParameters(node.typeParameters, context, symbol.name);
+  if (node.typeParameters)
+    symbol.typeParameters = bindTypeParameters(node.typeParameters, context, symbol.name);
+  context.receiver.self = applied(context.receiver.self, symbol.typeParameters ?? []);
   for (const { expression, typeArguments } of node.extends) {
     const base = walkTypeName(expression, context, "extends", "type");
-    (symbol.bases ??= []).push(applied(base, walkTypeArguments(typeArguments, context), context));
+    (symbol.bases ??= []).push(applied(base, walkTypeArguments(typeArguments, context)));
   }
   setBody(context, symbol, node.body);
   symbol.holds = walkTypeMembers(node.body.body, context, symbol);
@@ -138,8 +144,10 @@ function walkEnum(node: TSEnumDeclaration, outer: Context, statement: Declared):
     const constant = addSymbol(context, "constant", name, item, SymbolFlag.static);
     context.scope.bind(name.name, { term: declared(constant), space: "value" });
     if (item.initializer) setBody(context, constant, item.initializer);
-    constant.holds = value;
-    values.add(value === STRING ? STRING : NUMBER);
+    const type = isOfType(value, STRING) ? STRING : NUMBER;
+    // Its name tells the alternatives of a union apart as well as its number would.
+    constant.holds = type === STRING ? value : literalValue(NUMBER.name, name.name);
+    values.add(type);
   }
   symbol.holds = anyOf([...values]);
 }

@@ -1,20 +1,24 @@
-import type { AssignmentExpression, BinaryExpression, Expression, MemberExpression, Node } from "oxc-parser";
+import type { AssignmentExpression, BinaryExpression, Expression, MemberExpression } from "oxc-parser";
 import type { Span } from "../../../base/positions.ts";
 import { type CallArguments, type ReferenceKind, SymbolFlag } from "../../../model/facts.ts";
-import { type Draft, type NameDraft, bindingsOf, member } from "../../../syntax/drafts.ts";
+import { type Draft, type NameDraft, applied, bindingsOf, member } from "../../../syntax/drafts.ts";
 import { NOTHING, UNKNOWN } from "../../../model/terms.ts";
 import { markDynamic, walkArgument, walkCall } from "./calls.ts";
 import { addModuleImport, exportedValues, isExportsObject, noteExportsEscape } from "./commonjs.ts";
 import { type Context, addReference } from "./context.ts";
+import { expect, expectLater } from "./expected.ts";
 import { walkFunction } from "./functions.ts";
 import { documentedType } from "./jsdoc.ts";
 import { walkJsx } from "./jsx.ts";
-import { assuming, noteCondition, noteExistenceTest, noteTypeTest, subjectOf } from "./narrowing.ts";
+import { noteCondition, noteExistenceTest, noteTypeTest, subjectOf } from "./conditions.ts";
+import { assuming, forgetNarrowing, narrowedValue, termOfPath } from "./narrowing.ts";
 import { walkObject } from "./objects.ts";
-import { assignTo, inlineMember } from "./patterns.ts";
-import { isPlainName, stringValue } from "./syntax.ts";
+import { assignTo } from "./patterns.ts";
+import { isConstAssertion, isPlainName, stringValue } from "./syntax.ts";
 import { walkType, walkTypeArguments } from "./types.ts";
-import { BIGINT, BOOLEAN, NUMBER, REGEXP, STRING, anyOf, arrayOf } from "./values.ts";
+import { BOOLEAN, NUMBER, STRING, anyOf, arrayOf, isOfType, valueOfLiteral } from "./values.ts";
+
+const MAX_ITEMS = 16;
 
 /** Records the references in an expression and returns its term. `kind` and `passed` describe its last name. */
 export function walkExpression(
@@ -25,14 +29,14 @@ export function walkExpression(
 ): Draft {
   switch (node.type) {
     case "Identifier":
-      return walkName(node.name, node.start, context, kind, passed);
+      return narrowedValue(node, walkName(node.name, node.start, context, kind, passed), context);
     case "MemberExpression":
-      return walkMember(node, context, kind, passed);
+      return narrowedValue(node, walkMember(node, context, kind, passed), context);
     case "CallExpression":
     case "NewExpression":
       return walkCall(node, context, kind === "throw" ? kind : "call");
     case "Literal":
-      return literalValue(node);
+      return valueOfLiteral(node);
     case "ThisExpression":
       return context.receiver.self;
     case "Super":
@@ -47,22 +51,23 @@ export function walkExpression(
     case "ArrayExpression": {
       const items = new Set<Draft>();
       for (const element of node.elements) if (element) items.add(walkArgument(element, context));
-      return arrayOf(items.size === 0 || items.size > 8 ? UNKNOWN : anyOf([...items]));
+      return arrayOf(items.size === 0 || items.size > MAX_ITEMS ? UNKNOWN : anyOf([...items]));
     }
     case "BinaryExpression":
       return walkBinary(node, context);
     case "LogicalExpression": {
       noteCondition(node.left, context);
       const left = walkExpression(node.left, context);
-      if (node.operator !== "&&") return anyOf([left, walkExpression(node.right, context)]);
-      return walkExpression(node.right, assuming(node.left, context));
+      if (node.operator === "??") return anyOf([left, walkExpression(node.right, context)]);
+      const right = walkExpression(node.right, assuming(node.left, context, node.operator === "&&"));
+      return node.operator === "&&" ? right : anyOf([left, right]);
     }
     case "ConditionalExpression":
       noteCondition(node.test, context);
       walkExpression(node.test, context);
       return anyOf([
         walkExpression(node.consequent, assuming(node.test, context)),
-        walkExpression(node.alternate, context),
+        walkExpression(node.alternate, assuming(node.test, context, false)),
       ]);
     case "AssignmentExpression":
       return walkAssignment(node, context);
@@ -90,14 +95,28 @@ export function walkExpression(
     case "TSNonNullExpression":
       return walkExpression(node.expression, context, kind, passed);
     case "TSInstantiationExpression":
-      walkTypeArguments(node.typeArguments, context);
-      return walkExpression(node.expression, context, kind, passed);
+      return applied(
+        walkExpression(node.expression, context, kind, passed),
+        walkTypeArguments(node.typeArguments, context),
+      );
     case "TSAsExpression":
     case "TSTypeAssertion":
     case "TSSatisfiesExpression": {
-      const keepsType = node.type === "TSSatisfiesExpression" || isConstAssertion(node.typeAnnotation);
-      const value = walkExpression(node.expression, context, kind, keepsType ? passed : undefined);
+      const isConst = isConstAssertion(node.typeAnnotation);
+      const keepsType = node.type === "TSSatisfiesExpression" || isConst;
+      const { expression } = node;
+      if (isConst && expression.type === "ArrayExpression" && expression.elements.length <= MAX_ITEMS) {
+        const items = expression.elements.map((element) =>
+          element ? walkArgument(element, context) : NOTHING,
+        );
+        return expression.elements.some((each) => each?.type === "SpreadElement")
+          ? arrayOf(anyOf(items))
+          : { op: "tuple", items };
+      }
+      const expected = isConst ? undefined : expectLater(expression, context, !keepsType);
+      const value = walkExpression(expression, context, kind, keepsType ? passed : undefined);
       const type = walkType(node.typeAnnotation, context);
+      expected?.fill(type);
       return keepsType ? value : type;
     }
     case "AwaitExpression":
@@ -138,19 +157,6 @@ export function walkExpression(
   }
 }
 
-function isConstAssertion(type: Node): boolean {
-  return (
-    type.type === "TSTypeReference" && type.typeName.type === "Identifier" && type.typeName.name === "const"
-  );
-}
-
-function literalValue(node: Extract<Expression, { type: "Literal" }>): Draft {
-  if (typeof node.value === "string") return STRING;
-  if (typeof node.value === "number") return NUMBER;
-  if (typeof node.value === "boolean") return BOOLEAN;
-  return "regex" in node ? REGEXP : "bigint" in node ? BIGINT : NOTHING;
-}
-
 function walkName(
   name: string,
   start: number,
@@ -179,7 +185,7 @@ function walkMember(
   const { file, tested } = context;
   if (node.computed) {
     const of = walkExpression(node.object, context);
-    walkExpression(node.property, context);
+    const given = walkExpression(node.property, context);
     const key = stringValue(node.property);
     if (key !== undefined && isPlainName(key, node.property)) {
       // Brackets are how code reaches a member that the type does not admit to.
@@ -189,12 +195,11 @@ function walkMember(
     }
     if (kind === "write" && node.object.type === "ThisExpression") markDynamic(context);
     const index = node.property.type === "Literal" ? node.property.value : undefined;
-    return typeof index === "number" ? { op: "item", of, index } : { op: "element", of };
+    return typeof index === "number" ? { op: "item", of, index } : { op: "element", of, key: given };
   }
   const { object, property } = node;
   const name = property.type === "PrivateIdentifier" ? `#${property.name}` : property.name;
   let term: Draft;
-  let value: Draft | undefined;
   if (isExportsObject(object, context)) {
     term = { op: "union", items: exportedValues(context, name) };
     if (kind === "write") file.facts.addExport(name, term);
@@ -210,13 +215,12 @@ function walkMember(
     if (name === "constructor") return UNKNOWN;
     if (kind === "write" && of.op === "name" && !file.isTyped) noteWriteThroughAlias(of);
     term = member(of, name);
-    value = inlineMember(of, name, context);
   }
   const isGuarded =
     (kind === "write" && !file.isTyped) ||
     (tested.size > 0 && (tested.has(name) || tested.has(`${subjectOf(object)}.`)));
   addReference(context, kind, name, property.start, term, passed, isGuarded || undefined);
-  return value ?? term;
+  return term;
 }
 
 /** After `const self = this`, `self.x = 1` gives the class a field that no symbol shows. */
@@ -244,9 +248,9 @@ function walkBinary(node: Extract<Expression, { type: BinaryExpression["type"] }
     );
   }
   if (operator !== "+") return /^(?:[=!]==?|[<>]=?|in|instanceof)$/.test(operator) ? BOOLEAN : NUMBER;
-  return left === STRING || right === STRING
+  return isOfType(left, STRING) || isOfType(right, STRING)
     ? STRING
-    : left === NUMBER && right === NUMBER
+    : isOfType(left, NUMBER) && isOfType(right, NUMBER)
       ? NUMBER
       : UNKNOWN;
 }
@@ -262,11 +266,13 @@ function noteConversion(target: Draft, value: Draft, { file }: Context): void {
 export function walkAssignment(node: AssignmentExpression, context: Context, statement: Span = node): Draft {
   const { left, operator } = node;
   const { receiver } = context;
+  if (context.file.isTyped) expect(node.right, context, () => termOfPath(left, context, false), true);
   const value = walkExpression(node.right, context);
+  forgetNarrowing(left, context);
   const replaces = operator === "=" || operator === "??=" || operator === "||=" || operator === "&&=";
   if (!replaces && left.type !== "ArrayPattern" && left.type !== "ObjectPattern") {
     const target = walkExpression(left, context, "write");
-    if (operator !== "+=" || value === STRING)
+    if (operator !== "+=" || isOfType(value, STRING))
       noteConversion(target, operator === "+=" ? STRING : NUMBER, context);
     return UNKNOWN;
   }

@@ -19,7 +19,6 @@ export function extractFacts(
   text: string,
   path: string,
   { program, comments, errors }: ParsedSource,
-  inDetail = false,
 ): FileFacts {
   const facts = new FactsBuilder(text);
   for (const comment of comments) facts.comments.push(comment);
@@ -31,8 +30,9 @@ export function extractFacts(
     text,
     facts,
     isTyped: dialect !== "jsx",
-    isDetailed: inDetail && dialect !== "jsx",
-    expectedTypes: new Map(),
+    expectations: new Map(),
+    predicates: new Map(),
+    narrowedNames: new Set(),
     isEsModule,
     globalScope: new Scope(),
     ownTypeNames: typeNamesIn(body),
@@ -42,7 +42,6 @@ export function extractFacts(
     variableValues: new Map(),
     commonJsExports: new Map(),
     classMembers: new Map(),
-    inlineTypes: new Map(),
     qualifiers: [],
     documentedNames: new Set(),
     lastSteps: [],
@@ -65,6 +64,8 @@ export function extractFacts(
     routine: undefined,
     isAttempt: false,
     tested: new Set(),
+    narrowing: undefined,
+    typeVariables: [],
   });
   applyAssignments(file);
   for (const qualifier of file.qualifiers) skipPlainTypes(qualifier);
@@ -101,7 +102,10 @@ function withSuppressions(facts: FileFacts, text: string): FileFacts {
   const imports = [...facts.imports];
   for (const comment of facts.comments) {
     if (!/^\W*@ts-(?:expect-error|ignore)/.test(text.slice(comment.start, comment.start + 24))) continue;
-    const end = lineEndAt(text, Math.min(text.length, lineEndAt(text, comment.end) + 2));
+    // It speaks of the next line that is neither blank nor a comment.
+    const gap = /(?:\s*\/\/.*)*\s*/y;
+    gap.lastIndex = lineEndAt(text, comment.end);
+    const end = lineEndAt(text, gap.test(text) ? gap.lastIndex : comment.end);
     let index = partitionPoint(references, ({ start }) => start < comment.end);
     for (let next = references[index]; next && next.start < end; next = references[++index])
       references[index] = { ...next, guarded: true };

@@ -1,22 +1,34 @@
 import type { JSXChild, JSXElement, JSXElementName, JSXFragment } from "oxc-parser";
 import type { ReferenceKind } from "../../../model/facts.ts";
-import { type Draft, member } from "../../../syntax/drafts.ts";
+import { type Draft, applied, expectedArgument, member } from "../../../syntax/drafts.ts";
 import { UNKNOWN } from "../../../model/terms.ts";
 import { type Context, addReference } from "./context.ts";
+import { expect } from "./expected.ts";
+import { addKey } from "./objects.ts";
 import { walkTypeArguments } from "./types.ts";
 
 /** An element calls its component. */
 export function walkJsx(node: JSXElement | JSXFragment, context: Context): void {
   if (node.type === "JSXElement") {
     const { name, attributes, typeArguments } = node.openingElement;
-    if (isComponent(name)) {
-      walkTagName(name, context, "call");
-      if (node.closingElement) walkTagName(node.closingElement.name, context, "read");
-    }
-    walkTypeArguments(typeArguments, context);
+    const component = isComponent(name) ? walkTagName(name, context, "call") : undefined;
+    if (component && node.closingElement) walkTagName(node.closingElement.name, context, "read");
+    const callee = applied(component ?? UNKNOWN, walkTypeArguments(typeArguments, context));
+    // Its attributes are the keys of its first argument.
+    const props = component && expectedArgument(callee, { positional: 1, spread: true }, [UNKNOWN], 0);
     for (const attribute of attributes) {
-      if (attribute.type === "JSXSpreadAttribute") context.file.expression(attribute.argument, context);
-      else if (attribute.value && attribute.value.type !== "Literal") walkChild(attribute.value, context);
+      if (attribute.type === "JSXSpreadAttribute") {
+        context.file.expression(attribute.argument, context);
+        continue;
+      }
+      const { name: key, value } = attribute;
+      if (props && key.type === "JSXIdentifier" && !key.name.includes("-")) {
+        const meant: Draft = { op: "property", of: props, name: key.name };
+        // A framework adds attributes of its own.
+        addKey(context, key, meant, true);
+        if (value?.type === "JSXExpressionContainer") expect(value.expression, context, () => meant);
+      }
+      if (value && value.type !== "Literal") walkChild(value, context);
     }
   }
   for (const child of node.children) walkChild(child, context);

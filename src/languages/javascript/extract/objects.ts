@@ -1,7 +1,7 @@
 import type { Expression, ObjectExpression } from "oxc-parser";
 import type { Span } from "../../../base/positions.ts";
 import { SymbolFlag, type SymbolKind } from "../../../model/facts.ts";
-import { type Draft, type SymbolDraft, declared, member } from "../../../syntax/drafts.ts";
+import { type Draft, type SymbolDraft, declared } from "../../../syntax/drafts.ts";
 import { UNKNOWN } from "../../../model/terms.ts";
 import {
   type Context,
@@ -12,11 +12,16 @@ import {
   inSymbol,
   setBody,
 } from "./context.ts";
-import { expect, expectedType, objectOf } from "./details.ts";
+import { type Expectation, expect, expectLater } from "./expected.ts";
 import { accessorFlag, walkFunction } from "./functions.ts";
 import { documentedType } from "./jsdoc.ts";
+import { narrowedValue, tagOf } from "./narrowing.ts";
 import { isFunction, nameOfKey, objectLiteralIn, withoutParentheses } from "./syntax.ts";
 import { OBJECT, allOf, atLeast } from "./values.ts";
+
+/** A larger literal is data, whose members no code names. */
+const MAX_PROPERTIES = 100;
+const MAX_TAGS = 2;
 
 /** Where the properties of an object literal go, when they are symbols. */
 export interface MemberPlace {
@@ -33,20 +38,24 @@ export function walkObject(node: ObjectExpression, context: Context, place?: Mem
   const spread: Draft[] = [];
   // Untyped code may add properties later.
   let isOpen = !file.isTyped;
-  const expected = expectedType(node, context);
-  const values = file.isDetailed && !place ? new Map<string, Draft>() : undefined;
+  const expected = expectationOf(node, context);
+  const values = new Map<string, Draft>();
   for (const property of node.properties) {
     if (property.type === "SpreadElement") {
+      if (expected) expect(property.argument, context, () => expected.type, true);
       spread.unshift(file.expression(property.argument, context));
       continue;
     }
     const { key, value, computed } = property;
     if (computed && key.type !== "PrivateIdentifier") file.expression(key, context);
     isOpen ||= computed;
-    const written = place || values ? nameOfKey(key, computed, file.text) : undefined;
+    const written = nameOfKey(key, computed, file.text);
     const name = place && written;
-    if (expected && written && property.kind === "init")
-      expect(value, context, () => member(expected, written.name));
+    const meant: Draft | undefined =
+      expected && written && !computed
+        ? { op: "property", of: expected.type, name: written.name }
+        : undefined;
+    if (meant && property.kind === "init") expect(value, context, () => meant, expected?.isLenient);
     if (name && place.onExport && value.type === "Identifier" && value.name !== "undefined") {
       place.onExport(name.name, walkExportedName(name, value, context));
       continue;
@@ -54,18 +63,10 @@ export function walkObject(node: ObjectExpression, context: Context, place?: Mem
     let symbol: SymbolDraft | undefined;
     if (property.shorthand && value.type === "Identifier") {
       const use = context.scope.use(value.name, value.start, "value");
-      addReference(
-        context,
-        "read",
-        value.name,
-        value.start,
-        use,
-        undefined,
-        context.tested.has(value.name) || undefined,
-        "value",
-      );
+      const isGuarded = context.tested.has(value.name) || undefined;
+      addReference(context, "read", value.name, value.start, use, undefined, isGuarded, "value");
       if (name) (symbol = addSymbol(context, "field", name, property, 0)).holds = use;
-      values?.set(value.name, use);
+      else values.set(value.name, narrowedValue(value, use, context));
     } else if (name) {
       const flags = accessorFlag(property.kind) | (place.onExport ? SymbolFlag.exported : 0);
       symbol = defineValue(
@@ -75,14 +76,55 @@ export function walkObject(node: ObjectExpression, context: Context, place?: Mem
       );
     } else {
       const held = file.expression(value, context);
-      if (written) values?.set(written.name, property.kind === "init" ? held : UNKNOWN);
+      if (written && property.kind !== "set")
+        values.set(written.name, property.kind === "get" && held.op === "callable" ? held.of : held);
+      else if (written && !values.has(written.name)) values.set(written.name, UNKNOWN);
     }
+    if (meant && written && expected && /^[\p{L}_$]/u.test(written.name))
+      addKey(context, written, meant, expected.isLenient, property.shorthand);
     if (!symbol) continue;
     symbol.owner = place?.owner;
     place?.onExport?.(symbol.name, declared(symbol));
   }
-  if (!place) return values?.size && !isOpen && spread.length === 0 ? objectOf(values) : UNKNOWN;
-  return allOf([...spread, isOpen ? UNKNOWN : OBJECT]);
+  if (place) return allOf([...spread, isOpen ? UNKNOWN : OBJECT]);
+  if (node.properties.length === 0 || values.size > MAX_PROPERTIES) return UNKNOWN;
+  const own: Draft = { op: "object", names: [...values.keys()], items: [...values.values()] };
+  return allOf([own, ...spread, ...(isOpen ? [UNKNOWN] : [])]);
+}
+
+/** Of a union, the alternatives that agree with the literal's tags, as in `{ kind: "circle" }`. */
+function expectationOf(node: ObjectExpression, context: Context): Expectation | undefined {
+  const expected = context.file.expectations.get(node);
+  if (!expected) return undefined;
+  let { type } = expected;
+  let tags = 0;
+  for (const property of node.properties) {
+    if (property.type === "SpreadElement" || property.key.type !== "Identifier" || property.computed)
+      continue;
+    const to = tagOf(property.value, context);
+    if (to && tags++ < MAX_TAGS) type = { op: "narrowed", of: type, name: property.key.name, to };
+  }
+  return { type, isLenient: expected.isLenient };
+}
+
+/** In untyped code, a key counts only where its type is known. */
+export function addKey(
+  { file }: Context,
+  { name, start }: Name,
+  term: Draft,
+  isLenient: boolean,
+  isShorthand = false,
+): void {
+  const [shorthand, tentative] = [isShorthand ? ("key" as const) : undefined, !file.isTyped || undefined];
+  file.facts.addReference({
+    kind: "write",
+    name,
+    start,
+    term,
+    shorthand,
+    tentative,
+    guarded: isLenient || undefined,
+  });
 }
 
 /** `{ f }` in `module.exports`, or `exports.f = f`, means what `export { f }` does. */
@@ -148,9 +190,11 @@ function walkWrappedObject(
       return walkWrappedObject(node.expression, literal, context, place);
     case "TSAsExpression":
     case "TSSatisfiesExpression": {
+      const isConst = file.text.startsWith("const", node.typeAnnotation.start);
+      const expected = isConst ? undefined : expectLater(literal, context, node.type === "TSAsExpression");
       const value = walkWrappedObject(node.expression, literal, context, place);
       const type = file.type(node.typeAnnotation, context);
-      const isConst = file.text.startsWith("const", node.typeAnnotation.start);
+      expected?.fill(type);
       return node.type === "TSAsExpression" && !isConst ? type : value;
     }
     case "CallExpression":

@@ -1,9 +1,10 @@
 import type { AssignmentTargetMaybeDefault, BindingPattern, Node, ParamPattern } from "oxc-parser";
-import { type Draft, type Scope, bindingsOf, member, spanOf } from "../../../syntax/drafts.ts";
+import { type Draft, type Scope, member, spanOf } from "../../../syntax/drafts.ts";
 import { UNKNOWN } from "../../../model/terms.ts";
 import { type Context, type Name, addReference } from "./context.ts";
+import { expect } from "./expected.ts";
 import { nameOfKey } from "./syntax.ts";
-import { anyOf, arrayOf } from "./values.ts";
+import { anyOf, arrayOf, atLeast } from "./values.ts";
 
 export type Pattern =
   | BindingPattern
@@ -26,6 +27,7 @@ export function walkPattern(
         return bind(node, part, isShorthand);
       case "AssignmentPattern": {
         if (isParameter) file.facts.defaultValues.push(spanOf(node.right));
+        if (file.isTyped) expect(node.right, context, () => part, node.left.type !== "Identifier");
         const fallback = file.expression(node.right, context);
         return walk(
           node.left,
@@ -45,7 +47,7 @@ export function walkPattern(
       case "ObjectPattern":
         for (const property of node.properties) {
           if (property.type === "RestElement") {
-            walk(property, UNKNOWN, false);
+            walk(property, atLeast(part), false);
             continue;
           }
           const { key, computed, shorthand } = property;
@@ -66,7 +68,7 @@ export function walkPattern(
               shorthand ? "key" : undefined,
             );
           }
-          walk(property.value, (name && inlineMember(part, name.name, context)) ?? term, shorthand);
+          walk(property.value, term, shorthand);
         }
         return;
       default:
@@ -74,12 +76,6 @@ export function walkPattern(
     }
   }
   walk(pattern, value, false);
-}
-
-/** A member of a value whose type is written in place, as in `options: { cart: Cart }`. */
-export function inlineMember(of: Draft, name: string, { file }: Context): Draft | undefined {
-  if (file.inlineTypes.size === 0) return undefined;
-  return file.inlineTypes.get(of.op === "name" ? (bindingsOf(of)[0]?.term ?? of) : of)?.get(name);
 }
 
 /** Past this many values a variable may hold anything, and each use of it stays cheap to look up. */

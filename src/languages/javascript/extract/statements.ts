@@ -23,14 +23,25 @@ import {
 } from "./es-modules.ts";
 import { walkAssignment, walkExpression } from "./expressions.ts";
 import { walkReturned } from "./functions.ts";
-import { assuming, noteCondition } from "./narrowing.ts";
+import { noteCondition } from "./conditions.ts";
+import { assuming, assumingEqual, eitherOf } from "./narrowing.ts";
 import { assignTo, bindLocal, walkPattern } from "./patterns.ts";
 import { defineTestCase } from "./test-cases.ts";
 import { STRING } from "./values.ts";
 import { walkLocalVariable } from "./variables.ts";
 
-export function walkStatements(nodes: readonly Statement[], context: Context): void {
-  for (const node of nodes) walkStatement(node, context);
+export function walkStatements(nodes: readonly Statement[], outer: Context): void {
+  let context = outer;
+  for (const node of nodes) {
+    walkStatement(node, context);
+    if (node.type === "IfStatement" && leaves(node.consequent)) context = assuming(node.test, context, false);
+  }
+}
+
+/** Whether the code after it cannot be reached through it. */
+function leaves(node: Statement | undefined): boolean {
+  if (node?.type === "BlockStatement") return leaves(node.body.at(-1));
+  return node !== undefined && /^(?:Return|Throw|Continue|Break)Statement$/.test(node.type);
 }
 
 function walkStatement(node: Statement, context: Context): void {
@@ -52,13 +63,19 @@ function walkStatement(node: Statement, context: Context): void {
     case "WhileStatement":
     case "DoWhileStatement":
       walkCondition(node.test, context);
-      return walkStatement(node.body, context);
+      return walkStatement(
+        node.body,
+        node.type === "WhileStatement" ? assuming(node.test, context) : context,
+      );
     case "SwitchStatement": {
       walkCondition(node.discriminant, context);
       const inner = inNewScope(context);
+      let entries: Context[] = [];
       for (const { test, consequent } of node.cases) {
         if (test) walkCondition(test, inner);
-        walkStatements(consequent, inner);
+        entries.push(test ? assumingEqual(node.discriminant, test, inner) : inner);
+        walkStatements(consequent, consequent.length > 0 ? eitherOf(entries, inner) : inner);
+        if (leaves(consequent.at(-1))) entries = [];
       }
       return;
     }
@@ -114,11 +131,13 @@ function walkCondition(node: Expression, context: Context): void {
   walkExpression(node, context);
 }
 
-function walkIf(first: IfStatement, context: Context): void {
+function walkIf(first: IfStatement, outer: Context): void {
+  let context = outer;
   let node: Statement | null = first;
   for (; node?.type === "IfStatement"; node = node.alternate) {
     walkCondition(node.test, context);
     walkStatement(node.consequent, assuming(node.test, context));
+    if (node.alternate) context = assuming(node.test, context, false);
   }
   if (node) walkStatement(node, context);
 }

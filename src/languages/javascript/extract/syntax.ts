@@ -75,3 +75,9 @@ export function skipTrivia(text: string, from: number): number {
   TRIVIA.test(text);
   return TRIVIA.lastIndex;
 }
+
+export function isConstAssertion(type: Node): boolean {
+  return (
+    type.type === "TSTypeReference" && type.typeName.type === "Identifier" && type.typeName.name === "const"
+  );
+}

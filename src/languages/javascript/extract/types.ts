@@ -3,8 +3,6 @@ import type {
   Expression,
   TSImportType,
   TSImportTypeQualifier,
-  TSMethodSignature,
-  TSPropertySignature,
   TSSignature,
   TSType,
   TSTypeName,
@@ -17,35 +15,30 @@ import {
   type Draft,
   type Space,
   type SymbolDraft,
+  addSignature,
+  applied,
   bindingsOf,
+  declared,
   instance,
   member,
 } from "../../../syntax/drafts.ts";
 import { NOTHING, UNKNOWN } from "../../../model/terms.ts";
 import { type Context, addReference, addSymbol, inNewScope, inSymbol } from "./context.ts";
-import { applied, objectOf } from "./details.ts";
-import {
-  type WalkedSignature,
-  accessorFlag,
-  addOverloadable,
-  addSignature,
-  bindTypeVariable,
-  parametersOf,
-  walkSignature,
-} from "./functions.ts";
+import { accessorFlag, addOverloadable } from "./functions.ts";
+import { type TypeVariable, bindTypeVariable, parametersOf, walkSignature } from "./signatures.ts";
 import { nameOfKey, stringValue } from "./syntax.ts";
 import {
   BIGINT,
   BOOLEAN,
   NUMBER,
-  OBJECT,
   STRING,
   SYMBOL,
   allOf,
   anyOf,
   arrayOf,
-  atLeast,
   builtinGeneric,
+  opened,
+  selfType,
 } from "./values.ts";
 
 export function walkType(node: TSType | TSTupleElement, context: Context, holder?: SymbolDraft): Draft {
@@ -69,16 +62,13 @@ export function walkType(node: TSType | TSTupleElement, context: Context, holder
       return NOTHING;
     case "TSFunctionType":
     case "TSConstructorType":
-      return callableOf([walkSignature(node, context)]);
+      return walkSignature(node, context);
     case "TSUnionType":
       return anyOf(node.types.map((item) => walkType(item, context, holder)));
     case "TSIntersectionType":
       return allOf(node.types.map((item) => walkType(item, context, holder)));
     case "TSTypeLiteral":
-      return (
-        walkTypeMembers(node.members, context, holder) ??
-        (holder && node.members.length > 0 ? OBJECT : UNKNOWN)
-      );
+      return walkTypeMembers(node.members, context, holder, true) ?? UNKNOWN;
     case "TSArrayType":
       return arrayOf(walkType(node.elementType, context));
     case "TSTupleType": {
@@ -95,7 +85,7 @@ export function walkType(node: TSType | TSTupleElement, context: Context, holder
       return walkType(node.typeAnnotation, context, holder);
     case "TSTypeOperator": {
       const operand = walkType(node.typeAnnotation, context);
-      return node.operator === "keyof" ? UNKNOWN : operand;
+      return node.operator === "keyof" ? { op: "keys", of: operand, name: STRING.name } : operand;
     }
     case "TSLiteralType":
       return context.file.expression(node.literal, context);
@@ -103,9 +93,10 @@ export function walkType(node: TSType | TSTupleElement, context: Context, holder
       for (const item of node.types) walkType(item, context);
       return STRING;
     case "TSThisType":
-      return atLeast(context.receiver.self);
+      return selfType(context.receiver.self);
     case "TSTypePredicate":
-      if (node.typeAnnotation) walkType(node.typeAnnotation.typeAnnotation, context);
+      if (node.typeAnnotation)
+        context.file.predicates.set(node, walkType(node.typeAnnotation.typeAnnotation, context));
       return node.asserts ? NOTHING : BOOLEAN;
     case "TSTypeQuery":
       walkTypeArguments(node.typeArguments, context);
@@ -113,37 +104,43 @@ export function walkType(node: TSType | TSTupleElement, context: Context, holder
         ? walkImportType(node.exprName, context)
         : walkTypeName(node.exprName, context, "type", "value");
     case "TSImportType":
-      return instance(walkImportType(node, context));
+      return applied(instance(walkImportType(node, context)), walkTypeArguments(node.typeArguments, context));
     case "TSIndexedAccessType": {
       const object = walkType(node.objectType, context);
-      walkType(node.indexType, context);
-      if (node.indexType.type === "TSNumberKeyword") return { op: "element", of: object };
-      const key = node.indexType.type === "TSLiteralType" ? stringValue(node.indexType.literal) : undefined;
-      if (key === undefined) return UNKNOWN;
-      const term = member(object, key);
-      addReference(context, "type", key, node.indexType.start + 1, term, undefined, true);
-      return term;
+      const key = walkType(node.indexType, context);
+      const name = node.indexType.type === "TSLiteralType" ? stringValue(node.indexType.literal) : undefined;
+      if (name !== undefined)
+        addReference(context, "type", name, node.indexType.start + 1, member(object, name), undefined, true);
+      return { op: "element", of: object, key };
     }
     case "TSConditionalType": {
-      walkType(node.checkType, context);
+      const of = walkType(node.checkType, context);
       // What `infer` binds is visible in the true branch.
-      const inner = inNewScope(context);
-      const inferring = { ...inner, functionScope: inner.scope };
-      walkType(node.extendsType, inferring);
-      walkType(node.trueType, inner);
-      walkType(node.falseType, context);
-      return UNKNOWN;
+      const inferred = { context: inNewScope(context), variables: [] as TypeVariable[] };
+      const pattern = walkType(node.extendsType, { ...inferred.context, inferred });
+      const outer = context.typeVariables;
+      const yes = walkType(node.trueType, {
+        ...inferred.context,
+        typeVariables: [...outer, ...inferred.variables],
+      });
+      const args = [pattern, yes, walkType(node.falseType, context)];
+      return { op: "conditional", of, args, variables: inferred.variables.map(({ name }) => name), outer };
     }
-    case "TSInferType":
-      bindTypeVariable(context.functionScope, node.typeParameter.name.name);
+    case "TSInferType": {
+      const variable = bindTypeVariable(context.inferred?.context ?? context, node.typeParameter.name.name);
+      context.inferred?.variables.push(variable);
       if (node.typeParameter.constraint) walkType(node.typeParameter.constraint, context);
-      return UNKNOWN;
+      return variable;
+    }
     case "TSMappedType": {
-      const inner = inNewScope(context);
-      bindTypeVariable(inner.scope, node.key.name);
-      for (const part of [node.constraint, node.nameType, node.typeAnnotation])
-        if (part) walkType(part, inner);
-      return UNKNOWN;
+      const scoped = inNewScope(context);
+      const key = bindTypeVariable(scoped, node.key.name);
+      const inner = { ...scoped, typeVariables: [...context.typeVariables, key] };
+      const of = walkType(node.constraint, inner);
+      if (node.nameType) walkType(node.nameType, inner);
+      const to = node.typeAnnotation ? walkType(node.typeAnnotation, inner) : UNKNOWN;
+      const mapped: Draft = { op: "mapped", of, name: key.name, to };
+      return node.nameType ? opened(mapped) : mapped;
     }
     default:
       return UNKNOWN;
@@ -156,7 +153,15 @@ export function walkTypeArguments(
   node: TSTypeParameterInstantiation | null | undefined,
   context: Context,
 ): readonly Draft[] {
-  return node ? node.params.map((item) => walkType(item, context)) : NO_ARGUMENTS;
+  return node ? node.params.map((item) => walkTypeArgument(item, context)) : NO_ARGUMENTS;
+}
+
+/** A union drops its `void`, which makes an argument needless. So such a union is left open. */
+function walkTypeArgument(node: TSType, context: Context, holder?: SymbolDraft): Draft {
+  const type = walkType(node, context, holder);
+  return node.type === "TSUnionType" && node.types.some((each) => each.type === "TSVoidKeyword")
+    ? opened(type)
+    : type;
 }
 
 function walkTypeReference(
@@ -166,7 +171,7 @@ function walkTypeReference(
 ): Draft {
   if (typeName.type !== "Identifier") {
     const values = walkTypeArguments(typeArguments, context);
-    return applied(instance(walkTypeName(typeName, context, "type", "type")), values, context);
+    return applied(instance(walkTypeName(typeName, context, "type", "type")), values);
   }
   const { name, start } = typeName;
   if (name === "const") return UNKNOWN;
@@ -180,10 +185,10 @@ function walkTypeReference(
   }
   addReference(context, "type", name, start, use);
   const values = typeArguments.params.map((item) =>
-    walkType(item, context, name === "Readonly" ? holder : undefined),
+    walkTypeArgument(item, context, name === "Readonly" ? holder : undefined),
   );
   const builtin = context.file.ownTypeNames.has(name) ? undefined : builtinGeneric(name, values);
-  return builtin ?? applied(instance(use), values, context);
+  return builtin ?? applied(instance(use), values);
 }
 
 /** Walks `A.B.C`, written as a type's name or, after `extends`, as an expression. */
@@ -211,7 +216,6 @@ export function walkTypeName(
 }
 
 function walkImportType(node: TSImportType, context: Context): Draft {
-  walkTypeArguments(node.typeArguments, context);
   const { start, end, source } = node;
   const module = context.file.facts.addImport({ start, end, specifier: source.value, typeOnly: true });
   function qualify(qualifier: TSImportTypeQualifier): Draft {
@@ -223,76 +227,65 @@ function walkImportType(node: TSImportType, context: Context): Draft {
   return node.qualifier ? qualify(node.qualifier) : module;
 }
 
-/** Returns what the type is beyond its named members: callable, indexable, or nothing more. */
+/** Returns the type. Unless `isWhole`, that is only what it is beyond its named members: callable or indexable. */
 export function walkTypeMembers(
   members: readonly TSSignature[],
   outer: Context,
   holder: SymbolDraft | undefined,
+  isWhole = false,
 ): Draft | undefined {
   const context = inSymbol(outer, holder);
   const { file } = context;
-  const signatures: WalkedSignature[] = [];
-  let indexed: Draft | undefined;
-  let hasNamed = false;
-  const properties = holder ? undefined : new Map<string, Draft>();
-  let isClosed = true;
-  const addProperty = ({ key, computed }: TSMethodSignature | TSPropertySignature, value: Draft): void => {
-    const name = properties && nameOfKey(key, computed, file.text)?.name;
-    const earlier = name === undefined ? undefined : properties?.get(name);
-    if (name !== undefined) properties?.set(name, earlier ? allOf([earlier, value]) : value);
-    isClosed &&= !computed;
-  };
+  const parts: Draft[] = [];
+  const properties = new Map<string, Draft>();
+  let others: Draft | undefined;
   for (const node of members) {
     if (node.type === "TSCallSignatureDeclaration" || node.type === "TSConstructSignatureDeclaration") {
-      signatures.push(walkSignature(node, context));
+      parts.push(walkSignature(node, context));
       continue;
     }
     if (node.type === "TSIndexSignature") {
       for (const key of node.parameters) walkType(key.typeAnnotation.typeAnnotation, context);
-      // Numbers as keys bring no names beyond those of every object.
-      const isByNumber = node.parameters[0]?.typeAnnotation.typeAnnotation.type === "TSNumberKeyword";
       const of = walkType(node.typeAnnotation.typeAnnotation, context);
-      if (!isByNumber || !indexed)
-        indexed = { op: "collection", of, name: isByNumber ? "Object" : undefined };
-      if (holder && !isByNumber) holder.flags |= SymbolFlag.dynamic;
+      // Numbers as keys bring no names beyond those of every object.
+      if (node.parameters[0]?.typeAnnotation.typeAnnotation.type === "TSNumberKeyword")
+        parts.push({ op: "collection", of, name: "Object" });
+      else others = of;
+      if (holder && others) holder.flags |= SymbolFlag.dynamic;
       continue;
     }
-    hasNamed = true;
     if (node.computed && node.key.type !== "PrivateIdentifier")
       walkTypeName(node.key, context, "type", "value");
-    const name = holder && nameOfKey(node.key, node.computed, file.text);
-    if (node.type === "TSMethodSignature") {
-      const symbol = name && addOverloadable(context, "method", name, node, accessorFlag(node.kind), false);
-      const { returns, detailed } = walkSignature(node, context);
-      if (symbol) addSignature(symbol, parametersOf(node.params, true), returns, detailed);
-      else if (detailed) addProperty(node, node.kind === "method" ? detailed : UNKNOWN);
-    } else {
-      const symbol = name && addSymbol(context, "field", name, node, 0);
-      const type = node.typeAnnotation?.typeAnnotation;
-      const holds = type ? walkType(type, context, symbol) : UNKNOWN;
-      if (symbol) describeByType(symbol, type, holds);
-      else addProperty(node, holds);
+    const name = nameOfKey(node.key, node.computed, file.text);
+    // A constant may stand for any name.
+    if (node.computed && !name?.name.startsWith("[Symbol.") && stringValue(node.key) === undefined) {
+      if (holder) holder.flags |= SymbolFlag.dynamic;
+      others ??= UNKNOWN;
     }
+    let symbol: SymbolDraft | undefined;
+    let value: Draft;
+    if (node.type === "TSMethodSignature") {
+      symbol =
+        holder && name && addOverloadable(context, "method", name, node, accessorFlag(node.kind), false);
+      const signature = walkSignature(node, inSymbol(context, symbol));
+      if (symbol) addSignature(symbol, signature);
+      value = node.kind === "method" ? signature : signature.of;
+    } else {
+      symbol = holder && name && addSymbol(context, "field", name, node, 0);
+      const type = node.typeAnnotation?.typeAnnotation;
+      value = type ? walkType(type, context, symbol) : UNKNOWN;
+      if (symbol) describeByType(symbol, type, value);
+    }
+    const earlier = name && properties.get(name.name);
+    if (name && isWhole)
+      properties.set(
+        name.name,
+        symbol ? (earlier ?? declared(symbol)) : earlier ? allOf([earlier, value]) : value,
+      );
   }
-  const callable = signatures.length > 0 ? callableOf(signatures) : undefined;
-  if (file.isDetailed && hasNamed && properties)
-    return allOf([
-      objectOf(properties),
-      ...(callable ? [callable] : []),
-      ...(indexed || !isClosed ? [UNKNOWN] : []),
-    ]);
-  if (callable) return callable;
-  if (!hasNamed || !properties) return indexed;
-  // Other files cannot see its members, so to them it is unknown.
-  const inline: Draft = { op: "unknown" };
-  file.inlineTypes.set(inline, properties);
-  return inline;
-}
-
-function callableOf(signatures: readonly WalkedSignature[]): Draft {
-  return signatures[0]?.detailed
-    ? allOf(signatures.flatMap(({ detailed }) => detailed ?? []))
-    : { op: "callable", of: anyOf(signatures.map(({ returns }) => returns)) };
+  if (properties.size > 0 || others)
+    parts.unshift({ op: "object", names: [...properties.keys()], items: [...properties.values()], others });
+  return parts.length > 0 ? allOf(parts) : undefined;
 }
 
 /** Gives a variable or field its stated type, with the parameters of one that can be called. */

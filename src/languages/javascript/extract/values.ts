@@ -1,6 +1,7 @@
 // The terms for JavaScript's own kinds of value.
-import type { Draft } from "../../../syntax/drafts.ts";
-import { NOTHING, UNKNOWN } from "../../../model/terms.ts";
+import type { Expression } from "oxc-parser";
+import { type Draft, literalValue } from "../../../syntax/drafts.ts";
+import { NOTHING, SELF, UNKNOWN } from "../../../model/terms.ts";
 
 export const STRING = { op: "builtin", name: "String" } as const;
 export const NUMBER = { op: "builtin", name: "Number" } as const;
@@ -8,7 +9,27 @@ export const BOOLEAN = { op: "builtin", name: "Boolean" } as const;
 export const BIGINT = { op: "builtin", name: "BigInt" } as const;
 export const SYMBOL = { op: "builtin", name: "Symbol" } as const;
 export const REGEXP = { op: "builtin", name: "RegExp" } as const;
-export const OBJECT = { op: "builtin", name: "Object" } as const;
+const TRUE = literalValue(BOOLEAN.name, "true");
+const FALSE = literalValue(BOOLEAN.name, "false");
+export const OBJECT: Draft = { op: "object", names: [], items: [] };
+
+/** Prose tells no types apart, so only a string without spaces keeps its text. */
+function stringOf(text: string): Draft {
+  return /\s/.test(text) ? STRING : literalValue(STRING.name, text);
+}
+
+export function isOfType(value: Draft, { name }: { readonly name: string }): boolean {
+  return value.op === "builtin" && value.name === name;
+}
+
+/** `this` as a type: whatever subtype the member is used on. */
+export function selfType(self: Draft): Draft {
+  return self === UNKNOWN ? self : { op: "variable", name: SELF, of: atLeast(self) };
+}
+
+export function recordOf(others: Draft): Draft {
+  return { op: "object", names: [], items: [], others };
+}
 
 export function arrayOf(of: Draft): Draft {
   return { op: "collection", of, name: "Array" };
@@ -19,7 +40,7 @@ export function anyOf(items: readonly Draft[]): Draft {
 }
 
 export function allOf(items: readonly Draft[]): Draft {
-  return items.length <= 1 ? (items[0] ?? UNKNOWN) : { op: "first", items };
+  return items.length <= 1 ? (items[0] ?? UNKNOWN) : { op: "all", items };
 }
 
 const CLOSED: ReadonlySet<Draft["op"]> = new Set([
@@ -35,7 +56,11 @@ const CLOSED: ReadonlySet<Draft["op"]> = new Set([
 /** A value that has the members of `known`, and may be of a subclass that has more. */
 export function atLeast(known: Draft): Draft {
   if (known.op === "union" && known.items.length > 1) return anyOf(known.items.map(atLeast));
-  return CLOSED.has(known.op) ? known : { op: "first", items: [known, UNKNOWN] };
+  return CLOSED.has(known.op) ? known : opened(known);
+}
+
+export function opened(known: Draft): Draft {
+  return { op: "first", items: [known, UNKNOWN] };
 }
 
 /** The value of a generic type that the language defines, where its arguments tell what it holds. */
@@ -66,7 +91,7 @@ export function builtinGeneric(name: string, [first, second]: readonly Draft[]):
     case "ArrayLike":
       return { op: "collection", of: first, name };
     case "Record":
-      return { op: "collection", of: second ?? UNKNOWN };
+      return recordOf(second ?? UNKNOWN);
     case "Promise":
     case "PromiseLike":
       return { op: "promise", of: first };
@@ -88,4 +113,11 @@ export function builtinGeneric(name: string, [first, second]: readonly Draft[]):
     default:
       return undefined;
   }
+}
+
+export function valueOfLiteral(node: Extract<Expression, { type: "Literal" }>): Draft {
+  if (typeof node.value === "string") return stringOf(node.value);
+  if (typeof node.value === "number") return NUMBER;
+  if (typeof node.value === "boolean") return node.value ? TRUE : FALSE;
+  return "regex" in node ? REGEXP : "bigint" in node ? BIGINT : NOTHING;
 }

@@ -5,7 +5,7 @@ import { type Draft, type Scope, type SymbolDraft, declared, instance } from "..
 import { NOTHING, UNKNOWN } from "../../../model/terms.ts";
 import { bindRequired, exportDeclared } from "./commonjs.ts";
 import { type Context, addSymbol, inSymbol } from "./context.ts";
-import { expectLater } from "./details.ts";
+import { expectLater } from "./expected.ts";
 import { documentedType } from "./jsdoc.ts";
 import { defineValue } from "./objects.ts";
 import { bindLocal, walkPattern } from "./patterns.ts";
@@ -53,7 +53,9 @@ export function walkLocalVariable(
     ? context.file.type(id.typeAnnotation.typeAnnotation, context)
     : documentedType(context, start);
   if (stated) expected?.fill(stated);
-  const isAnnotated = stated !== undefined;
+  // A compiler fixes a variable's type at its first value.
+  const isAnnotated =
+    stated !== undefined || (context.file.isTyped && value !== NOTHING && value.op !== "collection");
   if (id.type === "Identifier") bindLocal(scope, id.name, stated ?? value, isAnnotated);
   else
     walkPattern(id, stated ?? value, context, ({ name }, part) => bindLocal(scope, name, part, isAnnotated));
@@ -110,7 +112,7 @@ function defineVariable(
     const stated = file.type(type, inSymbol(context, symbol), init ? undefined : symbol);
     describeByType(symbol, type, stated);
     expected?.fill(stated);
-  } else if (symbol.kind === "variable" && symbol.holds) {
+  } else if (symbol.kind === "variable" && symbol.holds && (!file.isTyped || symbol.holds === NOTHING)) {
     const items = [symbol.holds];
     file.variableValues.set(symbol, items);
     symbol.holds = { op: "union", items };

@@ -32,6 +32,11 @@ export const moduleRules: ModuleRules = {
       .replace(/\/index$/, "")
       .replaceAll("/", "."),
   inheritance: "linearized",
+  protocols: {
+    iterables: ["Iterable", "Iterator", "IteratorObject", "AsyncIterable", "AsyncIterator"],
+    awaitables: ["Promise", "PromiseLike"],
+    iterate: "[Symbol.iterator]",
+  },
 };
 
 function resolve(specifier: string, fromPath: string, files: ProjectFiles): ModuleResolution {

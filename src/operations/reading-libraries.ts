@@ -1,0 +1,14 @@
+import type { IndexView } from "../index/view.ts";
+import type { Call } from "./operation.ts";
+
+/** The same call, in whose views a use that the project alone leaves possible is followed into the libraries. */
+export function readingLibraries(call: Call): Call {
+  const opened = async (view: Promise<IndexView>): Promise<IndexView> =>
+    (await import("../libraries/environments.ts")).withLibraries(await view);
+  let view: Promise<IndexView> | undefined;
+  return {
+    ...call,
+    view: () => (view ??= opened(call.view())),
+    reindex: (paths) => (view = opened(call.reindex(paths))),
+  };
+}

@@ -1,0 +1,133 @@
+import { expect, test } from "vitest";
+import { createProject } from "../support/project.ts";
+import { checkCallers } from "./support.ts";
+
+const JOBS = `
+    //- jobs.ts
+    export class Job { kind = "job" as const; cancel() {} }
+    export class Fax { kind = "fax" as const; cancel() {} }
+    export interface Box<T> { get(): T; each(visit: (item: T) => void): void }
+    export declare function all(): Map<string, Job>;
+    export declare function load(): Promise<Job>;
+    export function useJob() { return new Job(); }
+    export function setup() { const job = new Job(); return { job, fax: new Fax() }; }
+    //- main.ts
+    import { type Box, Fax, Job, all, load, setup, useJob } from "./jobs";`;
+
+const certainIn = (code: string) => checkCallers("Job.cancel", `${JOBS}${code}`);
+
+test("type arguments and inferred results make a call certain", () =>
+  certainIn(`
+    export async function f<T extends Job>(b: Box<Job>, other: Box<Fax>, t: Readonly<T>, o: { a: { b: Job } }, any: any) {
+      b.get().cancel(); // certain
+      other.get().cancel();
+      all().get("x")?.cancel(); // certain
+      useJob().cancel(); // certain
+      const { job, fax } = setup();
+      job.cancel(); // certain
+      fax.cancel();
+      t.cancel(); // certain
+      o.a.b.cancel(); // certain
+      [...all().values()].filter(Boolean).pop()?.cancel(); // certain
+      const [first, second] = await Promise.all([load(), new Fax()]);
+      first.cancel(); // certain
+      second.cancel();
+      any.cancel(); // possible
+      new AbortController().signal.reason.cancel(); // possible
+      new Animation().cancel();
+    }`));
+
+test("a lambda's parameter has the type that its place gives it", () =>
+  certainIn(`
+    type Visit = (job: Job) => void;
+    declare function on(event: "job", visit: Visit): void;
+    declare function on(event: "fax", visit: (fax: Fax) => void): void;
+    export function f(b: Box<Job>, byName: Record<string, Job>) {
+      load().then((c) => c.cancel()); // certain
+      b.each((c) => c.cancel()); // certain
+      Object.values(byName).map((job) => ({ job })).forEach(({ job }) => job.cancel()); // certain
+      on("job", (c) => c.cancel()); // certain
+      on("fax", (c) => c.cancel());
+      const visits: Visit[] = [(c) => c.cancel()]; // certain
+    }`));
+
+test("a test narrows a union for as long as it holds", () =>
+  certainIn(`
+    declare function isJob(value: unknown): value is Job;
+    export function f(x: Job | Fax, held: { x: Job | Fax }, other: Job | Fax) {
+      if (x instanceof Job) x.cancel(); // certain
+      else x.cancel();
+      if (isJob(held.x)) held.x.cancel(); // certain
+      switch (x.kind) {
+        case "job": x.cancel(); break; // certain
+        case "fax": x.cancel();
+      }
+      if (x.kind === "fax") return;
+      x.cancel(); // certain
+      [other].forEach((x) => x.cancel()); // possible
+      x = other;
+      x.cancel(); // possible
+    }`));
+
+test("mapped, indexed and conditional types are followed", () =>
+  certainIn(`
+    interface Parts { job: Job; fax: Fax }
+    type Lazy<T> = { [K in keyof T]: () => T[K] };
+    type Item<T> = T extends (infer U)[] ? U : never;
+    declare function part<K extends keyof Parts>(key: K): Parts[K];
+    class Base<N extends Job | Fax = Fax> { readonly N!: N }
+    class Runner extends Base<Job> { stop(job: this["N"]) { job.cancel(); } } // certain
+    export function f(lazy: Lazy<Parts>, item: Item<Job[]>, made: ReturnType<typeof setup>) {
+      lazy.job().cancel(); // certain
+      lazy.fax().cancel();
+      part("job").cancel(); // certain
+      part("fax").cancel();
+      item.cancel(); // certain
+      made.job.cancel(); // certain
+    }`));
+
+test("the keys of a typed literal are uses of its type's members, and are renamed with them", async () => {
+  const source = (name: string, shorthand: string) => `interface Ctx { ${name}(): void }
+declare function run(options: { all: Ctx[] }): void;
+declare const remove: () => void;
+export const c: Ctx = { ${name}() {} };
+export function make(): Ctx { return { ${shorthand} }; }
+run({ all: [{ ${name}: () => {} }] });
+export function other() { return { remove() {} }; }
+c.${name}();
+`;
+  const project = createProject({ "a.ts": source("remove", "remove") });
+  const { references, callers } = await project.pleat.refs({ target: "Ctx.remove" });
+  expect([...references, ...callers].map(({ line }) => line)).toEqual([4, 5, 6, 8]);
+  await project.pleat.patch({ patches: [{ target_node: "Ctx.remove", action: "RENAME", value: "drop" }] });
+  expect(project.read("a.ts")).toBe(source("drop", "drop: remove"));
+});
+
+test("a rename takes the uses that only a library's types make certain", async () => {
+  const project = createProject(`${JOBS}
+    load().then((c) => c.cancel());`);
+  await project.pleat.patch({ patches: [{ target_node: "Job.cancel", action: "RENAME", value: "stop" }] });
+  expect(project.read("main.ts")).toContain("c.stop()");
+});
+
+test.each([130, 400])("after an edit, a chain of %i aliases resolves as in a new index", async (length) => {
+  const files = (type: string) => ({
+    "a0.ts": `export class A { m() {} }\nexport class B { m() {} }\nexport const v0 = new ${type}();\n`,
+    ...Object.fromEntries(
+      Array.from({ length }, (_, at) => [
+        `a${at + 1}.ts`,
+        `import { v${at} } from "./a${at}";\nexport const v${at + 1} = v${at};\nv${at + 1}.m();\n`,
+      ]),
+    ),
+  });
+  const calls = async ({ pleat }: ReturnType<typeof createProject>) => {
+    const { callers, possible } = await pleat.refs({ target: "B.m" });
+    return [callers, possible].map((list) => list.map(({ path }) => path).sort());
+  };
+  const project = createProject(files("A"));
+  await calls(project);
+  project.write({ "a0.ts": files("B")["a0.ts"], "a99.ts": `${files("B")["a99.ts" as "a0.ts"]}\n` });
+  const updated = await calls(project);
+  expect(updated).toEqual(await calls(createProject(files("B"))));
+  expect(updated[0].length).toBeGreaterThanOrEqual(130);
+});

@@ -1,0 +1,95 @@
+// Random refactors of the kinds that people ask for.
+import { directoryOf, extensionOf, fileNameOf } from "../../src/base/paths.ts";
+import { openFile } from "../../src/edit/open-file.ts";
+import type { Patch } from "../../src/edit/patch.ts";
+import type { IndexView } from "../../src/index/view.ts";
+import { hasFlag, isTypeKind } from "../../src/model/facts.ts";
+import { type IndexedSymbol, addressOf, isLocal } from "../../src/model/outline.ts";
+import type { picker } from "./picker.ts";
+
+type Pick = ReturnType<typeof picker>;
+
+function outlinesOf(view: IndexView, family: string) {
+  return [...view.outlines()].filter(
+    ({ language, path, symbols }) => language.family === family && !language.isTestFile(path) && symbols.length > 0,
+  );
+}
+
+const child = (folder: string, name: string) => (folder === "" ? name : `${folder}/${name}`);
+
+/** In turn: a symbol to a new file, a symbol to a file beside its own, a file, and a folder. */
+export function sampleMove(view: IndexView, family: string, turn: number, pick: Pick): Patch | undefined {
+  const outlines = outlinesOf(view, family);
+  const outline = pick(outlines);
+  const { path } = outline;
+  const [folder, extension] = [directoryOf(path), extensionOf(path)];
+  const move = (target_node: string, value: string): Patch => ({ action: "MOVE", target_node, value });
+  const isPackaged = outline.language.modules.scopeOf !== undefined;
+  const hasOnlyTypes = outline.language.modules.namesakes === "overloads";
+  if (/^(?:__\w+__|index|main|doc|\w+-info)\./.test(fileNameOf(path)) || outline.module.packageName === "main") return undefined;
+  if (turn % 4 === 3) {
+    const hasFolders = outlines.some((each) => directoryOf(directoryOf(each.path)) !== "");
+    if (directoryOf(folder) !== "" || (isPackaged && folder !== "")) return move(folder, child(directoryOf(folder), `moved${turn}`));
+    if (hasFolders) return undefined;
+  }
+  if (turn % 4 >= 2) return move(path, child(child(folder, `sub${turn}`), fileNameOf(path)));
+  const movable = outline.symbols.filter((symbol) =>
+    hasOnlyTypes
+      ? outline.symbols[symbol.parent]?.parent === -1 && hasFlag(symbol, "static") && outline.symbols[symbol.parent]?.kind === "class"
+      : symbol.parent < 0 && !symbol.owner && /^(?!__|_$|init$)\w+$/.test(symbol.name),
+  );
+  const beside = outlines.filter(
+    (each) =>
+      each !== outline && directoryOf(each.path) === folder && !fileNameOf(each.path).startsWith("__") &&
+      (!hasOnlyTypes || each.symbols[0]?.kind === "class"),
+  );
+  if (movable.length === 0 || (turn % 4 === 1 && beside.length === 0)) return undefined;
+  const fresh = child(folder, `${hasOnlyTypes ? "M" : "m"}oved${turn}${extension}`);
+  return move(addressOf(pick(movable)), turn % 4 === 0 ? fresh : pick(beside).path);
+}
+
+const ADDED: Record<string, [parameter: string, argument: string]> = {
+  javascript: ["extra: number", "1"],
+  python: ["extra: int", "1"],
+  go: ["extra int", "1"],
+  java: ["int extra", "1"],
+};
+
+/** In turn: a new first parameter, two swapped, and an unused one removed, or else one added in the middle. */
+export async function sampleSignature(view: IndexView, family: string, turn: number, pick: Pick): Promise<Patch | undefined> {
+  const outline = pick(outlinesOf(view, family));
+  const isCalled = (symbol: IndexedSymbol) => {
+    const type = outline.symbols[symbol.parent];
+    const called = hasFlag(symbol, "constructor") && type && isTypeKind(type.kind) ? type : symbol;
+    return view.linksTo(called).some(({ isCall }) => isCall);
+  };
+  const routines = outline.symbols.filter(
+    (symbol) =>
+      symbol.parameterLists?.length === 1 && !isLocal(symbol) && !hasFlag(symbol, "getter") && !hasFlag(symbol, "setter") &&
+      // The language or its library fixes these signatures.
+      !/^(?:__(?!init)\w+__|toString|toJSON|equals|hashCode|compareTo|clone|String|Error)$/.test(symbol.name) && isCalled(symbol),
+  );
+  if (routines.length === 0) return undefined;
+  const symbol = pick(routines);
+  const file = await openFile(view, outline.path);
+  const [list] = (await file.editor?.loadSignatureRules?.())?.read(await file.source()).parametersOf(symbol) ?? [];
+  const [parameter = "", argument = ""] = ADDED[family] ?? [];
+  const items = list?.items ?? [];
+  if (!list || items.some(({ name, passed }) => (name === undefined || name === "_") && passed !== "mark")) return undefined;
+  const plain = items.filter(({ passed, isOptional }) => (passed === "position" || passed === "either") && !isOptional);
+  const patch = (texts: string[], given?: Record<string, string>): Patch => ({
+    action: "CHANGE_SIGNATURE",
+    target_node: addressOf(symbol),
+    value: texts.join(", "),
+    ...(given && { arguments: given }),
+  });
+  const texts = items.map(({ text }) => text);
+  const first = items[0]?.passed === "receiver" ? 1 : 0;
+  if (turn % 3 === 0) return patch(texts.toSpliced(first, 0, parameter), { extra: argument });
+  if (turn % 3 === 1) return plain.length < 2 ? undefined : patch(texts.toSpliced(first, 2, ...texts.slice(first, first + 2).reverse()));
+  const code = file.visible.slice(list.end, symbol.end);
+  const isAlone = view.symbolsNamed(symbol.name).length === 1 && symbol.body;
+  const unused = isAlone ? plain.find(({ name }) => !code.includes(name ?? "")) : undefined;
+  if (unused) return patch(texts.toSpliced(items.indexOf(unused), 1));
+  return plain.length === 0 ? undefined : patch(texts.toSpliced(first + 1, 0, parameter), { extra: argument });
+}

@@ -4,7 +4,7 @@ import { openFile } from "../../src/edit/open-file.ts";
 import type { Patch } from "../../src/edit/patch.ts";
 import type { IndexView } from "../../src/index/view.ts";
 import { hasFlag, isTypeKind } from "../../src/model/facts.ts";
-import { type IndexedSymbol, addressOf, isLocal } from "../../src/model/outline.ts";
+import { type FileOutline, type IndexedSymbol, addressOf, isLocal } from "../../src/model/outline.ts";
 import type { picker } from "./picker.ts";
 
 type Pick = ReturnType<typeof picker>;
@@ -16,6 +16,24 @@ function outlinesOf(view: IndexView, family: string) {
 }
 
 const child = (folder: string, name: string) => (folder === "" ? name : `${folder}/${name}`);
+
+/** Whether the language forbids a file or symbol to leave its package: a private name, or in Go a use each way, crosses its edge. */
+function isBoundToPackage(view: IndexView, outline: FileOutline, only?: IndexedSymbol): boolean {
+  const isInside = (path: string, at: number) => path === outline.path && (!only || (only.start <= at && at < only.end));
+  const crossings = view.files.inScope(outline.scope).flatMap(({ path }) =>
+    view.linksFrom(path).flatMap((link) => {
+      const target = view.targetOf(link);
+      const isOutward = isInside(path, link.start);
+      const crosses = target?.file.scope === outline.scope && isInside(target.file.path, target.nameStart) !== isOutward;
+      return crosses ? { target, isOutward } : [];
+    }),
+  );
+  const isMutual = new Set(crossings.map(({ isOutward }) => isOutward)).size > 1;
+  return (
+    crossings.some(({ target }) => !hasFlag(target, "exported") || target.signature.startsWith("protected")) ||
+    (isMutual && outline.language.modules.implementsImplicitly === true)
+  );
+}
 
 /** In turn: a symbol to a new file, a symbol to a file beside its own, a file, and a folder. */
 export function sampleMove(view: IndexView, family: string, turn: number, pick: Pick): Patch | undefined {
@@ -32,11 +50,15 @@ export function sampleMove(view: IndexView, family: string, turn: number, pick: 
     if (directoryOf(folder) !== "" || (isPackaged && folder !== "")) return move(folder, child(directoryOf(folder), `moved${turn}`));
     if (hasFolders) return undefined;
   }
-  if (turn % 4 >= 2) return move(path, child(child(folder, `sub${turn}`), fileNameOf(path)));
+  if (turn % 4 >= 2) {
+    const isBound = isPackaged && isBoundToPackage(view, outline);
+    if (isBound && hasOnlyTypes) return undefined;
+    return move(path, isBound ? child(folder, `moved${turn}${extension}`) : child(child(folder, `sub${turn}`), fileNameOf(path)));
+  }
   const movable = outline.symbols.filter((symbol) =>
     hasOnlyTypes
-      ? outline.symbols[symbol.parent]?.parent === -1 && hasFlag(symbol, "static") && outline.symbols[symbol.parent]?.kind === "class"
-      : symbol.parent < 0 && !symbol.owner && /^(?!__|_$|init$)\w+$/.test(symbol.name),
+      ? outline.symbols[symbol.parent]?.parent === -1 && hasFlag(symbol, "static") && !hasFlag(symbol, "private") && outline.symbols[symbol.parent]?.kind === "class"
+      : symbol.parent < 0 && !symbol.owner && (isPackaged || view.source(path).text[symbol.start - 1] !== " ") && /^(?!__|_$|init$)\w+$/.test(symbol.name),
   );
   const beside = outlines.filter(
     (each) =>
@@ -44,8 +66,10 @@ export function sampleMove(view: IndexView, family: string, turn: number, pick: 
       (!hasOnlyTypes || each.symbols[0]?.kind === "class"),
   );
   if (movable.length === 0 || (turn % 4 === 1 && beside.length === 0)) return undefined;
-  const fresh = child(folder, `${hasOnlyTypes ? "M" : "m"}oved${turn}${extension}`);
-  return move(addressOf(pick(movable)), turn % 4 === 0 ? fresh : pick(beside).path);
+  const symbol = pick(movable);
+  const mayLeave = isPackaged && !hasOnlyTypes && !isBoundToPackage(view, outline, symbol);
+  const fresh = child(mayLeave ? child(folder, `sub${turn}`) : folder, `${hasOnlyTypes ? "M" : "m"}oved${turn}${extension}`);
+  return move(addressOf(symbol), turn % 4 === 0 ? fresh : pick(beside).path);
 }
 
 const ADDED: Record<string, [parameter: string, argument: string]> = {

@@ -78,6 +78,8 @@ export interface MoveRules {
   companions?(path: string, files: ProjectFiles): string[];
   /** All that must go with a symbol, where that is not just its own range. */
   statementOf?(source: EditSource, symbol: SymbolFact): Span | undefined;
+  /** Whether a top-level symbol is gone at run time, so that it is imported as a type. */
+  isTypeOnly?(text: string, symbol: SymbolFact): boolean;
   /** Why code cannot go from one file to the other. `text` is undefined for a new file. */
   objection?(code: string, from: EditSource, to: { path: string; text?: string }): string | undefined;
   /** Whether the file's exports are a package's public face, which a move must not change. */
@@ -93,7 +95,7 @@ export interface MoveRules {
 /** Where files declare a package, and share its names without imports. */
 export interface PackageRules {
   /** Where the file names its package. */
-  nameIn(text: string): Span | undefined;
+  namesIn(text: string): Span[];
   /** The package of a file at `path`. `neighbour` is that of the files there already; `isWhole`, that all of the old one comes. */
   nameAt(
     path: string,

@@ -1,23 +1,24 @@
 // A move within one family of languages, from its plan to the text of each file.
 import { getOrCreate, groupBy } from "../../base/collections.ts";
 import { directoryOf } from "../../base/paths.ts";
-import { contains, overlaps, slice } from "../../base/positions.ts";
-import { type FileOutline, type IndexedSymbol, addressOf } from "../../index/outline.ts";
+import { slice } from "../../base/positions.ts";
+import { type FileOutline, type IndexedSymbol } from "../../index/outline.ts";
 import type { EditSource, Editor, TextEdit } from "../../model/editor.ts";
 import { hasFlag } from "../../model/facts.ts";
-import { insertion, linesAfter, replacement } from "../../syntax/editing/text-edits.ts";
+import { insertion, replacement } from "../../syntax/editing/text-edits.ts";
 import { Draft } from "../draft.ts";
 import { lineEndingAt, withLineFeeds } from "../layout/fit.ts";
 import { withoutLines } from "../layout/removal.ts";
 import type { OpenFile } from "../open-file.ts";
-import { requireVisible } from "./guards.ts";
-import { type DottedName, dottedIn, dottedNames, respelled } from "./mentions.ts";
+import { requireVisible } from "./privacy.ts";
+import { type DottedName, dottedNames, respellDotted } from "./mentions.ts";
 import { Needs, refusal } from "./needs.ts";
 import { codeOf, insertCode } from "./pieces.ts";
 import { type Reading, read } from "./reading.ts";
-import { rebind, statementsOf } from "./rebind.ts";
+import { rebind } from "./rebind.ts";
 import { type Relocation, stemOf } from "./relocation.ts";
-import { dropUnusedImports, isTakenFrom } from "./unused-imports.ts";
+import { requireRoom } from "./room.ts";
+import { settleImports } from "./settle.ts";
 
 /** A place that may break, in its file's present text. */
 export interface Doubt {
@@ -67,15 +68,15 @@ export async function carryOut(
   const dotted = dottedNames(move, readings);
   const [edits, counts] = [new Map<string, TextEdit[]>(), new Map<string, number>()];
   for (const [path, reading] of readings) {
-    const own: TextEdit[] = [];
+    const own = repackaged(move, reading);
     const doubt = (start: number, reason: string): unknown => doubts.push({ path, start, reason });
     const count =
       rebind({ move, needs, reading, edits: own, doubt, passOn }) +
       respellDotted(move, reading, dotted, own, doubt);
-    edits.set(path, [
-      ...own.filter((edit) => edit.text !== slice(reading.file.raw, edit)),
-      ...repackaged(move, reading),
-    ]);
+    edits.set(
+      path,
+      own.filter((edit) => edit.text !== slice(reading.file.raw, edit)),
+    );
     if (count > 0) counts.set(path, count);
     for (const { index } of rules.placeBound ? reading.file.visible.matchAll(rules.placeBound) : [])
       if (
@@ -190,125 +191,17 @@ function affectedBy(move: Relocation): FileOutline[] {
   });
 }
 
-/** Refuses code that its new file or package cannot take. */
-function requireRoom(move: Relocation, readings: ReadonlyMap<string, Reading>): void {
-  const whole = [...readings.values()].filter(({ file }) => move.files.has(file.path) && move.rules.packages);
-  const arrivals = [
-    ...move.pieces.map((piece) => ({ ...piece, path: piece.file.path, code: slice(piece.file.raw, piece) })),
-    ...whole.map(({ file, outline }) => ({
-      path: file.path,
-      to: move.pathAfter(file.path),
-      symbols: outline.childrenOf(),
-      code: file.raw,
-    })),
-  ];
-  for (const { path, to, symbols, code } of arrivals) {
-    const [origin, taker] = [readings.get(path) as Reading, readings.get(to)];
-    if (move.view.files.get(to) && (!taker || taker.outline.syntaxErrors.length > 0))
-      throw refusal(`${to} could not be parsed.`);
-    const objection = move.rules.objection?.(code, origin.source, { path: to, text: taker?.file.visible });
-    if (objection) throw refusal(`code of ${path} cannot go to ${to}, as ${objection}.`);
-    for (const symbol of symbols.filter((each) => move.isRehomed(each))) {
-      const { name, owner } = symbol;
-      const type =
-        owner &&
-        move.view
-          .symbolsNamed(owner)
-          .find((each) => each.file.scope === symbol.file.scope && each.parent < 0);
-      if (type && move.scopeAt(move.pathOf(type)) !== move.scopeAt(to))
-        throw refusal(`${addressOf(symbol)} belongs to ${addressOf(type)}. Move the two together.`);
-      const staying =
-        move.rules.packages && !owner
-          ? move.view.files
-              .inScope(symbol.file.scope)
-              .flatMap((file) => move.view.outline(file.path)?.childrenOf() ?? [])
-          : [];
-      const member = staying.find(
-        (each) => each.owner === name && move.scopeAt(move.pathOf(each)) !== move.scopeAt(to),
-      );
-      if (member)
-        throw refusal(`${addressOf(member)} belongs to ${addressOf(symbol)}. Move the two together.`);
-      const holders = move.holdersOf(symbol).join(".");
-      const rivals =
-        holders === ""
-          ? move.declaredIn(move.scopeAt(to), name)
-          : (taker?.outline.named(name).filter((each) => each.qualifiedName === `${holders}.${name}`) ?? []);
-      const rival =
-        owner || name === "init"
-          ? undefined
-          : rivals.find(
-              (each) =>
-                each.file.scope !== symbol.file.scope || (holders !== "" && each.file !== symbol.file),
-            );
-      const imported =
-        owner || holders
-          ? undefined
-          : taker?.entries.find(
-              (entry) => entry.role === "binds" && entry.local === name && entry.symbol?.file !== symbol.file,
-            );
-      if (rival || imported)
-        throw refusal(
-          `the name ${name} is taken: ${rival ? `${addressOf(rival)} has it` : `${to} imports another`}. Rename one of them first.`,
-        );
-    }
-  }
-}
-
 /** The line that names the file's package, where that changes. */
-function repackaged(move: Relocation, { file, outline }: Reading): TextEdit[] {
+function repackaged(move: Relocation, { file, outline, source }: Reading): TextEdit[] {
   const { packages } = move.rules;
   const name = move.packageAt(move.pathAfter(file.path));
   if (!packages || name === outline.module.packageName) return [];
-  const span = packages.nameIn(file.raw);
   if (name === undefined)
     throw refusal(`${move.pathAfter(file.path)} would be in no package, so nothing could import it.`);
-  return [
-    span
-      ? replacement(span, name)
-      : insertion(0, `${move.rules.preamble({ text: "" } as EditSource, name)}\n\n`),
-  ];
-}
-
-/** Full names in strings and comments; where packages are named in code, there too. Returns their number. */
-function respellDotted(
-  move: Relocation,
-  { file, source, entries }: Reading,
-  names: readonly DottedName[],
-  edits: TextEdit[],
-  doubt: (start: number, reason: string) => unknown,
-): number {
-  const found = dottedIn(file.visible, names).filter(
-    (span) =>
-      !edits.some((edit) => overlaps(edit, span)) &&
-      !entries.some(({ statement, role }) => role !== "lists" && contains(statement, span)),
-  );
-  if (found.length === 0) return 0;
-  const prose = source.facts.comments;
-  const strings = file.editor?.literalSpans(file.raw, file.path) ?? [];
-  const { length } = edits;
-  for (const span of found) {
-    const isIn = (other: { start: number; end: number }): boolean => contains(other, span);
-    if (!move.rules.packages && !prose.some(isIn) && !strings.some(isIn)) continue;
-    const { unless } = span.name;
-    // A mock must name the module that looks the name up, and now there are two of those.
-    const isStillUsed =
-      unless &&
-      move.view
-        .references(unless.path)
-        .some(
-          ({ name, start, kind }) =>
-            name === unless.name && kind !== "import" && !move.pieceAt(unless.path, start),
-        );
-    const isDefinition =
-      unless &&
-      move.view
-        .outline(unless.path)
-        ?.named(unless.name)
-        .some(({ parent }) => parent < 0);
-    if (!isStillUsed || (prose.some(isIn) && isDefinition)) edits.push(respelled(file.visible, span));
-    else if (!prose.some(isIn)) doubt(span.start, `both ${span.name.old} and ${span.name.now} are now used`);
-  }
-  return edits.length - length;
+  const spans = packages.namesIn(file.raw);
+  return spans.length > 0
+    ? spans.map((span) => replacement(span, name))
+    : [insertion(0, `${move.rules.preamble(source, name)}\n\n`)];
 }
 
 /** What lies beside a file comes along when its whole folder moves. */
@@ -330,72 +223,4 @@ function noticeOf({ text, facts }: EditSource): string {
   }
   const isOwn = facts.symbols.some(({ doc }) => doc?.start === 0);
   return !isOwn && LEGAL_NOTICE.test(text.slice(0, end)) ? text.slice(0, end) : "";
-}
-
-/** Adds the exports and imports that are needed, and drops those that no longer are. Returns what the caller should know. */
-async function settleImports(
-  move: Relocation,
-  needs: Needs,
-  drafts: ReadonlyMap<string, Draft>,
-  readings: ReadonlyMap<string, Reading>,
-  passedOn: ReadonlyMap<string, IndexedSymbol>,
-): Promise<string[]> {
-  const { rules, view } = move;
-  const notes: string[] = [];
-  for (const [key, symbol] of passedOn) {
-    const [path = "", name = ""] = key.split("\0");
-    const [reading, from, scope] = [
-      readings.get(path) as Reading,
-      move.pathAfter(path),
-      move.scopeAt(move.pathOf(symbol)),
-    ];
-    const isTypeOnly =
-      !rules.asModule &&
-      symbol.file.named(symbol.name).every(({ kind }) => kind === "interface" || kind === "type");
-    const isListed = reading.entries.some((entry) => entry.role === "lists" && entry.symbol === symbol);
-    const passer = {
-      specifier: needs.specifierIn(reading, from, scope),
-      scope,
-      name,
-      local: name,
-      symbol,
-      isTypeOnly,
-    };
-    const draft = drafts.get(from) as Draft;
-    needs.expose(symbol, name);
-    if (rules.asModule) needs.add(from, { ...passer, role: "binds" });
-    else if (!isListed)
-      draft.apply([
-        linesAfter(
-          draft.text,
-          draft.text.length,
-          rules.writeImport([{ ...passer, role: "passesOn" }], reading.source),
-        ),
-      ]);
-    notes.push(`${from} passes ${name} on, so its importers need no change.`);
-  }
-  for (const [path, draft] of drafts) {
-    const origin = readings.get(move.outlineAt(path)?.path ?? "");
-    for (const [name, { local, origin: source }] of needs.exports.get(path) ?? []) {
-      const edits = rules.expose?.(await draft.source(), local, name, source) ?? [];
-      const wasExported = source.facts.exports.some((each) => each.name === name);
-      if (edits.length > 0 && !wasExported) notes.push(`${path} now exports ${name}.`);
-      draft.apply(edits);
-    }
-    const like = origin?.entries.length
-      ? origin.source
-      : (readings.get(move.origins.get(path)?.path ?? "") ?? origin)?.source;
-    const wanted = (needs.imports.get(path) ?? []).toSorted(
-      (a, b) => Number(a.isTypeOnly === true) - Number(b.isTypeOnly === true),
-    );
-    for (const statement of like ? statementsOf(move, wanted, { text: like.text, path }) : [])
-      draft.apply(draft.editor.addImport(await draft.source(), statement));
-    const isMoved = (name: string): boolean =>
-      origin?.outline.named(name).some((each) => move.isRehomed(each)) ?? false;
-    await dropUnusedImports(
-      draft,
-      (name) => origin !== undefined && !isMoved(name) && isTakenFrom(view, origin.file.path, name),
-    );
-  }
-  return notes;
 }

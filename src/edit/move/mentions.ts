@@ -1,6 +1,6 @@
 // Modules and symbols that are spelled out in strings, comments and files that are not code.
 import { directoryOf, extensionOf, fileNameOf } from "../../base/paths.ts";
-import { type Span, overlaps } from "../../base/positions.ts";
+import { type Span, contains, overlaps } from "../../base/positions.ts";
 import { escapeRegExp } from "../../base/text.ts";
 import { posix } from "node:path";
 import type { TextEdit } from "../../model/editor.ts";
@@ -73,7 +73,7 @@ export function dottedIn(text: string, names: readonly DottedName[]): (Span & { 
 }
 
 /** The edit that respells one, with the colon that it may have had. */
-export function respelled(text: string, { name, ...span }: Span & { name: DottedName }): TextEdit {
+function respelled(text: string, { name, ...span }: Span & { name: DottedName }): TextEdit {
   const hasColon = text.slice(span.start, span.end).includes(":");
   return replacement(span, hasColon ? name.now.replace(/\.(?=\w+$)/, ":") : name.now);
 }
@@ -105,4 +105,46 @@ export function pathsIn({ files, folders }: Plan, path: string, text: string): n
       ),
     ].map(({ index }) => index);
   });
+}
+
+/** Full names in strings and comments; where packages are named in code, there too. Returns their number. */
+export function respellDotted(
+  move: Relocation,
+  { file, source, entries }: Reading,
+  names: readonly DottedName[],
+  edits: TextEdit[],
+  doubt: (start: number, reason: string) => unknown,
+): number {
+  const found = dottedIn(file.visible, names).filter(
+    (span) =>
+      !edits.some((edit) => overlaps(edit, span)) &&
+      !entries.some(({ statement, role }) => role !== "lists" && contains(statement, span)),
+  );
+  if (found.length === 0) return 0;
+  const prose = source.facts.comments;
+  const strings = file.editor?.literalSpans(file.raw, file.path) ?? [];
+  const { length } = edits;
+  for (const span of found) {
+    const isIn = (other: { start: number; end: number }): boolean => contains(other, span);
+    if (!move.rules.packages && !prose.some(isIn) && !strings.some(isIn)) continue;
+    const { unless } = span.name;
+    // A mock must name the module that looks the name up, and now there are two of those.
+    const isStillUsed =
+      unless &&
+      move.view
+        .references(unless.path)
+        .some(
+          ({ name, start, kind }) =>
+            name === unless.name && kind !== "import" && !move.pieceAt(unless.path, start),
+        );
+    const isDefinition =
+      unless &&
+      move.view
+        .outline(unless.path)
+        ?.named(unless.name)
+        .some(({ parent }) => parent < 0);
+    if (!isStillUsed || (prose.some(isIn) && isDefinition)) edits.push(respelled(file.visible, span));
+    else if (!prose.some(isIn)) doubt(span.start, `both ${span.name.old} and ${span.name.now} are now used`);
+  }
+  return edits.length - length;
 }

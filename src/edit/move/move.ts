@@ -14,7 +14,7 @@ import { requireUnprotected } from "../guards/paths.ts";
 import type { Job, Refactoring } from "../refactoring.ts";
 import { type Carried, carryOut } from "./carry.ts";
 import { conclude } from "./conclusion.ts";
-import { requireNoCycle } from "./guards.ts";
+import { requireNoCycle } from "./cycles.ts";
 import { refusal } from "./needs.ts";
 import { piecesOf } from "./pieces.ts";
 import { type Piece, type Plan, Relocation, stemOf } from "./relocation.ts";

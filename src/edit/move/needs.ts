@@ -88,9 +88,7 @@ export class Needs {
     const name = holders[0] ?? this.exportedName(symbol);
     this.expose(symbol, name);
     if (like || move.rules.packages?.isQualified) return `${this.moduleIn(reading, from, scope, like)}.`;
-    const isTypeOnly =
-      !move.rules.asModule &&
-      symbol.file.named(local).every(({ kind }) => kind === "interface" || kind === "type");
+    const isTypeOnly = move.isTypeOnly(symbol);
     const specifier = this.specifierIn(reading, from, scope);
     this.add(from, {
       specifier,

@@ -113,6 +113,14 @@ export class Relocation {
     return this.scopeAt(this.pathOf(symbol)) !== this.scopeAfter(ownScope(symbol.file));
   }
 
+  isTypeOnly({ file, name }: IndexedSymbol): boolean {
+    const twins = file.named(name).filter(({ parent }) => parent < 0);
+    return (
+      twins.length > 0 &&
+      twins.every((each) => this.rules.isTypeOnly?.(this.view.source(file.path).text, each))
+    );
+  }
+
   packageAt(path: string): string | undefined {
     return getOrCreate(this.#packages, path, () => {
       const [origin, { packages }] = [this.origins.get(path), this.rules];

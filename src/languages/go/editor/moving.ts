@@ -81,7 +81,11 @@ export function movingRules(parse: Parse): MoveRules {
         specsIn(text, topLevel(text, "import_declaration")).map((spec) => ({ ...spec, rank: 0 })),
       ),
     packages: {
-      nameIn: (text) => topLevel(text, "package_clause")[0]?.firstNamedChild,
+      namesIn(text) {
+        const name = topLevel(text, "package_clause")[0]?.firstNamedChild;
+        const doc = name && new RegExp(`(?<=^(?://|/\\*)?\\s*Package )${slice(text, name)}\\b`, "m").exec(text.slice(0, name.start));
+        return [...(doc ? [{ start: doc.index, end: doc.index + doc[0].length }] : []), ...(name ? [name] : [])];
+      },
       nameAt(path, origin, neighbour) {
         const [, name = "", suffix = ""] = /^(.*?)(_test)?$/.exec(origin.name) ?? [];
         const isRenamed = fileNameOf(directoryOf(path)) !== fileNameOf(directoryOf(origin.path));

@@ -61,6 +61,7 @@ export const moving: MoveRules = {
       .join("\n"),
   ending: /^module\.exports\s*=/m,
   statementOf,
+  isTypeOnly: (_, { kind }) => kind === "interface" || kind === "type",
   objection(code, from, to) {
     if (
       to.text &&

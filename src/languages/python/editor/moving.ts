@@ -44,6 +44,11 @@ export const moving: MoveRules = {
     const fresh = ancestorsOf(path).filter((folder) => folder !== "" && !files.hasDirectory(folder));
     return isPackage(directoryOf(fresh.at(-1) ?? path), files) ? fresh.map(initOf) : [];
   },
+  isTypeOnly(text, { start }) {
+    const { lines, flattened } = scanLogicalLines(text);
+    const header = lines.findLast((line) => line.column === 0 && line.start <= start);
+    return header !== undefined && TYPE_CHECKING.test(slice(flattened, header));
+  },
   objection(code, from, to) {
     const isLazy = (text: string): boolean => /^from __future__ import .*annotations/m.test(text);
     const quotesNothing = to.text !== undefined && isLazy(from.text) && !isLazy(to.text);

@@ -5,7 +5,7 @@ import type { Span } from "../base/positions.ts";
 import { isReadable, requireReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
 import type { TextEdit } from "../model/editor.ts";
-import { addImports } from "./actions/add-import.ts";
+import { type ImportStep, addImports } from "./actions/add-import.ts";
 import { deleteNode } from "./actions/delete-node.ts";
 import { insertBeside, insertInto } from "./actions/insert.ts";
 import { replaceBody, replaceNode } from "./actions/replace-node.ts";
@@ -80,7 +80,7 @@ export async function planPatches(
   const notes = new Set<string>();
   const changes: FileChange[] = [];
   const edits = new Map<string, PlannedEdit[]>();
-  const imports: [Step, number][] = [];
+  const imports: [ImportStep, number][] = [];
   const refactorings: [Refactoring, number][] = [];
   const add = (path: string, patch: number, more: readonly TextEdit[], subject?: Span): void => {
     const list = getOrCreate(edits, path, () => []);
@@ -105,7 +105,7 @@ export async function planPatches(
       if (action === "MOVE") return moves.push([job, index]);
       const refactor = action === "REPLACE_TEXT" && !patch.all ? undefined : REFACTORINGS[action];
       if (refactor) return adopt(await refactor(job), index);
-      if (!step || action === "CHANGE_SIGNATURE" || action === "REWRITE" || action === "UNDO")
+      if (!step || action === "REWRITE" || action === "UNDO")
         throw new PleatError("UNSUPPORTED", `${action} does not work on ${path}.`);
       if (action === "ADD_IMPORT") return imports.push([step, index]);
       return add(path, index, await editsOf(step), subjectOf(step));
@@ -114,6 +114,11 @@ export async function planPatches(
   if (moves[0]) {
     const { planMoves } = await import("./move/move.ts");
     adopt(await planMoves([moves[0][0], ...moves.slice(1).map(([job]) => job)]), moves[0][1]);
+  }
+  for (const [refactoring, index] of refactorings) {
+    const { patch } = aimed[index] as Aimed;
+    for (const [path, values] of refactoring.imports ?? [])
+      for (const value of values) imports.push([{ patch, value, file: await open(path), note: () => {} }, index]);
   }
   for (const [path, [first, ...rest]] of groupBy(imports, ([step]) => step.file.path)) {
     if (!first) continue;

@@ -28,6 +28,8 @@ export interface Job {
 export interface Refactoring {
   /** By each file's present path, and in its present text. */
   readonly edits: ReadonlyMap<string, readonly TextEdit[]>;
+  /** Statements for each file, added as by ADD_IMPORT. */
+  readonly imports?: ReadonlyMap<string, readonly string[]>;
   /** The text of each new file. */
   readonly created?: ReadonlyMap<string, string>;
   /** New paths by old. A file keeps its bytes and mode, but for its `edits`. */
@@ -48,6 +50,7 @@ export const REFACTORINGS: Partial<Record<Action, (job: Job) => Promise<Refactor
   REPLACE_TEXT: async (job) => (await import("./sweep/replace-all.ts")).replaceAll(job),
   REWRITE: async (job) => (await import("./sweep/rewrite.ts")).rewrite(job),
   RENAME: async (job) => (await import("./rename/rename.ts")).planRename(job),
+  CHANGE_SIGNATURE: async (job) => (await import("./signature/signature.ts")).planSignature(job),
 };
 
 export function stepOf({ step, patch, path }: Job): Step {

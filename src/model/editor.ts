@@ -1,6 +1,7 @@
 import type { Span } from "../base/positions.ts";
 import type { FileFacts, SymbolFact } from "./facts.ts";
 import type { MoveRules } from "./moving.ts";
+import type { SignatureRules } from "./parameters.ts";
 
 /**
  * How a language's code is changed. An editor only says where things go. The engine handles line endings,
@@ -35,6 +36,8 @@ export interface Editor {
   readonly rename?: RenameRules;
   /** A file as the formatter of its language leaves it, where that is at hand and runs none of the project. */
   format?(text: string, root: string): string | undefined;
+  /** Without this, CHANGE_SIGNATURE is refused. */
+  loadSignatureRules?(): SignatureRules | Promise<SignatureRules>;
   /** Without this, MOVE is refused, and unused imports stay. */
   readonly moving?: MoveRules;
 }

@@ -65,6 +65,8 @@ export interface MoveRules {
   readonly dottedName?: (scope: string, files: ProjectFiles) => string | undefined;
   /** The names that a comment uses, so that their imports are needed. */
   namesInComment?(comment: string): string[];
+  /** Spells out a shorthand such as `{ a }`, once its key and value differ. */
+  longhand?(key: string, value: string): string;
   /** Which cycles of imports fail: all, those that take a name, or those that use one while loading. */
   readonly cycles?: "all" | "import" | "use";
   /** Text whose meaning depends on the folder of its file. */

@@ -8,8 +8,10 @@ import { composeEdit } from "../edit-map.ts";
 import { trimCode } from "../layout/fit.ts";
 import { type Step, codeOf, editorOf } from "./step.ts";
 
+export type ImportStep = Pick<Step, "patch" | "value" | "file" | "note">;
+
 /** All of one file's imports are added in turn, so that each can merge with those before it. */
-export async function addImports(steps: readonly [Step, ...Step[]]): Promise<TextEdit[]> {
+export async function addImports(steps: readonly [ImportStep, ...ImportStep[]]): Promise<TextEdit[]> {
   const [first] = steps;
   const { file } = first;
   const editor = editorOf(first);

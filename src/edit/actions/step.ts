@@ -25,12 +25,12 @@ export function symbolOf({ symbol, patch, excerpt }: Step): IndexedSymbol {
   );
 }
 
-export function editorOf({ file, patch }: Step): Editor {
+export function editorOf({ file, patch }: Pick<Step, "file" | "patch">): Editor {
   if (file.editor) return file.editor;
   throw new PleatError("UNSUPPORTED", `${patch.action} does not work in ${file.path}. Use REPLACE_TEXT.`);
 }
 
-export function codeOf({ value, patch }: Step): string {
+export function codeOf({ value, patch }: Pick<Step, "value" | "patch">): string {
   if (value.trim() !== "") return value;
   const advice = patch.action === "REPLACE_NODE" ? "To remove it, use DELETE_NODE." : "Give the code.";
   throw new PleatError("INVALID_INPUT", `The value of ${patch.action} is empty. ${advice}`);

@@ -1,10 +1,11 @@
 // A move within one family of languages, from its plan to the text of each file.
 import { getOrCreate, groupBy } from "../../base/collections.ts";
 import { directoryOf } from "../../base/paths.ts";
-import { slice } from "../../base/positions.ts";
+import { type Span, slice } from "../../base/positions.ts";
 import { type FileOutline, type IndexedSymbol } from "../../index/outline.ts";
 import type { EditSource, Editor, TextEdit } from "../../model/editor.ts";
 import { hasFlag } from "../../model/facts.ts";
+import type { Doubt } from "../../read/refs/doubts.ts";
 import { insertion, replacement } from "../../syntax/editing/text-edits.ts";
 import { Draft } from "../draft.ts";
 import { lineEndingAt, withLineFeeds } from "../layout/fit.ts";
@@ -20,13 +21,6 @@ import { type Relocation, stemOf } from "./relocation.ts";
 import { requireRoom } from "./room.ts";
 import { settleImports } from "./settle.ts";
 
-/** A place that may break, in its file's present text. */
-export interface Doubt {
-  readonly path: string;
-  readonly start: number;
-  readonly reason: string;
-}
-
 export interface Carried {
   readonly move: Relocation;
   /** By old path. */
@@ -35,6 +29,8 @@ export interface Carried {
   /** How many imports and uses changed, by old path. */
   readonly counts: ReadonlyMap<string, number>;
   readonly doubts: readonly Doubt[];
+  /** Where each file that was read names a module. */
+  readonly specifiers: ReadonlyMap<string, readonly Span[]>;
   readonly dotted: readonly DottedName[];
   readonly notes: readonly string[];
 }
@@ -45,7 +41,7 @@ export async function carryOut(
   move: Relocation,
   open: (path: string) => Promise<OpenFile>,
 ): Promise<Carried> {
-  const { view, rules } = move;
+  const { rules } = move;
   const readings = new Map<string, Reading>();
   for (const outline of affectedBy(move)) {
     const file = await open(outline.path);
@@ -55,7 +51,7 @@ export async function carryOut(
   const doubts: Doubt[] = requireVisible(move).map(({ path, start }) => ({
     path,
     start,
-    reason: "it may use what is now private to another package",
+    kind: "code", reason: "it may use what is now private to another package",
   }));
   const needs = new Needs(move, readings);
   const passedOn = new Map<string, IndexedSymbol>();
@@ -69,7 +65,7 @@ export async function carryOut(
   const [edits, counts] = [new Map<string, TextEdit[]>(), new Map<string, number>()];
   for (const [path, reading] of readings) {
     const own = repackaged(move, reading);
-    const doubt = (start: number, reason: string): unknown => doubts.push({ path, start, reason });
+    const doubt = (start: number, reason: string): unknown => doubts.push({ path, start, kind: "code", reason });
     const count =
       rebind({ move, needs, reading, edits: own, doubt, passOn }) +
       respellDotted(move, reading, dotted, own, doubt);
@@ -153,7 +149,8 @@ export async function carryOut(
       ),
     ]),
     counts,
-    doubts: doubts.filter(({ path }) => view.files.get(path)),
+    doubts,
+    specifiers: new Map([...readings].map(([path, { entries }]) => [path, entries.flatMap((entry) => entry.specifierSpan ?? [])])),
     dotted,
     notes,
   };

@@ -1,7 +1,7 @@
 // MOVE: decide what goes where, rebind every name that is affected, then carry the code over and settle the imports.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { getOrCreate, groupBy } from "../../base/collections.ts";
+import { getOrCreate, groupBy, uniqueBy } from "../../base/collections.ts";
 import { PleatError } from "../../base/errors.ts";
 import { childPath, fileNameOf, isWithin } from "../../base/paths.ts";
 import { listed } from "../../base/text.ts";
@@ -13,7 +13,7 @@ import { newPath } from "../aim.ts";
 import { requireUnprotected } from "../guards/paths.ts";
 import type { Job, Refactoring } from "../refactoring.ts";
 import { type Carried, carryOut } from "./carry.ts";
-import { conclude } from "./conclusion.ts";
+import { concludeMove } from "./conclusion.ts";
 import { requireNoCycle } from "./cycles.ts";
 import { refusal } from "./needs.ts";
 import { piecesOf } from "./pieces.ts";
@@ -26,16 +26,14 @@ export async function planMoves(jobs: readonly [Job, ...Job[]]): Promise<Refacto
   const [{ view, open }] = jobs;
   const notes: string[] = [];
   const plan = await planOf(jobs, notes);
-  const done: Carried[] = [];
-  for (const [family, paths] of groupBy(
-    [...plan.files.keys(), ...plan.pieces.map(({ file }) => file.path)],
-    (path) => familyOf(view, path),
-  )) {
-    const rules =
-      family === undefined
-        ? undefined
-        : (await view.outline(paths[0] ?? "")?.language.loadEditor?.())?.moving;
-    if (family !== undefined && rules) done.push(await carryOut(new Relocation(plan, family, rules), open));
+  const [done, unfollowed]: [Carried[], string[]] = [[], []];
+  const families = new Set([...plan.files.keys(), ...plan.pieces.map(({ file }) => file.path)].map((path) => familyOf(view, path)));
+  // A file that is no code, such as a stylesheet, may be imported by any language that imports such files.
+  const outlines = uniqueBy(view.outlines(), ({ language }) => language.family);
+  for (const { language } of outlines.filter((each) => families.has(undefined) || families.has(each.language.family))) {
+    const rules = (await language.loadEditor?.())?.moving;
+    if (rules && (families.has(language.family) || rules.locate)) done.push(await carryOut(new Relocation(plan, language.family, rules), open));
+    else if (families.has(language.family)) unfollowed.push(language.family);
   }
   const edits = new Map<string, readonly TextEdit[]>();
   const created = new Map<string, string>();
@@ -49,7 +47,7 @@ export async function planMoves(jobs: readonly [Job, ...Job[]]): Promise<Refacto
     moved: plan.files,
     finish(changes) {
       for (const { move } of done) requireNoCycle(move, changes);
-      return conclude(plan, done, changes, notes);
+      return concludeMove(plan, { done, unfollowed, notes }, changes);
     },
   };
 }

@@ -79,12 +79,12 @@ function carry({ move, needs, reading }: Rebinding, entry: Entry, next: Wanted, 
   });
 }
 
-function rename({ reading, edits }: Rebinding, use: Span, name: string): void {
+function rename({ move, reading, edits }: Rebinding, use: Span, name: string): void {
   const isShorthand = reading.source.facts.references.some(
     ({ start, shorthand }) => start === use.start && shorthand,
   );
   const key = slice(reading.source.text, use);
-  edits.push(replacement(use, (isShorthand && reading.file.editor?.rename?.longhand?.(key, name)) || name));
+  edits.push(replacement(use, (isShorthand && move.rules.longhand?.(key, name)) || name));
 }
 
 function respellQualified(job: Rebinding, { start, term }: ReferenceFact): void {

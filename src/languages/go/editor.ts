@@ -16,6 +16,7 @@ import { groupedConstants } from "./editor/constants.ts";
 import { format } from "./editor/format.ts";
 import { addImport } from "./editor/imports.ts";
 import { movingRules } from "./editor/moving.ts";
+import { signatureRules } from "./editor/parameters.ts";
 import { KEYWORDS, isTestFile } from "./names.ts";
 import { parseGo } from "./parse.ts";
 
@@ -46,6 +47,7 @@ export async function loadEditor(): Promise<Editor> {
     addImport: (source, statement) => addImport(parse, source, statement),
     format,
     moving: movingRules(parse),
+    loadSignatureRules: () => signatureRules(parse),
     groupedConstants: (text) => groupedConstants(parse, text),
     rename: {
       isValidName: (name) => /^[\p{L}_][\p{L}\p{Nd}_]*$/u.test(name) && name !== "_" && !KEYWORDS.has(name),

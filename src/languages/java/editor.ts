@@ -11,6 +11,7 @@ import {
 } from "../../syntax/walker/editor.ts";
 import { loadGrammar } from "../../syntax/tree-sitter.ts";
 import { movingRules, rankOfImport } from "./editor-moving.ts";
+import { signatureRules } from "./editor-parameters.ts";
 import { parseJava } from "./parse.ts";
 
 const MODIFIERS = `public protected private abstract static final sealed non-sealed default synchronized native
@@ -61,5 +62,5 @@ export async function loadEditor(): Promise<Editor> {
     },
   });
   const parse = await loadGrammar("java");
-  return { ...editor, moving: movingRules(parse) };
+  return { ...editor, moving: movingRules(parse), loadSignatureRules: () => signatureRules(parse) };
 }

@@ -1,6 +1,7 @@
 import type { Editor } from "../../model/editor.ts";
 import { addImport } from "./editor/imports.ts";
 import { moving } from "./editor/moving.ts";
+import { signatureRules } from "./editor/parameters.ts";
 import { memberSeparator, slot, statementOf } from "./editor/slots.ts";
 import { literalSpans } from "./editor/tree.ts";
 
@@ -30,6 +31,7 @@ export const editor: Editor = {
   statementOf,
   addImport,
   moving,
+  loadSignatureRules: () => signatureRules,
   rename: {
     isValidName: (name, { parent, kind }) =>
       /^#?[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(name) &&

@@ -12,6 +12,7 @@ import {
 } from "../../syntax/editing/text-edits.ts";
 import { addImport } from "./editor/imports.ts";
 import { moving } from "./editor/moving.ts";
+import { loadSignatureRules } from "./editor/parameters.ts";
 import { KEYWORDS } from "./spelling.ts";
 import { overwrite, scanLogicalLines } from "./syntax/logical-lines.ts";
 
@@ -23,6 +24,7 @@ export const editor: Editor = {
   slot,
   addImport,
   moving,
+  loadSignatureRules,
   rename: {
     isValidName: (name) => /^[\p{ID_Start}_]\p{ID_Continue}*$/u.test(name) && !KEYWORDS.has(name),
     aliasKeyword: "as",

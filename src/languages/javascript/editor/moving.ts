@@ -51,6 +51,7 @@ export const moving: MoveRules = {
     [
       ...comment.matchAll(/\{@link\w*\s+([\w$]+)|@(?:type|param|returns?|typedef|satisfies)\s*\{(.*)\}/g),
     ].flatMap(([, link, type]) => link ?? type?.match(/(?<![\w$.])[\w$]+/g) ?? []),
+  longhand: (key, value) => `${key}: ${value}`,
   cycles: "use",
   placeBound:
     /\b__dirname\b|\b__filename\b|\bimport\.meta\.(?:dirname|glob|url(?!\s*\)))|\bimport\(`\.|\brequire\.context\b/g,

@@ -22,7 +22,7 @@ import { emptySpanAt, indentCode, skipBlanksBack, skipTrivia } from "../../../sy
 import { dialectOf, parseSource } from "../parse.ts";
 import { literalSpans, nodesAround, programOf } from "./tree.ts";
 
-type Routine = FunctionNode | ArrowFunctionExpression | TSMethodSignature;
+export type Routine = FunctionNode | ArrowFunctionExpression | TSMethodSignature;
 
 const DECLARATION_MODIFIERS = ["export", "default", "declare", "abstract", "async"];
 const MEMBER_MODIFIERS = [
@@ -105,7 +105,7 @@ function routineOf({ text, path }: EditSource, symbol: SymbolFact): Routine | un
 }
 
 /** With their parentheses, where there are any. */
-function parametersOf({ text, facts }: EditSource, routine: Routine): Span {
+export function parametersOf({ text, facts }: EditSource, routine: Routine): Span {
   const [first] = routine.params;
   const name = routine.type === "TSMethodSignature" ? routine.key : routine.id;
   let start = routine.typeParameters?.end ?? name?.end ?? routine.start;

@@ -18,7 +18,7 @@ export function programOf(text: string, path: string): Program {
   return latest.program;
 }
 
-function childrenOf(node: Node): Node[] {
+export function childrenOf(node: Node): Node[] {
   return Object.entries(node)
     .flatMap(([key, value]: [string, unknown]) => (key === "parent" ? [] : value))
     .filter((value): value is Node => typeof value === "object" && value !== null && "type" in value);

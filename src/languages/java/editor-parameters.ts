@@ -1,0 +1,33 @@
+import { slice } from "../../base/positions.ts";
+import type { SignatureRules } from "../../model/parameters.ts";
+import { type CallTables, callSyntax, paramTag, writtenParameter } from "../../syntax/editing/calls.ts";
+import { nodesOfType } from "../../syntax/editing/syntax-tree.ts";
+import type { Parse } from "../../syntax/tree-sitter.ts";
+import { parseJava } from "./parse.ts";
+
+const TABLES: CallTables = {
+  acting: "method_invocation object_creation_expression assignment_expression update_expression",
+  inert: "lambda_expression method_reference",
+  wrappers: "generic_type",
+  assignments: "",
+  parameters: (list, text) =>
+    list.namedChildren.map((node) => {
+      const name = (node.childOfType("variable_declarator") ?? node).field("name");
+      const passed = node.type === "spread_parameter" ? "rest" : name ? "position" : "receiver";
+      return writtenParameter(node, text, { name: name ? slice(text, name) : "this", passed });
+    }),
+};
+
+export function signatureRules(parse: Parse): SignatureRules {
+  return {
+    read: ({ text }) => callSyntax(TABLES, [parseJava(parse, text).root], text),
+    parse(list) {
+      const text = `class C { void f(${list}\n) {} }`;
+      const { root, errors } = parseJava(parse, text);
+      const [node, other] = nodesOfType([root], new Set(["formal_parameters"]));
+      return node && !other && errors.length === 0 ? TABLES.parameters(node, text) : undefined;
+    },
+    constructorCalls: { base: "super", isImplied: true },
+    docOf: paramTag,
+  };
+}

@@ -72,11 +72,11 @@ export function sampleMove(view: IndexView, family: string, turn: number, pick: 
   return move(addressOf(symbol), turn % 4 === 0 ? fresh : pick(beside).path);
 }
 
-const ADDED: Record<string, [parameter: string, argument: string]> = {
-  javascript: ["extra: number", "1"],
-  python: ["extra: int", "1"],
-  go: ["extra int", "1"],
-  java: ["int extra", "1"],
+const ADDED: Record<string, string> = {
+  javascript: "extra: number",
+  python: "extra: int",
+  go: "extra int",
+  java: "int extra",
 };
 
 /** In turn: a new first parameter, two swapped, and an unused one removed, or else one added in the middle. */
@@ -97,7 +97,7 @@ export async function sampleSignature(view: IndexView, family: string, turn: num
   const symbol = pick(routines);
   const file = await openFile(view, outline.path);
   const [list] = (await file.editor?.loadSignatureRules?.())?.read(await file.source()).parametersOf(symbol) ?? [];
-  const [parameter = "", argument = ""] = ADDED[family] ?? [];
+  const parameter = ADDED[family]?.replace("extra", `extra${turn}`) ?? "";
   const items = list?.items ?? [];
   if (!list || items.some(({ name, passed }) => (name === undefined || name === "_") && passed !== "mark")) return undefined;
   const plain = items.filter(({ passed, isOptional }) => (passed === "position" || passed === "either") && !isOptional);
@@ -109,11 +109,11 @@ export async function sampleSignature(view: IndexView, family: string, turn: num
   });
   const texts = items.map(({ text }) => text);
   const first = items[0]?.passed === "receiver" ? 1 : 0;
-  if (turn % 3 === 0) return patch(texts.toSpliced(first, 0, parameter), { extra: argument });
+  if (turn % 3 === 0) return patch(texts.toSpliced(first, 0, parameter), { [`extra${turn}`]: "1" });
   if (turn % 3 === 1) return plain.length < 2 ? undefined : patch(texts.toSpliced(first, 2, ...texts.slice(first, first + 2).reverse()));
   const code = file.visible.slice(list.end, symbol.end);
   const isAlone = view.symbolsNamed(symbol.name).length === 1 && symbol.body;
   const unused = isAlone ? plain.find(({ name }) => !code.includes(name ?? "")) : undefined;
   if (unused) return patch(texts.toSpliced(items.indexOf(unused), 1));
-  return plain.length === 0 ? undefined : patch(texts.toSpliced(first + 1, 0, parameter), { extra: argument });
+  return plain.length === 0 ? undefined : patch(texts.toSpliced(first + 1, 0, parameter), { [`extra${turn}`]: "1" });
 }

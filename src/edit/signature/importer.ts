@@ -29,7 +29,7 @@ export class Importer {
 
   /** `own` are names that the code itself declares. */
   async localized(path: string, code: string, own: readonly string[]): Promise<string> {
-    const names = [...code.matchAll(FREE_NAME)].filter(([, name]) => name !== undefined && !own.includes(name));
+    const names = [...code.matchAll(FREE_NAME)].filter(([, name]) => name !== undefined && !own.includes(name) && !this.#rules.predeclared?.has(name));
     const [taker, home] = names.length > 0 ? [await this.#reading(path), await this.#reading(this.#home.path)] : [];
     const move = this.#move;
     if (!taker || !home || !move) return code;
@@ -44,7 +44,9 @@ export class Importer {
         continue;
       }
       if (needs.isBound(path, name) || (move.rules.packages?.isQualified && !dot)) continue;
-      const lender = [home, ...(await this.#lendersOf(name))].find(({ entries }) => entries.some(isBinding(name)));
+      // A plain word in lower case is likelier a built-in than another file's import.
+      const others = dot || /^\p{Lu}/u.test(name) ? await this.#lendersOf(name) : [];
+      const lender = [home, ...others].find(({ entries }) => entries.some(isBinding(name)));
       const entry = lender?.entries.find(isBinding(name));
       const next = lender && entry && needs.follow(lender, entry, path);
       if (typeof next === "object") needs.add(path, next);

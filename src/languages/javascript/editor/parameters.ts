@@ -1,5 +1,6 @@
 import type { Node } from "oxc-parser";
 import { type Span, contains, slice } from "../../../base/positions.ts";
+import { wordSet } from "../../../base/text.ts";
 import type { EditSource } from "../../../model/editor.ts";
 import { hasFlag } from "../../../model/facts.ts";
 import type { CallSyntax, SignatureRules, WrittenArgument, WrittenParameter } from "../../../model/parameters.ts";
@@ -30,6 +31,7 @@ export const signatureRules: SignatureRules = {
     return `${name}?: ${stated ?? implied}`;
   },
   absent: "undefined",
+  predeclared: wordSet("any bigint boolean never number object string symbol undefined unknown void"),
   constructorCalls: { own: "this", base: "super" },
   docOf: paramTag,
 };

@@ -55,6 +55,8 @@ export interface SignatureRules {
   readonly constructorCalls?: { readonly own?: string; readonly base?: string; readonly isImplied?: boolean };
   /** What a doc comment says of one parameter, with its whole lines. */
   docOf?(name: string): RegExp;
+  /** The start of a lambda, where one can implement an interface that has one method. */
+  readonly lambda?: RegExp;
   /** Words that are the language's own, though a module may export the like. */
   readonly predeclared?: ReadonlySet<string>;
   /** The import of the standard library's package of this name. */

@@ -262,3 +262,22 @@ test("Java: one overload, its overrides, and a constructor", async () => {
   const swapped = plain.replace(/(\d), ("\w")/g, "«$1, $2|$2, $1»").replace("int n, String s", "«$&|String s, int n»");
   expect(await changed(swapped, "A.java:2", "String s, int n")).toContain("Complete: 3 uses");
 });
+
+test("Java: the lambdas that implement an interface are listed", async () => {
+  const reply = await changed(
+    `
+    //- A.java
+    interface Rule { boolean holds(«|int at, »String text); }
+    class A {
+        Rule first = text -> true;
+        Runnable other = () -> {};
+        void add(Rule rule) { rule.holds(«|0, »"a"); }
+        void all() { add(String::isEmpty); }
+    }
+    `,
+    "Rule.holds",
+    "int at, String text",
+    { at: "0" },
+  );
+  expect(reply).toMatch(/Left in doubt: 2\.\n.*lambda.*\n A\.java:3 .*\n A\.java:6 /);
+});

@@ -19,6 +19,7 @@ import { rewriteCalls } from "./calls.ts";
 import { findCallers } from "./callers.ts";
 import { Change } from "./change.ts";
 import { redefine, removedButUsed } from "./definitions.ts";
+import { lambdasFor } from "./lambdas.ts";
 import { isCompatible, lacksArgument, successorsOf } from "./mapping.ts";
 
 const MAX_QUOTED = 20;
@@ -71,6 +72,7 @@ export async function planSignature(job: Job): Promise<Refactoring> {
   const fits = isCompatible(list.items, successors);
   const mayBreak = !fits || successors.some(({ argument }) => argument !== undefined);
   const hazards = naming && !fits && !isConstructor ? hazardsOf({ view, rules: naming, symbol, name: symbol.name, family: callers.family, reach: undefined, sites: new Map() }).hidden : [];
+  const lambdas = fits ? [] : await lambdasFor(change, callers.family);
   return {
     edits: change.edits,
     imports: change.imports,
@@ -80,6 +82,7 @@ export async function planSignature(job: Job): Promise<Refactoring> {
         doubts: [
           ...change.doubts,
           ...(await removedButUsed(change, callers.family, changes)),
+          ...lambdas,
           ...hazards,
           ...(mayBreak ? callers.doubts.filter(({ kind }) => kind !== "prose") : []),
         ],

@@ -28,6 +28,7 @@ export function signatureRules(parse: Parse): SignatureRules {
       return node && !other && errors.length === 0 ? TABLES.parameters(node, text) : undefined;
     },
     constructorCalls: { base: "super", isImplied: true },
+    lambda: /(?:\([^()]*\)|[\w$]+)\s*->|[\w$.]+::/,
     docOf: paramTag,
   };
 }

@@ -24,7 +24,11 @@ export function filesBelow(root: string): string[] {
 }
 
 function errorsOf(root: string, pattern: RegExp, command: string, ...args: string[]) {
-  const { stdout, stderr, error } = spawnSync(command, args, { cwd: root, encoding: "utf8", maxBuffer: 2 ** 28 });
+  const { stdout, stderr, error } = spawnSync(command, args, {
+    cwd: root,
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
   if (error) throw error;
   return (stdout + stderr).split("\n").flatMap((line) => {
     const key = pattern.exec(line)?.[1];
@@ -60,19 +64,32 @@ export const JUDGES: Judge[] = [
     extension: ".ts",
     prepare: (root) => writeFileSync(join(root, "tsconfig.json"), JSON.stringify({ compilerOptions })),
     errors: (root) =>
-      errorsOf(root, /error (TS\d+)/, process.execPath, inPackage("typescript", "bin/tsc"), "--pretty", "false"),
+      errorsOf(
+        root,
+        /error (TS\d+)/,
+        process.execPath,
+        inPackage("typescript", "bin/tsc"),
+        "--pretty",
+        "false",
+      ),
   },
   {
     family: "python",
     extension: ".py",
     errors(root) {
-      const modules = filesBelow(root).filter((path) => /\.py$/.test(path) && !path.endsWith("__main__.py"));
+      const modules = filesBelow(root).filter(
+        (path) => path.endsWith(".py") && !path.endsWith("__main__.py"),
+      );
       const importable = modules.filter((path) => existsSync(join(root, dirname(path), "__init__.py")));
-      const { stdout } = spawnSync(process.execPath, [inPackage("pyright", "index.js"), "--outputjson", "."], {
-        cwd: root,
-        encoding: "utf8",
-        maxBuffer: 2 ** 28,
-      });
+      const { stdout } = spawnSync(
+        process.execPath,
+        [inPackage("pyright", "index.js"), "--outputjson", "."],
+        {
+          cwd: root,
+          encoding: "utf8",
+          maxBuffer: 2 ** 28,
+        },
+      );
       type Diagnostic = { severity: string; rule?: string; file: string; message: string };
       const found = (JSON.parse(stdout).generalDiagnostics as Diagnostic[]).filter(
         ({ severity, rule }) => severity === "error" || rule === "reportUnsupportedDunderAll",
@@ -87,15 +104,35 @@ export const JUDGES: Judge[] = [
     family: "go",
     extension: ".go",
     // With one quick analyzer, vet is a type check that covers the tests too.
-    errors: (root) => errorsOf(root, /^(?:.*\.go:\d+:\d+: |package .*?: |\s+imports .*?: )(.*)/, "go", "vet", "-trimpath", "-bools", "./..."),
+    errors: (root) =>
+      errorsOf(
+        root,
+        /^(?:.*\.go:\d+:\d+: |package .*?: |\s+imports .*?: )(.*)/,
+        "go",
+        "vet",
+        "-trimpath",
+        "-bools",
+        "./...",
+      ),
   },
   {
     family: "java",
     extension: ".java",
     errors(root) {
       const classes = mkdtempSync(join(tmpdir(), "pleat-classes-"));
-      const sources = filesBelow(root).filter((path) => path.endsWith(".java") && !path.endsWith("module-info.java"));
-      const flags = ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "-XDshould-stop.ifError=FLOW", "-Xmaxerrs", "10000", "-encoding", "UTF-8"];
+      const sources = filesBelow(root).filter(
+        (path) => path.endsWith(".java") && !path.endsWith("module-info.java"),
+      );
+      const flags = [
+        "-J-XX:TieredStopAtLevel=1",
+        "-J-XX:+UseSerialGC",
+        "-proc:none",
+        "-XDshould-stop.ifError=FLOW",
+        "-Xmaxerrs",
+        "10000",
+        "-encoding",
+        "UTF-8",
+      ];
       const errors = errorsOf(root, /: error: (.*)/, "javac", ...flags, "-d", classes, ...sources);
       rmSync(classes, { recursive: true });
       return errors;

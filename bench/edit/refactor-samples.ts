@@ -11,7 +11,8 @@ type Pick = ReturnType<typeof picker>;
 
 function outlinesOf(view: IndexView, family: string) {
   return [...view.outlines()].filter(
-    ({ language, path, symbols }) => language.family === family && !language.isTestFile(path) && symbols.length > 0,
+    ({ language, path, symbols }) =>
+      language.family === family && !language.isTestFile(path) && symbols.length > 0,
   );
 }
 
@@ -19,18 +20,22 @@ const child = (folder: string, name: string) => (folder === "" ? name : `${folde
 
 /** Whether the language forbids a file or symbol to leave its package: a private name, or in Go a use each way, crosses its edge. */
 function isBoundToPackage(view: IndexView, outline: FileOutline, only?: IndexedSymbol): boolean {
-  const isInside = (path: string, at: number) => path === outline.path && (!only || (only.start <= at && at < only.end));
+  const isInside = (path: string, at: number) =>
+    path === outline.path && (!only || (only.start <= at && at < only.end));
   const crossings = view.files.inScope(outline.scope).flatMap(({ path }) =>
     view.linksFrom(path).flatMap((link) => {
       const target = view.targetOf(link);
       const isOutward = isInside(path, link.start);
-      const crosses = target?.file.scope === outline.scope && isInside(target.file.path, target.nameStart) !== isOutward;
+      const crosses =
+        target?.file.scope === outline.scope && isInside(target.file.path, target.nameStart) !== isOutward;
       return crosses ? { target, isOutward } : [];
     }),
   );
   const isMutual = new Set(crossings.map(({ isOutward }) => isOutward)).size > 1;
   return (
-    crossings.some(({ target }) => !hasFlag(target, "exported") || target.signature.startsWith("protected")) ||
+    crossings.some(
+      ({ target }) => !hasFlag(target, "exported") || target.signature.startsWith("protected"),
+    ) ||
     (isMutual && outline.language.modules.implementsImplicitly === true)
   );
 }
@@ -44,31 +49,52 @@ export function sampleMove(view: IndexView, family: string, turn: number, pick: 
   const move = (target_node: string, value: string): Patch => ({ action: "MOVE", target_node, value });
   const isPackaged = outline.language.modules.scopeOf !== undefined;
   const hasOnlyTypes = outline.language.modules.namesakes === "overloads";
-  if (/^(?:__\w+__|index|main|doc|\w+-info)\./.test(fileNameOf(path)) || outline.module.packageName === "main") return undefined;
+  if (
+    /^(?:__\w+__|index|main|doc|\w+-info)\./.test(fileNameOf(path)) ||
+    outline.module.packageName === "main"
+  )
+    return undefined;
   if (turn % 4 === 3) {
     const hasFolders = outlines.some((each) => directoryOf(directoryOf(each.path)) !== "");
-    if (directoryOf(folder) !== "" || (isPackaged && folder !== "")) return move(folder, child(directoryOf(folder), `moved${turn}`));
+    if (directoryOf(folder) !== "" || (isPackaged && folder !== ""))
+      return move(folder, child(directoryOf(folder), `moved${turn}`));
     if (hasFolders) return undefined;
   }
   if (turn % 4 >= 2) {
     const isBound = isPackaged && isBoundToPackage(view, outline);
     if (isBound && hasOnlyTypes) return undefined;
-    return move(path, isBound ? child(folder, `moved${turn}${extension}`) : child(child(folder, `sub${turn}`), fileNameOf(path)));
+    return move(
+      path,
+      isBound
+        ? child(folder, `moved${turn}${extension}`)
+        : child(child(folder, `sub${turn}`), fileNameOf(path)),
+    );
   }
   const movable = outline.symbols.filter((symbol) =>
     hasOnlyTypes
-      ? outline.symbols[symbol.parent]?.parent === -1 && hasFlag(symbol, "static") && !hasFlag(symbol, "private") && outline.symbols[symbol.parent]?.kind === "class"
-      : symbol.parent < 0 && !symbol.owner && (isPackaged || view.source(path).text[symbol.start - 1] !== " ") && /^(?!__|_$|init$)\w+$/.test(symbol.name),
+      ? outline.symbols[symbol.parent]?.parent === -1 &&
+        hasFlag(symbol, "static") &&
+        !hasFlag(symbol, "private") &&
+        outline.symbols[symbol.parent]?.kind === "class"
+      : symbol.parent < 0 &&
+        !symbol.owner &&
+        (isPackaged || view.source(path).text[symbol.start - 1] !== " ") &&
+        /^(?!__|_$|init$)\w+$/.test(symbol.name),
   );
   const beside = outlines.filter(
     (each) =>
-      each !== outline && directoryOf(each.path) === folder && !fileNameOf(each.path).startsWith("__") &&
+      each !== outline &&
+      directoryOf(each.path) === folder &&
+      !fileNameOf(each.path).startsWith("__") &&
       (!hasOnlyTypes || each.symbols[0]?.kind === "class"),
   );
   if (movable.length === 0 || (turn % 4 === 1 && beside.length === 0)) return undefined;
   const symbol = pick(movable);
   const mayLeave = isPackaged && !hasOnlyTypes && !isBoundToPackage(view, outline, symbol);
-  const fresh = child(mayLeave ? child(folder, `sub${turn}`) : folder, `${hasOnlyTypes ? "M" : "m"}oved${turn}${extension}`);
+  const fresh = child(
+    mayLeave ? child(folder, `sub${turn}`) : folder,
+    `${hasOnlyTypes ? "M" : "m"}oved${turn}${extension}`,
+  );
   return move(addressOf(symbol), turn % 4 === 0 ? fresh : pick(beside).path);
 }
 
@@ -80,7 +106,12 @@ const ADDED: Record<string, string> = {
 };
 
 /** In turn: a new first parameter, two swapped, and an unused one removed, or else one added in the middle. */
-export async function sampleSignature(view: IndexView, family: string, turn: number, pick: Pick): Promise<Patch | undefined> {
+export async function sampleSignature(
+  view: IndexView,
+  family: string,
+  turn: number,
+  pick: Pick,
+): Promise<Patch | undefined> {
   const outline = pick(outlinesOf(view, family));
   const isCalled = (symbol: IndexedSymbol) => {
     const type = outline.symbols[symbol.parent];
@@ -89,18 +120,28 @@ export async function sampleSignature(view: IndexView, family: string, turn: num
   };
   const routines = outline.symbols.filter(
     (symbol) =>
-      symbol.parameterLists?.length === 1 && !isLocal(symbol) && !hasFlag(symbol, "getter") && !hasFlag(symbol, "setter") &&
+      symbol.parameterLists?.length === 1 &&
+      !isLocal(symbol) &&
+      !hasFlag(symbol, "getter") &&
+      !hasFlag(symbol, "setter") &&
       // The language or its library fixes these signatures.
-      !/^(?:__(?!init)\w+__|toString|toJSON|equals|hashCode|compareTo|clone|String|Error)$/.test(symbol.name) && isCalled(symbol),
+      !/^(?:__(?!init)\w+__|toString|toJSON|equals|hashCode|compareTo|clone|String|Error)$/.test(
+        symbol.name,
+      ) &&
+      isCalled(symbol),
   );
   if (routines.length === 0) return undefined;
   const symbol = pick(routines);
   const file = await openFile(view, outline.path);
-  const [list] = (await file.editor?.loadSignatureRules?.())?.read(await file.source()).parametersOf(symbol) ?? [];
+  const [list] =
+    (await file.editor?.loadSignatureRules?.())?.read(await file.source()).parametersOf(symbol) ?? [];
   const parameter = ADDED[family]?.replace("extra", `extra${turn}`) ?? "";
   const items = list?.items ?? [];
-  if (!list || items.some(({ name, passed }) => (name === undefined || name === "_") && passed !== "mark")) return undefined;
-  const plain = items.filter(({ passed, isOptional }) => (passed === "position" || passed === "either") && !isOptional);
+  if (!list || items.some(({ name, passed }) => (name === undefined || name === "_") && passed !== "mark"))
+    return undefined;
+  const plain = items.filter(
+    ({ passed, isOptional }) => (passed === "position" || passed === "either") && !isOptional,
+  );
   const patch = (texts: string[], given?: Record<string, string>): Patch => ({
     action: "CHANGE_SIGNATURE",
     target_node: addressOf(symbol),
@@ -110,10 +151,15 @@ export async function sampleSignature(view: IndexView, family: string, turn: num
   const texts = items.map(({ text }) => text);
   const first = items[0]?.passed === "receiver" ? 1 : 0;
   if (turn % 3 === 0) return patch(texts.toSpliced(first, 0, parameter), { [`extra${turn}`]: "1" });
-  if (turn % 3 === 1) return plain.length < 2 ? undefined : patch(texts.toSpliced(first, 2, ...texts.slice(first, first + 2).reverse()));
+  if (turn % 3 === 1)
+    return plain.length < 2
+      ? undefined
+      : patch(texts.toSpliced(first, 2, ...texts.slice(first, first + 2).reverse()));
   const code = file.visible.slice(list.end, symbol.end);
   const isAlone = view.symbolsNamed(symbol.name).length === 1 && symbol.body;
   const unused = isAlone ? plain.find(({ name }) => !code.includes(name ?? "")) : undefined;
   if (unused) return patch(texts.toSpliced(items.indexOf(unused), 1));
-  return plain.length === 0 ? undefined : patch(texts.toSpliced(first + 1, 0, parameter), { [`extra${turn}`]: "1" });
+  return plain.length === 0
+    ? undefined
+    : patch(texts.toSpliced(first + 1, 0, parameter), { [`extra${turn}`]: "1" });
 }

@@ -45,6 +45,8 @@ export function embeddedEditor(read: Reader, inner: Editor): Editor {
     const { inPlace, extension } = read(source.text);
     return { ...source, text: inPlace, path: source.path + extension };
   };
+  const { moving } = inner;
+  const loadSignatureRules = inner.loadSignatureRules?.bind(inner);
   return {
     indentUnit: inner.indentUnit,
     topLevelGap: inner.topLevelGap,
@@ -63,6 +65,24 @@ export function embeddedEditor(read: Reader, inner: Editor): Editor {
       const areInside = edits.every((edit) => file.regions.some((region) => contains(region, edit)));
       return areInside ? edits : [file.firstImport(statement.trim())];
     },
+    moving: moving && {
+      ...moving,
+      importsIn(text, path) {
+        const { inPlace, extension } = read(text);
+        // A template may spell a component's name otherwise.
+        return moving
+          .importsIn(inPlace, path + extension)
+          .map((entry) => ({ ...entry, isKept: entry.isKept || /^\p{Lu}/u.test(entry.local ?? "") }));
+      },
+      objection: () => "one of the two holds more than code",
+      mend: undefined,
+    },
+    loadSignatureRules:
+      loadSignatureRules &&
+      (async () => {
+        const rules = await loadSignatureRules();
+        return { ...rules, read: (source) => rules.read(embedded(source)) };
+      }),
     rename: inner.rename,
   };
 }

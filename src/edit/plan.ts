@@ -118,7 +118,8 @@ export async function planPatches(
   for (const [refactoring, index] of refactorings) {
     const { patch } = aimed[index] as Aimed;
     for (const [path, values] of refactoring.imports ?? [])
-      for (const value of values) imports.push([{ patch, value, file: await open(path), note: () => {} }, index]);
+      for (const value of values)
+        imports.push([{ patch, value, file: await open(path), note: () => {} }, index]);
   }
   for (const [path, [first, ...rest]] of groupBy(imports, ([step]) => step.file.path)) {
     if (!first) continue;

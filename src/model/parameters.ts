@@ -44,7 +44,12 @@ export interface SignatureRules {
   /** A list without its brackets; undefined where it is none. */
   parse(list: string, path: string, isMethod: boolean): WrittenParameter[] | undefined;
   /** A parameter as another definition must write it: one without a body, say, or without names. */
-  adapt?(parameter: WrittenParameter, symbol: SymbolFact, own: readonly WrittenParameter[], path: string): string;
+  adapt?(
+    parameter: WrittenParameter,
+    symbol: SymbolFact,
+    own: readonly WrittenParameter[],
+    path: string,
+  ): string;
   /** Without this, arguments go by position alone. */
   readonly byKeyword?: (name: string, value: string) => string;
   /** The argument that asks for a parameter's default. Where there is one, calls need not pass the right number. */

@@ -201,6 +201,30 @@ describe("TypeScript", () => {
     expect(existsSync(join(project.root, "src/core"))).toBe(false);
   });
 
+  test("components are importers too, and are imported", () =>
+    check(
+      {
+        "util.ts": "export const f = 1;\n",
+        "A.vue":
+          '<script setup lang="ts">\nimport B from "./B.svelte";\nimport { f } from "./util";\n</script>\n<template><B :f="f" /></template>\n',
+        "B.svelte": '<script>\n  import { f } from "./util";\n</script>\n{f}\n',
+      },
+      ["f -> lib/f.ts", "B.svelte -> ui/"],
+      {
+        "util.ts": "export {};\n",
+        "lib/f.ts": "export const f = 1;\n",
+        "A.vue":
+          '<script setup lang="ts">\nimport B from "./ui/B.svelte";\nimport { f } from "./lib/f";\n</script>\n<template><B :f="f" /></template>\n',
+        "ui/B.svelte": '<script>\n  import { f } from "../lib/f";\n</script>\n{f}\n',
+      },
+    ));
+
+  test("a stylesheet alone", () =>
+    check({ "a.css": "a {}\n", "a.ts": 'import "./a.css";\n' }, ["a.css -> styles/"], {
+      "styles/a.css": "a {}\n",
+      "a.ts": 'import "./styles/a.css";\n',
+    }));
+
   test("a package's entry goes on exporting what leaves it", () =>
     check(
       `
@@ -386,6 +410,16 @@ describe("Python", () => {
       pkg.sub.new.f(), o.f(), "pkg.sub.new.f", "pkg.older"
       `,
     ));
+
+  test("a notebook's import follows", async () => {
+    const cell = { cell_type: "code", metadata: {}, outputs: [], source: ["from util import f\n", "f()"] };
+    const project = createProject({
+      "util.py": "def f(): ...\n",
+      "n.ipynb": JSON.stringify({ cells: [cell], nbformat: 4 }, null, 1),
+    });
+    await project.pleat.patch({ patches: patchesOf(["util.py -> tools.py"]) });
+    expect(JSON.parse(project.read("n.ipynb")).cells[0].source).toEqual(["from tools import f\n", "f()"]);
+  });
 
   test("a cycle is refused, with what would have to come along", async () => {
     const files = { "a.py": "LIMIT = 1\n\ndef f():\n    return LIMIT\n\ndef g():\n    return f()\n" };

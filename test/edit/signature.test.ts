@@ -139,7 +139,8 @@ describe("TypeScript", () => {
     ["over", "a", undefined, /overloads/],
     ["f", "", undefined, /frozen/],
   ])("refuses %s(%s)", async (target, value, given, reason) => {
-    const text = "function f(a: number) {}\nconst n = 1;\nfunction over(a: 1): void;\nfunction over(a: any) {}\n// @ai:freeze\nfunction g() {\n  f(1);\n}\n";
+    const text =
+      "function f(a: number) {}\nconst n = 1;\nfunction over(a: 1): void;\nfunction over(a: any) {}\n// @ai:freeze\nfunction g() {\n  f(1);\n}\n";
     expect(await refused({ "a.ts": text }, target, value, given)).toMatch(reason);
   });
 });
@@ -256,10 +257,14 @@ test("Java: one overload, its overrides, and a constructor", async () => {
         void put(«final String k, int count|int count, final String k») { new A(3, "c").put(«k, count|count, k»); put(k); }
     }
     `;
-  expect(await changed(fixture, "A.java#A.put~1", "int n, String key")).toContain("Complete: 2 uses in 2 files");
+  expect(await changed(fixture, "A.java#A.put~1", "int n, String key")).toContain(
+    "Complete: 2 uses in 2 files",
+  );
   const plain = fixture.replace(/«([^|»]*)\|[^»]*»/g, "$1");
   expect(await refused(plain, "A.java#A.put~1", "String key")).toMatch(/has these parameter types/);
-  const swapped = plain.replace(/(\d), ("\w")/g, "«$1, $2|$2, $1»").replace("int n, String s", "«$&|String s, int n»");
+  const swapped = plain
+    .replace(/(\d), ("\w")/g, "«$1, $2|$2, $1»")
+    .replace("int n, String s", "«$&|String s, int n»");
   expect(await changed(swapped, "A.java:2", "String s, int n")).toContain("Complete: 3 uses");
 });
 

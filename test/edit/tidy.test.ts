@@ -15,7 +15,10 @@ test.each([
 });
 
 test("an import that another file takes from here stays", async () => {
-  const project = createProject({ "a.py": "from os import sep\n\ndef f():\n    return sep\n", "b.py": "from a import sep\n" });
+  const project = createProject({
+    "a.py": "from os import sep\n\ndef f():\n    return sep\n",
+    "b.py": "from a import sep\n",
+  });
   await apply(project, change("DELETE_NODE", "f"));
   expect(project.read("a.py")).toBe("from os import sep\n");
 });

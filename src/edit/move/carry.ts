@@ -51,7 +51,8 @@ export async function carryOut(
   const doubts: Doubt[] = requireVisible(move).map(({ path, start }) => ({
     path,
     start,
-    kind: "code", reason: "it may use what is now private to another package",
+    kind: "code",
+    reason: "it may use what is now private to another package",
   }));
   const needs = new Needs(move, readings);
   const passedOn = new Map<string, IndexedSymbol>();
@@ -65,7 +66,8 @@ export async function carryOut(
   const [edits, counts] = [new Map<string, TextEdit[]>(), new Map<string, number>()];
   for (const [path, reading] of readings) {
     const own = repackaged(move, reading);
-    const doubt = (start: number, reason: string): unknown => doubts.push({ path, start, kind: "code", reason });
+    const doubt = (start: number, reason: string): unknown =>
+      doubts.push({ path, start, kind: "code", reason });
     const count =
       rebind({ move, needs, reading, edits: own, doubt, passOn }) +
       respellDotted(move, reading, dotted, own, doubt);
@@ -150,7 +152,12 @@ export async function carryOut(
     ]),
     counts,
     doubts,
-    specifiers: new Map([...readings].map(([path, { entries }]) => [path, entries.flatMap((entry) => entry.specifierSpan ?? [])])),
+    specifiers: new Map(
+      [...readings].map(([path, { entries }]) => [
+        path,
+        entries.flatMap((entry) => entry.specifierSpan ?? []),
+      ]),
+    ),
     dotted,
     notes,
   };

@@ -6,7 +6,7 @@ import { PleatError } from "../../base/errors.ts";
 import { childPath, fileNameOf, isWithin } from "../../base/paths.ts";
 import { listed } from "../../base/text.ts";
 import type { IndexView } from "../../index/view.ts";
-import { languageOfPath } from "../../languages/registry.ts";
+import { LANGUAGES, languageOfPath } from "../../languages/registry.ts";
 import type { TextEdit } from "../../model/editor.ts";
 import { projectPath } from "../../read/paths.ts";
 import { newPath } from "../aim.ts";
@@ -27,12 +27,16 @@ export async function planMoves(jobs: readonly [Job, ...Job[]]): Promise<Refacto
   const notes: string[] = [];
   const plan = await planOf(jobs, notes);
   const [done, unfollowed]: [Carried[], string[]] = [[], []];
-  const families = new Set([...plan.files.keys(), ...plan.pieces.map(({ file }) => file.path)].map((path) => familyOf(view, path)));
+  const families = new Set(
+    [...plan.files.keys(), ...plan.pieces.map(({ file }) => file.path)].map((path) => familyOf(view, path)),
+  );
   // A file that is no code, such as a stylesheet, may be imported by any language that imports such files.
-  const outlines = uniqueBy(view.outlines(), ({ language }) => language.family);
-  for (const { language } of outlines.filter((each) => families.has(undefined) || families.has(each.language.family))) {
+  const present = new Set([...view.outlines()].map(({ language }) => language.family));
+  const languages = uniqueBy(LANGUAGES, ({ family }) => family).filter(({ family }) => present.has(family));
+  for (const language of languages.filter(({ family }) => families.has(undefined) || families.has(family))) {
     const rules = (await language.loadEditor?.())?.moving;
-    if (rules && (families.has(language.family) || rules.locate)) done.push(await carryOut(new Relocation(plan, language.family, rules), open));
+    if (rules && (families.has(language.family) || rules.locate))
+      done.push(await carryOut(new Relocation(plan, language.family, rules), open));
     else if (families.has(language.family)) unfollowed.push(language.family);
   }
   const edits = new Map<string, readonly TextEdit[]>();

@@ -16,7 +16,10 @@ const QUALIFIER =
 const LOOK_BACK = 300;
 
 /** Whether a dot stands before the name, other than the last of three. */
-export function isQualified({ text, facts }: { text: string; facts: Pick<FileFacts, "comments"> }, start: number): boolean {
+export function isQualified(
+  { text, facts }: { text: string; facts: Pick<FileFacts, "comments"> },
+  start: number,
+): boolean {
   const dot = /(?:(?<!\.)\.|::)\s*$/.exec(text.slice(Math.max(0, start - LOOK_BACK), start));
   const at = start - (dot?.[0].length ?? 0);
   // A comment on the line above may end in one, and a slice may begin with two colons.

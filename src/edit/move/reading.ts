@@ -32,7 +32,7 @@ export interface Reading {
 export async function read(move: Relocation, file: OpenFile, outline: FileOutline): Promise<Reading> {
   const source = await file.source();
   const { view, rules } = move;
-  const entries = rules
+  const entries = (file.editor?.moving ?? rules)
     .importsIn(file.raw, file.path)
     .filter((entry) => !file.masked.some((mask) => contains(mask, entry)))
     .map((entry) => resolved(move, outline, entry));

@@ -20,7 +20,11 @@ export function requireRoom(move: Relocation, readings: ReadonlyMap<string, Read
     const [origin, taker] = [readings.get(path) as Reading, readings.get(to)];
     if (move.view.files.get(to) && (!taker || taker.outline.syntaxErrors.length > 0))
       throw refusal(`${to} could not be parsed.`);
-    const objection = move.rules.objection?.(code, origin.source, { path: to, text: taker?.file.visible });
+    const editors = [origin.file.editor, taker?.file.editor];
+    const [objection] = editors.flatMap(
+      (editor) =>
+        editor?.moving?.objection?.(code, origin.source, { path: to, text: taker?.file.visible }) ?? [],
+    );
     if (objection) throw refusal(`code of ${path} cannot go to ${to}, as ${objection}.`);
     for (const symbol of symbols.filter((each) => move.isRehomed(each))) {
       const { name, owner } = symbol;

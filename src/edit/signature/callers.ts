@@ -45,7 +45,9 @@ export async function findCallers(
     const uses = await usesOf(view, symbols, { signal, ...(isFamily && !isConstructor && { relativesOf }) });
     if (isFamily) for (const member of uses.symbols) found.family.add(member);
     // Every class has a constructor of this name.
-    found.doubts.push(...uses.doubts.filter(({ occurrence }) => !isConstructor || occurrence?.declares.length === 0));
+    found.doubts.push(
+      ...uses.doubts.filter(({ occurrence }) => !isConstructor || occurrence?.declares.length === 0),
+    );
     found.notes.push(...uses.notes);
     for (const use of uses.certain) {
       if (use.declares.length > 0 || use.reference?.kind === "import" || use.word?.role === "alias") continue;
@@ -56,7 +58,10 @@ export async function findCallers(
       if (alias && (!variable || isLocal(variable))) followLocal(found, parsed, alias, passesReceiver);
       else if (variable && !aliases.has(variable)) {
         aliases.add(variable);
-        queue.set([variable], isTypeKind(parentOf(variable)?.kind ?? "variable") ? undefined : passesReceiver);
+        queue.set(
+          [variable],
+          isTypeKind(parentOf(variable)?.kind ?? "variable") ? undefined : passesReceiver,
+        );
       }
     }
   }
@@ -64,25 +69,55 @@ export async function findCallers(
 }
 
 /** Records a call or a doubt, or returns the variable that the function is assigned to. */
-function take(found: Callers, { file, syntax }: Parsed, start: number, passesReceiver: boolean): Span | undefined {
+function take(
+  found: Callers,
+  { file, syntax }: Parsed,
+  start: number,
+  passesReceiver: boolean,
+): Span | undefined {
   const { path } = file;
   const list = syntax.argumentsAt(start);
   const alias = list ? undefined : syntax.aliasAt(start);
+  const isCalled = /^[\w$]+\(/.test(file.visible.slice(start, start + 200));
   if (list) found.calls.push({ path, start, list, passesReceiver });
-  else if (!alias) found.doubts.push({ path, start, kind: "code", reason: "it is used as a value, and whatever calls that must agree" });
+  else if (!alias)
+    found.doubts.push({
+      path,
+      start,
+      kind: "code",
+      reason: isCalled
+        ? "its arguments could not be read"
+        : "it is used as a value, and whatever calls that must agree",
+    });
   return alias;
 }
 
 /** The index knows no locals, so one is followed only where all that its function does with it is to call it. */
-function followLocal(found: Callers, { file, source, syntax }: Parsed, alias: Span, passesReceiver: boolean): void {
+function followLocal(
+  found: Callers,
+  { file, source, syntax }: Parsed,
+  alias: Span,
+  passesReceiver: boolean,
+): void {
   const { path, visible } = file;
   const routine = source.facts.symbols.findLast((each) => isRoutineKind(each.kind) && contains(each, alias));
   const inert = [...source.facts.comments, ...(file.editor?.literalSpans(file.raw, path) ?? [])];
   const calls = wordsIn(visible, routine ?? { start: 0, end: visible.length }, slice(visible, alias))
-    .filter((start) => start !== alias.start && !isQualified(source, start) && !inert.some((span) => contains(span, { start, end: start + 1 })))
+    .filter(
+      (start) =>
+        start !== alias.start &&
+        !isQualified(source, start) &&
+        !inert.some((span) => contains(span, { start, end: start + 1 })),
+    )
     .map((start) => ({ path, start, list: syntax.argumentsAt(start), passesReceiver }));
   if (calls.every((call): call is FoundCall => call.list !== undefined)) found.calls.push(...calls);
-  else found.doubts.push({ path, start: alias.start, kind: "code", reason: "a variable holds it, and its calls must agree" });
+  else
+    found.doubts.push({
+      path,
+      start: alias.start,
+      kind: "code",
+      reason: "a variable holds it, and its calls must agree",
+    });
 }
 
 function wordsIn(text: string, span: Span, word: string): number[] {
@@ -94,7 +129,8 @@ function isThroughType({ job, rules, symbol, old }: Change, { reference, file }:
   const isBound = symbol.kind === "method" && !hasFlag(symbol, "static") && old[0]?.name !== "cls";
   if (!rules.passesReceiver || !isBound || !reference) return false;
   const member = memberIn(reference.term);
-  if (!member) return !isQualified({ text: job.view.source(file.path).text, facts: { comments: [] } }, reference.start);
+  if (!member)
+    return !isQualified({ text: job.view.source(file.path).text, facts: { comments: [] } }, reference.start);
   return alternativesOf(job.view.resolver.evaluate(member.of, file)).every(
     (value) => value.is === "symbols" && value.symbols.every(({ kind }) => isTypeKind(kind)),
   );
@@ -105,7 +141,10 @@ async function throughType(change: Change, found: Callers): Promise<void> {
   const { view, signal } = job;
   const type = containerOf(view, symbol) as IndexedSymbol;
   const { own, base, isImplied } = rules.constructorCalls ?? {};
-  const constructorOf = (each: IndexedSymbol): IndexedSymbol[] => each.file.childrenOf(each).filter(({ name, flags }) => hasFlag({ flags }, "constructor") && (name === symbol.name || isImplied));
+  const constructorOf = (each: IndexedSymbol): IndexedSymbol[] =>
+    each.file
+      .childrenOf(each)
+      .filter(({ name, flags }) => hasFlag({ flags }, "constructor") && (name === symbol.name || isImplied));
   const subtypes = subtypesOf(view, type).map((relative) => relative.symbol);
   const inherited = (each: IndexedSymbol): IndexedSymbol | undefined =>
     view.resolver.members
@@ -130,7 +169,12 @@ async function throughType(change: Change, found: Callers): Promise<void> {
     for (const heir of change.old.length === 0 ? heirs.filter(({ name }) => !name.includes(" ")) : []) {
       for (const each of constructorOf(heir).length > 0 ? constructorOf(heir) : [heir])
         if ((await callsOf(each, base)).length + (await callsOf(each, "this")).length === 0)
-          found.doubts.push({ path: each.file.path, start: each.nameStart, kind: "code", reason: "it calls the constructor without saying so" });
+          found.doubts.push({
+            path: each.file.path,
+            start: each.nameStart,
+            kind: "code",
+            reason: "it calls the constructor without saying so",
+          });
     }
     return;
   }
@@ -138,14 +182,29 @@ async function throughType(change: Change, found: Callers): Promise<void> {
   for (const each of types) found.calls.push(...(await callsOf(each, own)));
   for (const each of heirs.flatMap(constructorOf)) found.calls.push(...(await callsOf(each, base)));
   const uses = await usesOf(view, types, { signal });
-  found.doubts.push(...uses.doubts.filter(({ occurrence }) => !occurrence || occurrence.references.some((each) => each.arguments)));
+  found.doubts.push(
+    ...uses.doubts.filter(
+      ({ occurrence }) => !occurrence || occurrence.references.some((each) => each.arguments),
+    ),
+  );
   for (const { path, start, reference } of uses.certain) {
     const parsed = await change.parsed(path);
     const list = parsed.syntax.argumentsAt(start);
     const { text } = parsed.source;
-    const isTested = /\b(?:is(?:instance|subclass)\(.*|instanceof\s+|except\b.*)$/.test(text.slice(text.lastIndexOf("\n", start) + 1, qualifierOf(text, start)?.start ?? start));
-    const isValue = (reference?.kind === "read" || reference?.kind === "throw") && text[start + reference.name.length] !== "." && !isTested;
+    const isTested = /\b(?:is(?:instance|subclass)\(.*|instanceof\s+|except\b.*)$/.test(
+      text.slice(text.lastIndexOf("\n", start) + 1, qualifierOf(text, start)?.start ?? start),
+    );
+    const isValue =
+      (reference?.kind === "read" || reference?.kind === "throw") &&
+      text[start + reference.name.length] !== "." &&
+      !isTested;
     if (list) found.calls.push({ path, start, list, passesReceiver: false });
-    else if (isValue) found.doubts.push({ path, start, kind: "code", reason: "its type is used as a value, and whatever calls that must agree" });
+    else if (isValue)
+      found.doubts.push({
+        path,
+        start,
+        kind: "code",
+        reason: "its type is used as a value, and whatever calls that must agree",
+      });
   }
 }

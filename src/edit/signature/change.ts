@@ -72,6 +72,10 @@ export class Change {
 
   /** The caller's code as a file must spell it. The imports that it needs there are added. */
   localized(path: string, code: string): Promise<string> {
-    return this.#importer.localized(path, code, this.successors.flatMap(({ name }) => name ?? []));
+    return this.#importer.localized(
+      path,
+      code,
+      this.successors.flatMap(({ name }) => name ?? []),
+    );
   }
 }

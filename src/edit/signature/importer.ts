@@ -9,7 +9,10 @@ import { statementsOf } from "../move/importers.ts";
 import { Relocation } from "../move/relocation.ts";
 import type { Job } from "../refactoring.ts";
 
-const FREE_NAME = new RegExp(String.raw`${STRING_OR_COMMENT.source}|(?<![\w$]|(?<!\.)\.)([\p{ID_Start}_$][\p{ID_Continue}$]*)(?![\w$]|\s*[:=](?!:))(\.)?`, "gu");
+const FREE_NAME = new RegExp(
+  String.raw`${STRING_OR_COMMENT.source}|(?<![\w$]|(?<!\.)\.)([\p{ID_Start}_$][\p{ID_Continue}$]*)(?![\w$]|\s*[:=](?!:))(\.)?`,
+  "gu",
+);
 
 export class Importer {
   readonly #job: Job;
@@ -29,15 +32,22 @@ export class Importer {
 
   /** `own` are names that the code itself declares. */
   async localized(path: string, code: string, own: readonly string[]): Promise<string> {
-    const names = [...code.matchAll(FREE_NAME)].filter(([, name]) => name !== undefined && !own.includes(name) && !this.#rules.predeclared?.has(name));
-    const [taker, home] = names.length > 0 ? [await this.#reading(path), await this.#reading(this.#home.path)] : [];
+    const names = [...code.matchAll(FREE_NAME)].filter(
+      ([, name]) => name !== undefined && !own.includes(name) && !this.#rules.predeclared?.has(name),
+    );
+    const [taker, home] =
+      names.length > 0 ? [await this.#reading(path), await this.#reading(this.#home.path)] : [];
     const move = this.#move;
     if (!taker || !home || !move) return code;
     const needs = new Needs(move, this.#readings);
     const statements: string[] = [];
     let result = code;
     for (const { 1: name = "", 2: dot, index } of names.toReversed()) {
-      if (taker.hasWord(name) && !(move.rules.packages?.isQualified && taker.outline.module.packageName === name)) continue;
+      if (
+        taker.hasWord(name) &&
+        !(move.rules.packages?.isQualified && taker.outline.module.packageName === name)
+      )
+        continue;
       const declared = move.declaredIn(move.scopeAt(home.file.path), name)[0];
       if (declared && (hasFlag(declared, "exported") || declared.file.scope === taker.outline.scope)) {
         result = result.slice(0, index) + needs.prefixFor(taker, path, declared) + result.slice(index);
@@ -50,11 +60,14 @@ export class Importer {
       const entry = lender?.entries.find(isBinding(name));
       const next = lender && entry && needs.follow(lender, entry, path);
       if (typeof next === "object") needs.add(path, next);
-      else if (next === "here" && dot && entry?.name === undefined) result = result.slice(0, index) + result.slice(index + name.length + 1);
-      else if (!next) statements.push(...(this.#rules.standardImport?.(name) ?? "").split("\n").filter(Boolean));
+      else if (next === "here" && dot && entry?.name === undefined)
+        result = result.slice(0, index) + result.slice(index + name.length + 1);
+      else if (!next)
+        statements.push(...(this.#rules.standardImport?.(name) ?? "").split("\n").filter(Boolean));
     }
     statements.push(...statementsOf(move, needs.imports.get(path) ?? [], taker.source));
-    if (statements.length > 0) this.#statements.set(path, [...new Set([...(this.#statements.get(path) ?? []), ...statements])]);
+    if (statements.length > 0)
+      this.#statements.set(path, [...new Set([...(this.#statements.get(path) ?? []), ...statements])]);
     return result;
   }
 
@@ -79,7 +92,12 @@ export class Importer {
     const { view, open } = this.#job;
     const file = await open(path);
     if (!file.editor?.moving || !file.outline || this.#readings.has(path)) return this.#readings.get(path);
-    const nothing = { view, files: new Map<string, string>(), folders: new Map<string, string>(), pieces: [] };
+    const nothing = {
+      view,
+      files: new Map<string, string>(),
+      folders: new Map<string, string>(),
+      pieces: [],
+    };
     this.#move ??= new Relocation(nothing, file.outline.language.family, file.editor.moving);
     return this.#readings.set(path, await read(this.#move, file, file.outline)).get(path);
   }

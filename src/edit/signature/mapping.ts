@@ -34,7 +34,11 @@ export function successorsOf(
   const tests: ((a: WrittenParameter, b: WrittenParameter) => boolean)[] = [
     (a, b) => (isNameless(a) ? a.text === b.text : a.name === b.name),
     (a, b) => (a.passed === "receiver" || isRest(a)) && a.passed === b.passed,
-    (a, b) => isNameless(a) && takesArguments(a) && !Object.hasOwn(given, b.name ?? "") && (isNameless(b) ? takesArguments(b) : b.text.endsWith(` ${a.text}`)),
+    (a, b) =>
+      isNameless(a) &&
+      takesArguments(a) &&
+      !Object.hasOwn(given, b.name ?? "") &&
+      (isNameless(b) ? takesArguments(b) : b.text.endsWith(` ${a.text}`)),
   ];
   for (const isSame of tests) {
     for (const [index, parameter] of wanted.entries()) {
@@ -45,12 +49,21 @@ export function successorsOf(
   return wanted.map((parameter, index) => ({
     ...parameter,
     was: places[index],
-    argument: parameter.name !== undefined && Object.hasOwn(given, parameter.name) ? given[parameter.name]?.trim() : undefined,
+    argument:
+      parameter.name !== undefined && Object.hasOwn(given, parameter.name)
+        ? given[parameter.name]?.trim()
+        : undefined,
   }));
 }
 
 export function lacksArgument(parameter: Successor): boolean {
-  return parameter.was === undefined && parameter.argument === undefined && takesArguments(parameter) && !isRest(parameter) && !parameter.isOptional;
+  return (
+    parameter.was === undefined &&
+    parameter.argument === undefined &&
+    takesArguments(parameter) &&
+    !isRest(parameter) &&
+    !parameter.isOptional
+  );
 }
 
 /** Whether every call that fitted the old list still means the same. */
@@ -60,7 +73,9 @@ export function isCompatible(old: readonly WrittenParameter[], successors: reado
     before.length <= after.length &&
     after.every((each, index) => {
       const was = before[index];
-      return was ? each.was === old.indexOf(was) && each.passed === was.passed && (each.isOptional || !was.isOptional) : each.isOptional || isRest(each);
+      return was
+        ? each.was === old.indexOf(was) && each.passed === was.passed && (each.isOptional || !was.isOptional)
+        : each.isOptional || isRest(each);
     })
   );
 }
@@ -94,36 +109,56 @@ export function rearranged(
   if (typeof bound === "string") return bound;
   const { taken, surplus, unpacked } = bound;
   const isKept = (index: number): boolean => successors.some(({ was }) => was === index);
-  const mayBeUnpacked = (index: number): boolean => unpacked.length > 0 && !taken.has(index) && takesArguments(old[index] as WrittenParameter);
-  if (old.some((_, index) => mayBeUnpacked(index) && !isKept(index))) return "it unpacks keywords, which may hold a removed one";
+  const mayBeUnpacked = (index: number): boolean =>
+    unpacked.length > 0 && !taken.has(index) && takesArguments(old[index] as WrittenParameter);
+  if (old.some((_, index) => mayBeUnpacked(index) && !isKept(index)))
+    return "it unpacks keywords, which may hold a removed one";
 
-  const slots = successors.filter(takesArguments).flatMap((parameter): (Passed & { parameter: Successor; isMissing?: boolean })[] => {
-    const { was, passed } = parameter;
-    const own = was === undefined ? [] : (taken.get(was) ?? []);
-    if (own.length > 0) return own.map((each) => ({ parameter, old: each, keyword: each.keyword }));
-    const text = was !== undefined && (mayBeUnpacked(was) || isRest(parameter) || parameter.isOptional) ? undefined : call.valueFor(parameter);
-    if (text !== undefined) return [{ parameter, text }];
-    return passed === "rest" || passed === "keywordRest" ? [] : [{ parameter, isMissing: true }];
-  });
-  const required = slots.find(({ isMissing, parameter: { isOptional, was } }) => isMissing && !isOptional && (was === undefined || (old[was]?.isOptional && !mayBeUnpacked(was))));
+  const slots = successors
+    .filter(takesArguments)
+    .flatMap((parameter): (Passed & { parameter: Successor; isMissing?: boolean })[] => {
+      const { was, passed } = parameter;
+      const own = was === undefined ? [] : (taken.get(was) ?? []);
+      if (own.length > 0) return own.map((each) => ({ parameter, old: each, keyword: each.keyword }));
+      const text =
+        was !== undefined && (mayBeUnpacked(was) || isRest(parameter) || parameter.isOptional)
+          ? undefined
+          : call.valueFor(parameter);
+      if (text !== undefined) return [{ parameter, text }];
+      return passed === "rest" || passed === "keywordRest" ? [] : [{ parameter, isMissing: true }];
+    });
+  const required = slots.find(
+    ({ isMissing, parameter: { isOptional, was } }) =>
+      isMissing && !isOptional && (was === undefined || (old[was]?.isOptional && !mayBeUnpacked(was))),
+  );
   if (required) return `it has no argument for ${required.parameter.name ?? "a parameter"}`;
-  const lastPositional = slots.findLastIndex(({ isMissing, parameter: { passed } }) => !isMissing && (passed === "position" || passed === "rest"));
+  const lastPositional = slots.findLastIndex(
+    ({ isMissing, parameter: { passed } }) => !isMissing && (passed === "position" || passed === "rest"),
+  );
   const [positional, named]: [Passed[], Passed[]] = [[], []];
   let isByKeyword = false;
   for (const [index, { parameter, isMissing, ...slot }] of slots.entries()) {
     if (index <= lastPositional || (surplus.length > 0 && !rules.byKeyword)) {
-      if (isMissing && rules.absent === undefined) return `it has no argument for ${parameter.name ?? "a parameter"}`;
+      if (isMissing && rules.absent === undefined)
+        return `it has no argument for ${parameter.name ?? "a parameter"}`;
       positional.push(isMissing ? { text: rules.absent } : { ...slot, keyword: undefined });
       continue;
     }
     isByKeyword ||= isMissing === true || slot.keyword !== undefined || parameter.passed !== "either";
-    const keyword = slot.keyword ?? (parameter.was === undefined ? undefined : call.names[parameter.was]) ?? parameter.name;
+    const keyword =
+      slot.keyword ?? (parameter.was === undefined ? undefined : call.names[parameter.was]) ?? parameter.name;
     if (!isMissing) (isByKeyword ? named : positional).push(isByKeyword ? { ...slot, keyword } : slot);
   }
   // Keywords stay in the order that the caller gave them, which is the order of their effects.
   named.sort((a, b) => (a.old?.start ?? Infinity) - (b.old?.start ?? Infinity) || 0);
   const asItWas = (each: WrittenArgument): Passed => ({ old: each });
-  return [...receiver.map(asItWas), ...positional, ...surplus.map(asItWas), ...named, ...unpacked.map(asItWas)];
+  return [
+    ...receiver.map(asItWas),
+    ...positional,
+    ...surplus.map(asItWas),
+    ...named,
+    ...unpacked.map(asItWas),
+  ];
 }
 
 /** The arguments by the places of their parameters. */
@@ -132,10 +167,21 @@ function bind(
   old: readonly WrittenParameter[],
   items: readonly WrittenArgument[],
   names: Call["names"],
-): { taken: Map<number, WrittenArgument[]>; surplus: WrittenArgument[]; unpacked: WrittenArgument[] } | string {
-  const placesOf = (...kinds: WrittenParameter["passed"][]): number[] => [...old.keys()].filter((index) => kinds.includes(old[index]?.passed ?? "mark"));
-  const [positions, [rest], [keywordRest]] = [placesOf("position", "either"), placesOf("rest"), placesOf("keywordRest")];
-  const bound = { taken: new Map<number, WrittenArgument[]>(), surplus: [] as WrittenArgument[], unpacked: [] as WrittenArgument[] };
+):
+  | { taken: Map<number, WrittenArgument[]>; surplus: WrittenArgument[]; unpacked: WrittenArgument[] }
+  | string {
+  const placesOf = (...kinds: WrittenParameter["passed"][]): number[] =>
+    [...old.keys()].filter((index) => kinds.includes(old[index]?.passed ?? "mark"));
+  const [positions, [rest], [keywordRest]] = [
+    placesOf("position", "either"),
+    placesOf("rest"),
+    placesOf("keywordRest"),
+  ];
+  const bound = {
+    taken: new Map<number, WrittenArgument[]>(),
+    surplus: [] as WrittenArgument[],
+    unpacked: [] as WrittenArgument[],
+  };
   for (const item of items) {
     if (item.spreads === "positions" && positions.length > 0) return "it unpacks its arguments";
     const place =
@@ -150,15 +196,21 @@ function bind(
     else bound.surplus.push(item);
   }
   const isLacking = positions.some((index) => !old[index]?.isOptional && !bound.taken.has(index));
-  return isLacking && rules.absent === undefined && bound.unpacked.length === 0 ? "its arguments do not fit the old list" : bound;
+  return isLacking && rules.absent === undefined && bound.unpacked.length === 0
+    ? "its arguments do not fit the old list"
+    : bound;
 }
 
 /** What the new arguments change about the effects of the old ones. */
 export function lostEffect(items: readonly WrittenArgument[], passed: readonly Passed[]): string | undefined {
   const kept = passed.flatMap(({ old }) => old ?? []);
-  if (items.some((item) => item.effect === "acts" && !kept.includes(item))) return "an argument that may have effects was dropped";
+  if (items.some((item) => item.effect === "acts" && !kept.includes(item)))
+    return "an argument that may have effects was dropped";
   const isCrossed = (a: WrittenArgument, b: WrittenArgument): boolean =>
-    a.start > b.start && a.effect !== "none" && b.effect !== "none" && (a.effect === "acts" || b.effect === "acts");
+    a.start > b.start &&
+    a.effect !== "none" &&
+    b.effect !== "none" &&
+    (a.effect === "acts" || b.effect === "acts");
   const isReordered = kept.some((a, index) => kept.slice(index + 1).some((b) => isCrossed(a, b)));
   return isReordered ? "arguments that may have effects now run in another order" : undefined;
 }

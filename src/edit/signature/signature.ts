@@ -37,7 +37,8 @@ export async function planSignature(job: Job): Promise<Refactoring> {
     );
   const naming = await symbol.file.language.loadNaming?.();
   const isConstructor = isConstructorOf(symbol);
-  const relativesOf = (member: IndexedSymbol): Set<IndexedSymbol> => (isConstructor ? new Set([member]) : familyOf(view, member, naming));
+  const relativesOf = (member: IndexedSymbol): Set<IndexedSymbol> =>
+    isConstructor ? new Set([member]) : familyOf(view, member, naming);
   requireUnrestricted(relativesOf(symbol));
   const [list, overload] = rules.read(await step.file.source()).parametersOf(symbol);
   if (!list || overload)
@@ -49,13 +50,17 @@ export async function planSignature(job: Job): Promise<Refactoring> {
   const [receiver] = list.items.filter(({ passed }) => passed === "receiver");
   const given = trimCode(step.value);
   const bare = isEnclosed(given.trim(), "(", ")") ? given.trim().slice(1, -1) : given;
-  const parse = (text: string): ReturnType<typeof rules.parse> => rules.parse(text, step.file.path, receiver !== undefined);
+  const parse = (text: string): ReturnType<typeof rules.parse> =>
+    rules.parse(text, step.file.path, receiver !== undefined);
   // A receiver that the value leaves out was not meant to go.
   const lacksReceiver = receiver && rules.byKeyword && parse(bare)?.[0]?.name !== receiver.name;
   const value = lacksReceiver ? [receiver.text, bare.trim()].filter(Boolean).join(", ") : bare;
   const wanted = parse(value);
   if (!wanted)
-    throw new PleatError("PARSE_ERROR", `The value is not a parameter list for ${step.file.path}. Give it without its brackets.`);
+    throw new PleatError(
+      "PARSE_ERROR",
+      `The value is not a parameter list for ${step.file.path}. Give it without its brackets.`,
+    );
   const successors = successorsOf(list.items, wanted, patch.arguments ?? {});
   const change = new Change({ job, rules, symbol, old: list.items, successors, value });
 
@@ -71,7 +76,18 @@ export async function planSignature(job: Job): Promise<Refactoring> {
   for (const member of callers.family) await redefine(change, member);
   const fits = isCompatible(list.items, successors);
   const mayBreak = !fits || successors.some(({ argument }) => argument !== undefined);
-  const hazards = naming && !fits && !isConstructor ? hazardsOf({ view, rules: naming, symbol, name: symbol.name, family: callers.family, reach: undefined, sites: new Map() }).hidden : [];
+  const hazards =
+    naming && !fits && !isConstructor
+      ? hazardsOf({
+          view,
+          rules: naming,
+          symbol,
+          name: symbol.name,
+          family: callers.family,
+          reach: undefined,
+          sites: new Map(),
+        }).hidden
+      : [];
   const lambdas = fits ? [] : await lambdasFor(change, callers.family);
   return {
     edits: change.edits,
@@ -109,9 +125,14 @@ function isConstructorOf(symbol: IndexedSymbol): boolean {
 /** A type stands for its constructor. */
 function routineOf(symbol: IndexedSymbol): IndexedSymbol {
   if (!isTypeKind(symbol.kind)) return symbol;
-  const [first, ...others] = symbol.file.childrenOf(symbol).filter((each) => isConstructorOf(each) && contains(symbol, each));
+  const [first, ...others] = symbol.file
+    .childrenOf(symbol)
+    .filter((each) => isConstructorOf(each) && contains(symbol, each));
   if (others.length > 0)
-    throw new PleatError("AMBIGUOUS_TARGET", `${symbol.label} has several constructors. Choose one: ${[first, ...others].flatMap((each) => (each ? addressOf(each) : [])).join(", ")}`);
+    throw new PleatError(
+      "AMBIGUOUS_TARGET",
+      `${symbol.label} has several constructors. Choose one: ${[first, ...others].flatMap((each) => (each ? addressOf(each) : [])).join(", ")}`,
+    );
   return first ?? symbol;
 }
 

@@ -69,7 +69,8 @@ export function movingRules(parse: Parse): MoveRules {
         })),
       ),
     packages: {
-      namesIn: (text) => topLevel(text, "package_declaration").flatMap((node) => node.namedChildren.slice(-1)),
+      namesIn: (text) =>
+        topLevel(text, "package_declaration").flatMap((node) => node.namedChildren.slice(-1)),
       nameAt(path, origin, neighbour) {
         const [from, to] = [`/${directoryOf(origin.path)}/`, `/${directoryOf(path)}/`];
         const folders = `/${origin.name.replaceAll(".", "/")}/`.replace("//", "/");

@@ -19,12 +19,21 @@ export interface CallTables {
 }
 
 export function callSyntax(tables: CallTables, roots: readonly SyntaxNode[], text: string): CallSyntax {
-  const [acting, inert, wrappers, assignments] = [tables.acting, tables.inert, tables.wrappers, tables.assignments].map(wordSet);
+  const [acting, inert, wrappers, assignments] = [
+    tables.acting,
+    tables.inert,
+    tables.wrappers,
+    tables.assignments,
+  ].map(wordSet);
   const effectOf = (node: SyntaxNode): WrittenArgument["effect"] => {
     if (acting?.has(node.type)) return "acts";
     if (inert?.has(node.type)) return "none";
     const inner = node.namedChildren.filter(({ fieldName }) => fieldName !== "name").map(effectOf);
-    return inner.includes("acts") ? "acts" : inner.includes("reads") || node.type === "identifier" ? "reads" : "none";
+    return inner.includes("acts")
+      ? "acts"
+      : inner.includes("reads") || node.type === "identifier"
+        ? "reads"
+        : "none";
   };
   const leafAt = (start: number): SyntaxNode | undefined => {
     const holds = (node: SyntaxNode): boolean => contains(node, { start, end: start + 1 });
@@ -70,11 +79,18 @@ export function callSyntax(tables: CallTables, roots: readonly SyntaxNode[], tex
   };
 }
 
-export function writtenParameter(node: Span, text: string, more: Omit<WrittenParameter, "start" | "end" | "text">): WrittenParameter {
+export function writtenParameter(
+  node: Span,
+  text: string,
+  more: Omit<WrittenParameter, "start" | "end" | "text">,
+): WrittenParameter {
   return { start: node.start, end: node.end, text: slice(text, node), ...more };
 }
 
 /** A tag of a block comment, up to the next tag or the comment's end. */
 export function paramTag(name: string): RegExp {
-  return new RegExp(String.raw`^[ \t]*\*[ \t]*@param[ \t]+(?:\{.*\}[ \t]+)?\[?${name.replaceAll("$", "\\$")}(?![\w$])(?!.*\*/).*\r?\n(?:[ \t]*\*[ \t]+[^@\s](?!.*\*/).*\r?\n)*`, "m");
+  return new RegExp(
+    String.raw`^[ \t]*\*[ \t]*@param[ \t]+(?:\{.*\}[ \t]+)?\[?${name.replaceAll("$", "\\$")}(?![\w$])(?!.*\*/).*\r?\n(?:[ \t]*\*[ \t]+[^@\s](?!.*\*/).*\r?\n)*`,
+    "m",
+  );
 }

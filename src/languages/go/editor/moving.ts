@@ -83,8 +83,15 @@ export function movingRules(parse: Parse): MoveRules {
     packages: {
       namesIn(text) {
         const name = topLevel(text, "package_clause")[0]?.firstNamedChild;
-        const doc = name && new RegExp(`(?<=^(?://|/\\*)?\\s*Package )${slice(text, name)}\\b`, "m").exec(text.slice(0, name.start));
-        return [...(doc ? [{ start: doc.index, end: doc.index + doc[0].length }] : []), ...(name ? [name] : [])];
+        const doc =
+          name &&
+          new RegExp(`(?<=^(?://|/\\*)?\\s*Package )${slice(text, name)}\\b`, "m").exec(
+            text.slice(0, name.start),
+          );
+        return [
+          ...(doc ? [{ start: doc.index, end: doc.index + doc[0].length }] : []),
+          ...(name ? [name] : []),
+        ];
       },
       nameAt(path, origin, neighbour) {
         const [, name = "", suffix = ""] = /^(.*?)(_test)?$/.exec(origin.name) ?? [];

@@ -5,7 +5,9 @@ import { type CallTables, callSyntax } from "../../../syntax/editing/calls.ts";
 import type { Parse } from "../../../syntax/tree-sitter.ts";
 import { parseGo } from "../parse.ts";
 
-const COMMON_PACKAGES = wordSet("bufio bytes context errors fmt io os regexp sort strconv strings sync testing time");
+const COMMON_PACKAGES = wordSet(
+  "bufio bytes context errors fmt io os regexp sort strconv strings sync testing time",
+);
 
 const TABLES: CallTables = {
   acting: "call_expression",
@@ -19,15 +21,22 @@ const TABLES: CallTables = {
       const type = (isRest ? "..." : "") + slice(text, node.field("type") ?? node);
       const passed = isRest ? "rest" : "position";
       const names = node.fields("name");
-      if (names.length === 0) return { start: node.start, end: node.end, name: undefined, text: type, passed };
+      if (names.length === 0)
+        return { start: node.start, end: node.end, name: undefined, text: type, passed };
       return names.map(({ start, end }, index) => {
         const name = text.slice(start, end);
-        return { start, end: index === names.length - 1 ? node.end : end, name, text: `${name} ${type}`, passed };
+        return {
+          start,
+          end: index === names.length - 1 ? node.end : end,
+          name,
+          text: `${name} ${type}`,
+          passed,
+        };
       });
     }),
   argument: (node, text) => ({
     spreads: node.type === "variadic_argument" ? "positions" : undefined,
-    ...(/^<-/.test(slice(text, node)) && { effect: "acts" }),
+    ...(text.startsWith("<-", node.start) && { effect: "acts" }),
   }),
 };
 
@@ -37,7 +46,8 @@ export function signatureRules(parse: Parse): SignatureRules {
     parse(list) {
       const text = `package p\nfunc f(${list.replace(/,?\s*$/, list.trim() && ",")}\n) {}\n`;
       const { topLevel, errors } = parseGo(parse, text);
-      const node = errors.length === 0 && topLevel.length === 2 ? topLevel[1]?.field("parameters") : undefined;
+      const node =
+        errors.length === 0 && topLevel.length === 2 ? topLevel[1]?.field("parameters") : undefined;
       return node && TABLES.parameters(node, text);
     },
     // Either all of a list's parameters have names, or none has.

@@ -17,13 +17,20 @@ const TABLES: CallTables = {
       const [, stars, name] = /^(\**)\s*(\p{ID_Continue}+)?/u.exec(slice(text, node)) ?? [];
       const value = node.field("value");
       const plain = index < slash ? "position" : star >= 0 && index > star ? "keyword" : "either";
-      const passed = name === undefined ? "mark" : stars === "*" ? "rest" : stars === "**" ? "keywordRest" : plain;
-      return writtenParameter(node, text, { name, passed, isOptional: !!value, defaultValue: value && slice(text, value) });
+      const passed =
+        name === undefined ? "mark" : stars === "*" ? "rest" : stars === "**" ? "keywordRest" : plain;
+      return writtenParameter(node, text, {
+        name,
+        passed,
+        isOptional: !!value,
+        defaultValue: value && slice(text, value),
+      });
     });
   },
   argument: (node, text) => ({
     keyword: node.type === "keyword_argument" ? slice(text, node.field("name") ?? node) : undefined,
-    spreads: node.type === "list_splat" ? "positions" : node.type === "dictionary_splat" ? "keywords" : undefined,
+    spreads:
+      node.type === "list_splat" ? "positions" : node.type === "dictionary_splat" ? "keywords" : undefined,
   }),
 };
 
@@ -40,8 +47,12 @@ export async function loadSignatureRules(): Promise<SignatureRules> {
       return {
         ...syntax,
         parametersOf(symbol) {
-          const isBound = facts.symbols[symbol.parent]?.kind === "class" && !/@staticmethod\b/.test(text.slice(symbol.start, symbol.header.start));
-          const lists = syntax.parametersOf(symbol).map((list) => ({ ...list, items: withReceiver(list.items, isBound) }));
+          const isBound =
+            facts.symbols[symbol.parent]?.kind === "class" &&
+            !/@staticmethod\b/.test(text.slice(symbol.start, symbol.header.start));
+          const lists = syntax
+            .parametersOf(symbol)
+            .map((list) => ({ ...list, items: withReceiver(list.items, isBound) }));
           const isOverload = /^\s*@(?:\w+\.)?overload\b/m.test(text.slice(symbol.start, symbol.body?.start));
           return isOverload || (symbol.parameterLists?.length ?? 1) > 1 ? [...lists, ...lists] : lists;
         },
@@ -50,16 +61,22 @@ export async function loadSignatureRules(): Promise<SignatureRules> {
     parse(list, _, isMethod) {
       const text = `def f(${list}\n): pass\n`;
       const { root, errors } = parsePython(text, parse);
-      const node = root.children.length === 1 && errors.length === 0 ? root.children[0]?.field("parameters") : undefined;
+      const node =
+        root.children.length === 1 && errors.length === 0 ? root.children[0]?.field("parameters") : undefined;
       const items = node && TABLES.parameters(node, text);
       const firstOptional = items?.findIndex(({ isOptional }) => isOptional) ?? -1;
-      const isMisplaced = ({ isOptional, passed }: WrittenParameter): boolean => !isOptional && (passed === "either" || passed === "position");
+      const isMisplaced = ({ isOptional, passed }: WrittenParameter): boolean =>
+        !isOptional && (passed === "either" || passed === "position");
       if (!items || (firstOptional >= 0 && items.slice(firstOptional).some(isMisplaced))) return undefined;
       return withReceiver(items, isMethod);
     },
     byKeyword: (name, value) => `${name}=${value}`,
     passesReceiver: true,
     constructorCalls: { own: "cls" },
-    docOf: (name) => new RegExp(String.raw`^([ \t]*):(?:param|type) (?:\S+ )?${name}:(?!.*""").*\r?\n(?:\1[ \t]+\S(?!.*""").*\r?\n)*`, "gm"),
+    docOf: (name) =>
+      new RegExp(
+        String.raw`^([ \t]*):(?:param|type) (?:\S+ )?${name}:(?!.*""").*\r?\n(?:\1[ \t]+\S(?!.*""").*\r?\n)*`,
+        "gm",
+      ),
   };
 }

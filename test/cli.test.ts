@@ -1,7 +1,7 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { createProject, runCli } from "./support/project.ts";
+import { BINARY, createProject, runCli } from "./support/project.ts";
 
 const CODE = { "a.py": "def a(): pass\n" };
 
@@ -73,4 +73,18 @@ test("a call leaves its databases whole, with no log beside them", () => {
     "index.db",
     "state.db",
   ]);
+});
+
+test("a large first index keeps the command's input, output and status", () => {
+  const files = Array.from({ length: 200 }, (_, n) => [`m${n}.py`, `def f${n}(): ...\n`]);
+  const { root } = createProject(Object.fromEntries(files));
+  const { status, stdout } = runCli(["check", "--lang", "python", "--code", "-"], {
+    cwd: root,
+    input: "f7(); nope()",
+  });
+  expect([status, stdout]).toEqual([1, expect.stringContaining("nope")]);
+});
+
+test("no V8 flag is set in a running process, where it can abort a compile", () => {
+  expect(readFileSync(join(dirname(BINARY), "engine.cjs"), "utf8")).not.toContain("setFlagsFromString");
 });

@@ -6,6 +6,7 @@ import { fieldType } from "../operations/input.ts";
 import type { Operation } from "../operations/operation.ts";
 import { render } from "../read/budget.ts";
 import { decodeFile } from "../workspace/encoding.ts";
+import { restart, shouldRestart } from "./first-index.ts";
 import { EXIT, print, usesColour } from "./output.ts";
 import { progressBar } from "./progress-bar.ts";
 
@@ -70,8 +71,9 @@ async function runOperation(
   typed: Record<string, unknown>,
   { project, json }: CommonOptions,
 ): Promise<number> {
-  const input = (await operation.cli?.prepare?.(typed, { readStdin, cwd: process.cwd() })) ?? typed;
   const engine = new Engine({ project, surface: "cli", mayRun: true });
+  if (operation.effect === "read" && shouldRestart(engine.root, typed.force === true)) return restart();
+  const input = (await operation.cli?.prepare?.(typed, { readStdin, cwd: process.cwd() })) ?? typed;
   const format = json ? "json" : "text";
   const bar = progressBar();
   try {

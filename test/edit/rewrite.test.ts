@@ -1,4 +1,7 @@
 import { expect, test } from "vitest";
+import { tokenize } from "../../src/edit/sweep/code-tokens.ts";
+import { Matcher, parsePattern } from "../../src/edit/sweep/pattern.ts";
+import { loadGrammar } from "../../src/syntax/tree-sitter.ts";
 import { createProject } from "../support/project.ts";
 import { edited, refusal } from "./support.ts";
 
@@ -167,4 +170,16 @@ test.each([
 ])("in %s, %j to %j is refused", async (target, old, replacement, code) => {
   const files = { "a.js": "f(1); // g(1)\n", "a.txt": "f(1)\n" };
   expect(await refusal(files, rewrite(target, old, replacement))).toMatchObject({ code });
+});
+
+test("a named comma of a grammar still parts two arguments", async () => {
+  const text = "f(a, b)\nf(c)\n";
+  const code = tokenize(text, (await loadGrammar("r"))(text));
+  const matcher = new Matcher(
+    code,
+    parsePattern("f($A)", () => false),
+    () => true,
+  );
+  const matches = matcher.matchesIn({ first: 0, end: code.tokens.length });
+  expect(matches.map(({ first }) => code.tokens[first].start)).toEqual([8]);
 });

@@ -37,7 +37,7 @@ test.each([
   ],
   [["return", "--in", "src", "--in", "!tests", "--in", "!cart.py"], [3]],
   [
-    ["def", "--in", "tax.py", "--in", "test_*"],
+    ["def", "--in", "{tax,none}.py,test_*"],
     [2, 3],
   ],
 ])("%j finds lines %j", (args, lines) => {

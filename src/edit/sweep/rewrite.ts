@@ -97,8 +97,11 @@ export async function rewrite(job: Job): Promise<Refactoring> {
 
   const placesOfKind = (kind: Exclude<keyof Rewritten, "edits">): (Place & Span)[] =>
     [...results].flatMap(([path, result]) => result[kind].map(({ start, end }) => ({ path, start, end })));
+  const isImport = ({ path, ...span }: Place & Span): number =>
+    Number(view.outline(path)?.imports.some((each) => contains(each, span)) ?? false);
+  const missed = placesOfKind("missed").sort((a, b) => isImport(a) - isImport(b));
   const remaining = (changes: readonly FileChange[]): string[] => [
-    ...quoted(job, `Not matched, with ${vanishing} in the code`, placesOfKind("missed"), changes),
+    ...quoted(job, `Not matched, with ${vanishing} in the code`, missed, changes),
     ...(inMarkup.length > 0
       ? [`The markup is not rewritten, and may hold a match: ${listed(inMarkup, MAX_LISTED, " ")}`]
       : []),

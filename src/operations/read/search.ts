@@ -13,9 +13,10 @@ export const search = defineOperation({
   input: z.strictObject({
     query: z.string().min(1).max(10_000).optional(),
     regex: z.boolean().optional(),
+    // Clients were told that this is one text, and may check it, so a list can be written with commas too.
     in: (z.array(z.string().min(1)) as z.ZodType<string[], string | string[]>)
       .optional()
-      .describe("Globs or folders; !x excludes"),
+      .meta({ type: "string", items: undefined, description: "Globs or folders: src,*.md,!tests" }),
     ignore_case: z.boolean().optional(),
     word_regexp: z.boolean().optional(),
     context: z.int().min(0).max(1000).optional().describe("Lines around"),
@@ -37,18 +38,22 @@ export const search = defineOperation({
         "INVALID_INPUT",
         'search: "files" gives only paths. Leave out "bodies" and "context".',
       );
+    const [view, { search: find }] = await Promise.all([call.view(), import("../../read/search/search.ts")]);
+    const scopesIn = (given: string): string[] =>
+      view.files.get(given) || view.files.hasDirectory(given)
+        ? [given]
+        : given.split(/,\s*(?![^{]*\})/).filter(Boolean);
     const request = {
       query,
       isRegex: input.regex ?? false,
       ignoresCase: input.ignore_case ?? false,
       isWord: input.word_regexp ?? false,
-      within: input.in ?? [],
+      within: input.in?.flatMap(scopesIn) ?? [],
       cwd: call.cwd,
       context,
       shows: files ? "files" : bodies ? "bodies" : "lines",
       budget: call.budget,
     } as const;
-    const [view, { search: find }] = await Promise.all([call.view(), import("../../read/search/search.ts")]);
     const ladder =
       dependency === undefined
         ? find(view, request)

@@ -25,10 +25,10 @@ export function planBodies(view: IndexView, hits: readonly Hit[], budget = Infin
   const steps = leading.map((hit): Step => ({ is: "line", hit }));
   const [rest, taken]: [Step[], Map<string, IndexedSymbol[]>] = [[], new Map<string, IndexedSymbol[]>()];
   let room = budget - HEADING_TOKENS * 2 - leading.length * LINE_TOKENS;
-  for (const [index, hit] of hits.entries()) {
+  for (const hit of hits.toSorted((a, b) => a.rank - b.rank)) {
     const [symbol, inFile = []] = [enclosing(hit.symbol), taken.get(hit.path)];
-    const line: Step[] = index < leading.length ? [] : [{ is: "line", hit }];
-    const refund = index < leading.length ? LINE_TOKENS : 0;
+    const line: Step[] = leading.includes(hit) ? [] : [{ is: "line", hit }];
+    const refund = leading.includes(hit) ? LINE_TOKENS : 0;
     const cost = symbol
       ? HEADING_TOKENS +
         (symbol.end - Math.min(symbol.start, symbol.doc?.start ?? Infinity)) / CHARACTERS_PER_TOKEN

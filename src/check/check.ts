@@ -7,11 +7,13 @@ import { Environments, withLibraryDisk } from "../libraries/environments.ts";
 import { ProjectState } from "../libraries/project-state.ts";
 import type { Answer, Ladder } from "../read/answer.ts";
 import { missingFileError, projectPath } from "../read/paths.ts";
+import { findBase } from "../workspace/git-objects.ts";
 import { checkFiles, holdsCode } from "./files.ts";
 import type { CheckReport } from "./findings.ts";
-import { reportLadder, verdictAnswer } from "./replies.ts";
+import { type ReportFormat, formatReport } from "./formats.ts";
+import { reportLadder, summaryOf, verdictAnswer } from "./replies.ts";
 import { checkSnippet } from "./snippet.ts";
-import { checkUncommitted } from "./uncommitted.ts";
+import { checkSince } from "./uncommitted.ts";
 import { type Verdict, apiVerdict, symbolVerdict } from "./verdicts.ts";
 
 export interface CheckRequest {
@@ -20,6 +22,8 @@ export interface CheckRequest {
   readonly api?: string | undefined;
   readonly code?: string | undefined;
   readonly lang?: string | undefined;
+  readonly base?: string | undefined;
+  readonly format?: ReportFormat | undefined;
 }
 
 export type CheckResult = CheckReport | Verdict;
@@ -29,24 +33,38 @@ export async function check(
   request: CheckRequest,
   cwd?: string,
 ): Promise<Answer<CheckResult> | Ladder<CheckResult>> {
-  const { files = [], symbol, api, code } = request;
+  const { files = [], symbol, api, code, base, format } = request;
   const asked = [symbol, api, code ?? files[0]].filter((each) => each !== undefined);
-  if (asked.length > 1)
-    throw new PleatError("INVALID_INPUT", "check takes one of files, code, symbol and api. Ask in turn.");
+  if (asked.length > (base === undefined ? 1 : 0))
+    throw new PleatError(
+      "INVALID_INPUT",
+      "check takes one of files, code, symbol, api and base. Ask in turn.",
+    );
+  if (format && (symbol ?? api) !== undefined)
+    throw new PleatError(
+      "INVALID_INPUT",
+      "format is for findings, and symbol and api give none. Leave it out.",
+    );
+  const reply = (report: CheckReport, isChange: boolean): Answer<CheckResult> | Ladder<CheckResult> => {
+    const ladder = reportLadder(report, isChange);
+    if (!format) return ladder;
+    const text = formatReport(view.root, report, format, summaryOf(report, isChange));
+    return { ...ladder.at(ladder.steps), text, isForPrograms: true };
+  };
   const language = request.lang === undefined ? undefined : languageCalled(request.lang);
   const paths = files.map((file) => projectPath(view, file, cwd));
   return withLibraryDisk(view, async (disk): Promise<Answer<CheckResult> | Ladder<CheckResult>> => {
     if (code !== undefined) {
       const snippet = { code, path: paths[0], language: snippetLanguage(paths, language) };
-      return reportLadder(await checkSnippet(view, disk, snippet), false);
+      return reply(await checkSnippet(view, disk, snippet), false);
     }
-    if (asked.length === 0) return reportLadder(await checkUncommitted(view, disk), true);
+    if (asked.length === 0) return reply(await checkSince(view, disk, findBase(view.root, base)), true);
     const environments = new Environments(await ProjectState.of(view, disk));
     if (symbol !== undefined)
       return verdictAnswer(await symbolVerdict(environments, symbol.trim(), language));
     if (api !== undefined)
       return verdictAnswer(await apiVerdict(environments, api.trim().replace(/\(\)$/, ""), language));
-    return reportLadder(
+    return reply(
       await checkFiles(environments, new Set(paths.flatMap((path) => filesAt(view, path)))),
       false,
     );

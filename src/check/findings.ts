@@ -54,7 +54,10 @@ export function byPlace(a: { path: string; line: number }, b: { path: string; li
 }
 
 /** One line of a text reply. */
-export function describeFinding({ path, line, code, message, suggestions }: Finding): string {
-  const advice = suggestions.length > 0 ? ` Did you mean ${suggestions.join(", ")}?` : "";
-  return `${path}:${line} ${code} ${message}${advice}`;
+export function describeFinding(finding: Finding): string {
+  return `${finding.path}:${finding.line} ${finding.code} ${messageWithAdvice(finding)}`;
+}
+
+export function messageWithAdvice({ message, suggestions }: Finding): string {
+  return suggestions.length > 0 ? `${message} Did you mean ${suggestions.join(", ")}?` : message;
 }

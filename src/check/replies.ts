@@ -44,7 +44,7 @@ export function reportLadder(report: CheckReport, isChange: boolean): Ladder<Che
   };
 }
 
-function summaryOf({ findings, skipped, checked }: CheckReport, isChange: boolean): string {
+export function summaryOf({ findings, skipped, checked }: CheckReport, isChange: boolean): string {
   if (checked.files === 0 && findings.length === 0)
     return isChange && skipped.length === 0
       ? "No findings: no source file was changed or added."

@@ -4,6 +4,7 @@ import type { IndexView } from "../index/view.ts";
 import { excerptOf } from "../read/excerpt.ts";
 import { type Target, spellTarget } from "../read/targets.ts";
 import type { Digest } from "./evidence.ts";
+import { uncommittedLines } from "./suspects.ts";
 import { ifStillThere } from "./held.ts";
 import type { Manifests } from "./manifests.ts";
 import { type Passage, passagesOf } from "./passages.ts";
@@ -50,6 +51,7 @@ export function findCandidates(
       view,
       query,
       searched.map(({ path }) => path),
+      evidence.length > 0 ? uncommittedLines(view) : undefined,
     ),
   );
   const named = unique.filter((target) => !searched.includes(target));

@@ -28,7 +28,7 @@ const ENTRY_TOKENS: Readonly<Record<Format, number>> = { text: 19, json: 170 };
 
 export async function buildPacket(view: IndexView, request: ContextRequest): Promise<PacketAnswer> {
   const { task, targets, earlier, mode, budget, format } = request;
-  const evidence = request.evidence.map((each) => digestEvidence(view, each));
+  const evidence = await Promise.all(request.evidence.map((each) => digestEvidence(view, each)));
   const isBare = task.trim() === "" && evidence.length + targets.length === 0;
   const candidates =
     earlier && isBare ? leftOverFrom(view, earlier) : findCandidates(view, request, evidence);

@@ -8,6 +8,7 @@ import { runsOf } from "../read/excerpt.ts";
 import { maskedSpans } from "../workspace/analysis.ts";
 import { restrictedBy } from "../workspace/patterns.ts";
 import type { Evidence } from "./evidence-input.ts";
+import { summariseFailures } from "./failures.ts";
 import { type Place, placesInLine } from "./places.ts";
 
 /** Evidence, ready to be cut to any size. */
@@ -17,6 +18,10 @@ export interface Digest {
   readonly lines: readonly string[];
   /** Indexes into `lines`, the most telling first. */
   readonly order: readonly number[];
+  /** How many lines the evidence itself has. */
+  readonly totalLines: number;
+  /** How many of the first in `order` count and name failed tests, and so must not be crowded out. */
+  readonly essential: number;
   /** It pointed into restricted code, so only its places are left. */
   readonly isWithheld: boolean;
 }
@@ -27,9 +32,13 @@ const MAX_SHORT_LINES = 30;
 const QUOTED_LINES_AROUND = 5;
 const FAILURE =
   /(?:Error|Exception)\b|\b(?:error|panic|fatal|FAIL(?:ED)?|[Ee]xpected|[Rr]eceived|assert)\b|^E {2,}|^\s*>\s/;
+const NAMES_FAILURE = /^\W*(?:FAIL(?:ED|URE)?|not ok)\b.*\w|\w.* FAILED\b/;
+const NAMES_SUCCESS = /\bPASSED\b|^\s*(?:ok |✓|✔|--- PASS)|\.\.\. ok$/;
+/** GitHub Actions puts one before each line of a log. */
+const CI_TIMESTAMP = /^\d{4}-\d\d-\d\dT[\d:.]+Z /gm;
 
-export function digestEvidence(view: IndexView, { name, text }: Evidence): Digest {
-  const lines = stripVTControlCharacters(text).trimEnd().split(/\r?\n/);
+export async function digestEvidence(view: IndexView, { name, text }: Evidence): Promise<Digest> {
+  const lines = stripVTControlCharacters(text).replace(CI_TIMESTAMP, "").trimEnd().split(/\r?\n/);
   const places = lines.map((line) => placesInLine(view, line));
   const isRestricted = restrictionTest(view);
   if (places.some((inLine) => inLine.some(isRestricted))) {
@@ -41,6 +50,8 @@ export function digestEvidence(view: IndexView, { name, text }: Evidence): Diges
       contentHash: contentHash(kept.join("\n")),
       lines: kept,
       order: [...kept.keys()],
+      totalLines: kept.length,
+      essential: 0,
       isWithheld: true,
     };
   }
@@ -52,7 +63,7 @@ export function digestEvidence(view: IndexView, { name, text }: Evidence): Diges
     if (line.trim() === "" || seen.size === seen.add(line).size) return [];
     const isNearFailure = isFrame(index - 1) || FAILURE.test(lines[index - 1] ?? "");
     const score = FAILURE.test(line)
-      ? 3
+      ? 3 + Number(NAMES_FAILURE.test(line)) - 3 * Number(NAMES_SUCCESS.test(line))
       : isFrame(index)
         ? 2
         : Number(isNearFailure || index >= lines.length - 5);
@@ -63,7 +74,21 @@ export function digestEvidence(view: IndexView, { name, text }: Evidence): Diges
   const order = scored
     .sort((a, b) => b.score - a.score || depth(a.index) - depth(b.index))
     .map(({ index }) => index);
-  return { name, contentHash: contentHash(text), lines, order, isWithheld: false };
+  const whole = { name, contentHash: contentHash(text), totalLines: lines.length, isWithheld: false };
+  const summary =
+    lines.length > MAX_SHORT_LINES ? await summariseFailures(view, `${lines.join("\n")}\n`) : undefined;
+  if (!summary) return { ...whole, lines, order, essential: scored.filter(({ score }) => score > 3).length };
+  // Whatever else went wrong follows the failed tests.
+  const told = new Set(summary.lines.map((line) => line.trim()));
+  const rest = order.filter(
+    (index) => !told.has(lines[index]?.trim() ?? "") && !summary.explained.has(lines[index]?.trim() ?? ""),
+  );
+  return {
+    ...whole,
+    lines: [...summary.lines, "", ...lines],
+    order: [...summary.order, ...rest.map((index) => index + summary.lines.length + 1)],
+    essential: summary.essential,
+  };
 }
 
 function restrictionTest(view: IndexView): (place: Place) => boolean {

@@ -113,7 +113,7 @@ function assemble(setting: PacketSetting, plan: Plan, steps: readonly Step[]): P
       ])
       .join("\n"),
     ...evidence.map(
-      ({ digest, text }) => `Evidence (${digest.name}, ${plural(digest.lines.length, "line")}):\n${text}`,
+      ({ digest, text }) => `Evidence (${digest.name}, ${plural(digest.totalLines, "line")}):\n${text}`,
     ),
     closingLines(setting, missing, quality, {
       isEmpty,
@@ -172,7 +172,7 @@ function assemble(setting: PacketSetting, plan: Plan, steps: readonly Step[]): P
         evidence: evidence.map(({ digest, text }) => ({
           name: digest.name,
           text,
-          total_lines: digest.lines.length,
+          total_lines: digest.totalLines,
           ...(digest.isWithheld && { withheld: true }),
         })),
       };

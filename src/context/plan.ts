@@ -20,7 +20,12 @@ export type Step = { readonly tokens: number } & (
   | { readonly is: "contract"; readonly symbol: IndexedSymbol; readonly contract: Contract }
   /** `escalated` says why a contract was not enough. */
   | { readonly is: "source"; readonly pieces: readonly Piece[]; readonly escalated?: string }
-  | { readonly is: "evidence"; readonly digest: Digest; readonly index: number }
+  | {
+      readonly is: "evidence";
+      readonly digest: Digest;
+      readonly index: number;
+      readonly isEssential: boolean;
+    }
 );
 
 export interface Plan extends Omit<Selection, "pieces"> {
@@ -28,6 +33,7 @@ export interface Plan extends Omit<Selection, "pieces"> {
   readonly steps: readonly Step[];
 }
 
+const FAILURES_SHARE = 0.75;
 const MAP_FILES = 5;
 const MAX_MAP_FILES = 10;
 const MIN_LEADING_CHANCE = 0.001;
@@ -71,8 +77,11 @@ export function planPacket(
 function interleave({ rules, budget }: Packing, layers: Record<Layer, readonly Step[]>): Step[] {
   const timed = Object.entries(layers).flatMap(([layer, steps]) => {
     const share = rules.shares[layer as Layer];
-    let spent = 0;
+    let [spent, named] = [0, 0];
     return steps.map((step, index) => {
+      // The names of failed tests come before any source, and are not charged to their layer's share.
+      if (step.is === "evidence" && step.isEssential && (named += step.tokens) < budget * FAILURES_SHARE)
+        return { step, due: 0 };
       spent += step.tokens;
       // The first files cost little and are the least that a reply should say. The best source comes next.
       const isEarly =
@@ -101,8 +110,9 @@ function evidenceSteps({ held, budget }: Packing, evidence: readonly Digest[]): 
     .filter((digest) => !held.hasEvidence(digest.contentHash))
     .flatMap((digest) => digest.order.slice(0, budget / 8).map((index, turn) => ({ digest, index, turn })))
     .sort((a, b) => a.turn - b.turn)
-    .map(({ digest, index }) => ({
+    .map(({ digest, index, turn }) => ({
       is: "evidence",
+      isEssential: turn < digest.essential,
       digest,
       index,
       tokens: estimateTokens(evidenceLine(digest, index)) + 2,

@@ -6,7 +6,7 @@ import type { Projects } from "./projects.ts";
 import type { Tool } from "./server.ts";
 import { toolSchema } from "./tool-schema.ts";
 
-const CORE = ["context", "search", "expand", "graph", "refs", "patch", "check"];
+const CORE = ["context", "search", "expand", "graph", "refs", "patch", "check", "diff"];
 
 export const CORE_INSTRUCTIONS =
   "Use these tools instead of grep, file reads and edits: they cost fewer tokens, and edits are checked. " +
@@ -28,10 +28,10 @@ function toolOf(operation: Operation, projects: Projects, mayRun: boolean): Tool
   return {
     name: operation.name,
     description: operation.summary,
-    inputSchema: toolSchema(
-      operation.input.extend({ project: z.string().optional() }),
-      mayRun ? [] : operation.runFields,
-    ),
+    inputSchema: toolSchema(operation.input.extend({ project: z.string().optional() }), [
+      ...(operation.unlistedFields ?? []),
+      ...(mayRun ? [] : (operation.runFields ?? [])),
+    ]),
     annotations: { ...(operation.effect === "read" && { readOnlyHint: true }), openWorldHint: runsCode },
     call: async ({ project, ...input }, options) => {
       if (project && typeof project !== "string")

@@ -1,5 +1,6 @@
 import type { Editor } from "./editor.ts";
 import type { NamingRules } from "./naming.ts";
+import type { TestRules } from "./testing.ts";
 import type { Toolchain } from "./toolchain.ts";
 import type { EffectRules } from "./effects.ts";
 import type { CheckRules } from "./checks.ts";
@@ -34,6 +35,8 @@ export interface Language {
   loadNaming?(): Promise<NamingRules>;
   /** The linters, type checkers and test runners that validate a change. */
   loadToolchain?(): Promise<Toolchain>;
+  /** How its tests are found and run. Without this, `diff` lists tests and has no command for them. */
+  loadTestRules?(): Promise<TestRules>;
   /** Which of its library calls touch the outside world. */
   readonly effects?: EffectRules;
   /** Where its libraries are, and what `check` may conclude. Without this, its files are reported as skipped. */

@@ -69,6 +69,8 @@ export interface Failure {
   /** The same in two runs for the same failure, so without line numbers or times. */
   readonly key: string;
   readonly text: string;
+  /** Where a test failed, rather than a build or a linter. */
+  readonly test?: { readonly name: string; readonly assertion: string };
 }
 
 /** How `run` starts a piece of code. */

@@ -109,7 +109,9 @@ export class Engine {
       options.signal?.throwIfAborted();
       const input = parseInput(operation.name, operation.input, given);
       const explicit = typeof input.budget === "number" ? input.budget : undefined;
-      budget = explicit ?? (options.format === "text" ? operation.defaultBudget : undefined);
+      budget =
+        explicit ??
+        (options.format === "text" && !operation.isUncapped?.(input) ? operation.defaultBudget : undefined);
       const answer = await this.#runWithRetries(operation, input, options, budget);
       if (!options.signal?.aborted) this.#notices.sent();
       await record(answer);

@@ -75,6 +75,10 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Data = unkno
   readonly input: Input;
   /** Caps a text reply that was given no budget. */
   readonly defaultBudget?: number;
+  /** Whether this input asks for a reply that is of use only when whole, so that no default budget applies. */
+  isUncapped?(input: z.output<Input>): boolean;
+  /** Fields that a server takes, but that are not worth their tokens in its catalog. */
+  readonly unlistedFields?: readonly string[];
   /** Fields that make it run the project's code. A server offers them only under `--allow-run`. */
   readonly runFields?: readonly string[];
   readonly cli?: CommandLine;

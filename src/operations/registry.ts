@@ -4,6 +4,7 @@ import { CONTEXT_OPERATIONS } from "./context/index.ts";
 import { EDIT_OPERATIONS } from "./edit/index.ts";
 import type { Operation } from "./operation.ts";
 import { READ_OPERATIONS } from "./read/index.ts";
+import { diff } from "./review/diff.ts";
 import { SESSION_OPERATIONS } from "./session/index.ts";
 
 /** Each key is the library's method; each operation's `name` is the CLI's verb. */
@@ -12,6 +13,7 @@ export const OPERATIONS = {
   ...CONTEXT_OPERATIONS,
   ...EDIT_OPERATIONS,
   ...CHECK_OPERATIONS,
+  diff,
   ...AUDIT_OPERATIONS,
   ...SESSION_OPERATIONS,
 };

@@ -23,6 +23,7 @@ export interface Contender extends Measured {
 const FILES_READ: Readonly<Record<Role, number>> = { source: 24, test: 3, aside: 2, prose: 2 };
 const MAX_SCANNED_BYTES = 2_000_000;
 const TARGET_FILE_BIAS = 6;
+const SUSPECT_BIAS = 4;
 
 /** Likeliest first. */
 export function rank(contenders: readonly Contender[], weights: Signals = WEIGHTS): Candidate[] {
@@ -41,19 +42,28 @@ export function findContenders(
   view: IndexView,
   query: Query,
   targetFiles: readonly string[] = [],
+  suspects: ReadonlyMap<string, ReadonlySet<number>> = new Map(),
 ): Contender[] {
   const found = matchFiles(view, query);
   const matchOf = (path: string): FileMatch => found.matches.get(path) ?? blankMatch(view.requireFile(path));
   const targeted = targetFiles.map(matchOf);
-  const files = new Set([...targeted, ...filesToRead([...found.matches.values()])]);
+  const files = new Set([
+    ...targeted,
+    ...[...suspects.keys()].map(matchOf),
+    ...filesToRead([...found.matches.values()]),
+  ]);
   // Where few files match, there is room for those that the matching tests use.
   if (files.size < FILES_READ.source)
     for (const path of usedByTests(view, [...files]).slice(0, FILES_READ.source - files.size))
       files.add(matchOf(path));
   const measured = measure(query, found, [...files].flatMap(createScanner(view, query)));
+  const isSuspect = ({ target, lines }: Passage): boolean =>
+    suspects.has(target.path) && lines.some((line) => suspects.get(target.path)?.has(line));
   const contenders = measured.map((each) => ({
     ...each,
-    bias: targeted.includes(each.passage.match) ? TARGET_FILE_BIAS : biasOf(each.passage.match, query),
+    bias:
+      (targeted.includes(each.passage.match) ? TARGET_FILE_BIAS : biasOf(each.passage.match, query)) +
+      (isSuspect(each.passage) ? SUSPECT_BIAS : 0),
   }));
   addCalleeSignal(view, measured, chancesOf(contenders, WEIGHTS));
   return contenders.filter(

@@ -28,10 +28,14 @@ export function excerptOf(
   const output = [...shown, ...(rest > 0 ? [`… and ${rest} more`] : [])].join("\n");
   if (rest === 0 && output === masked.join("\n") && wholeOutput.length < output.length + MAX_CHARACTERS)
     return { output };
-  const { id } = withArtifacts(artifactRoot(stateDirectory), (store) =>
-    store.put(secrets.mask(wholeOutput), { ttlSeconds: KEPT_SECONDS, tags: ["validation"], redacted: true }),
-  );
-  return { output, artifact: id };
+  return { output, artifact: keepOutput(secrets.mask(wholeOutput), stateDirectory) };
+}
+
+/** Stores a tool's masked output for a week, and returns the artifact's id. */
+export function keepOutput(masked: string, stateDirectory: StateDirectory): string {
+  return withArtifacts(artifactRoot(stateDirectory), (store) =>
+    store.put(masked, { ttlSeconds: KEPT_SECONDS, tags: ["validation"], redacted: true }),
+  ).id;
 }
 
 /** Some tools put the cause first, and some last. */

@@ -1,5 +1,4 @@
 import { uniqueBy } from "../../base/collections.ts";
-import { PleatError } from "../../base/errors.ts";
 import { ancestorsOf, directoryOf, fileNameOf } from "../../base/paths.ts";
 import { withScratchFolder } from "../../base/scratch-folder.ts";
 import { LANGUAGES, languageOfPath } from "../../languages/registry.ts";
@@ -12,6 +11,7 @@ import { type Allowance, DEFAULT_ALLOWANCE } from "./copy.ts";
 import { excerptOf } from "./excerpt.ts";
 import { type Reading, judge } from "./judge.ts";
 import { type ValidationReport, type ValidationStep, reportOf } from "./report.ts";
+import { cannotStart } from "./run-tool.ts";
 import { type FileChange, Scratch, type ScratchSource } from "./scratch.ts";
 import { Secrets } from "./secrets.ts";
 import { loadValidationSettings } from "./settings.ts";
@@ -153,11 +153,6 @@ function commandRun(argv: readonly string[], toolchains: readonly Toolchain[]): 
 async function read(scratch: Scratch, run: Run): Promise<Reading> {
   const result = await scratch.run(run, run.step === "command");
   return { ...result, ...run.read(result.output, result.exitCode) };
-}
-
-function cannotStart(error: unknown): string {
-  if (error instanceof PleatError && error.code === "IO_ERROR") return error.message.replace(/\.$/, "");
-  throw error;
 }
 
 /** The user's command stands for all three of the tools' steps. */

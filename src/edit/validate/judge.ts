@@ -3,7 +3,7 @@ import { plural } from "../../base/text.ts";
 import { withoutPositions } from "../../syntax/tool-output.ts";
 import type { Failure, ToolOutcome } from "../../model/toolchain.ts";
 import type { ValidationStep } from "./report.ts";
-import type { ToolResult } from "./scratch.ts";
+import type { ToolResult } from "./run-tool.ts";
 
 export type Reading = ToolResult & ToolOutcome;
 

@@ -1,12 +1,11 @@
 import { chmodSync, existsSync, lstatSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { stripVTControlCharacters } from "node:util";
 import { PleatError } from "../../base/errors.ts";
-import { type ProcessResult, runProcess } from "../../base/processes.ts";
 import { escapeRegExp } from "../../base/text.ts";
 import type { ScratchProject, ToolRun, Toolchain } from "../../model/toolchain.ts";
 import { relativeToRoot } from "../../workspace/containment.ts";
 import { type Allowance, ProjectCopy } from "./copy.ts";
+import { type ToolResult, runTool, toolEnvironment } from "./run-tool.ts";
 
 export interface FileChange {
   readonly path: string;
@@ -25,16 +24,6 @@ export interface ScratchSource {
   readonly timeoutSeconds: number;
   readonly signal: AbortSignal | undefined;
 }
-
-export interface ToolResult extends ProcessResult {
-  /** Both streams, not yet masked. */
-  readonly output: string;
-}
-
-const MAX_OUTPUT_BYTES = 8 * 2 ** 20;
-// These would lead a tool back to the original repository, or make it report to an outer test runner.
-const NOT_INHERITED =
-  /^(?:GIT_(?:DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)|NODE_TEST_CONTEXT|FORCE_COLOR|npm_(?:package|lifecycle)_.*)$/;
 
 /** The project with or without the change, in a folder where its tools can run. */
 export class Scratch implements ScratchProject {
@@ -67,31 +56,24 @@ export class Scratch implements ScratchProject {
     this.helpers = join(folder, `${side}-helpers`);
     mkdirSync(this.helpers);
 
-    const inherited = Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name));
+    const inherited = Object.entries(toolEnvironment());
     this.env = Object.fromEntries(inherited.map(([name, value = ""]) => [name, this.#moved(value)]));
-    Object.assign(this.env, { CI: "1", NO_COLOR: "1" });
     for (const toolchain of toolchains) Object.assign(this.env, toolchain.redirect(this, this.env));
   }
 
-  async run(
+  run(
     { argv, directory, env }: Pick<ToolRun, "argv" | "directory" | "env">,
     isUsers = false,
   ): Promise<ToolResult> {
-    const cwd = join(this.root, directory);
-    const result = await runProcess({
+    const { timeoutSeconds, signal } = this.#source;
+    return runTool({
+      root: this.root,
+      cwd: join(this.root, directory),
       argv: isUsers ? argv.map((word) => this.#moved(word)) : argv,
-      cwd,
-      env: { ...this.env, ...env, PWD: cwd },
-      timeoutMilliseconds: this.#source.timeoutSeconds * 1000,
-      maxOutputBytes: MAX_OUTPUT_BYTES,
-      signal: this.#source.signal,
+      env: { ...this.env, ...env },
+      timeoutSeconds,
+      signal,
     });
-    let output = stripVTControlCharacters(`${result.stdout}\n${result.stderr}`).replaceAll("\r\n", "\n");
-    for (const root of new Set([this.root, this.root.replaceAll("\\", "/")]))
-      output = output.replace(new RegExp(`(?:file:///?)?${escapeRegExp(root)}([\\\\/])?`, "g"), (_, slash) =>
-        slash ? "" : ".",
-      );
-    return { ...result, output: `${output.trim()}\n` };
   }
 
   async succeeds(argv: readonly string[]): Promise<boolean> {

@@ -19,5 +19,6 @@ export const csharp: Language = {
   effects,
   grammar: "c-sharp",
   hasGrammarGaps: true,
+  loadTestRules: async () => (await import("./tools/tests.ts")).testRules,
   loadExtractor: extractorOf(() => import("./description.ts")),
 };

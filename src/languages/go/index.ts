@@ -16,5 +16,6 @@ export const go: Language = {
   effects,
   loadCheckRules: async () => (await import("./checks.ts")).checks,
   loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
+  loadTestRules: async () => (await import("./tools/tests.ts")).testRules,
   loadExtractor: extractorOf(() => import("./description.ts")),
 };

@@ -5,22 +5,20 @@ import { groupBy } from "../../base/collections.ts";
 import { directoryOf, fileNameOf } from "../../base/paths.ts";
 import { findExecutable } from "../../base/processes.ts";
 import { escapeRegExp, listed } from "../../base/text.ts";
-import { asArgument, diagnosticsIn, nearestWith } from "../../syntax/tool-output.ts";
+import { asArgument, nearestWith } from "../../syntax/tool-output.ts";
 import type {
-  Failure,
   MissingTool,
   ScratchPlaces,
   ScratchProject,
-  ToolOutcome,
   ToolRun,
   Toolchain,
 } from "../../model/toolchain.ts";
 import { isManifestName, isTestFile } from "./names.ts";
+import { failuresIn, readBuild, readTests } from "./tools/output.ts";
 import { hostTarget, labelOf, targetFor } from "./tools/platforms.ts";
 
 export const toolchain: Toolchain = { isManifest: isManifestName, redirect, plan, failuresIn, folders: {} };
 
-const DIAGNOSTIC = /^(?:vet: )?\S.*?\.go:\d+(?::\d+)?: /;
 // Each compiles the standard library anew, the first time.
 const MAX_OTHER_TARGETS = 3;
 const STEPS = ["typecheck", "lint", "tests"] as const;
@@ -128,41 +126,4 @@ function modulesReached({ root, files, changed }: ScratchProject): string[] {
         ) || /=>\s*"?[./]/.test(readFileSync(join(root, folder, "go.mod"), "utf8")),
     );
   return [...new Set([...changedModules, ...users])];
-}
-
-function readBuild(output: string): ToolOutcome {
-  const failures = diagnosticsIn(output, DIAGNOSTIC);
-  const cannotLoad =
-    /no required module provides|cannot find package|missing go\.sum|is not in std|matched no packages/;
-  return { failures, inconclusive: cannotLoad.test(output) ? "packages could not be loaded" : undefined };
-}
-
-function readTests(output: string, exitCode: number): ToolOutcome {
-  const hasRun = /^ok\s(?!.*\[no tests to run\])|^--- FAIL/m.test(output);
-  const isCutShort = /^panic: |\[(?:build|setup) failed\]/m.test(output);
-  const inconclusive = isCutShort
-    ? "some tests did not build, or panicked"
-    : exitCode === 0 && !hasRun
-      ? "no tests were found"
-      : undefined;
-  return { failures: failuresIn(output), inconclusive };
-}
-
-function failuresIn(output: string): Failure[] {
-  const failures = diagnosticsIn(output, DIAGNOSTIC);
-  // Each package's report ends with a line that names it.
-  for (const report of output.split(/(?<=^(?:FAIL|ok)\s+\S+\s.*\n)/m)) {
-    const name = /^FAIL[ \t]+(\S+)/m.exec(report)?.[1];
-    if (name === undefined) continue;
-    const found = report
-      .split(/\n(?=\S|\s*--- )/)
-      .filter((block) => /^\s*--- FAIL|^panic: /.test(block))
-      .map((block) => ({
-        key: `${name} ${/--- FAIL: \S+/.exec(block)?.[0] ?? "panic"}`,
-        text: block.trim(),
-      }));
-    const isExplained = found.length > 0 || report.includes("[build failed]");
-    failures.push(...(isExplained ? found : [{ key: name, text: report.trim() }]));
-  }
-  return failures;
 }

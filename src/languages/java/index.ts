@@ -16,5 +16,6 @@ export const java: Language = {
   loadToolchain: async () => (await import("./toolchain.ts")).toolchain,
   loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
   effects,
+  loadTestRules: async () => (await import("./tools/tests.ts")).testRules,
   loadExtractor: extractorOf(() => import("./description.ts")),
 };

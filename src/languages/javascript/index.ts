@@ -19,6 +19,7 @@ function dialect(id: string, extensions: readonly string[]): Language {
     loadCheckRules: async () => (await import("./checks.ts")).checks,
     loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
     grammar: id === "typescript" ? id : "tsx",
+    loadTestRules: async () => (await import("./tools/tests.ts")).testRules,
     loadExtractor: async () => (await import("./extractor.ts")).extractor,
   };
 }

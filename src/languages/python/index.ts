@@ -18,6 +18,7 @@ export const python: Language = {
   loadCheckRules: async () => (await import("./checks.ts")).checks,
   loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
   loadExtractor: extractorOf(() => import("./description.ts")),
+  loadTestRules: async () => (await import("./tools/tests.ts")).testRules,
 };
 
 // The coding comment counts on the first line, or on the second where the first holds no code.

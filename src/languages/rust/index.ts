@@ -15,5 +15,6 @@ export const rust: Language = {
   loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
   effects,
   hasGrammarGaps: true,
+  loadTestRules: async () => (await import("./tools/tests.ts")).testRules,
   loadExtractor: extractorOf(() => import("./description.ts")),
 };

@@ -13,8 +13,12 @@ export const check = defineOperation({
     lang: z.string().optional(),
     symbol: z.string().trim().min(1).optional(),
     api: z.string().trim().min(1).optional().describe("Library name, as os.path.join"),
+    base: z.string().trim().min(1).optional().describe("Git ref"),
+    format: z.enum(["sarif", "github"]).optional().describe("For CI; no default budget applies"),
     budget: budgetField,
   }),
+  unlistedFields: ["format"],
+  isUncapped: ({ format }) => format !== undefined,
   defaultBudget: 2000,
   cli: {
     positional: ["files"],

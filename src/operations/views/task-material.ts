@@ -12,14 +12,15 @@ export const fittedEvidence = defineView(
   { texts: z.array(z.string()), tokens: z.number() },
   async (view, { texts, tokens }, call): Promise<string[]> => {
     const countTokens = await loadTokenCounter();
-    return (await loadEvidence(call, texts, false)).map((evidence) => {
-      const digest = digestEvidence(view, evidence);
+    const fitted = (await loadEvidence(call, texts, false)).map(async (evidence) => {
+      const digest = await digestEvidence(view, evidence);
       if (!digest.isWithheld && countTokens(evidence.text) <= tokens) return evidence.text;
       for (let count = Math.min(digest.order.length, tokens); ; count *= 0.8) {
         const text = renderEvidence(digest, digest.order.slice(0, count));
         if (count < 1 || countTokens(text) <= tokens) return text;
       }
     });
+    return Promise.all(fitted);
   },
 );
 

@@ -1,4 +1,4 @@
-import { diagnosticsIn, sumOf } from "../../../syntax/tool-output.ts";
+import { diagnosticsIn, failedTest, sumOf } from "../../../syntax/tool-output.ts";
 import type { Failure, ToolOutcome } from "../../../model/toolchain.ts";
 
 export function compilerFailures(output: string): Failure[] {
@@ -23,17 +23,27 @@ export function oxlintFailures(output: string): Failure[] {
 const NOISE =
   /^\s*(?:(?:duration_ms|type|failureType|stack): |---$|\.\.\.$|.*(?:node:internal|node:async_hooks|node_modules[\\/]))/;
 
+const SOURCE_OR_STACK = /^\s*(?:at |❯ |>? *\d+ ?\|)/;
+
 /** The failed tests in the reports of TAP, Node's runner, Vitest, Jest and Mocha. */
 export function testFailures(output: string): Failure[] {
   const tap = [
     ...output.matchAll(/^ *not ok \d+ (?:- )?(?!.*# (?:TODO|SKIP))(.*)\n((?: +---\n[^]*?^ +\.\.\.$)?)/gm),
   ];
-  if (tap.length > 0) return tap.map(asFailure);
+  // A suite fails with its tests, and is not counted as another.
+  if (tap.length > 0)
+    return tap
+      .filter(([, , body]) => !body?.includes("type: 'suite'") || !body.includes("subtestsFailed"))
+      .map(asFailure);
   const recap = output.split("✖ failing tests:")[1];
   if (recap !== undefined)
     return [...recap.matchAll(/^✖ (.*?)(?: \([\d.]+ms\))?\n((?:(?: .*)?\n)*)/gm)].map(asFailure);
   const vitest = [...output.matchAll(/^ FAIL {2}(.*)\n([^]*?)(?=^ FAIL {2}|^⎯)/gm)];
-  if (vitest.length > 0) return vitest.map(asFailure);
+  // Tests that fail alike stand together above one report.
+  if (vitest.length > 0)
+    return vitest.map(([whole, title], index) =>
+      asFailure([whole, title, vitest.find(([, , body], at) => at >= index && body)?.[2]]),
+    );
   const mocha = output.split(/^ +\d+ failing$/m)[1];
   if (mocha !== undefined)
     return [...mocha.matchAll(/^ {2}\d+\) ([^]*?):\n([^]*?)(?=^ {2}\d+\) |$(?![^]))/gm)].map(asFailure);
@@ -48,7 +58,9 @@ export function testFailures(output: string): Failure[] {
 function asFailure([, title = "", body = ""]: readonly (string | undefined)[]): Failure {
   const key = title.replace(/\s+/g, " ");
   const lines = body.split("\n").filter((line) => line.trim() !== "" && !NOISE.test(line));
-  return { key, text: [`FAIL ${key}`, ...lines].join("\n") };
+  const message = /^( *)error: (?:\|-?\n)?(.*(?:\n(?:\1 .*|$))*)/m.exec(body)?.[2]?.split("\n") ?? lines;
+  const end = message.findIndex((line) => SOURCE_OR_STACK.test(line));
+  return failedTest(key, [`FAIL ${key}`, ...lines].join("\n"), end < 0 ? message : message.slice(0, end));
 }
 
 // The closing lines of Node's runner, of Vitest and Jest, and of Mocha.

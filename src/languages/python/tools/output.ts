@@ -1,5 +1,5 @@
 import { groupBy } from "../../../base/collections.ts";
-import { diagnosticsIn, sumOf } from "../../../syntax/tool-output.ts";
+import { counted, diagnosticsIn, failedTest, sumOf } from "../../../syntax/tool-output.ts";
 import type { Failure, ToolOutcome } from "../../../model/toolchain.ts";
 
 export function readRuff(output: string): ToolOutcome {
@@ -33,47 +33,47 @@ export function readPytest(output: string): ToolOutcome {
     [...output.matchAll(PYTEST_SECTION)].filter(([, title]) => !/^[_ ]+$/.test(title ?? "")),
     ([, title = ""]) => title.replace(/^ERROR (?:collecting|at \w+ of) /, ""),
   );
-  const summary = output.split(/^=+ short test summary info =+$/m).at(-1) ?? "";
-  const failures = [...summary.matchAll(PYTEST_FAILURE)].map(
-    ([line, outcome = "", label, id = ""]): Failure => {
-      const subtest = label ? ` ${label}` : "";
-      // Tests of one name in several files have sections of one title, in the order of the summary.
-      const detail = sections
-        .get((id.split("::").slice(1).join(".") || id) + subtest)
-        ?.shift()?.[2]
-        ?.trimEnd();
-      const key = `${outcome} ${id}${subtest}`;
-      return { key, text: detail ? `${key}\n${detail}` : line };
-    },
+  const [, summary] = output.split(/^=+ short test summary info =+$/m);
+  const named = [...(summary ?? output).matchAll(PYTEST_FAILURE)].map(([line, outcome, label, id = ""]) => {
+    const subtest = label ? ` ${label}` : "";
+    // Tests of one name in several files have sections of one title, in the order of the summary.
+    const detail = sections.get((id.split("::").slice(1).join(".") || id) + subtest)?.shift()?.[2];
+    return pytestFailure(`${outcome} `, id + subtest, detail ?? line.split(" - ").slice(1).join(" - "));
+  });
+  // The summary can be switched off.
+  const isUnnamed = named.length === 0 && /^=+ (?:FAILURES|ERRORS) =+$/m.test(output);
+  const failures = isUnnamed
+    ? [...sections].flatMap(([title, found]) =>
+        found.map(([, , detail = ""]) => pytestFailure("", title, detail)),
+      )
+    : named;
+  const totals = output.match(/^=* ?\d+ [a-z][\w ,]* in [\d.]+s.*/gm)?.at(-1) ?? "";
+  return counted(
+    failures,
+    sumOf(totals, /(\d+) (?:subtests? )?(?:failed|error)/g),
+    sumOf(totals, /(\d+) passed/g),
   );
-  const totals = output.match(/^=* ?\d+ [a-z][\w ,]* in [\d.]+s.*/gm)?.at(-1);
-  const tally =
-    totals === undefined
-      ? undefined
-      : {
-          failed: sumOf(totals, /(\d+) (?:subtests? )?(?:failed|error)/g),
-          passed: sumOf(totals, /(\d+) passed/g),
-        };
-  return { failures, tally, inconclusive: tally?.passed ? undefined : whyNonePassed(failures) };
+}
+
+function pytestFailure(outcome: string, name: string, detail: string): Failure {
+  const marked = detail.match(/(?<=^E ) .*/gm) ?? detail.trim().split("\n").slice(-1);
+  return { ...failedTest(name, `${outcome}${name}\n${detail}`, marked), key: outcome + name };
 }
 
 export function readUnittest(output: string): ToolOutcome {
   const failures = [
     ...output.matchAll(/^={70}\n((?:FAIL|ERROR): .*)\n(?:.*\n)??-{70}\n([^]*?)(?=\n(?:={70}|-{70})\n)/gm),
     ...output.matchAll(/^(UNEXPECTED SUCCESS: .*)/gm),
-  ].map(([, title = "", body = ""]) => ({ key: title, text: `${title}\n${body}`.trimEnd() }));
+  ].map(([, title = "", body = ""]): Failure => {
+    const raised = /^(?!Traceback)\S[^]*/m.exec(body.split(/^ {2}File .*\n/m).at(-1) ?? "")?.[0] ?? "";
+    return {
+      ...failedTest(title.replace(/^.*?: /, ""), `${title}\n${body}`, raised.split("\n")),
+      key: title,
+    };
+  });
   const count = Number(/^Ran (\d+) test/m.exec(output)?.[1] ?? 0);
   const totals = /^(?:OK|FAILED) \((.*)\)$/m.exec(output)?.[1] ?? "";
   const failing = new Set(failures.map(({ key }) => /: \S+ \S+/.exec(key)?.[0])).size;
-  const passed = Math.max(0, count - sumOf(totals, /skipped=(\d+)/g) - failing);
   const failed = sumOf(totals, /(?:(?<!expected )failures|errors|unexpected successes)=(\d+)/g);
-  return {
-    failures,
-    tally: { failed, passed },
-    inconclusive: passed > 0 ? undefined : whyNonePassed(failures),
-  };
-}
-
-function whyNonePassed(failures: readonly Failure[]): string {
-  return failures.length > 0 ? "no test passes" : "no test ran";
+  return counted(failures, failed, Math.max(0, count - sumOf(totals, /skipped=(\d+)/g) - failing));
 }

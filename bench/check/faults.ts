@@ -157,7 +157,8 @@ export async function measureFaults(
       }
     }
   }
-  return [...KINDS, "all"].map((kind) => {
+  const seeded = KINDS.filter((kind) => outcomes.some(({ fault }) => fault.kind === kind));
+  return [...seeded, "all"].map((kind) => {
     const own = outcomes.filter(({ fault }) => kind === "all" || fault.kind === kind);
     const misspellings = own.filter(({ fault }) => fault.isMisspelling);
     const ofPeer = own.filter(({ byPeer }) => byPeer !== undefined);

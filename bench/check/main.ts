@@ -1,4 +1,4 @@
-// Usage: npm run bench:check -- [PROJECT...] [clean] [faults] [time] [trials] [dead-code] [--no-peer] [--show] [--seed=N]
+// Usage: npm run bench:check -- [PROJECT... | FOLDER...] [clean] [faults] [time] [trials] [dead-code] [--no-peer] [--show] [--seed=N]
 import { spawnSync } from "node:child_process";
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -11,7 +11,7 @@ import { run } from "../support/corpora.ts";
 import { printTable } from "../support/report.ts";
 import { measureFaults } from "./faults.ts";
 import { PEERS, PYRIGHT } from "./peers.ts";
-import { PROJECTS, type Project, withCopy } from "./projects.ts";
+import { PROJECTS, type Project, ofCheckout, withCopy } from "./projects.ts";
 import { runTrials } from "./trials.ts";
 
 type Pleat = ReturnType<typeof openProject>;
@@ -101,7 +101,8 @@ async function measureTime({ name, language }: Project, root: string, pleat: Ple
 }
 
 const tables: Record<string, Record<string, string | number>[]> = { clean: [], faults: [], time: [] };
-for (const project of chosen(PROJECTS, ({ name }) => name)) {
+const checkouts = given.filter((each) => /[\\/]/.test(each)).map(ofCheckout);
+for (const project of checkouts.length > 0 ? checkouts : chosen(PROJECTS, ({ name }) => name)) {
   const wanted = parts.filter(
     (part) =>
       part === "clean" ||
@@ -119,9 +120,9 @@ for (const project of chosen(PROJECTS, ({ name }) => name)) {
     console.error(`measured ${project.name}, at ${Math.round(process.uptime())} s`);
   });
 }
-if (parts.includes("trials")) tables.trials = await runTrials();
+if (parts.includes("trials") && checkouts.length === 0) tables.trials = await runTrials();
 for (const rows of Object.values(tables).filter((table) => table.length > 0)) {
   printTable(rows);
   console.log();
 }
-if (parts.includes("dead-code")) await measureDeadCode();
+if (parts.includes("dead-code") && checkouts.length === 0) await measureDeadCode();

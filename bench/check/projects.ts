@@ -10,7 +10,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { CACHE, type CorpusName, corpus, goRoot, npmPackages, run } from "../support/corpora.ts";
 
 export interface Project {
@@ -51,6 +51,18 @@ function ofCorpus(name: CorpusName, language: Project["language"]): Project {
     language,
     isSeeded: name !== "go",
     fill: (root) => cpSync(corpus(name), root, { recursive: true, verbatimSymlinks: true }),
+  };
+}
+
+/** Any folder. TypeScript's faults are seeded below `src`. */
+export function ofCheckout(folder: string): Project {
+  const has = (name: string) => existsSync(join(folder, name));
+  const filter = (path: string) => ![".git", ".pleat"].includes(basename(path));
+  return {
+    name: basename(folder),
+    language: has("go.mod") ? "go" : has("package.json") ? "typescript" : "python",
+    isSeeded: true,
+    fill: (root) => cpSync(folder, root, { recursive: true, verbatimSymlinks: true, filter }),
   };
 }
 

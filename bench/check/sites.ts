@@ -7,7 +7,7 @@ import { cached, run } from "../support/corpora.ts";
 import { loadTypeScript } from "../support/typescript.ts";
 import type { Project } from "./projects.ts";
 
-export const KINDS = ["name", "import", "module member", "method", "argument"] as const;
+export const KINDS = ["name", "import", "module member", "method", "field", "argument", "option key"] as const;
 
 /** Either `name` is to be respelt, or `text` replaces the line's columns up to `end`. */
 export interface Site {
@@ -76,6 +76,14 @@ function scriptSites(root: string): Site[] {
       if (/\.tsx?$/.test(file.fileName) && signatures.every(({ minArgumentCount }) => minArgumentCount > 0))
         replace("()");
     };
+    /** A key of a literal that is passed for a parameter whose type is no type parameter, and lists its keys. */
+    const isOptionKey = ({ name, parent: literal }) => {
+      const call = literal.parent;
+      if (!/\.tsx?$/.test(file.fileName) || !ts.isCallOrNewExpression(call)) return false;
+      const stated = checker.getResolvedSignature(call)?.declaration?.parameters?.[call.arguments.indexOf(literal)]?.type;
+      const type = stated && checker.getNonNullableType(checker.getTypeFromTypeNode(stated));
+      return type && !type.isTypeParameter() && !type.getStringIndexType() && type.getProperty(name.text) !== undefined;
+    };
     const visit = (node) => {
       const { parent } = node;
       if (ts.isImportSpecifier(node)) {
@@ -95,6 +103,10 @@ function scriptSites(root: string): Site[] {
           add("module member", node.name.getStart(), node.name.text);
         else if (isCalled && checker.getSymbolAtLocation(node.name))
           add("method", node.name.getStart(), node.name.text);
+        else if (checker.getSymbolAtLocation(node.name)?.declarations?.some((each) => !ts.isIndexSignatureDeclaration(each)))
+          add("field", node.name.getStart(), node.name.text);
+      } else if (ts.isPropertyAssignment(node) && ts.isIdentifier(node.name)) {
+        if (isOptionKey(node)) add("option key", node.name.getStart(), node.name.text);
       } else if (ts.isIdentifier(node) && parent.name !== node && ts.isExpressionNode(node))
         add("name", node.getStart(), node.text);
       else if (ts.isCallExpression(node)) addArguments(node);

@@ -4,7 +4,7 @@ import type { IndexView } from "../index/view.ts";
 import { languageOfPath } from "../languages/registry.ts";
 import { Environments, withLibraryDisk } from "../libraries/environments.ts";
 import { ProjectState, type TextChange } from "../libraries/project-state.ts";
-import { dependencyListsOf, importersOfDropped } from "./dependencies.ts";
+import { dependencyListsOf, importersOfDropped, redirectedImports } from "./dependencies.ts";
 import { dependentsOf } from "./dependents.ts";
 import { checkFiles, holdsCode } from "./files.ts";
 import { type CheckReport, type Finding, byPlace, emptyReport } from "./findings.ts";
@@ -41,9 +41,13 @@ export async function checkChange(
   const report = await checkFiles(after, sources);
   // The old text is checked only where there is something to compare.
   if (isPatch) report.unknown = [];
-  const ofDependents = await checkFiles(after, dependents.paths, dependents.filter);
+  const redirected = await redirectedImports(before, after, changed, dependents.paths);
+  const others = [...new Set([...dependents.paths, ...redirected.paths])].filter((path) => !sources.includes(path));
+  const isRedirected = new Set(redirected.paths);
+  const ofDependents = await checkFiles(after, others, (reference, file) => isRedirected.has(file.path) || dependents.filter(reference, file));
+  ofDependents.findings.push(...redirected.lost);
   const importers = (await importersOfDropped(before, after, changed)).filter(
-    (path) => !sources.includes(path) && !dependents.paths.includes(path),
+    (path) => !sources.includes(path) && !others.includes(path),
   );
   const ofImporters = await checkFiles(after, importers, () => false);
   report.skipped.push(...ofDependents.skipped, ...ofImporters.skipped);

@@ -1,5 +1,4 @@
 import { childPath, directoryOf } from "../base/paths.ts";
-import { escapeRegExp } from "../base/text.ts";
 import { WHOLE_SCOPE } from "../semantics/keys.ts";
 import type { IndexedSymbol, LocatedReference } from "../index/outline.ts";
 import { type Value, alternativesOf } from "../semantics/values.ts";
@@ -24,6 +23,8 @@ export interface MemberMiss {
   readonly written: string;
   /** The receiver was made right here, so it is of no subtype. */
   readonly isExact: boolean;
+  /** No assignment can give it the member. */
+  readonly isSealed?: boolean;
 }
 
 export function judgeMissingMember(subject: Subject, miss: MemberMiss): Judgement {
@@ -103,7 +104,7 @@ function submoduleNames({ state, resolver }: Subject, module: Value): string[] {
 
 function doubtAbout(
   subject: Subject,
-  { sought, name, reference, isExact }: MemberMiss,
+  { sought, name, reference, isExact, isSealed }: MemberMiss,
   owner: Value,
 ): string | undefined {
   const { file, state, resolver, isTyped } = subject;
@@ -141,7 +142,7 @@ function doubtAbout(
   const hidden = owner.is === "instance" ? resolver.members.globalType(types[0]?.name) : undefined;
   if (hidden && resolver.member(hidden, name).is === "symbols") return "the global type of that name has it";
   if (owner.is === "callable") return "a function may be given any property";
-  const writer = state.filesMentioning(name).find((path) => writesMember(subject, path, name));
+  const writer = isSealed ? undefined : state.filesMentioning(name).find((path) => writesMember(subject, path, name));
   if (writer && !(isBuiltin && resolver.around.rules.rootTypes.function === undefined))
     return `${writer} assigns it`;
   if (isSlip || isExact || isBuiltin || owner.is === "module") return undefined;
@@ -154,10 +155,7 @@ function doubtAbout(
 function writesMember({ state, file, resolver }: Subject, path: string, name: string): boolean {
   const outline = state.outline(path);
   if (outline?.language.family !== file.language.family) return false;
-  const reflects = new RegExp(
-    `(?:setattr|defineProperty|add_to_class|patch\\.object)\\([^\\n]*["']${escapeRegExp(name)}["']`,
-  );
-  if (reflects.test(state.text(path) ?? "")) return true;
+  if (resolver.around.rules.assignsByName?.(name, state.text(path) ?? "")) return true;
   const isAttached = outline.named(name).some(({ owner }) => owner !== undefined);
   return (
     isAttached ||
@@ -176,10 +174,11 @@ function writesMember({ state, file, resolver }: Subject, path: string, name: st
 
 /** The subtypes of `types[0]` that the project has, and those beside it in its library that declare `name`. */
 export function subtypesAround(
-  { state, resolver, file }: Subject,
+  subject: Subject,
   types: readonly IndexedSymbol[],
   name: string,
 ): IndexedSymbol[] {
+  const { state, resolver, file } = subject;
   const [type] = types;
   if (!type) return [];
   const indexed = isLibraryFile(type.file)
@@ -195,5 +194,18 @@ export function subtypesAround(
     .filter(
       (parent) => parent !== type && ownersOf(resolver, { is: "instance", types: [parent] }).includes(type),
     );
-  return [...declaring, ...linked];
+  return [...declaring, ...linked, ...(isLibraryFile(type.file) ? librarySubtypesMade(subject, type, name) : [])];
+}
+
+/** The library's subtypes of `type` that are made in a file which uses `name`. */
+function librarySubtypesMade({ state, resolver }: Subject, type: IndexedSymbol, name: string): IndexedSymbol[] {
+  const made = state.filesMentioning(name).flatMap((path) => {
+    const outline = state.outline(path);
+    if (outline?.language.family !== type.file.language.family) return [];
+    const calls = state.references(path).filter(({ kind }) => kind === "call");
+    return calls.map(({ term }) => resolver.evaluate(term, outline)).flatMap((callee) => (callee.is === "symbols" ? callee.symbols : []));
+  });
+  return [...new Set(made)].filter(
+    (each) => each.kind === "class" && each !== type && ownersOf(resolver, { is: "instance", types: [each] }).includes(type),
+  );
 }

@@ -4,7 +4,7 @@ import { globalNames } from "../libraries/api.ts";
 import { memberNames } from "../libraries/surface.ts";
 import { type Judgement, type Subject, fault, unknown } from "./subject.ts";
 
-const COMMENT_OR_STRING = /"""[^]*?"""|\/\*[^]*?\*\/|(?:\/\/|# ).*|(?<!\bf)(["'])(?:\\.|(?!\1)[^\\\n])*\1/g;
+const USUAL_PROSE = /\/\*[^]*?\*\/|\/\/.*|(["'])(?:\\.|(?!\1)[^\\\n])*\1/g;
 const BARE_WORD = /(?<![\p{L}\p{N}_$]|[^.]\.)[\p{L}_$][\p{L}\p{N}_$]*/gu;
 
 /** A bare name that neither the file, its package nor the language binds. */
@@ -45,7 +45,7 @@ function doubtAbout(
 
 /** Facts hold no local names, so the words around the use stand in for them. */
 function similarNames({ file, source, resolver, state }: Subject, reference: LocatedReference): string[] {
-  const wordsIn = (text: string): string[] => text.replace(COMMENT_OR_STRING, " ").match(BARE_WORD) ?? [];
+  const wordsIn = (text: string): string[] => text.replace(resolver.around.rules.prose ?? USUAL_PROSE, " ").match(BARE_WORD) ?? [];
   const unbound = state
     .references(file.path)
     .filter(({ term }) => term.op === "global")

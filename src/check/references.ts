@@ -1,10 +1,11 @@
-import { clip, escapeRegExp } from "../base/text.ts";
+import { clip } from "../base/text.ts";
 import type { LocatedReference } from "../index/outline.ts";
 import { type Value, alternativesOf } from "../semantics/values.ts";
 import { isRoutineKind, isUseOfConstant } from "../model/facts.ts";
 import type { Term } from "../model/terms.ts";
 import { knownPartOf } from "../semantics/values.ts";
 import { isLibraryFile } from "../model/outline.ts";
+import { ownersOf } from "../libraries/api.ts";
 import { memberNames } from "../libraries/surface.ts";
 import { judgeCall } from "./calls.ts";
 import { judgeKey, judgeMissingMember } from "./members.ts";
@@ -22,7 +23,8 @@ export function judgeReference(subject: Subject, reference: LocatedReference): J
   const alternatives = alternativesOf(value);
   if (alternatives.every(({ is }) => is === "missing")) {
     if (reference.tentative) return SOUND;
-    return guarded ? unknown(name, ALLOWED_FOR) : judgeMiss(subject, reference, value);
+    const isSealed = reference.kind === "write" && alternatives.every((each) => isSealedOwner(subject, reference, each));
+    return guarded && !isSealed ? unknown(name, ALLOWED_FOR) : judgeMiss(subject, reference, value, isSealed);
   }
   if (alternatives.every(({ is }) => is === "unknown" || is === "missing"))
     return judgeUnresolved(subject, reference);
@@ -40,7 +42,15 @@ function judgeUnnamedCall(subject: Subject, reference: LocatedReference, callee:
     : SOUND;
 }
 
-function judgeMiss(subject: Subject, reference: LocatedReference, missing: Value): Judgement {
+function isSealedOwner({ resolver, source }: Subject, { start }: LocatedReference, missing: Value): boolean {
+  const { refusesNewMembers } = resolver.around.rules;
+  const owner = missing.is === "missing" ? missing.from : undefined;
+  if (!refusesNewMembers || owner?.is !== "instance") return false;
+  const lineage = ownersOf(resolver, owner).map((type) => ({ ...type, members: type.file.childrenOf(type) }));
+  return refusesNewMembers(lineage, source.text.slice(Math.max(0, start - 400), start));
+}
+
+function judgeMiss(subject: Subject, reference: LocatedReference, missing: Value, isSealed: boolean): Judgement {
   const { resolver, file } = subject;
   const term = reference.term.op === "first" ? (reference.term.items[0] ?? reference.term) : reference.term;
   if (term.op === "global") return judgeUnboundName(subject, reference);
@@ -56,6 +66,7 @@ function judgeMiss(subject: Subject, reference: LocatedReference, missing: Value
       missing,
       written,
       isExact,
+      isSealed,
     });
   }
   const fact = term.op === "import" ? file.imports[term.index] : undefined;
@@ -150,15 +161,10 @@ function judgeUseOfConstant(
   { kind, start, term }: LocatedReference,
 ): Judgement {
   const name = /^[\p{L}\p{N}_$.]+(?!["'\p{L}])/u.exec(source.text.slice(start, start + 80))?.[0] ?? "";
-  const { notIterable, rootTypes } = resolver.around.rules;
+  const { notIterable, rootTypes, testsValue } = resolver.around.rules;
   const type = term.op === "builtin" ? term.name : undefined;
   // Code that tests the value first never gets here with this one.
-  const word = escapeRegExp(name);
-  const isTested =
-    name !== "" &&
-    new RegExp(
-      `(?:\\b(?:if|while|and|typeof|callable)|&&)[ (!]+(?:not )?${word}\\b|\\b${word} (?:&&|\\?|and\\b)`,
-    ).test(source.text);
+  const isTested = name !== "" && testsValue?.(name, source.text);
   if (isTested || (type !== undefined && type === rootTypes.instance)) return SOUND;
   const what = `${name || "This"} ${type === undefined ? "has no value" : `is of type ${type}`}`;
   if (kind === "call") return fault("NOT_CALLABLE", name, `${what}, and cannot be called.`);

@@ -41,6 +41,14 @@ export interface CheckRules {
     /** The arguments of the call whose callee's name ends at `offset`, where each is a plain name. */
     namesPassedAt(text: string, offset: number): readonly string[] | undefined;
   };
+  /** Whether a file's text gives objects a member through a string, as `setattr` does. */
+  readonly assignsByName?: (name: string, text: string) => boolean;
+  /** Whether a file's text tests a variable before it calls it or loops over it. */
+  readonly testsValue?: (name: string, text: string) => boolean;
+  /** In untyped code: whether instances take no new member, at an assignment that follows `textBefore`. */
+  readonly refusesNewMembers?: (lineage: readonly ClassFacts[], textBefore: string) => boolean;
+  /** Matches each comment and string, whose words are no names to suggest. */
+  readonly prose?: RegExp;
   /** What a method calls its receiver, where that is a name that a snippet may leave unbound. */
   readonly receiverName?: string;
   /** Whether `Type.method(object)` passes the receiver as its first argument. */

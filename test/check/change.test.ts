@@ -3,7 +3,10 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { withView } from "../../bench/support/view.ts";
+import { dependentsOf } from "../../src/check/dependents.ts";
 import { findingsIntroduced } from "../../src/check/introduced.ts";
+import { Environments, withLibraryDisk } from "../../src/libraries/environments.ts";
+import { ProjectState } from "../../src/libraries/project-state.ts";
 import { createProject } from "../support/project.ts";
 import { brief } from "./support.ts";
 
@@ -168,4 +171,39 @@ test("a caller that could not be checked is named", async () => {
     findings: [{ path: "sound.py" }],
     checked: { files: 1 },
   });
+});
+
+test("an import is lost with its file, even where it could pass for a compiled module", async () => {
+  const { root } = createProject({ "p/__init__.py": "from ._a import f\n", "p/_a.py": "def f(): pass\n" });
+  const report = await withView(root, (view) => findingsIntroduced(view, [{ path: "p/_a.py", text: undefined }]));
+  expect(brief(report)).toEqual(["p/__init__.py:1 MISSING_MODULE ._a"]);
+});
+
+test.each([
+  [{ "@/*": ["lib/*"] }, ["a.ts:1 MISSING_EXPORT tax"]],
+  [{ "@/*": ["gone/*"] }, ["a.ts:1 MISSING_MODULE @/tax"]],
+  [{}, ["a.ts:1 MISSING_MODULE @/tax"]],
+  [{ "@/*": ["src/*"], "~/*": ["lib/*"] }, []],
+])("a change to the paths of a tsconfig alone has its importers checked: %j", async (paths, expected) => {
+  const config = (mapped: object) => JSON.stringify({ compilerOptions: { paths: mapped } });
+  const { root } = createProject({
+    "tsconfig.json": config({ "@/*": ["src/*"] }),
+    "src/tax.ts": "export const tax = 1;",
+    "lib/tax.ts": "export const other = 1;",
+    "a.ts": 'import { tax } from "@/tax";',
+  });
+  const report = await withView(root, (view) => findingsIntroduced(view, [{ path: "tsconfig.json", text: config(paths) }]));
+  expect(brief(report)).toEqual(expected);
+});
+
+test("a change inside one function leaves the callers of the others unchecked", async () => {
+  const functions = (sign: string) => `def first(a, b): return a ${sign} b\ndef second(a, b=1): return a\n`;
+  const { root } = createProject({ "m.py": functions("+"), "user.py": "from m import second\nsecond(1)\n" });
+  const dependents = await withView(root, (view) =>
+    withLibraryDisk(view, async (disk) => {
+      const sides = [[], [{ path: "m.py", text: functions("-") }]].map(async (changes) => new Environments(await ProjectState.of(view, disk, changes)));
+      return dependentsOf(await sides[0], await sides[1], ["m.py"]);
+    }),
+  );
+  expect(dependents.paths).toEqual([]);
 });

@@ -33,6 +33,11 @@ export const checks: CheckRules = {
   constructorNames: ["constructor"],
   passesReceiverThroughType: false,
   bindsHiddenNames: false,
+  assignsByName: (name, text) => new RegExp(`defineProperty\\(.*["']${escapeRegExp(name)}["']`).test(text),
+  testsValue(name, text) {
+    const word = escapeRegExp(name);
+    return new RegExp(`(?:\\b(?:if|while|typeof)|&&)[ (!]+${word}\\b|\\b${word} (?:&&|\\?)`).test(text);
+  },
   surplusArguments: {
     mentionsMoreParameters: ({ header, doc, parameterLists }, text) =>
       /\([^]*\/[*/]/.test(slice(text, header)) ||

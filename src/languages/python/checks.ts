@@ -1,9 +1,9 @@
-import { wordSet } from "../../base/text.ts";
+import { escapeRegExp, wordSet } from "../../base/text.ts";
 import { ancestorsOf, childPath, directoryOf, fileNameOf } from "../../base/paths.ts";
 import type { CheckRules, CheckedProject, Miss, SnippetFrame } from "../../model/checks.ts";
 import { generatedConstructors } from "./libraries/constructors.ts";
 import { PythonLibraries } from "./libraries/lookup.ts";
-import { isRequirementsFile } from "./libraries/requirements.ts";
+import { isRequirementsFile, mayProvide, scriptRequirements } from "./libraries/requirements.ts";
 import { isSuppressed } from "./libraries/suppressions.ts";
 import { isDunder } from "./names.ts";
 
@@ -29,6 +29,16 @@ export const checks: CheckRules = {
   generatedConstructors,
   receiverName: "self",
   memberHooks: ["__getattr__", "__getattribute__"],
+  assignsByName: (name, text) => new RegExp(`(?:setattr|add_to_class|patch\\.object)\\(.*["']${escapeRegExp(name)}["']`).test(text),
+  testsValue(name, text) {
+    const word = escapeRegExp(name);
+    return new RegExp(`\\b(?:if|while|and|callable)[ (]+(?:not )?${word}\\b|\\b${word} and\\b`).test(text);
+  },
+  // A test may expect the error.
+  refusesNewMembers: (lineage, textBefore) =>
+    lineage.every(({ members }) => members.some(({ name }) => name === "__slots__") && members.every(({ name }) => name !== "__setattr__")) &&
+    !/(?:AttributeError|try:).*(?:\n.*){0,3}$/.test(textBefore),
+  prose: /"""[^]*?"""|#.*|(?<!\bf)(["'])(?:\\.|(?!\1)[^\\\n])*\1/g,
   passesReceiverThroughType: true,
   bindsHiddenNames: true,
   frameSnippet,
@@ -40,6 +50,9 @@ function excuse(miss: Miss, project: CheckedProject): string | undefined {
   const text = project.text(miss.path) ?? "";
   if (sought === "name") {
     if (name === "get_ipython") return "IPython supplies it";
+    const installsGettext = (path: string): boolean => /\.install\(/.test(project.text(path) ?? "");
+    if (/^(?:_|[dnp]*gettext)$/.test(name) && project.filesMentioning("gettext").some(installsGettext))
+      return "gettext installs it among the built-in names";
     const isInstalled = project
       .filesMentioning("builtins")
       .some((path) =>
@@ -53,6 +66,7 @@ function excuse(miss: Miss, project: CheckedProject): string | undefined {
   if (["fget", "fset", "fdel", "getter", "setter", "deleter"].includes(name))
     return "it may be a property itself";
   if (owner?.is !== "type") return undefined;
+  if (lineage.includes("Enum") && name.startsWith("_")) return "its metaclass may supply it";
   if (lineage.includes("type")) return "the classes of a metaclass may have it";
   if (/\btype\(.*,/.test(text) && new RegExp(`["']${name}["']\\s*:`).test(text))
     return "the file makes classes as it runs";
@@ -76,6 +90,8 @@ function excuseModule({ name, path, isAbsentPackage }: Miss, project: CheckedPro
   if (isIgnored) return "its file is ignored, so Pleat does not read it";
   if (up > 0) return undefined;
   const [top = ""] = parts;
+  if (scriptRequirements(project.text(path) ?? "").some((each) => mayProvide(each, top)))
+    return "the script declares it, and it is not installed";
   const isOptional = (other: string): boolean =>
     project
       .outline(other)

@@ -121,7 +121,7 @@ function walkClass(
     if (argument.type === "keyword_argument") {
       outer.evaluate(argument);
       const isMetaclass = outer.file.text.startsWith("metaclass", argument.start);
-      if (isMetaclass && lastWordOf(argument.field("value"), outer) !== "ABCMeta")
+      if (isMetaclass && !/^(?:ABCMeta|EnumMeta|EnumType)$/.test(lastWordOf(argument.field("value"), outer)))
         symbol.flags |= SymbolFlag.dynamic;
       continue;
     }

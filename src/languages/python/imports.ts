@@ -50,6 +50,10 @@ export function bindLoadedSubmodules(module: Frame): void {
 }
 
 function bind(name: string, origin: string, term: Draft, statement: SyntaxNode, frame: Frame): void {
+  // A module that imports its own class when it is run as a program still means that class.
+  const test = statement.parent?.parent?.field("condition");
+  const isOwn = frame.lookUp(name)?.definitions.some(({ op }) => op === "declared");
+  if (isOwn && test && frame.file.textOf(test).includes("__main__")) return;
   // The same import under `if` and `else` is still one thing.
   if (frame.variable(name, statement.end).origin !== origin) frame.define(name, term).origin = origin;
 }

@@ -115,7 +115,7 @@ function indexOf(scans: Index["scans"]): Index {
   return (latestIndex = index);
 }
 
-function scanDeclarations(text: string): Scan {
+export function scanDeclarations(text: string): Scan {
   const captured = (pattern: RegExp, within = text): string[] => [
     ...new Set([...within.matchAll(pattern)].map((match) => match[1] ?? "")),
   ];

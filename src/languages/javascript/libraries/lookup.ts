@@ -13,7 +13,7 @@ import type {
 import { dottedSplits } from "../../../syntax/library-paths.ts";
 import { type JsonObject, asObject, stringsOf } from "../modules/manifests.ts";
 import { splitSpecifier } from "../modules/packages.ts";
-import { AmbientDeclarations } from "./ambient.ts";
+import { AmbientDeclarations, scanDeclarations } from "./ambient.ts";
 import { findAugmentation } from "./augmentations.ts";
 import {
   fileInPackage,
@@ -84,6 +84,9 @@ export class JavaScriptLibraries implements Libraries {
     const file = files.find(isTyped) ?? files[0];
     if (file !== undefined) {
       this.#found.add(file);
+      // One file may declare all of a package's entries, each in a block of its own.
+      const blocks = isTyped(file) ? this.#disk.derive(file, "declarations", scanDeclarations)?.modules : undefined;
+      if (blocks?.includes(specifier)) return { found: "block", name: specifier, files: [file] };
       return lookupOfFile(file);
     }
     if (own) {

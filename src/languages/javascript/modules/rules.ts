@@ -12,15 +12,16 @@ import {
   CODE_EXTENSION,
   type Search,
   findDirectoryEntry,
+  findFile,
   findModuleFile,
   findPackageTarget,
 } from "./source-files.ts";
-import { mapByPaths, pathSettingsFor } from "./tsconfig.ts";
+import { type PathSettings, mapByPaths, pathSettingsFor } from "./tsconfig.ts";
 import { COMPONENT_FILE } from "../../../containers/index.ts";
 
 // A config may extend a file of any name, such as `base.json` in a package of shared configs.
 const MANIFEST =
-  /(?:^|\/)(?:package|[^/]*[jt]sconfig[^/]*|base)\.json$|(?:^|\/)[^/]*(?:tsconfig|typescript-config)[^/]*\/[^/]+\.json$/;
+  /(?:^|\/)(?:(?:package|lerna|[^/]*[jt]sconfig[^/]*|base)\.json|pnpm-workspace\.yaml)$|(?:^|\/)[^/]*(?:tsconfig|typescript-config)[^/]*\/[^/]+\.json$/;
 
 export const moduleRules: ModuleRules = {
   isManifest: (path) => MANIFEST.test(path),
@@ -55,7 +56,9 @@ function resolveRelative(specifier: string, fromPath: string, search: Search): M
   const namesDirectory = /(?:^|\/)\.{0,2}$/.test(specifier);
   const found = namesDirectory ? findDirectoryEntry(path, search) : findModuleFile(path, search);
   if (found !== undefined) return resolutionOf(found);
-  for (const { rootDirs = [] } of pathSettingsFor(fromPath, search.files)) {
+  for (const { rootDirs = [], ...settings } of pathSettingsFor(fromPath, search.files)) {
+    const variant = findVariant(path, settings, search);
+    if (variant !== undefined) return resolutionOf(variant);
     const root = rootDirs.findLast((directory) => isWithin(directory, path));
     for (const other of root === undefined ? [] : rootDirs) {
       const merged = findModuleFile(joinPath(other, path.slice(root?.length)), search);
@@ -72,7 +75,7 @@ function resolveBare(specifier: string, fromPath: string, search: Search): Modul
     const targets = mapByPaths(specifier, settings);
     const fromBase = settings.baseUrl === undefined ? undefined : joinPath(settings.baseUrl, specifier);
     for (const target of [...targets, fromBase]) {
-      const found = findModuleFile(target, search);
+      const found = findModuleFile(target, search) ?? findVariant(target, settings, search);
       if (found !== undefined) return resolutionOf(found);
     }
     aliased ??= targets[0];
@@ -97,6 +100,12 @@ function resolveBare(specifier: string, fromPath: string, search: Search): Modul
       : OPAQUE;
   const found = findInPackage(local, subpath, search);
   return found === undefined ? OPAQUE : resolutionOf(found);
+}
+
+/** `Button.ios.tsx` for `Button`. */
+function findVariant(path: string | undefined, { moduleSuffixes = [] }: PathSettings, search: Search): string | undefined {
+  const stems = path === undefined ? [] : moduleSuffixes.flatMap((suffix) => [path + suffix, `${path}/index${suffix}`]);
+  return stems.map((stem) => findFile(stem, search)).find((found) => found !== undefined);
 }
 
 function resolutionOf(path: string): ModuleResolution {

@@ -11,6 +11,7 @@ export interface PathSettings {
   /** The directory of the file that holds `paths`. */
   readonly pathsBase?: string;
   readonly rootDirs?: readonly string[];
+  readonly moduleSuffixes?: readonly string[];
 }
 
 /** The settings of the nearest config, then of those that it refers to, as Vite's templates split them. */
@@ -48,6 +49,7 @@ function readSettings(path: string, files: ProjectFiles, seen: Set<string>): Omi
   return {
     ...settings,
     ...(typeof options?.baseUrl === "string" && { baseUrl: joinPath(directory, options.baseUrl) }),
+    ...(options?.moduleSuffixes !== undefined && { moduleSuffixes: stringsOf(options.moduleSuffixes) }),
     ...(paths && { paths, pathsBase: directory }),
     ...(options?.rootDirs !== undefined && {
       rootDirs: stringsOf(options.rootDirs).flatMap((root) => joinPath(directory, root) ?? []),

@@ -30,6 +30,12 @@ export function declaredRequirements(project: CheckedProject): Requirement[] {
   return uniqueBy(directFirst, ({ name }) => normalized(name));
 }
 
+/** Those that a script lists in its own `# /// script` block. */
+export function scriptRequirements(text: string): string[] {
+  const block = /^# \/\/\/ script\s*$([^]*?)^# \/\/\/\s*$/m.exec(text)?.[1];
+  return block === undefined ? [] : namesIn("pyproject.toml", block.replace(/^# ?/gm, ""));
+}
+
 function namesIn(path: string, text: string): string[] {
   const named = (specs: readonly string[]): string[] =>
     specs.flatMap((spec) => /#egg=([\w.-]+)/.exec(spec)?.[1] ?? NAME.exec(spec)?.[1] ?? []);

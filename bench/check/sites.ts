@@ -7,7 +7,15 @@ import { cached, run } from "../support/corpora.ts";
 import { loadTypeScript } from "../support/typescript.ts";
 import type { Project } from "./projects.ts";
 
-export const KINDS = ["name", "import", "module member", "method", "field", "argument", "option key"] as const;
+export const KINDS = [
+  "name",
+  "import",
+  "module member",
+  "method",
+  "field",
+  "argument",
+  "option key",
+] as const;
 
 /** Either `name` is to be respelt, or `text` replaces the line's columns up to `end`. */
 export interface Site {
@@ -80,9 +88,15 @@ function scriptSites(root: string): Site[] {
     const isOptionKey = ({ name, parent: literal }) => {
       const call = literal.parent;
       if (!/\.tsx?$/.test(file.fileName) || !ts.isCallOrNewExpression(call)) return false;
-      const stated = checker.getResolvedSignature(call)?.declaration?.parameters?.[call.arguments.indexOf(literal)]?.type;
+      const stated =
+        checker.getResolvedSignature(call)?.declaration?.parameters?.[call.arguments.indexOf(literal)]?.type;
       const type = stated && checker.getNonNullableType(checker.getTypeFromTypeNode(stated));
-      return type && !type.isTypeParameter() && !type.getStringIndexType() && type.getProperty(name.text) !== undefined;
+      return (
+        type &&
+        !type.isTypeParameter() &&
+        !type.getStringIndexType() &&
+        type.getProperty(name.text) !== undefined
+      );
     };
     const visit = (node) => {
       const { parent } = node;
@@ -103,7 +117,11 @@ function scriptSites(root: string): Site[] {
           add("module member", node.name.getStart(), node.name.text);
         else if (isCalled && checker.getSymbolAtLocation(node.name))
           add("method", node.name.getStart(), node.name.text);
-        else if (checker.getSymbolAtLocation(node.name)?.declarations?.some((each) => !ts.isIndexSignatureDeclaration(each)))
+        else if (
+          checker
+            .getSymbolAtLocation(node.name)
+            ?.declarations?.some((each) => !ts.isIndexSignatureDeclaration(each))
+        )
           add("field", node.name.getStart(), node.name.text);
       } else if (ts.isPropertyAssignment(node) && ts.isIdentifier(node.name)) {
         if (isOptionKey(node)) add("option key", node.name.getStart(), node.name.text);

@@ -12,7 +12,10 @@ import type { Finding } from "./findings.ts";
 export async function dependencyListsOf(files: FileTable): Promise<(path: string) => Language | undefined> {
   const used = checkedFamilies(files).filter((family) => family.files > 0);
   const rules = await Promise.all(used.map(async ({ language }) => language.loadCheckRules?.()));
-  return (path) => used.find(({ language }, index) => rules[index]?.declaresDependencies(path) || language.modules.isManifest(path))?.language;
+  return (path) =>
+    used.find(
+      ({ language }, index) => rules[index]?.declaresDependencies(path) || language.modules.isManifest(path),
+    )?.language;
 }
 
 /** The files that may import a package which one of the changed files declared, and no longer does. */
@@ -49,7 +52,9 @@ export async function redirectedImports(
   dependents: readonly string[],
 ): Promise<{ paths: string[]; lost: Finding[] }> {
   const { state } = after;
-  const isRemapped = checkedFamilies(state.files).some(({ language }) => changed.some((path) => language.modules.isManifest(path)));
+  const isRemapped = checkedFamilies(state.files).some(({ language }) =>
+    changed.some((path) => language.modules.isManifest(path)),
+  );
   const suspects = isRemapped ? state.paths : changed.some((path) => !state.hasFile(path)) ? dependents : [];
   const [old, fresh] = [new Resolver(before.host), new Resolver(state.host)];
   const paths = new Set<string>();

@@ -42,9 +42,15 @@ export async function checkChange(
   // The old text is checked only where there is something to compare.
   if (isPatch) report.unknown = [];
   const redirected = await redirectedImports(before, after, changed, dependents.paths);
-  const others = [...new Set([...dependents.paths, ...redirected.paths])].filter((path) => !sources.includes(path));
+  const others = [...new Set([...dependents.paths, ...redirected.paths])].filter(
+    (path) => !sources.includes(path),
+  );
   const isRedirected = new Set(redirected.paths);
-  const ofDependents = await checkFiles(after, others, (reference, file) => isRedirected.has(file.path) || dependents.filter(reference, file));
+  const ofDependents = await checkFiles(
+    after,
+    others,
+    (reference, file) => isRedirected.has(file.path) || dependents.filter(reference, file),
+  );
   ofDependents.findings.push(...redirected.lost);
   const importers = (await importersOfDropped(before, after, changed)).filter(
     (path) => !sources.includes(path) && !others.includes(path),

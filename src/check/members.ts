@@ -142,7 +142,9 @@ function doubtAbout(
   const hidden = owner.is === "instance" ? resolver.members.globalType(types[0]?.name) : undefined;
   if (hidden && resolver.member(hidden, name).is === "symbols") return "the global type of that name has it";
   if (owner.is === "callable") return "a function may be given any property";
-  const writer = isSealed ? undefined : state.filesMentioning(name).find((path) => writesMember(subject, path, name));
+  const writer = isSealed
+    ? undefined
+    : state.filesMentioning(name).find((path) => writesMember(subject, path, name));
   if (writer && !(isBuiltin && resolver.around.rules.rootTypes.function === undefined))
     return `${writer} assigns it`;
   if (isSlip || isExact || isBuiltin || owner.is === "module") return undefined;
@@ -194,18 +196,31 @@ export function subtypesAround(
     .filter(
       (parent) => parent !== type && ownersOf(resolver, { is: "instance", types: [parent] }).includes(type),
     );
-  return [...declaring, ...linked, ...(isLibraryFile(type.file) ? librarySubtypesMade(subject, type, name) : [])];
+  return [
+    ...declaring,
+    ...linked,
+    ...(isLibraryFile(type.file) ? librarySubtypesMade(subject, type, name) : []),
+  ];
 }
 
 /** The library's subtypes of `type` that are made in a file which uses `name`. */
-function librarySubtypesMade({ state, resolver }: Subject, type: IndexedSymbol, name: string): IndexedSymbol[] {
+function librarySubtypesMade(
+  { state, resolver }: Subject,
+  type: IndexedSymbol,
+  name: string,
+): IndexedSymbol[] {
   const made = state.filesMentioning(name).flatMap((path) => {
     const outline = state.outline(path);
     if (outline?.language.family !== type.file.language.family) return [];
     const calls = state.references(path).filter(({ kind }) => kind === "call");
-    return calls.map(({ term }) => resolver.evaluate(term, outline)).flatMap((callee) => (callee.is === "symbols" ? callee.symbols : []));
+    return calls
+      .map(({ term }) => resolver.evaluate(term, outline))
+      .flatMap((callee) => (callee.is === "symbols" ? callee.symbols : []));
   });
   return [...new Set(made)].filter(
-    (each) => each.kind === "class" && each !== type && ownersOf(resolver, { is: "instance", types: [each] }).includes(type),
+    (each) =>
+      each.kind === "class" &&
+      each !== type &&
+      ownersOf(resolver, { is: "instance", types: [each] }).includes(type),
   );
 }

@@ -23,7 +23,8 @@ export function judgeReference(subject: Subject, reference: LocatedReference): J
   const alternatives = alternativesOf(value);
   if (alternatives.every(({ is }) => is === "missing")) {
     if (reference.tentative) return SOUND;
-    const isSealed = reference.kind === "write" && alternatives.every((each) => isSealedOwner(subject, reference, each));
+    const isSealed =
+      reference.kind === "write" && alternatives.every((each) => isSealedOwner(subject, reference, each));
     return guarded && !isSealed ? unknown(name, ALLOWED_FOR) : judgeMiss(subject, reference, value, isSealed);
   }
   if (alternatives.every(({ is }) => is === "unknown" || is === "missing"))
@@ -50,7 +51,12 @@ function isSealedOwner({ resolver, source }: Subject, { start }: LocatedReferenc
   return refusesNewMembers(lineage, source.text.slice(Math.max(0, start - 400), start));
 }
 
-function judgeMiss(subject: Subject, reference: LocatedReference, missing: Value, isSealed: boolean): Judgement {
+function judgeMiss(
+  subject: Subject,
+  reference: LocatedReference,
+  missing: Value,
+  isSealed: boolean,
+): Judgement {
   const { resolver, file } = subject;
   const term = reference.term.op === "first" ? (reference.term.items[0] ?? reference.term) : reference.term;
   if (term.op === "global") return judgeUnboundName(subject, reference);

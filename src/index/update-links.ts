@@ -6,7 +6,7 @@ import type { FileTable } from "./file-table.ts";
 import { looseKey, targetKey } from "../semantics/keys.ts";
 import type { RefreshOptions } from "./progress.ts";
 import { indexHost } from "./index-host.ts";
-import { linksOf } from "../semantics/links.ts";
+import { isDeferred, linksOf } from "../semantics/links.ts";
 import { Resolver } from "../semantics/resolver.ts";
 
 export interface LinkUpdate extends RefreshOptions {
@@ -30,7 +30,7 @@ export async function updateLinks({
   signal,
 }: LinkUpdate): Promise<void> {
   const unresolved = files.withIds(store.unresolvedFiles());
-  const host = indexHost(root, files, documents);
+  const host = { ...indexHost(root, files, documents), isIndexing: true };
   let resolver = new Resolver(host);
   for (let done = 0; done < unresolved.length;) {
     const batch = unresolved.slice(done, done + FILES_PER_COMMIT);
@@ -61,7 +61,6 @@ function resolveFile(resolver: Resolver, documents: DocumentCache, file: StoredF
   const targetKeys = result.links.map(({ name, target }) =>
     target ? targetKey(target.path, target.key) : looseKey(name),
   );
-  // These have no edge until they resolve, which they may with the libraries open.
-  for (const { name, tentative } of references) if (tentative && name !== "") targetKeys.push(looseKey(name));
+  for (const reference of references) if (isDeferred(reference)) targetKeys.push(looseKey(reference.name));
   return { links: packLinks(result), lookupKeys: keys, targetKeys: new Set(targetKeys) };
 }

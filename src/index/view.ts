@@ -10,7 +10,7 @@ import { looseKey, nameKey, stemKey, targetKey } from "../semantics/keys.ts";
 import type { FileOutline, IndexedSymbol, LocatedReference } from "./outline.ts";
 import type { ResolverHost } from "../semantics/host.ts";
 import { indexHost } from "./index-host.ts";
-import { type Link, linksOf } from "../semantics/links.ts";
+import { type Link, isDeferred, linksOf } from "../semantics/links.ts";
 import { Resolver } from "../semantics/resolver.ts";
 import { type SourceText, readSource } from "./source-text.ts";
 
@@ -148,7 +148,7 @@ export class IndexView {
     return this.#linksWith([looseKey(name)], name, (link) => !link.target && link.name === name);
   }
 
-  /** From now on, a use that the project alone leaves possible is followed into the libraries. */
+  /** From now on, a use that the index leaves possible gets a closer look, into the libraries if need be. */
   useLibraries(surroundingsOf: ResolverHost["surroundingsOf"], close: () => void): void {
     this.#surroundingsOf = surroundingsOf;
     this.#parts.onRelease(close);
@@ -190,14 +190,14 @@ export class IndexView {
   #linksIn(file: StoredFile, name?: string): readonly Link[] {
     const { links } = this.#parts.documents.resolved(file);
     const outline = this.#surroundingsOf && this.outline(file.path);
-    if (!outline || !this.resolver.deeperFor(outline)) return links;
+    if (!outline) return links;
     return getOrCreate(this.#settled, `${name ?? ""} ${file.path}`, () => {
       const isAsked = (use: { name: string }): boolean => name === undefined || use.name === name;
       const doubted = new Set(
         links.filter((link) => !link.isCertain && isAsked(link)).map(({ start }) => start),
       );
       const references = this.references(file.path).filter(isAsked);
-      for (const { start, tentative } of references) if (tentative) doubted.add(start);
+      for (const reference of references) if (isDeferred(reference)) doubted.add(reference.start);
       const fresh = linksOf(
         this.resolver,
         outline,

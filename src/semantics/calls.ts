@@ -30,6 +30,7 @@ export interface Invocation {
   readonly isUnderWay?: boolean;
 }
 
+const notInferred: Lazy = () => UNKNOWN_VALUE;
 const MUTE: Value = { is: "unknown" };
 
 export function resultOf(resolver: Resolver, callee: Value, call?: Invocation): Value {
@@ -44,7 +45,8 @@ export function resultOf(resolver: Resolver, callee: Value, call?: Invocation): 
     const chosen = chooseOverloads(resolver, signatures, call);
     const results = chosen.map((each) => inCall(resolver, resultType(resolver, each), each, value, call));
     // The last overload often takes anything and says nothing.
-    const isCatchAll = results.length > 1 && call !== undefined && !isKnown(results.at(-1) ?? MUTE);
+    const [last = MUTE] = results.slice(-1);
+    const isCatchAll = results.length > 1 && call !== undefined && !resolver.isShallow && isVague(last);
     return isCatchAll ? atLeast(unionOf(results.slice(0, -1))) : unionOf(results);
   });
 }
@@ -113,7 +115,7 @@ function chooseOverloads(
 ): readonly Signature[] {
   if (signatures.length === 1 || !call) return signatures;
   const counted = preferring(signatures, ({ term }) => accepts(term.parameters, call.passed));
-  if (counted.length === 1) return counted;
+  if (counted.length === 1 || resolver.isShallow) return counted;
   const isOrdered = !counted[0]?.file.language.modules.namesakes;
   const chosen: Signature[] = [];
   for (const signature of counted) {
@@ -129,6 +131,11 @@ function chooseOverloads(
 
 function isKnown(value: Value): boolean {
   return isGeneric(value) || !(isUnresolved(value) || value.is === "nothing");
+}
+
+function isVague(value: Value): boolean {
+  if (value.is === "collection") return isVague(value.element);
+  return value.is === "tuple" ? value.items.some(isVague) : !isKnown(value);
 }
 
 function takesLiteral(resolver: Resolver, signature: Signature): boolean {
@@ -181,7 +188,10 @@ function inCall(
   };
   for (const [position, name] of names.entries()) {
     const given = stated && !signature.makes ? callee.typeArguments?.[position] : undefined;
-    bindings.set(name, given ?? resolver.memo.lazy(UNKNOWN_VALUE, () => inferred(name)));
+    bindings.set(
+      name,
+      given ?? (resolver.isShallow ? notInferred : resolver.memo.lazy(UNKNOWN_VALUE, () => inferred(name))),
+    );
   }
   return substitute(resolver, part, bindings);
 }

@@ -8,6 +8,8 @@ import type { Memo, MemoTable } from "./memo.ts";
 export interface ResolverHost extends Omit<ProjectFiles, "remember"> {
   /** The files of a scope, in the order of their paths. */
   outlinesIn(scope: string): readonly FileOutline[];
+  /** Most uses are never asked about, so indexing resolves only those that are cheap. */
+  readonly isIndexing?: boolean;
   /** The libraries that a file sees, in a call that has opened them. */
   surroundingsOf?: ((file: FileOutline) => Surroundings | undefined) | undefined;
 }

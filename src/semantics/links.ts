@@ -34,7 +34,7 @@ export function linksOf(
   const links: Link[] = [];
   for (const reference of references) {
     const { kind, name, start, line, within } = reference;
-    if (name === "") continue;
+    if (name === "" || (resolver.isShallow && reference.term.op === "property")) continue;
     const isCall = kind === "call" || reference.arguments !== undefined;
     const add = (isCertain: boolean, target?: Link["target"]): void => {
       links.push({ path: file.path, kind, name, start, line, within, isCall, isCertain, target });
@@ -50,6 +50,11 @@ export function linksOf(
     if (!reference.tentative && alternatives.some(isLoose)) add(false);
   }
   return links;
+}
+
+/** The index may have no edge for it, and keeps its name for a closer look. */
+export function isDeferred({ name, tentative, term }: LocatedReference): boolean {
+  return name !== "" && (tentative === true || term.op === "property");
 }
 
 /**
@@ -73,9 +78,11 @@ export function referent(resolver: Resolver, file: FileOutline, reference: Locat
 
 /** A module that is a single value stands for that value. */
 function meaningIn(resolver: Resolver, file: FileOutline, reference: LocatedReference): Value {
-  const found = mapAlternatives(resolver.evaluate(reference.term, file), (value) =>
-    value.is === "module" ? (resolver.modules.wholeValue(value) ?? value) : value,
-  );
+  const found = mapAlternatives(resolver.evaluate(reference.term, file), (value) => {
+    // A subtype may declare as a symbol what is known only as a property.
+    if (value.is === "property" && value.isOpen) return UNKNOWN_VALUE;
+    return value.is === "module" ? (resolver.modules.wholeValue(value) ?? value) : value;
+  });
   if (!file.language.modules.namesakes) return found;
   // Not `unionOf`, which would take namesakes for one thing again.
   const items = alternativesOf(found).flatMap((value) =>

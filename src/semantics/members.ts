@@ -59,7 +59,7 @@ export class Members {
     const found = this.#own(owner, name);
     if (found.is === "symbols" && owner.isOpen)
       return found.symbols.every(holdsValue) ? atLeast(found) : found;
-    if (found.is !== "missing") return found;
+    if (found.is !== "missing") return found.is === "property" && owner.isOpen ? atLeast(found) : found;
     if (this.#isInRootType(owner, name)) return { is: "external", name };
     return owner.isOpen ? UNKNOWN_VALUE : found;
   }

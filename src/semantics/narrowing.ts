@@ -16,6 +16,7 @@ import {
   intersectionOf,
   isUnresolved,
   mapAlternatives,
+  preferring,
   unionOf,
 } from "./values.ts";
 
@@ -25,6 +26,10 @@ export function narrowedOf(
   { name, isGuard, isExcluded }: Term & { op: "narrowed" },
   test: Value,
 ): Value {
+  if (resolver.isShallow && (isGuard || name !== undefined)) {
+    const plain = resolver.unaliased(of);
+    return plain.is === "union" ? UNKNOWN_VALUE : plain;
+  }
   const guard = isGuard ? signaturesOf(resolver, test)?.findLast(({ term }) => term.guards) : undefined;
   if (isGuard && !guard) return resolver.read(of);
   const to = guard
@@ -70,7 +75,10 @@ export function conditionalOf(
       const verdict = fit(resolver, value, type);
       const taken = verdict === "yes" ? [yes] : verdict === "no" ? [no] : [yes, no];
       const result = unionOf(taken.map((each) => termIn(resolver, { file, bindings }, each)));
-      return verdict === "maybe" ? atLeast(result) : result;
+      // A branch of which nothing is known is most often the one for a mistake.
+      return verdict === "maybe"
+        ? atLeast(unionOf(preferring(alternativesOf(result), (each) => !isUnresolved(each))))
+        : result;
     };
     // Through the memo, which ends a type that refers to itself.
     return resolver.memo.lazy(UNKNOWN_VALUE, () => mapAlternatives(resolver.unaliased(checked), branch))();

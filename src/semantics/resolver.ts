@@ -32,6 +32,7 @@ import {
 export type DeepResolver = Resolver<Surroundings>;
 
 const MAX_ALIASES = 8;
+const NEEDS_A_CLOSER_LOOK: ReadonlySet<Term["op"]> = new Set(["expected", "property", "conditional"]);
 
 /**
  * Evaluates terms across files. Without libraries around it, it stops at their names. It remembers its
@@ -42,12 +43,15 @@ export class Resolver<Around extends Surroundings | undefined = Surroundings | u
   readonly modules: Modules;
   readonly members: Members;
   readonly around: Around;
+  /** It leaves possible what only inference, or the type that a place expects, can settle. */
+  readonly isShallow: boolean;
   readonly #host: ResolverHost;
   readonly #terms = new Map<FileOutline, MemoTable<Term>>();
   readonly #held: MemoTable<IndexedSymbol> = new Map();
   readonly #deeper = new Map<Surroundings, DeepResolver>();
 
   constructor(host: ResolverHost, around?: Around) {
+    this.isShallow = host.isIndexing === true;
     this.#host = host;
     this.around = around as Around;
     this.modules = new Modules(host, this);
@@ -225,6 +229,7 @@ export class Resolver<Around extends Surroundings | undefined = Surroundings | u
       return term.op === "tuple" ? { is: "tuple", items } : intersectionOf(items);
     }
     if (!("of" in term)) return UNKNOWN_VALUE;
+    if (this.isShallow && NEEDS_A_CLOSER_LOOK.has(term.op)) return UNKNOWN_VALUE;
     if (term.op === "expected") return expectedArgument(this, term, file);
     const of = this.evaluate(term.of, file);
     switch (term.op) {
@@ -260,8 +265,7 @@ export class Resolver<Around extends Surroundings | undefined = Surroundings | u
       case "narrowed":
         return narrowedOf(this, of, term, this.evaluate(term.to, file));
       case "conditional":
-        // Few uses depend on one, and it can cost as much as a whole file. So indexing leaves it for a closer look.
-        return this.around ? conditionalOf(this, of, term, file) : UNKNOWN_VALUE;
+        return conditionalOf(this, of, term, file);
       case "promise":
         return { is: "promise", result: this.read(of) };
       case "collection":

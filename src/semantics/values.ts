@@ -204,7 +204,8 @@ function merge(a: Value, b: Value): Value {
     return { ...a, isOpen, symbols: joined(...a.symbols, ...b.symbols), bindings: either(a, b) };
   if (a.is === "instance" && b.is === "instance")
     return { ...a, isOpen, types: joined(...a.types, ...b.types), bindings: either(a, b) };
-  if (a.is === "property" && b.is === "property") return { ...a, held: () => unionOf([a.held(), b.held()]) };
+  if (a.is === "property" && b.is === "property")
+    return { ...a, isOpen, held: () => unionOf([a.held(), b.held()]) };
   if (a.is === "promise" && b.is === "promise")
     return { ...a, isOpen, result: unionOf([a.result, b.result]) };
   if (a.is === "collection" && b.is === "collection")

@@ -3,7 +3,7 @@ import { type Binding, type Draft, type NameDraft, type SymbolDraft, bindingsOf 
 
 // Longer chains and wider unions than these are never resolved with certainty, and would only cost time.
 const MAX_DEPTH = 128;
-const MAX_UNION = 24;
+const MAX_UNION = 64;
 
 // No member has such a name.
 const STEP_NAMES = {

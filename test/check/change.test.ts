@@ -175,7 +175,9 @@ test("a caller that could not be checked is named", async () => {
 
 test("an import is lost with its file, even where it could pass for a compiled module", async () => {
   const { root } = createProject({ "p/__init__.py": "from ._a import f\n", "p/_a.py": "def f(): pass\n" });
-  const report = await withView(root, (view) => findingsIntroduced(view, [{ path: "p/_a.py", text: undefined }]));
+  const report = await withView(root, (view) =>
+    findingsIntroduced(view, [{ path: "p/_a.py", text: undefined }]),
+  );
   expect(brief(report)).toEqual(["p/__init__.py:1 MISSING_MODULE ._a"]);
 });
 
@@ -192,7 +194,9 @@ test.each([
     "lib/tax.ts": "export const other = 1;",
     "a.ts": 'import { tax } from "@/tax";',
   });
-  const report = await withView(root, (view) => findingsIntroduced(view, [{ path: "tsconfig.json", text: config(paths) }]));
+  const report = await withView(root, (view) =>
+    findingsIntroduced(view, [{ path: "tsconfig.json", text: config(paths) }]),
+  );
   expect(brief(report)).toEqual(expected);
 });
 
@@ -201,7 +205,9 @@ test("a change inside one function leaves the callers of the others unchecked", 
   const { root } = createProject({ "m.py": functions("+"), "user.py": "from m import second\nsecond(1)\n" });
   const dependents = await withView(root, (view) =>
     withLibraryDisk(view, async (disk) => {
-      const sides = [[], [{ path: "m.py", text: functions("-") }]].map(async (changes) => new Environments(await ProjectState.of(view, disk, changes)));
+      const sides = [[], [{ path: "m.py", text: functions("-") }]].map(
+        async (changes) => new Environments(await ProjectState.of(view, disk, changes)),
+      );
       return dependentsOf(await sides[0], await sides[1], ["m.py"]);
     }),
   );

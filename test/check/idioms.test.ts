@@ -28,7 +28,11 @@ def f(a: Cell, text: Text):
 Text().shw()
 `,
     },
-    ["main.py:3 MISSING_MEMBER TRUE_COLOR -> TRUECOLOR", "main.py:5 MISSING_MEMBER nowrap -> no_wrap", "main.py:10 MISSING_MEMBER shw -> show"],
+    [
+      "main.py:3 MISSING_MEMBER TRUE_COLOR -> TRUECOLOR",
+      "main.py:5 MISSING_MEMBER nowrap -> no_wrap",
+      "main.py:10 MISSING_MEMBER shw -> show",
+    ],
   ));
 
 test("a library's subtype, a script's own dependencies and gettext's names are no findings", () =>
@@ -61,7 +65,8 @@ test("a package declared in blocks, a platform's file and a namesake outside the
       "package.json": '{"workspaces": ["packages/*"], "dependencies": {"svelte": "5", "colors": "1"}}',
       "tsconfig.json": '{"compilerOptions": {"moduleSuffixes": [".ios", ""]}}',
       "node_modules/svelte/package.json": '{"types": "types/index.d.ts"}',
-      "node_modules/svelte/types/index.d.ts": "declare module 'svelte' {\n\texport function onMount(run: () => void): void;\n\texport {};\n}\n",
+      "node_modules/svelte/types/index.d.ts":
+        "declare module 'svelte' {\n\texport function onMount(run: () => void): void;\n\texport {};\n}\n",
       "node_modules/colors/index.d.ts": "export const red: string;",
       "examples/colors/package.json": '{"name": "colors"}',
       "examples/colors/index.ts": "export const blue = 1;",

@@ -29,15 +29,19 @@ export const checks: CheckRules = {
   generatedConstructors,
   receiverName: "self",
   memberHooks: ["__getattr__", "__getattribute__"],
-  assignsByName: (name, text) => new RegExp(`(?:setattr|add_to_class|patch\\.object)\\(.*["']${escapeRegExp(name)}["']`).test(text),
+  assignsByName: (name, text) =>
+    new RegExp(`(?:setattr|add_to_class|patch\\.object)\\(.*["']${escapeRegExp(name)}["']`).test(text),
   testsValue(name, text) {
     const word = escapeRegExp(name);
     return new RegExp(`\\b(?:if|while|and|callable)[ (]+(?:not )?${word}\\b|\\b${word} and\\b`).test(text);
   },
   // A test may expect the error.
   refusesNewMembers: (lineage, textBefore) =>
-    lineage.every(({ members }) => members.some(({ name }) => name === "__slots__") && members.every(({ name }) => name !== "__setattr__")) &&
-    !/(?:AttributeError|try:).*(?:\n.*){0,3}$/.test(textBefore),
+    lineage.every(
+      ({ members }) =>
+        members.some(({ name }) => name === "__slots__") &&
+        members.every(({ name }) => name !== "__setattr__"),
+    ) && !/(?:AttributeError|try:).*(?:\n.*){0,3}$/.test(textBefore),
   prose: /"""[^]*?"""|#.*|(?<!\bf)(["'])(?:\\.|(?!\1)[^\\\n])*\1/g,
   passesReceiverThroughType: true,
   bindsHiddenNames: true,

@@ -112,6 +112,7 @@ export interface Routine {
   readonly returned: Draft[];
   /** The type that it is declared or expected to return. */
   expected?: Expectation | undefined;
+  yields?: Draft | undefined;
   /** The function whose `arguments` are visible here; absent where that is this one. */
   readonly outer: Routine | undefined;
   readsArguments: boolean;

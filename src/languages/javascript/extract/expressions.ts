@@ -58,16 +58,16 @@ export function walkExpression(
     case "LogicalExpression": {
       noteCondition(node.left, context);
       const left = walkExpression(node.left, context);
-      if (node.operator === "??") return anyOf([left, walkExpression(node.right, context)]);
-      const right = walkExpression(node.right, assuming(node.left, context, node.operator === "&&"));
+      const known = node.operator === "??" ? context : assuming(node.left, context, node.operator === "&&");
+      const right = walkAlternative(node.right, known);
       return node.operator === "&&" ? right : anyOf([left, right]);
     }
     case "ConditionalExpression":
       noteCondition(node.test, context);
       walkExpression(node.test, context);
       return anyOf([
-        walkExpression(node.consequent, assuming(node.test, context)),
-        walkExpression(node.alternate, assuming(node.test, context, false)),
+        walkAlternative(node.consequent, assuming(node.test, context)),
+        walkAlternative(node.alternate, assuming(node.test, context, false)),
       ]);
     case "AssignmentExpression":
       return walkAssignment(node, context);
@@ -122,7 +122,9 @@ export function walkExpression(
     case "AwaitExpression":
       return { op: "awaited", of: walkExpression(node.argument, context) };
     case "YieldExpression":
-      if (node.argument) walkExpression(node.argument, context);
+      if (!node.argument) return UNKNOWN;
+      if (!node.delegate) expect(node.argument, context, () => context.routine?.yields, true);
+      walkExpression(node.argument, context);
       return UNKNOWN;
     case "TemplateLiteral":
       for (const part of node.expressions) walkExpression(part, context);
@@ -155,6 +157,17 @@ export function walkExpression(
     default:
       return UNKNOWN;
   }
+}
+
+/** An empty literal adds nothing to what the other alternative is. */
+function walkAlternative(node: Expression, context: Context): Draft {
+  const parts =
+    node.type === "ArrayExpression"
+      ? node.elements
+      : node.type === "ObjectExpression"
+        ? node.properties
+        : undefined;
+  return parts?.length === 0 && context.file.isTyped ? NOTHING : walkExpression(node, context);
 }
 
 function walkName(

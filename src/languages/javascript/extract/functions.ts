@@ -105,6 +105,7 @@ export function walkFunction(node: AnyFunction, outer: Context, place: FunctionP
   });
   const stated = node.returnType ? file.type(node.returnType.typeAnnotation, context) : documented?.returns;
   const wanted: Draft | undefined = stated ?? (expected && { op: "call", of: expected });
+  if (stated && node.generator) routine.yields = { op: "iterated", of: stated };
   if (wanted && !node.generator)
     routine.expected = { type: node.async ? { op: "awaited", of: wanted } : wanted, isLenient: !stated };
   // A default value cannot see what the body declares.

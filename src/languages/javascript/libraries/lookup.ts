@@ -85,7 +85,9 @@ export class JavaScriptLibraries implements Libraries {
     if (file !== undefined) {
       this.#found.add(file);
       // One file may declare all of a package's entries, each in a block of its own.
-      const blocks = isTyped(file) ? this.#disk.derive(file, "declarations", scanDeclarations)?.modules : undefined;
+      const blocks = isTyped(file)
+        ? this.#disk.derive(file, "declarations", scanDeclarations)?.modules
+        : undefined;
       if (blocks?.includes(specifier)) return { found: "block", name: specifier, files: [file] };
       return lookupOfFile(file);
     }

@@ -47,24 +47,28 @@ export function findLocalPackage(
   if (root === undefined) return undefined;
   return packagesByName(files)
     .get(name)
-    ?.find(
-      ({ directory }) => isWithin(root, directory) && isMember(directory, root, files),
-    );
+    ?.find(({ directory }) => isWithin(root, directory) && isMember(directory, root, files));
 }
 
 /** Where the workspace lists no folders that we can read, every package but a fixture is taken for a member. */
 function isMember(directory: string, root: string, files: ProjectFiles): boolean {
   if (/(?:^|\/)(?:__)?fixtures?(?:__)?\//.test(directory)) return false;
   const { workspaces } = readManifest(childPath(root, "package.json"), files) ?? {};
-  const pnpm = /^packages:.*(?:\r?\n(?:[ \t#-].*)?)*/m.exec(files.manifest(childPath(root, "pnpm-workspace.yaml")) ?? "");
+  const pnpm = /^packages:.*(?:\r?\n(?:[ \t#-].*)?)*/m.exec(
+    files.manifest(childPath(root, "pnpm-workspace.yaml")) ?? "",
+  );
   const globs = [
     ...stringsOf(asObject(workspaces)?.packages ?? workspaces),
     ...stringsOf(readManifest(childPath(root, "lerna.json"), files)?.packages),
     ...[...(pnpm?.[0] ?? "").matchAll(/^\s*-\s*["']?([^"'\s]+)/gm)].map((match) => match[1] ?? ""),
   ];
   const relative = root === "" ? directory : directory.slice(root.length + 1);
-  const matches = (glob: string): boolean => picomatch.isMatch(relative, glob.replace(/^!?(?:\.\/)?|\/$/g, "") || ".", { dot: true });
-  const [excluded, included] = [globs.filter((glob) => glob.startsWith("!")), globs.filter((glob) => !glob.startsWith("!"))];
+  const matches = (glob: string): boolean =>
+    picomatch.isMatch(relative, glob.replace(/^!?(?:\.\/)?|\/$/g, "") || ".", { dot: true });
+  const [excluded, included] = [
+    globs.filter((glob) => glob.startsWith("!")),
+    globs.filter((glob) => !glob.startsWith("!")),
+  ];
   return included.length === 0 || relative === "" || (included.some(matches) && !excluded.some(matches));
 }
 

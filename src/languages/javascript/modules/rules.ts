@@ -103,8 +103,13 @@ function resolveBare(specifier: string, fromPath: string, search: Search): Modul
 }
 
 /** `Button.ios.tsx` for `Button`. */
-function findVariant(path: string | undefined, { moduleSuffixes = [] }: PathSettings, search: Search): string | undefined {
-  const stems = path === undefined ? [] : moduleSuffixes.flatMap((suffix) => [path + suffix, `${path}/index${suffix}`]);
+function findVariant(
+  path: string | undefined,
+  { moduleSuffixes = [] }: PathSettings,
+  search: Search,
+): string | undefined {
+  const stems =
+    path === undefined ? [] : moduleSuffixes.flatMap((suffix) => [path + suffix, `${path}/index${suffix}`]);
   return stems.map((stem) => findFile(stem, search)).find((found) => found !== undefined);
 }
 

@@ -1,97 +1,152 @@
-import { spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+// Renames random functions, methods and fields in any checkout, and has its compiler judge each.
+// Usage: tsx bench/edit/rename.ts FOLDER... [--count 30] [--seed 1]
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { PleatError } from "../../src/base/errors.ts";
-import type { Patch } from "../../src/edit/patch.ts";
-import { planPatches } from "../../src/edit/plan.ts";
-import { addressOf } from "../../src/index/outline.ts";
-import { goRoot, run } from "../support/corpora.ts";
+import { basename, join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { diffWordsWithSpace } from "diff";
+import { groupBy } from "../../src/base/collections.ts";
+import type { Leftover } from "../../src/edit/remaining.ts";
+import { openProject } from "../../src/index.ts";
+import type { TextEdit } from "../../src/model/editor.ts";
+import { hasFlag } from "../../src/model/facts.ts";
+import { addressOf, isLocal } from "../../src/model/outline.ts";
+import { applyEdits, sortEdits } from "../../src/syntax/editing/text-edits.ts";
+import { printTable } from "../support/report.ts";
 import { withView } from "../support/view.ts";
+import { type CompilerError, JUDGED_LANGUAGES, compilerErrors } from "./compile.ts";
 import { picker } from "./picker.ts";
 
-const PACKAGES = fileURLToPath(new URL("../../node_modules", import.meta.url));
-const SAMPLED = 50;
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { count: { type: "string", default: "30" }, seed: { type: "string", default: "1" } },
+});
 
-function copyOf(source: string, manifest: string, content: string): string {
-  const root = mkdtempSync(join(tmpdir(), "pleat-rename-"));
-  process.on("exit", () => rmSync(root, { recursive: true, force: true }));
-  cpSync(source, root, { recursive: true, filter: (path) => !/[\\/](?:tests|benchmarks)$/.test(path) });
-  run("chmod", ["-R", "u+w", root]);
-  writeFileSync(join(root, manifest), content);
-  return root;
+/** No tool can rename a member whose name a library or the language dictates. Another is drawn in its place. */
+const DICTATED = /^it (?:overrides|implements) a library's|itself (?:calls|uses) it/;
+
+interface Trial {
+  target: string;
+  name: string;
+  edits: Map<string, TextEdit[]>;
+  left: Leftover[];
 }
 
-const compilerOptions = { noEmit: true, strict: true, module: "preserve", target: "es2022", types: [] };
-
-const PROJECTS = {
-  zod: {
-    command: [process.execPath, join(PACKAGES, "typescript/bin/tsc"), "--pretty", "false"],
-    copy: () => copyOf(join(PACKAGES, "zod/src/v3"), "tsconfig.json", JSON.stringify({ compilerOptions })),
-  },
-  mod: {
-    command: ["go", "vet", "./..."],
-    copy: () =>
-      copyOf(
-        join(goRoot(), "src/cmd/vendor/golang.org/x/mod"),
-        "go.mod",
-        "module golang.org/x/mod\n\ngo 1.25\n",
-      ),
-  },
-};
-
-export const RENAME_PROJECTS = Object.keys(PROJECTS) as (keyof typeof PROJECTS)[];
-
-/** Every rename that leaves no code behind is written, and the compiler judges their sum. */
-export async function sampleRenames(project: keyof typeof PROJECTS) {
-  const {
-    command: [program = "", ...args],
-  } = PROJECTS[project];
-  const root = PROJECTS[project].copy();
-  const errors = () => {
-    const { stdout, stderr, error } = spawnSync(program, args, {
-      cwd: root,
-      encoding: "utf8",
-      maxBuffer: 2 ** 28,
-    });
-    if (error) throw error;
-    const lines = (stdout + stderr).split("\n").filter((line) => /^\S.*\.\w+[(:]\d/.test(line));
-    return lines.map((line) => line.replace(/\(\d+,\d+\)|:\d+:\d+/, "").replace(/Zq\d+/g, ""));
-  };
-  const before = new Set(errors());
-  const pick = picker(2);
-  const counts = { renames: 0, refused: 0, "with leftovers": 0, clean: 0, "files changed": 0 };
-  await withView(root, async (view) => {
-    const symbols = [...view.outlines()]
-      .flatMap((outline) => outline.symbols)
-      .filter(({ name, kind }) => /^(?!constructor$|default$)\w+$/.test(name) && kind !== "test");
-    const names = new Set<string>();
-    const clean: Patch[] = [];
-    while (counts.renames < SAMPLED) {
-      const symbol = pick(symbols);
-      // Two symbols of one name may be one family.
-      if (names.size === names.add(symbol.name).size) continue;
-      const patch: Patch = {
-        target_node: addressOf(symbol),
-        action: "RENAME",
-        value: `${symbol.name}Zq${counts.renames++}`,
-      };
-      try {
-        const { leftovers } = await planPatches(view, [patch]);
-        if (leftovers.some(({ kind }) => kind !== "prose")) counts["with leftovers"]++;
-        else counts.clean = clean.push(patch);
-      } catch (error) {
-        if (!(error instanceof PleatError)) throw error;
-        counts.refused++;
-        console.error(`refused: ${patch.target_node}: ${error.message}`);
-      }
+/** The word changes between two texts that have the same lines. Alignment is left out, so that trials can be merged. */
+function editsBetween(before: string, after: string): TextEdit[] {
+  const edits: { start: number; end: number; text: string }[] = [];
+  const written = after.split("\n");
+  let at = 0;
+  for (const [index, line] of before.split("\n").entries()) {
+    const next = at + line.length + 1;
+    for (const { added, removed, value } of line === written[index] ? [] : diffWordsWithSpace(line, written[index] ?? "")) {
+      if (added || removed) edits.push({ start: at, end: at + (removed ? value.length : 0), text: added ? value : "" });
+      if (!added) at += value.length;
     }
-    const { changes } = await planPatches(view, clean);
-    for (const { path, after } of changes) writeFileSync(join(root, path), after ?? "");
-    counts["files changed"] = changes.length;
-  });
-  const fresh = errors().filter((line) => !before.has(line));
-  for (const line of fresh) console.error(`new error: ${line}`);
-  return { project, ...counts, "errors before": before.size, "new errors": fresh.length };
+    at = next;
+  }
+  return joinedEdits(edits, before);
 }
+
+function joinedEdits(edits: TextEdit[], before: string): TextEdit[] {
+  const joined: TextEdit[] = [];
+  for (const edit of edits) {
+    const last = joined.at(-1);
+    if (last?.end === edit.start) joined[joined.length - 1] = { ...last, end: edit.end, text: last.text + edit.text };
+    else joined.push(edit);
+  }
+  return joined.filter(({ start, end, text }) => (text + before.slice(start, end)).trim() !== "");
+}
+
+async function candidatesIn(root: string) {
+  return withView(root, (view) => {
+    const judged = [...view.outlines()].filter(({ language }) => JUDGED_LANGUAGES.includes(language.id));
+    const [[language, files]] = [...groupBy(judged, (file) => file.language.id)].toSorted((a, b) => b[1].length - a[1].length);
+    const symbols = files
+      .filter((file) => !file.language.isTestFile(file.path))
+      .flatMap((file) => file.symbols)
+      .filter((each) => /^(?!default$)[A-Za-z_]\w+$/.test(each.name) && !hasFlag(each, "constructor") && !isLocal(each));
+    const kinds = ["function", "method", "field"]
+      .map((kind) => symbols.filter((each) => each.kind === kind).map((each) => ({ target: addressOf(each), name: each.name })))
+      .filter(({ length }) => length >= 10);
+    return { language, kinds };
+  });
+}
+
+async function sampleRenames(folder: string) {
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "pleat-rename-")));
+  process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+  const [root, output] = [join(scratch, "project"), join(scratch, "output")];
+  cpSync(folder, root, { recursive: true, verbatimSymlinks: true, filter: (path) => !/^\.(?:git|pleat)$/.test(basename(path)) });
+  mkdirSync(output);
+  const original = (path: string): Buffer => readFileSync(join(folder, path));
+  const { language, kinds } = await candidatesIn(root);
+  const counts = { renames: 0, complete: 0, refused: 0, "undo failed": 0, "name dictated": 0 };
+  const trials: Trial[] = [];
+  const [pick, drawn, pleat] = [picker(Number(values.seed)), new Set<string>(), openProject({ root })];
+  while (counts.renames < Number(values.count)) {
+    const { target, name } = pick(kinds[counts.renames % kinds.length]);
+    // Two symbols of one name may be one family.
+    if (drawn.size === drawn.add(name).size) continue;
+    const result = await pleat.patch({ patches: [{ action: "RENAME", target_node: target, value: `${name}Zq` }] }).catch((error: Error) => error);
+    if (result instanceof Error) {
+      console.log(`refused ${target}: ${result.message}`);
+      counts.refused++;
+      counts.renames++;
+      continue;
+    }
+    const paths = result.files.map(({ path }) => path);
+    const edits = new Map(paths.map((path) => [path, editsBetween(original(path).toString(), readFileSync(join(root, path), "utf8"))]));
+    await pleat.undo({});
+    if (paths.some((path) => !original(path).equals(readFileSync(join(root, path))))) counts["undo failed"]++;
+    const left = result.leftovers.filter(({ kind }) => kind !== "prose");
+    if (left.some(({ reason }) => DICTATED.test(reason))) {
+      counts["name dictated"]++;
+      continue;
+    }
+    counts.renames++;
+    if (left.length === 0) counts.complete++;
+    else console.log(`in doubt ${target}: ${result.report.slice(0, 4).join("\n   ")}`);
+    trials.push({ target, name, edits, left });
+  }
+  await pleat.close();
+
+  const keyOf = ({ path, line }: CompilerError): string => `${path}:${line}`;
+  const before = groupBy(compilerErrors(language, root, output), keyOf);
+  const newErrors = (applied: Trial[]): CompilerError[] => {
+    const edits = groupBy(applied.flatMap((trial) => [...trial.edits]), ([path]) => path);
+    for (const [path, all] of edits)
+      writeFileSync(join(root, path), applyEdits(original(path).toString(), sortEdits(all.flatMap(([, each]) => each))));
+    const after = groupBy(compilerErrors(language, root, output), keyOf);
+    for (const path of edits.keys()) writeFileSync(join(root, path), original(path));
+    return [...after].flatMap(([key, errors]) => errors.slice(before.get(key)?.length ?? 0));
+  };
+  const outcomes = { "broken, every line named": 0, "broken, a line not named": 0 };
+  /** Together where that compiles; otherwise the suspects alone, or else each half. */
+  const judge = (applied: Trial[]): void => {
+    const errors = applied.length > 0 ? newErrors(applied) : [];
+    if (errors.length === 0) return;
+    if (applied.length === 1) {
+      const [{ target, left }] = applied;
+      const unnamed = errors.filter((error) => !left.some(({ path, line }) => path === error.path && line === error.line));
+      outcomes[unnamed.length > 0 ? "broken, a line not named" : "broken, every line named"]++;
+      console.log(`BROKEN ${target}: ${errors.length} errors, ${unnamed.length} not named`);
+      for (const error of [...unnamed, ...errors].slice(0, 3)) console.log(`   ${keyOf(error)} ${error.message.slice(0, 200)}`);
+      return;
+    }
+    const suspects = applied.filter(({ name }) => errors.some(({ message }) => new RegExp(`\\b${name}(?:Zq)?\\b`).test(message)));
+    const half = applied.length >> 1;
+    const parts =
+      suspects.length > 0
+        ? [...suspects.map((each) => [each]), applied.filter((each) => !suspects.includes(each))]
+        : [applied.slice(0, half), applied.slice(half)];
+    parts.forEach(judge);
+  };
+  judge(trials);
+  const clean = trials.length - Object.values(outcomes).reduce((a, b) => a + b);
+  return { project: basename(folder), ...counts, "no new error": clean, ...outcomes, "errors before": before.size };
+}
+
+const rows = [];
+for (const folder of positionals) rows.push(await sampleRenames(resolve(folder)));
+printTable(rows);

@@ -1,19 +1,22 @@
 // How many uses of methods and fields are certain in any checkout, by its language's type checker.
-// Usage: tsx bench/refs/members.ts FOLDER... [--misses N]
+// Usage: tsx bench/refs/members.ts FOLDER... [--server] [--misses N]
 import { cpSync, mkdtempSync, rmSync, symlinkSync, existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { groupBy } from "../../src/base/collections.ts";
+import { type Place, definitionsAt } from "../../src/compilers/definitions.ts";
+import type { IndexedSymbol } from "../../src/model/outline.ts";
 import type { IndexView } from "../../src/index/view.ts";
 import { percent, printTable } from "../support/report.ts";
 import { withView } from "../support/view.ts";
 import { type Judgement, describeMiss, judgePleat, kindOfMiss } from "./judge.ts";
+import type { OracleUse } from "./oracle.ts";
 import { usesIn } from "./oracles.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { misses: { type: "string", default: "0" } },
+  options: { misses: { type: "string", default: "0" }, server: { type: "boolean" } },
 });
 
 /** Uses of members that have no symbol, such as those of an anonymous type, are counted apart. */
@@ -47,6 +50,24 @@ function printMisses(view: IndexView, judgements: Judgement[], count: number): v
   }
 }
 
+/** What the language server makes of each use of a project member's name that is not certain. */
+async function settle(view: IndexView, judgements: Judgement[]): Promise<Map<OracleUse, IndexedSymbol[]>> {
+  process.env.PLEAT_SERVER_SECONDS ??= "600";
+  const names = new Set(judgements.flatMap(({ use, hasSymbol }) => (hasSymbol && use.member ? use.name : [])));
+  const open = judgements.flatMap(({ use, claimsCertain }) => (claimsCertain || !names.has(use.name) ? [] : use));
+  const { found, notes } = await definitionsAt(view, open);
+  for (const note of notes) console.error(note);
+  const symbolsAt = (name: string, { path, start }: Place): IndexedSymbol[] => {
+    const named = view.outline(path)?.named(name) ?? [];
+    const declared = named.filter((each) => each.start <= start && start < (each.body?.start ?? each.end));
+    const links = declared.length > 0 || named.length === 0 ? [] : view.linksFrom(path);
+    return [...declared, ...links.flatMap((link) => (link.start === start ? (view.targetOf(link) ?? []) : []))];
+  };
+  return new Map(
+    [...found].map(([use, all]) => [use, all.flatMap((each) => (each === "library" ? [] : symbolsAt(use.name, each)))]),
+  );
+}
+
 const rows: Record<string, string | number>[] = [];
 for (const folder of positionals.map((each) => resolve(each))) {
   const all = usesIn(folder).filter(({ verdict }) => verdict !== "unknown");
@@ -59,11 +80,18 @@ for (const folder of positionals.map((each) => resolve(each))) {
   });
   if (existsSync(join(folder, "node_modules")))
     symlinkSync(join(folder, "node_modules"), join(root, "node_modules"), "junction");
-  await withView(root, (view) => {
-    const uses = all.filter(({ path }) => view.files.get(path)?.status === "parsed");
+  await withView(root, async (view) => {
+    const uses = all.filter(
+      ({ path, name, start }) =>
+        view.files.get(path)?.status === "parsed" &&
+        // The first assignment to an attribute is its declaration.
+        !view.outline(path)?.named(name).some(({ nameStart }) => nameStart === start),
+    );
     const judgements = judgePleat(view, uses);
-    if (Number(values.misses) > 0) printMisses(view, judgements, Number(values.misses));
     rows.push({ Project: basename(folder), Server: "no", ...score(judgements) });
+    const settled = values.server ? judgePleat(view, uses, await settle(view, judgements)) : undefined;
+    if (settled) rows.push({ Project: basename(folder), Server: "yes", ...score(settled) });
+    if (Number(values.misses) > 0) printMisses(view, settled ?? judgements, Number(values.misses));
   });
 }
 printTable(rows);

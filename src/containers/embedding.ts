@@ -4,6 +4,7 @@ import { type Span, contains } from "../base/positions.ts";
 import type { EditSource, Editor, TextEdit } from "../model/editor.ts";
 import type { FileFacts } from "../model/facts.ts";
 import type { Extractor } from "../model/language.ts";
+import type { NamingRules, Word } from "../model/naming.ts";
 
 /** One container, as the language that it holds sees it. */
 export interface Embedding {
@@ -83,6 +84,25 @@ export function embeddedEditor(read: Reader, inner: Editor): Editor {
         const rules = await loadSignatureRules();
         return { ...rules, read: (source) => rules.read(embedded(source)) };
       }),
-    rename: inner.rename,
   };
+}
+
+export function embeddedNaming(read: Reader, inner: NamingRules): NamingRules {
+  return {
+    ...inner,
+    wordsAt(text, path, offsets) {
+      const { inPlace, extension, regions } = read(text);
+      const words = inner.wordsAt(inPlace, path + extension, offsets);
+      return offsets.map((start, at) =>
+        regions.some((region) => contains(region, { start, end: start + 1 })) ? (words[at] as Word) : wordInMarkup(text, start),
+      );
+    },
+  };
+}
+
+/** A template's expressions are among the facts, so what is left of it is text, but for keys and quoted names. */
+function wordInMarkup(text: string, start: number): Word {
+  const end = start + Math.max(0, text.slice(start).search(/[^\p{ID_Continue}$]/u));
+  if (/[{,]\s*$/.test(text.slice(Math.max(0, start - 80), start)) && text[end] === ":") return { role: "member" };
+  return { role: "string", span: { start: start - 1, end: end + 1 } };
 }

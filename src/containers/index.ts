@@ -26,6 +26,7 @@ export function notebookLanguage(cells: Language): Language {
 
 function container(held: Language, id: string, extensions: string[], load: () => Promise<Reader>): Language {
   const loadEditor = held.loadEditor?.bind(held);
+  const loadNaming = held.loadNaming?.bind(held);
   return {
     ...held,
     id,
@@ -41,6 +42,8 @@ function container(held: Language, id: string, extensions: string[], load: () =>
         await held.loadExtractor(),
         extensions,
       ),
+    loadNaming:
+      loadNaming && (async () => (await import("./embedding.ts")).embeddedNaming(await load(), await loadNaming())),
     loadEditor:
       loadEditor &&
       (async () => (await import("./embedding.ts")).embeddedEditor(await load(), await loadEditor())),

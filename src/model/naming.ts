@@ -14,8 +14,8 @@ export interface NamingRules {
   readonly isStructural?: boolean;
   /** A name's spelling decides whether other scopes can reach it. */
   readonly exportsBySpelling?: boolean;
-  /** Whether `a.b()` cannot mean it. */
-  isNeverCalled?(symbol: IndexedSymbol): boolean;
+  /** Whether syntax alone shows that a word does not mean the symbol, as when a call cannot mean a field. */
+  cannotMean?(symbol: IndexedSymbol, role: Role, isCall: boolean): boolean;
   /** The ending of a file that only declares what the file beside it defines. */
   readonly stubEnding?: RegExp;
   /** Matches a comment's line up to a name that a link in it points to. Its group is the name before that one. */
@@ -67,6 +67,8 @@ export type Role =
   | "alias"
   /** A string that names a member of a type, as in `Pick<Cart, "total">`. */
   | "key"
+  /** The name of a macro that is invoked. */
+  | "macro"
   | "label"
   | "unknown";
 

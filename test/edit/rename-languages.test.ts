@@ -110,6 +110,7 @@ test("Go's doc comments follow, and an interface that is met by embedding", asyn
     //- a.go
     package p
     type I interface{ «serve»(n int); stop() }
+    type other interface{ serve(n int) error }
     type base struct{}
     // «serve» serves; callers serve too.
     func (base) «serve»(n int) {}
@@ -117,7 +118,7 @@ test("Go's doc comments follow, and an interface that is met by embedding", asyn
     type S struct{ base }
     func (S) stop() {}
   `;
-  expect(await checkRename("base.serve", fixture)).toEqual(["a.go:4 prose"]);
+  expect(await checkRename("base.serve", fixture)).toEqual(["a.go:5 prose"]);
 });
 
 test.each([
@@ -217,4 +218,18 @@ test.each([
 ])("a local is not renamed where %s", async (_, source, target, message) => {
   const patch = { ...change("RENAME", target, "fresh"), old: "old" };
   expect((await refusal({ "a.ts": source }, patch)).message).toMatch(message);
+});
+
+test("a rename reaches into a component's script and template", async () => {
+  const fixture = `
+    //- price.ts
+    export function «old»(n: number) {}
+    //- Cart.vue
+    <script setup lang="ts">
+    import { «old» } from "./price";
+    function f(old: number) { return old; }
+    </script>
+    <template><p :title="«old»(1)">An old price: {{ «old»(2) }}</p></template>
+  `;
+  expect(await checkRename("price.ts#old", fixture)).toEqual(["Cart.vue:5 prose"]);
 });

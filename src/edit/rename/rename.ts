@@ -19,7 +19,7 @@ import { requireNoCollision } from "./collisions.ts";
 import { isNamedInDocs, seemsAboutCode } from "./docs.ts";
 import { hazardsOf } from "./hazards.ts";
 import { renameLocal } from "./locals.ts";
-import { type Renaming, type Site, editsOf, sitesOf } from "./sites.ts";
+import { type Renaming, type Site, editsOf, siteOf } from "./sites.ts";
 import { requireSameMeaning } from "./verify.ts";
 
 export async function planRename(job: Job): Promise<Refactoring> {
@@ -72,7 +72,7 @@ export async function planRename(job: Job): Promise<Refactoring> {
   also.requireAllTaken(renamed);
   const sites = groupBy(
     [
-      ...(await sitesOf({ view, rules, family, name }, renamed)),
+      ...renamed.map((use) => siteOf({ view, rules, family, name }, use)),
       ...taken.map(({ path, start = 0 }): Site => ({
         path,
         start,

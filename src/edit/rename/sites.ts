@@ -1,9 +1,8 @@
-import { groupBy } from "../../base/collections.ts";
 import type { IndexView } from "../../index/view.ts";
 import type { TextEdit } from "../../model/editor.ts";
-import type { NamingRules, Word } from "../../model/naming.ts";
+import type { NamingRules } from "../../model/naming.ts";
 import type { IndexedSymbol } from "../../model/outline.ts";
-import { meaningOf, wordsAt } from "../../read/refs/occurrences.ts";
+import { meaningOf } from "../../read/refs/occurrences.ts";
 import type { Use } from "../../read/refs/uses.ts";
 import { hasMember } from "../../read/refs/verdicts.ts";
 
@@ -30,35 +29,18 @@ export interface Renaming {
   readonly sites: ReadonlyMap<string, readonly Site[]>;
 }
 
-export async function sitesOf(
-  subject: Pick<Renaming, "view" | "rules" | "family" | "name">,
-  uses: readonly Use[],
-): Promise<Site[]> {
-  const sites: Site[] = [];
-  for (const [file, inFile] of groupBy(uses, (use) => use.file)) {
-    const words = await wordsAt(
-      subject.view,
-      file,
-      subject.rules.longhand ? inFile.map(({ start }) => start) : [],
-    );
-    sites.push(...inFile.map((use, at) => siteOf(subject, use, words[at])));
-  }
-  return sites;
-}
-
-function siteOf(
+export function siteOf(
   { view, rules, family, name }: Pick<Renaming, "view" | "rules" | "family" | "name">,
   use: Use,
-  word: Word | undefined,
 ): Site {
-  const { path, start, file, references, declares } = use;
+  const { path, start, file, references, declares, role: spelling } = use;
   const ours = references.filter((each) => meaningOf(view.resolver, file, each, family) === "certainly");
   const site = { path, start, isReference: ours.length > 0 };
   // A shorthand is a key and a value at once. Where only one of them is ours, it is spelled out.
   const shorthand = references.find((reference) => reference.shorthand !== undefined);
   // One that exports or imports the symbol under its own name stays one.
   const isBoth = !hasMember(family) && ours.length > 0 && ours.length === references.length;
-  if (!shorthand && (word?.role !== "shorthand" || isBoth)) return { ...site, text: name, nameOffset: 0 };
+  if (!shorthand && (spelling !== "shorthand" || isBoth)) return { ...site, text: name, nameOffset: 0 };
   const roles = new Set(shorthand ? ours.map((reference) => reference.shorthand) : []);
   if (declares.some((symbol) => family.has(symbol)))
     roles.add(shorthand?.shorthand === "key" ? "value" : "key");

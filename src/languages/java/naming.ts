@@ -38,8 +38,10 @@ export async function loadNaming(): Promise<NamingRules> {
       },
     }),
     isValidName: validNames(/^[\p{L}_$][\p{L}\p{N}_$]*$/u, KEYWORDS),
-    isNeverCalled: (symbol) =>
-      symbol.kind === "field" && !/\brecord\b/.test(parentOf(symbol)?.signature ?? ""),
+    cannotMean: (symbol, role, isCall) =>
+      isCall
+        ? symbol.kind === "field" && !/\brecord\b/.test(parentOf(symbol)?.signature ?? "")
+        : symbol.kind === "method" && role === "name",
     namesFileAfterType: true,
     docLink: BLOCK_DOC_LINK,
     docParameter: /@param\s+$/,

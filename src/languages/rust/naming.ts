@@ -26,16 +26,24 @@ export async function loadNaming(): Promise<NamingRules> {
         string: "string_content",
         label: "label. lifetime. metavariable primitive_type",
         unknown:
-          "function_item.name function_signature_item.name scoped_identifier.path macro_invocation.macro use_list.",
+          "function_item.name function_signature_item.name scoped_identifier.path use_list.",
+        macro: "macro_invocation.macro macro_definition.name",
+        module: "mod_item.name",
       },
       special,
     }),
     isValidName: validNames(/^[\p{ID_Start}_]\p{ID_Continue}*$/u, KEYWORDS),
     longhand: (key, value) => `${key}: ${value}`,
-    isNeverCalled: ({ kind }) => kind === "field",
+    cannotMean({ kind }, role, isCall) {
+      if (role === "comment" || role === "string") return false;
+      if ((role === "macro") !== (kind === "macro")) return role === "macro";
+      const isBare = role === "name" || role === "binding";
+      return (kind === "field" && (isCall || isBare)) || (kind === "method" && (isBare || role === "shorthand"));
+    },
     docLink: /(?:\[`?|\]\(|\]:\s*)(?:\w+@)?(?:[\w:]*?(\w+)::)?$/,
     hiddenUse(symbol, { text, overridesOwn }) {
       if (symbol.name === "main" && symbol.parent < 0) return "Rust itself calls it by this name";
+      if (symbol.kind === "namespace" && !symbol.body) return "its file must get the new name too";
       if (/no_mangle|\bextern\b/.test(text.slice(symbol.start, symbol.nameStart)))
         return "it is linked by this name";
       let node: SyntaxNode | undefined = overridesOwn ? undefined : parse(text).root;
@@ -86,6 +94,9 @@ function special(leaf: SyntaxNode, text: string, offset: number): Word | undefin
     (node) => node && slice(text, node),
   );
   if (before === "." || before === "::" || after === ":") return { role: "member" };
-  if (after === "::" || after === "!") return { role: "unknown" };
+  if (after === "!") return { role: "macro" };
+  // Between braces it may be a shorthand, and after `fn` it declares something.
+  const isListed = parent.children[0]?.type === "{" && /^[{,]$/.test(before) && /^[,}]$/.test(after);
+  if (after === "::" || before === "fn" || isListed) return { role: "unknown" };
   return { role: /^(?:let|mut|for|\|)$/.test(before) ? "binding" : "name" };
 }

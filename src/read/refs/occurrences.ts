@@ -29,7 +29,6 @@ export interface Occurrence {
   readonly declares: readonly IndexedSymbol[];
   /** Present where the index knows neither a reference nor a declaration. */
   readonly word: Word | undefined;
-  /** Known wherever some occurrence in the file has a `word`. */
   readonly role?: Role | undefined;
 }
 
@@ -64,7 +63,7 @@ export async function occurrencesIn(
     ({ nameStart }) => nameStart,
   );
   const isUnknown = (start: number): boolean => !references.has(start) && !declared.has(start);
-  const words = offsets.some(isUnknown) ? await wordsAt(view, file, offsets) : [];
+  const words = await wordsAt(view, file, offsets);
   return offsets.map((start, at) => ({
     path,
     start,

@@ -105,6 +105,6 @@ export function reconcile(
   }
 }
 
-function isShorthand({ word, references }: Occurrence): boolean {
-  return word?.role === "shorthand" || references.some(({ shorthand }) => shorthand !== undefined);
+function isShorthand({ role, references }: Occurrence): boolean {
+  return role === "shorthand" || references.some(({ shorthand }) => shorthand !== undefined);
 }

@@ -96,7 +96,9 @@ export async function usesOf(
   const prose = [...verdicts].flatMap(([occurrence, verdict]) =>
     verdict === "prose" ? doubtAt(occurrence, verdict) : [],
   );
-  const all = [...left, ...doubts.filter(({ path, start }) => !isJudged.has(`${start} ${path}`)), ...prose];
+  const all = [
+    ...respelt(view, symbols, isJudged),
+    ...left, ...doubts.filter(({ path, start }) => !isJudged.has(`${start} ${path}`)), ...prose];
   return {
     symbols,
     certain: [...certain, ...aliasedUses(view, symbols)],
@@ -141,6 +143,17 @@ function likeliestFirst(
   return ranked
     .sort((a, b) => a.rank - b.rank || compareText(a.occurrence.path, b.occurrence.path))
     .map(({ occurrence, verdict }) => [occurrence, verdict]);
+}
+
+/** A template may write `unitPrice` as `unit-price`. */
+function respelt(view: IndexView, symbols: ReadonlySet<IndexedSymbol>, isJudged: ReadonlySet<string>): Doubt[] {
+  return [...symbols].flatMap((symbol) =>
+    view
+      .linksTo(symbol)
+      .filter(({ name, path, start }) => name.replaceAll("-", "").toLowerCase() === symbol.name.toLowerCase() && !isJudged.has(`${start} ${path}`))
+      .filter(({ name, path, start }) => name.includes("-") || !view.source(path).text.startsWith(name, start))
+      .map(({ path, start }): Doubt => ({ path, start, kind: "code", reason: "spelt another way" })),
+  );
 }
 
 function aliasedUses(view: IndexView, symbols: ReadonlySet<IndexedSymbol>): Use[] {

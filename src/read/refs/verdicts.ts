@@ -28,17 +28,15 @@ export interface Subject {
 /** `inFile` holds all the occurrences of the name in the same file. */
 export function verdictOn(subject: Subject, occurrence: Occurrence, inFile: readonly Occurrence[]): Verdict {
   const { view, rules, symbols } = subject;
-  const { file, references, declares, word } = occurrence;
+  const { file, references, declares, word, role } = occurrence;
   if (declares.some((symbol) => symbols.has(symbol) || isConstructorOf(symbol, symbols, occurrence.name)))
     return "certain";
-  if (word) return verdictOnWord(subject, occurrence, word, inFile);
   const meanings = references.map((reference) => meaningOf(view.resolver, file, reference, symbols));
   if (meanings.includes("certainly")) return "certain";
-  const open = references.filter(
-    ({ kind }, index) =>
-      meanings[index] === "possibly" &&
-      !(kind === "call" && every(symbols, (symbol) => rules?.isNeverCalled?.(symbol) === true)),
-  );
+  const isCall = references.some(({ kind }) => kind === "call");
+  if (role && every(symbols, (symbol) => rules?.cannotMean?.(symbol, role, isCall) === true)) return "other";
+  if (word) return verdictOnWord(subject, occurrence, word, inFile);
+  const open = references.filter((_, index) => meanings[index] === "possibly");
   if (open.some(({ tentative }) => !tentative)) return "possible";
   if (!hasMember(symbols)) return open.length > 0 && mayStandIn(subject, occurrence) ? "key" : "other";
   const [namesake] = declares;
@@ -95,6 +93,7 @@ function verdictOnWord(
     case "member":
       if (!rules?.isStructural) return "possible";
       return hasMember(symbols) || mayStandIn(subject, occurrence) ? "key" : "other";
+    case "macro":
     case "unknown":
       return "possible";
     default:

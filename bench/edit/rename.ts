@@ -121,7 +121,7 @@ async function sampleRenames(folder: string) {
     for (const path of edits.keys()) writeFileSync(join(root, path), original(path));
     return [...after].flatMap(([key, errors]) => errors.slice(before.get(key)?.length ?? 0));
   };
-  const outcomes = { "broken, every line named": 0, "broken, a line not named": 0 };
+  const outcomes = { "errors on named lines": 0, "errors elsewhere too": 0, "errors after Complete": 0 };
   /** Together where that compiles; otherwise the suspects alone, or else each half. */
   const judge = (applied: Trial[]): void => {
     const errors = applied.length > 0 ? newErrors(applied) : [];
@@ -129,7 +129,7 @@ async function sampleRenames(folder: string) {
     if (applied.length === 1) {
       const [{ target, left }] = applied;
       const unnamed = errors.filter((error) => !left.some(({ path, line }) => path === error.path && line === error.line));
-      outcomes[unnamed.length > 0 ? "broken, a line not named" : "broken, every line named"]++;
+      outcomes[left.length === 0 ? "errors after Complete" : unnamed.length > 0 ? "errors elsewhere too" : "errors on named lines"]++;
       console.log(`BROKEN ${target}: ${errors.length} errors, ${unnamed.length} not named`);
       for (const error of [...unnamed, ...errors].slice(0, 3)) console.log(`   ${keyOf(error)} ${error.message.slice(0, 200)}`);
       return;

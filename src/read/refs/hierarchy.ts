@@ -4,7 +4,6 @@ import type { Link } from "../../semantics/links.ts";
 import { containerNameOf } from "../../semantics/scope-index.ts";
 import type { IndexView } from "../../index/view.ts";
 import { hasFlag, isRoutineKind, isTypeKind } from "../../model/facts.ts";
-import type { Term } from "../../model/terms.ts";
 
 export interface Relative {
   readonly symbol: IndexedSymbol;
@@ -161,15 +160,14 @@ function methodOf(
     (method) =>
       method.kind === "method" &&
       (method.parameterLists?.[0]?.length ?? arity) === arity &&
-      (method.isRestricted || wanted.isRestricted || mayBeSame(method.returns, wanted.returns)),
+      (method.isRestricted || wanted.isRestricted || resultCountOf(method) === resultCountOf(wanted)),
   );
 }
 
-/** Only the number of results is compared: a type may have several names. */
-function mayBeSame(a: Term | undefined, b: Term | undefined): boolean {
-  const listed = (term: Term | undefined): readonly Term[] =>
-    !term || term.op === "nothing" ? [] : term.op === "tuple" ? term.items : [term];
-  return a?.op === "unknown" || b?.op === "unknown" || listed(a).length === listed(b).length;
+/** Types are not compared, as one may have several names. A result of unknown type shows only in the signature. */
+function resultCountOf({ returns, signature }: IndexedSymbol): number {
+  if (returns?.op === "tuple") return returns.items.length;
+  return returns && returns.op !== "unknown" ? 1 : Number(!signature.endsWith(")") || /\) \([^()]*\)$/.test(signature));
 }
 
 /** Of a type and those that embed it, the ones that have all of an interface's methods. */

@@ -31,10 +31,23 @@ const COMMANDS: Record<string, (root: string, scratch: string) => string[]> = {
   ],
   csharp(root, scratch) {
     if (!existsSync(join(root, "judged.csproj"))) writeFileSync(join(root, "judged.csproj"), CSHARP_PROJECT);
-    const flags = "--disable-build-servers -p:ImportDirectoryBuildProps=false -p:ImportDirectoryBuildTargets=false";
-    return ["dotnet", "build", "judged.csproj", ...flags.split(" "), "--source", scratch, "--artifacts-path", scratch];
+    const flags =
+      "--disable-build-servers -p:ImportDirectoryBuildProps=false -p:ImportDirectoryBuildTargets=false";
+    return [
+      "dotnet",
+      "build",
+      "judged.csproj",
+      ...flags.split(" "),
+      "--source",
+      scratch,
+      "--artifacts-path",
+      scratch,
+    ];
   },
-  rust: (_, scratch) => [..."cargo check --offline --all-targets --keep-going --message-format short --target-dir".split(" "), scratch],
+  rust: (_, scratch) => [
+    ..."cargo check --offline --all-targets --keep-going --message-format short --target-dir".split(" "),
+    scratch,
+  ],
 };
 
 export const JUDGED_LANGUAGES = Object.keys(COMMANDS);
@@ -42,13 +55,24 @@ export const JUDGED_LANGUAGES = Object.keys(COMMANDS);
 export function compilerErrors(language: string, root: string, scratch: string): CompilerError[] {
   const [program = "", ...args] = COMMANDS[language]?.(root, scratch) ?? [];
   const env = { ...process.env, GOPROXY: "off", GOTOOLCHAIN: "local", DOTNET_CLI_TELEMETRY_OPTOUT: "1" };
-  const { stdout, stderr, error, status } = spawnSync(program, args, { cwd: root, env, encoding: "utf8", maxBuffer: 2 ** 28 });
+  const { stdout, stderr, error, status } = spawnSync(program, args, {
+    cwd: root,
+    env,
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
   if (error) throw error;
   const output = stdout + stderr;
   const errors = [...output.matchAll(/^\s*(?:vet: )?(\S+\.\w+)[(:](\d+)[\d,:)]* (?!warning)(.*)/gm)].map(
-    ([, path = "", line, message = ""]) => ({ path: relative(root, resolve(root, path)).replaceAll("\\", "/"), line: Number(line), message }),
+    ([, path = "", line, message = ""]) => ({
+      path: relative(root, resolve(root, path)).replaceAll("\\", "/"),
+      line: Number(line),
+      message,
+    }),
   );
-  if (status !== 0 && errors.length === 0) throw new Error(`${program} failed, and named no line:\n${output.slice(0, 2000)}`);
-  if (/error TS5\d{3}/.test(output)) throw new Error(`tsc checks nothing with this tsconfig.json:\n${output.slice(0, 2000)}`);
+  if (status !== 0 && errors.length === 0)
+    throw new Error(`${program} failed, and named no line:\n${output.slice(0, 2000)}`);
+  if (/error TS5\d{3}/.test(output))
+    throw new Error(`tsc checks nothing with this tsconfig.json:\n${output.slice(0, 2000)}`);
   return errors;
 }

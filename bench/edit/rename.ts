@@ -39,8 +39,11 @@ function editsBetween(before: string, after: string): TextEdit[] {
   let at = 0;
   for (const [index, line] of before.split("\n").entries()) {
     const next = at + line.length + 1;
-    for (const { added, removed, value } of line === written[index] ? [] : diffWordsWithSpace(line, written[index] ?? "")) {
-      if (added || removed) edits.push({ start: at, end: at + (removed ? value.length : 0), text: added ? value : "" });
+    for (const { added, removed, value } of line === written[index]
+      ? []
+      : diffWordsWithSpace(line, written[index] ?? "")) {
+      if (added || removed)
+        edits.push({ start: at, end: at + (removed ? value.length : 0), text: added ? value : "" });
       if (!added) at += value.length;
     }
     at = next;
@@ -52,7 +55,8 @@ function joinedEdits(edits: TextEdit[], before: string): TextEdit[] {
   const joined: TextEdit[] = [];
   for (const edit of edits) {
     const last = joined.at(-1);
-    if (last?.end === edit.start) joined[joined.length - 1] = { ...last, end: edit.end, text: last.text + edit.text };
+    if (last?.end === edit.start)
+      joined[joined.length - 1] = { ...last, end: edit.end, text: last.text + edit.text };
     else joined.push(edit);
   }
   return joined.filter(({ start, end, text }) => (text + before.slice(start, end)).trim() !== "");
@@ -61,13 +65,22 @@ function joinedEdits(edits: TextEdit[], before: string): TextEdit[] {
 async function candidatesIn(root: string) {
   return withView(root, (view) => {
     const judged = [...view.outlines()].filter(({ language }) => JUDGED_LANGUAGES.includes(language.id));
-    const [[language, files]] = [...groupBy(judged, (file) => file.language.id)].toSorted((a, b) => b[1].length - a[1].length);
+    const [[language, files]] = [...groupBy(judged, (file) => file.language.id)].toSorted(
+      (a, b) => b[1].length - a[1].length,
+    );
     const symbols = files
       .filter((file) => !file.language.isTestFile(file.path))
       .flatMap((file) => file.symbols)
-      .filter((each) => /^(?!default$)[A-Za-z_]\w+$/.test(each.name) && !hasFlag(each, "constructor") && !isLocal(each));
+      .filter(
+        (each) =>
+          /^(?!default$)[A-Za-z_]\w+$/.test(each.name) && !hasFlag(each, "constructor") && !isLocal(each),
+      );
     const kinds = ["function", "method", "field"]
-      .map((kind) => symbols.filter((each) => each.kind === kind).map((each) => ({ target: addressOf(each), name: each.name })))
+      .map((kind) =>
+        symbols
+          .filter((each) => each.kind === kind)
+          .map((each) => ({ target: addressOf(each), name: each.name })),
+      )
       .filter(({ length }) => length >= 10);
     return { language, kinds };
   });
@@ -77,7 +90,11 @@ async function sampleRenames(folder: string) {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "pleat-rename-")));
   process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
   const [root, output] = [join(scratch, "project"), join(scratch, "output")];
-  cpSync(folder, root, { recursive: true, verbatimSymlinks: true, filter: (path) => !/^\.(?:git|pleat)$/.test(basename(path)) });
+  cpSync(folder, root, {
+    recursive: true,
+    verbatimSymlinks: true,
+    filter: (path) => !/^\.(?:git|pleat)$/.test(basename(path)),
+  });
   mkdirSync(output);
   const original = (path: string): Buffer => readFileSync(join(folder, path));
   const { language, kinds } = await candidatesIn(root);
@@ -88,7 +105,9 @@ async function sampleRenames(folder: string) {
     const { target, name } = pick(kinds[counts.renames % kinds.length]);
     // Two symbols of one name may be one family.
     if (drawn.size === drawn.add(name).size) continue;
-    const result = await pleat.patch({ patches: [{ action: "RENAME", target_node: target, value: `${name}Zq` }] }).catch((error: Error) => error);
+    const result = await pleat
+      .patch({ patches: [{ action: "RENAME", target_node: target, value: `${name}Zq` }] })
+      .catch((error: Error) => error);
     if (result instanceof Error) {
       console.log(`refused ${target}: ${result.message}`);
       counts.refused++;
@@ -96,7 +115,12 @@ async function sampleRenames(folder: string) {
       continue;
     }
     const paths = result.files.map(({ path }) => path);
-    const edits = new Map(paths.map((path) => [path, editsBetween(original(path).toString(), readFileSync(join(root, path), "utf8"))]));
+    const edits = new Map(
+      paths.map((path) => [
+        path,
+        editsBetween(original(path).toString(), readFileSync(join(root, path), "utf8")),
+      ]),
+    );
     await pleat.undo({});
     if (paths.some((path) => !original(path).equals(readFileSync(join(root, path))))) counts["undo failed"]++;
     const left = result.leftovers.filter(({ kind }) => kind !== "prose");
@@ -114,9 +138,15 @@ async function sampleRenames(folder: string) {
   const keyOf = ({ path, line }: CompilerError): string => `${path}:${line}`;
   const before = groupBy(compilerErrors(language, root, output), keyOf);
   const newErrors = (applied: Trial[]): CompilerError[] => {
-    const edits = groupBy(applied.flatMap((trial) => [...trial.edits]), ([path]) => path);
+    const edits = groupBy(
+      applied.flatMap((trial) => [...trial.edits]),
+      ([path]) => path,
+    );
     for (const [path, all] of edits)
-      writeFileSync(join(root, path), applyEdits(original(path).toString(), sortEdits(all.flatMap(([, each]) => each))));
+      writeFileSync(
+        join(root, path),
+        applyEdits(original(path).toString(), sortEdits(all.flatMap(([, each]) => each))),
+      );
     const after = groupBy(compilerErrors(language, root, output), keyOf);
     for (const path of edits.keys()) writeFileSync(join(root, path), original(path));
     return [...after].flatMap(([key, errors]) => errors.slice(before.get(key)?.length ?? 0));
@@ -128,13 +158,24 @@ async function sampleRenames(folder: string) {
     if (errors.length === 0) return;
     if (applied.length === 1) {
       const [{ target, left }] = applied;
-      const unnamed = errors.filter((error) => !left.some(({ path, line }) => path === error.path && line === error.line));
-      outcomes[left.length === 0 ? "errors after Complete" : unnamed.length > 0 ? "errors elsewhere too" : "errors on named lines"]++;
+      const unnamed = errors.filter(
+        (error) => !left.some(({ path, line }) => path === error.path && line === error.line),
+      );
+      outcomes[
+        left.length === 0
+          ? "errors after Complete"
+          : unnamed.length > 0
+            ? "errors elsewhere too"
+            : "errors on named lines"
+      ]++;
       console.log(`BROKEN ${target}: ${errors.length} errors, ${unnamed.length} not named`);
-      for (const error of [...unnamed, ...errors].slice(0, 3)) console.log(`   ${keyOf(error)} ${error.message.slice(0, 200)}`);
+      for (const error of [...unnamed, ...errors].slice(0, 3))
+        console.log(`   ${keyOf(error)} ${error.message.slice(0, 200)}`);
       return;
     }
-    const suspects = applied.filter(({ name }) => errors.some(({ message }) => new RegExp(`\\b${name}(?:Zq)?\\b`).test(message)));
+    const suspects = applied.filter(({ name }) =>
+      errors.some(({ message }) => new RegExp(`\\b${name}(?:Zq)?\\b`).test(message)),
+    );
     const half = applied.length >> 1;
     const parts =
       suspects.length > 0
@@ -144,7 +185,13 @@ async function sampleRenames(folder: string) {
   };
   judge(trials);
   const clean = trials.length - Object.values(outcomes).reduce((a, b) => a + b);
-  return { project: basename(folder), ...counts, "no new error": clean, ...outcomes, "errors before": before.size };
+  return {
+    project: basename(folder),
+    ...counts,
+    "no new error": clean,
+    ...outcomes,
+    "errors before": before.size,
+  };
 }
 
 const rows = [];

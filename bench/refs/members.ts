@@ -53,18 +53,28 @@ function printMisses(view: IndexView, judgements: Judgement[], count: number): v
 /** What the language server makes of each use of a project member's name that is not certain. */
 async function settle(view: IndexView, judgements: Judgement[]): Promise<Map<OracleUse, IndexedSymbol[]>> {
   process.env.PLEAT_SERVER_SECONDS ??= "600";
-  const names = new Set(judgements.flatMap(({ use, hasSymbol }) => (hasSymbol && use.member ? use.name : [])));
-  const open = judgements.flatMap(({ use, claimsCertain }) => (claimsCertain || !names.has(use.name) ? [] : use));
+  const names = new Set(
+    judgements.flatMap(({ use, hasSymbol }) => (hasSymbol && use.member ? use.name : [])),
+  );
+  const open = judgements.flatMap(({ use, claimsCertain }) =>
+    claimsCertain || !names.has(use.name) ? [] : use,
+  );
   const { found, notes } = await definitionsAt(view, open);
   for (const note of notes) console.error(note);
   const symbolsAt = (name: string, { path, start }: Place): IndexedSymbol[] => {
     const named = view.outline(path)?.named(name) ?? [];
     const declared = named.filter((each) => each.start <= start && start < (each.body?.start ?? each.end));
     const links = declared.length > 0 || named.length === 0 ? [] : view.linksFrom(path);
-    return [...declared, ...links.flatMap((link) => (link.start === start ? (view.targetOf(link) ?? []) : []))];
+    return [
+      ...declared,
+      ...links.flatMap((link) => (link.start === start ? (view.targetOf(link) ?? []) : [])),
+    ];
   };
   return new Map(
-    [...found].map(([use, all]) => [use, all.flatMap((each) => (each === "library" ? [] : symbolsAt(use.name, each)))]),
+    [...found].map(([use, all]) => [
+      use,
+      all.flatMap((each) => (each === "library" ? [] : symbolsAt(use.name, each))),
+    ]),
   );
 }
 
@@ -85,7 +95,10 @@ for (const folder of positionals.map((each) => resolve(each))) {
       ({ path, name, start }) =>
         view.files.get(path)?.status === "parsed" &&
         // The first assignment to an attribute is its declaration.
-        !view.outline(path)?.named(name).some(({ nameStart }) => nameStart === start),
+        !view
+          .outline(path)
+          ?.named(name)
+          .some(({ nameStart }) => nameStart === start),
     );
     const judgements = judgePleat(view, uses);
     rows.push({ Project: basename(folder), Server: "no", ...score(judgements) });

@@ -152,7 +152,12 @@ const jdtls: Server = {
   name: "jdtls",
   languages: ["java"],
   languageIds: { "": "java" },
-  command: onPath("jdtls", (scratch) => ["-data", join(scratch, "data"), "-configuration", join(scratch, "settings")]),
+  command: onPath("jdtls", (scratch) => [
+    "-data",
+    join(scratch, "data"),
+    "-configuration",
+    join(scratch, "settings"),
+  ]),
   initializationOptions: { settings: { java: { autobuild: { enabled: false } } } },
   isReady: (method, { type }) => method === "language/status" && type === "ServiceReady",
   copy: {

@@ -94,7 +94,9 @@ export function embeddedNaming(read: Reader, inner: NamingRules): NamingRules {
       const { inPlace, extension, regions } = read(text);
       const words = inner.wordsAt(inPlace, path + extension, offsets);
       return offsets.map((start, at) =>
-        regions.some((region) => contains(region, { start, end: start + 1 })) ? (words[at] as Word) : wordInMarkup(text, start),
+        regions.some((region) => contains(region, { start, end: start + 1 }))
+          ? (words[at] as Word)
+          : wordInMarkup(text, start),
       );
     },
   };
@@ -103,6 +105,7 @@ export function embeddedNaming(read: Reader, inner: NamingRules): NamingRules {
 /** A template's expressions are among the facts, so what is left of it is text, but for keys and quoted names. */
 function wordInMarkup(text: string, start: number): Word {
   const end = start + Math.max(0, text.slice(start).search(/[^\p{ID_Continue}$]/u));
-  if (/[{,]\s*$/.test(text.slice(Math.max(0, start - 80), start)) && text[end] === ":") return { role: "member" };
+  if (/[{,]\s*$/.test(text.slice(Math.max(0, start - 80), start)) && text[end] === ":")
+    return { role: "member" };
   return { role: "string", span: { start: start - 1, end: end + 1 } };
 }

@@ -43,7 +43,8 @@ function container(held: Language, id: string, extensions: string[], load: () =>
         extensions,
       ),
     loadNaming:
-      loadNaming && (async () => (await import("./embedding.ts")).embeddedNaming(await load(), await loadNaming())),
+      loadNaming &&
+      (async () => (await import("./embedding.ts")).embeddedNaming(await load(), await loadNaming())),
     loadEditor:
       loadEditor &&
       (async () => (await import("./embedding.ts")).embeddedEditor(await load(), await loadEditor())),

@@ -16,6 +16,8 @@ export interface NamingRules {
   readonly exportsBySpelling?: boolean;
   /** Whether syntax alone shows that a word does not mean the symbol, as when a call cannot mean a field. */
   cannotMean?(symbol: IndexedSymbol, role: Role, isCall: boolean): boolean;
+  /** Matches a line that looks members up by name. Without `isStructural`, a plain word in any other string is prose. */
+  readonly reflection?: RegExp;
   /** The ending of a file that only declares what the file beside it defines. */
   readonly stubEnding?: RegExp;
   /** Matches a comment's line up to a name that a link in it points to. Its group is the name before that one. */

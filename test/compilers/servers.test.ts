@@ -6,7 +6,8 @@ import { BINARY, createProject, runCli, scratchFolder, writeFiles } from "../sup
 
 const GO = {
   "go.mod": "module m\n",
-  "a.go": 'package p\n\nimport "lib"\n\ntype S struct{}\n\nfunc (S) run()  {}\nfunc (S) stop() {}\nfunc f(s S)     { lib.Get().run(); s.stop() }\n',
+  "a.go":
+    'package p\n\nimport "lib"\n\ntype S struct{}\n\nfunc (S) run()  {}\nfunc (S) stop() {}\nfunc f(s S)     { lib.Get().run(); s.stop() }\n',
 };
 
 /** A folder with a program that writes its own and its child's ids to `started`, and then does `rest`. */
@@ -19,7 +20,8 @@ function standIn(name: string, rest: string, folder = scratchFolder()) {
       ${rest}`,
   });
   chmodSync(join(folder, name), 0o755);
-  const isRunning = (id: string) => existsSync(`/proc/${id}`) && !/\) Z/.test(readFileSync(`/proc/${id}/stat`, "utf8"));
+  const isRunning = (id: string) =>
+    existsSync(`/proc/${id}`) && !/\) Z/.test(readFileSync(`/proc/${id}/stat`, "utf8"));
   return {
     env: { PATH: [folder, dirname(process.execPath)].join(delimiter) },
     wasStarted: () => existsSync(started),
@@ -53,12 +55,19 @@ onLinux("pyright reads installed packages, and runs no interpreter", () => {
   const { root } = createProject({
     ".gitignore": ".venv\n",
     ".venv/pyvenv.cfg": "version = 3.12.0\n",
-    ".venv/lib/python3.12/site-packages/lib.py": "def same(x):\n    return x\nclass Bill:\n    def total(self): pass\n",
+    ".venv/lib/python3.12/site-packages/lib.py":
+      "def same(x):\n    return x\nclass Bill:\n    def total(self): pass\n",
     "pyrightconfig.json": '{ "pythonPath": ".venv/bin/python" }',
-    "a.py": "import lib\nclass Cart:\n    def total(self): pass\nlib.same(Cart()).total()\nlib.same(lib.Bill()).total()\n",
+    "a.py":
+      "import lib\nclass Cart:\n    def total(self): pass\nlib.same(Cart()).total()\nlib.same(lib.Bill()).total()\n",
   });
-  const pythons = [standIn("python3", "process.exit()"), standIn("python", "process.exit()", join(root, ".venv/bin"))];
-  const { callers, possible } = exactRefs(root, "Cart.total", { PATH: pythons.map(({ env }) => env.PATH).join(delimiter) });
+  const pythons = [
+    standIn("python3", "process.exit()"),
+    standIn("python", "process.exit()", join(root, ".venv/bin")),
+  ];
+  const { callers, possible } = exactRefs(root, "Cart.total", {
+    PATH: pythons.map(({ env }) => env.PATH).join(delimiter),
+  });
   expect([linesOf(callers), linesOf(possible)]).toEqual([[4], []]);
   expect(pythons.map((python) => python.wasStarted())).toEqual([false, false]);
 });
@@ -77,10 +86,17 @@ test("a server learns nothing from restricted code", async () => {
 onLinux.each([
   ["stopped unexpectedly", "process.exit(1)", "30"],
   ["did not finish in 3 s", "setTimeout(() => {}, 30000)", "3"],
-  ["does not keep to the protocol", 'console.log("Content-Length: 3\\r\\n\\r\\nSECRET"); setTimeout(() => {}, 30000)', "30"],
+  [
+    "does not keep to the protocol",
+    'console.log("Content-Length: 3\\r\\n\\r\\nSECRET"); setTimeout(() => {}, 30000)',
+    "30",
+  ],
 ])("a server that %s leaves places possible, and no process", async (note, behaviour, seconds) => {
   const gopls = standIn("gopls", behaviour);
-  const { possible, notes } = exactRefs(createProject(GO).root, "S.run", { ...gopls.env, PLEAT_SERVER_SECONDS: seconds });
+  const { possible, notes } = exactRefs(createProject(GO).root, "S.run", {
+    ...gopls.env,
+    PLEAT_SERVER_SECONDS: seconds,
+  });
   expect(linesOf(possible)).toEqual([9]);
   expect(notes).toEqual([expect.stringMatching(`^gopls ${note}.*stays possible`)]);
   await expect.poll(gopls.running).toEqual([]);
@@ -88,9 +104,14 @@ onLinux.each([
 
 onLinux("a server is not started when nothing is in doubt, nor taken from the project", () => {
   const { root } = createProject(GO);
-  const [outside, inside] = [standIn("gopls", "process.exit()"), standIn("gopls", "process.exit()", join(root, "bin"))];
+  const [outside, inside] = [
+    standIn("gopls", "process.exit()"),
+    standIn("gopls", "process.exit()", join(root, "bin")),
+  ];
   expect(exactRefs(root, "S.stop", outside.env).notes).toEqual([]);
-  expect(exactRefs(root, "S.run", inside.env).notes).toEqual([expect.stringContaining("gopls is not on the PATH")]);
+  expect(exactRefs(root, "S.run", inside.env).notes).toEqual([
+    expect.stringContaining("gopls is not on the PATH"),
+  ]);
   expect([outside.wasStarted(), inside.wasStarted()]).toEqual([false, false]);
 });
 

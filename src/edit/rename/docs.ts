@@ -8,6 +8,7 @@ import type { IndexedSymbol } from "../../model/outline.ts";
 import type { Doubt } from "../../read/refs/doubts.ts";
 import { containerOf, isMember, subtypesOf } from "../../read/refs/hierarchy.ts";
 import type { Occurrence } from "../../read/refs/occurrences.ts";
+import { isPlainWord } from "../../read/refs/verdicts.ts";
 
 export function isNamedInDocs(
   view: IndexView,
@@ -84,7 +85,6 @@ function takesTypes({ file, parameterLists }: IndexedSymbol, written: string): b
 
 /** A plain word, such as "total", speaks of code only where it is marked as code. */
 export function seemsAboutCode(name: string): (before: string, after: string) => boolean {
-  const isPlainWord = /^\p{Lu}?\p{Ll}+$/u.test(name);
   return (before, after) =>
-    !isPlainWord || /(?:`|\w[.#])$/.test(before) || /^[(`]/.test(after.slice(name.length));
+    !isPlainWord(name) || /(?:`|\w[.#])$/.test(before) || /^[(`]/.test(after.slice(name.length));
 }

@@ -46,6 +46,7 @@ export async function loadNaming(): Promise<NamingRules> {
     }),
     isValidName: validNames(/^[\p{L}_][\p{L}\p{N}_]*$/u, KEYWORDS),
     longhand: (key, value) => `${key} = ${value}`,
+    reflection: /^\s*\[|\bGet\w*(?:Method|Field|Property|Member|Event)\(|Property\w*\(/,
     docLink: /\bcref\s*=\s*"(?:[A-Z]:)?(?:[\w.]*?(\w+)(?:\{[^}]*\})?\.)?$|\bcref\s*=\s*"[^"(]+\([^")]*$/,
     docParameter: /<param(?:ref)?\s+name\s*=\s*"$/,
     hiddenUse({ name, kind, start, nameStart }, { text, overridesOwn }) {

@@ -32,6 +32,7 @@ export async function loadNaming(): Promise<NamingRules> {
     }),
     isValidName: validNames(/^(?!_$)[\p{L}_][\p{L}\p{Nd}_]*$/u, KEYWORDS),
     exportsBySpelling: true,
+    reflection: /ByName\(|\{\{|\.On\(/,
     docLink: /(?<![\w\]])\[\*?(?:[\w./]*?(\w+)\.)?$/,
     docOpening: /^\/[/*]\s*(?:(?:An?|The) )?$/,
     codeInComment: /\/\/(?:\w+:|export )/,

@@ -42,6 +42,8 @@ export async function loadNaming(): Promise<NamingRules> {
       isCall
         ? symbol.kind === "field" && !/\brecord\b/.test(parentOf(symbol)?.signature ?? "")
         : symbol.kind === "method" && role === "name",
+    reflection:
+      /@\w+\(|\b(?:get|set|find|invoke)\w*(?:Method|Field|Virtual|Static|Handle|Property)|Updater\(/,
     namesFileAfterType: true,
     docLink: BLOCK_DOC_LINK,
     docParameter: /@param\s+$/,

@@ -25,8 +25,7 @@ export async function loadNaming(): Promise<NamingRules> {
         shorthand: "shorthand_field_identifier shorthand_field_initializer.",
         string: "string_content",
         label: "label. lifetime. metavariable primitive_type",
-        unknown:
-          "function_item.name function_signature_item.name scoped_identifier.path use_list.",
+        unknown: "function_item.name function_signature_item.name scoped_identifier.path use_list.",
         macro: "macro_invocation.macro macro_definition.name",
         module: "mod_item.name",
       },
@@ -38,8 +37,11 @@ export async function loadNaming(): Promise<NamingRules> {
       if (role === "comment" || role === "string") return false;
       if ((role === "macro") !== (kind === "macro")) return role === "macro";
       const isBare = role === "name" || role === "binding";
-      return (kind === "field" && (isCall || isBare)) || (kind === "method" && (isBare || role === "shorthand"));
+      return (
+        (kind === "field" && (isCall || isBare)) || (kind === "method" && (isBare || role === "shorthand"))
+      );
     },
+    reflection: /#\[/,
     docLink: /(?:\[`?|\]\(|\]:\s*)(?:\w+@)?(?:[\w:]*?(\w+)::)?$/,
     hiddenUse(symbol, { text, overridesOwn }) {
       if (symbol.name === "main" && symbol.parent < 0) return "Rust itself calls it by this name";

@@ -167,7 +167,9 @@ function methodOf(
 /** Types are not compared, as one may have several names. A result of unknown type shows only in the signature. */
 function resultCountOf({ returns, signature }: IndexedSymbol): number {
   if (returns?.op === "tuple") return returns.items.length;
-  return returns && returns.op !== "unknown" ? 1 : Number(!signature.endsWith(")") || /\) \([^()]*\)$/.test(signature));
+  return returns && returns.op !== "unknown"
+    ? 1
+    : Number(!signature.endsWith(")") || /\) \([^()]*\)$/.test(signature));
 }
 
 /** Of a type and those that embed it, the ones that have all of an interface's methods. */

@@ -98,7 +98,10 @@ export async function usesOf(
   );
   const all = [
     ...respelt(view, symbols, isJudged),
-    ...left, ...doubts.filter(({ path, start }) => !isJudged.has(`${start} ${path}`)), ...prose];
+    ...left,
+    ...doubts.filter(({ path, start }) => !isJudged.has(`${start} ${path}`)),
+    ...prose,
+  ];
   return {
     symbols,
     certain: [...certain, ...aliasedUses(view, symbols)],
@@ -146,12 +149,22 @@ function likeliestFirst(
 }
 
 /** A template may write `unitPrice` as `unit-price`. */
-function respelt(view: IndexView, symbols: ReadonlySet<IndexedSymbol>, isJudged: ReadonlySet<string>): Doubt[] {
+function respelt(
+  view: IndexView,
+  symbols: ReadonlySet<IndexedSymbol>,
+  isJudged: ReadonlySet<string>,
+): Doubt[] {
   return [...symbols].flatMap((symbol) =>
     view
       .linksTo(symbol)
-      .filter(({ name, path, start }) => name.replaceAll("-", "").toLowerCase() === symbol.name.toLowerCase() && !isJudged.has(`${start} ${path}`))
-      .filter(({ name, path, start }) => name.includes("-") || !view.source(path).text.startsWith(name, start))
+      .filter(
+        ({ name, path, start }) =>
+          name.replaceAll("-", "").toLowerCase() === symbol.name.toLowerCase() &&
+          !isJudged.has(`${start} ${path}`),
+      )
+      .filter(
+        ({ name, path, start }) => name.includes("-") || !view.source(path).text.startsWith(name, start),
+      )
       .map(({ path, start }): Doubt => ({ path, start, kind: "code", reason: "spelt another way" })),
   );
 }

@@ -38,6 +38,8 @@ export function verdictOn(subject: Subject, occurrence: Occurrence, inFile: read
   if (word) return verdictOnWord(subject, occurrence, word, inFile);
   const open = references.filter((_, index) => meanings[index] === "possibly");
   if (open.some(({ tentative }) => !tentative)) return "possible";
+  // A local, unless a base that we do not know hides it.
+  if (role === "name" && open.length > 0 && hasBinding(occurrence, inFile)) return "other";
   if (!hasMember(symbols)) return open.length > 0 && mayStandIn(subject, occurrence) ? "key" : "other";
   const [namesake] = declares;
   if (namesake)
@@ -60,8 +62,11 @@ function verdictOnWord(
   switch (word.role) {
     case "comment":
       return rules?.codeInComment?.test(text.slice(lineStartAt(text, start), start)) ? "directive" : "prose";
-    case "string":
-      return isSpeltAsCode(text, occurrence, word) ? "string" : "prose";
+    case "string": {
+      const line = view.source(path).lines.textOf(occurrence.line);
+      const mayName = !rules || rules.isStructural || !isPlainWord(name) || rules.reflection?.test(line);
+      return mayName && isSpeltAsCode(text, occurrence, word) ? "string" : "prose";
+    }
     case "name":
       return hasBinding(occurrence, inFile) ? "other" : "possible";
     case "alias": {
@@ -95,7 +100,7 @@ function verdictOnWord(
       return hasMember(symbols) || mayStandIn(subject, occurrence) ? "key" : "other";
     case "macro":
     case "unknown":
-      return "possible";
+      return file.named(name).some(({ nameStart }) => nameStart === start) ? "other" : "possible";
     default:
       return "other";
   }
@@ -103,6 +108,11 @@ function verdictOnWord(
 
 function every(symbols: ReadonlySet<IndexedSymbol>, test: (symbol: IndexedSymbol) => boolean): boolean {
   return [...symbols].every(test);
+}
+
+/** Such as "total", which a sentence may hold too; not "unitPrice". */
+export function isPlainWord(name: string): boolean {
+  return /^\p{Lu}?\p{Ll}+$/u.test(name);
 }
 
 export function hasMember(symbols: ReadonlySet<IndexedSymbol>): boolean {

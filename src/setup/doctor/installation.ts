@@ -2,6 +2,7 @@ import { accessSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { builtFile, packageVersion } from "../../base/installation.ts";
 import { loadTokenCounter } from "../../base/tokens.ts";
+import { serverAvailability } from "../../compilers/availability.ts";
 import { LANGUAGES } from "../../languages/registry.ts";
 import { sqliteVersion } from "../../store/health.ts";
 import { sqliteDriver } from "../../store/sqlite.ts";
@@ -20,6 +21,7 @@ export async function examineInstallation(): Promise<Diagnosis[]> {
       ok("sqlite", `${sqliteVersion()} with FTS5, from ${sqliteDriver().name}`),
     )),
     ...(await examineParsers()),
+    examineServers(),
     examineGit(),
   ];
 }
@@ -43,6 +45,15 @@ async function examineParsers(): Promise<Diagnosis[]> {
     failures.push(...found);
   }
   return [...(working.length > 0 ? [ok("parsers", working.join(", "))] : []), ...failures];
+}
+
+function examineServers(): Diagnosis {
+  const servers = serverAvailability();
+  const lacking = servers.find(({ isOurs, problem }) => isOurs && problem !== undefined);
+  if (lacking) return warning("language servers", `${lacking.name} ${lacking.problem}`, REINSTALL);
+  const names = (isFound: boolean): string =>
+    servers.flatMap(({ name, problem }) => ((problem === undefined) === isFound ? name : [])).join(", ");
+  return ok("language servers", names(true) + (names(false) && `; not on the PATH: ${names(false)}`));
 }
 
 function examineGit(): Diagnosis {

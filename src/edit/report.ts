@@ -4,7 +4,7 @@ import { describeFinding } from "../check/findings.ts";
 import type { BrokenReference } from "./broken.ts";
 import type { ChangedFile, ChangedSymbol, WrittenNode } from "./outcome.ts";
 import type { Conclusion } from "./refactoring.ts";
-import type { Leftover } from "./rename/leftovers.ts";
+import type { Leftover } from "./remaining.ts";
 import type { ResultingLine } from "./resulting-lines.ts";
 import type { Finding, Verdict } from "./review.ts";
 import type { ChangeSet } from "./undo.ts";

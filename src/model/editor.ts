@@ -32,8 +32,6 @@ export interface Editor {
   addImport(source: EditSource, statement: string): TextEdit[];
   /** The top-level constants whose values may depend on the ones before them. `text` is a whole file. */
   groupedConstants?(text: string): GroupedConstant[];
-  /** Without this, RENAME is refused: give it only where certain references are sound. */
-  readonly rename?: RenameRules;
   /** A file as the formatter of its language leaves it, where that is at hand and runs none of the project. */
   format?(text: string, root: string): string | undefined;
   /** Without this, CHANGE_SIGNATURE is refused. */
@@ -87,19 +85,4 @@ export interface GroupedConstant extends Span {
   /** Its entry's place in the group, and whether the expression reads that. */
   readonly position: number;
   readonly readsPosition: boolean;
-}
-
-export interface RenameRules {
-  /** Whether it is an identifier and no keyword. */
-  isValidName(name: string, symbol: SymbolFact): boolean;
-  /** Spells out a shorthand such as `{ a }`, once its key and value differ. */
-  longhand?(key: string, value: string): string;
-  /** The word before an alias in imports and exports, as in `a as b`. */
-  readonly aliasKeyword?: string;
-  /** Unrelated types are compatible when their members' names agree. */
-  readonly isStructural?: boolean;
-  /** A name's spelling decides whether other scopes can reach it. */
-  readonly exportsBySpelling?: boolean;
-  /** Why code that never spells the name, such as a library or the runtime, may depend on it. */
-  hiddenUse?(symbol: SymbolFact, path: string): string | undefined;
 }

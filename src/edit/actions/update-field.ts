@@ -7,7 +7,7 @@ import { indentAt, replacement } from "../../syntax/editing/text-edits.ts";
 import { codeLines, trimCode, withLineFeeds } from "../layout/fit.ts";
 import { type CodeLine, ownIndent, shiftLines } from "../layout/indentation.ts";
 import { isDefinition } from "../layout/surroundings.ts";
-import type { OpenFile } from "../open-file.ts";
+import type { NamingRules } from "../../model/naming.ts";
 import { type Step, codeOf, symbolOf } from "./step.ts";
 
 export async function updateField(step: Step, field: Field): Promise<TextEdit[]> {
@@ -17,7 +17,7 @@ export async function updateField(step: Step, field: Field): Promise<TextEdit[]>
   const slot = file.editor?.slot(source, symbol, field);
   if (slot) return [fillSlot(step, slot, field === "docstring")];
   if (field === "name") {
-    const name = requireName(file, symbol, step.value);
+    const name = requireName(await symbol.file.language.loadNaming?.(), file.path, step.value, symbol);
     return nameSpans(source, symbol).map((span) => replacement(span, name));
   }
   const holdsValue = (!isDefinition(symbol) || symbol.kind === "type") && !hasFlag(symbol, "sharesStatement");
@@ -31,14 +31,16 @@ export async function updateField(step: Step, field: Field): Promise<TextEdit[]>
   );
 }
 
-export function requireName(file: OpenFile, symbol: IndexedSymbol, value: string): string {
+/** Without a symbol, the name is for a local variable. */
+export function requireName(
+  rules: NamingRules | undefined,
+  path: string,
+  value: string,
+  symbol?: IndexedSymbol,
+): string {
   const name = value.trim();
-  if (file.editor?.rename?.isValidName(name, symbol) ?? /^[\p{L}_$][\p{L}\p{N}_$]*[?!=]?$/u.test(name))
-    return name;
-  throw new PleatError(
-    "INVALID_INPUT",
-    `${JSON.stringify(name)} is not a name in ${file.path}. Choose another.`,
-  );
+  if (rules?.isValidName(name, symbol) ?? /^[\p{L}_$][\p{L}\p{N}_$]*[?!=]?$/u.test(name)) return name;
+  throw new PleatError("INVALID_INPUT", `${JSON.stringify(name)} is not a name in ${path}. Choose another.`);
 }
 
 /** Where a definition spells its name: once, or once for each overload. */

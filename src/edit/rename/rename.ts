@@ -11,7 +11,7 @@ import { familyOf } from "../../read/refs/family.ts";
 import { usesOf } from "../../read/refs/uses.ts";
 import { symbolTarget } from "../../read/targets.ts";
 import { symbolOf } from "../actions/step.ts";
-import { nameSpans } from "../actions/update-field.ts";
+import { nameSpans, requireName } from "../actions/update-field.ts";
 import { type Job, type Refactoring, stepOf } from "../refactoring.ts";
 import { conclude } from "../remaining.ts";
 import { Also } from "./also.ts";
@@ -32,14 +32,9 @@ export async function planRename(job: Job): Promise<Refactoring> {
       "UNSUPPORTED",
       `RENAME does not work in ${step.file.path}. Use UPDATE_FIELD name, and patch the uses that refs lists.`,
     );
-  const name = step.value.trim();
   const old = patch.old?.trim() || undefined;
   const isLocalMeant = old !== undefined && (old !== symbol.name || hasParameter(symbol, old));
-  if (!rules.isValidName(name, isLocalMeant ? undefined : symbol))
-    throw new PleatError(
-      "INVALID_INPUT",
-      `${JSON.stringify(name)} is not a name in ${step.file.path}. Choose another.`,
-    );
+  const name = requireName(rules, step.file.path, step.value, isLocalMeant ? undefined : symbol);
   if (name === (old ?? symbol.name))
     return { edits: new Map<string, TextEdit[]>([[step.file.path, []]]), finish: () => ({ lines: [] }) };
   requireUnrestricted([symbol]);

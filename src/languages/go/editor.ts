@@ -17,7 +17,6 @@ import { format } from "./editor/format.ts";
 import { addImport } from "./editor/imports.ts";
 import { movingRules } from "./editor/moving.ts";
 import { signatureRules } from "./editor/parameters.ts";
-import { KEYWORDS, isTestFile } from "./names.ts";
 import { parseGo } from "./parse.ts";
 
 const ROUTINES = new Set(["function_declaration", "method_declaration", "method_elem"]);
@@ -49,12 +48,6 @@ export async function loadEditor(): Promise<Editor> {
     moving: movingRules(parse),
     loadSignatureRules: () => signatureRules(parse),
     groupedConstants: (text) => groupedConstants(parse, text),
-    rename: {
-      isValidName: (name) => /^[\p{L}_][\p{L}\p{Nd}_]*$/u.test(name) && name !== "_" && !KEYWORDS.has(name),
-      isStructural: true,
-      exportsBySpelling: true,
-      hiddenUse,
-    },
   };
 }
 
@@ -127,14 +120,4 @@ function embeddedSlot(text: string, type: SyntaxNode): Slot | undefined {
       return bases.map((base) => `\n\t${base}`).join("");
     },
   };
-}
-
-function hiddenUse(symbol: SymbolFact, path: string): string | undefined {
-  const { name, kind } = symbol;
-  if (kind === "method" && hasFlag(symbol, "exported"))
-    return "it may satisfy an interface outside the project";
-  const isEntry =
-    /^(?:main|init)$/.test(name) || (isTestFile(path) && /^(?:Test|Benchmark|Example|Fuzz)/.test(name));
-  if (isEntry && symbol.parent < 0 && kind !== "method") return "Go itself calls it by this name";
-  return kind === "function" && !symbol.body ? "its body is outside Go" : undefined;
 }

@@ -13,7 +13,6 @@ import {
 import { addImport } from "./editor/imports.ts";
 import { moving } from "./editor/moving.ts";
 import { loadSignatureRules } from "./editor/parameters.ts";
-import { KEYWORDS } from "./spelling.ts";
 import { overwrite, scanLogicalLines } from "./syntax/logical-lines.ts";
 
 export const editor: Editor = {
@@ -25,12 +24,6 @@ export const editor: Editor = {
   addImport,
   moving,
   loadSignatureRules,
-  rename: {
-    isValidName: (name) => /^[\p{ID_Start}_]\p{ID_Continue}*$/u.test(name) && !KEYWORDS.has(name),
-    aliasKeyword: "as",
-    isStructural: true,
-    hiddenUse: ({ name }) => (/^__\w+__$/.test(name) ? "Python itself calls it by this name" : undefined),
-  },
 };
 
 /** A docstring that is indented with its code moves with it, as every reader strips that indentation. */

@@ -1,11 +1,8 @@
 import type { NamingRules, Word } from "../../model/naming.ts";
 import { ancestorOf, loadWords, validNames } from "../../syntax/editing/words.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { wordSet } from "../../base/text.ts";
+import { KEYWORDS } from "./spelling.ts";
 
-const KEYWORDS =
-  wordSet(`False None True and as assert async await break class continue def del elif else except finally
-  for from global if import in is lambda nonlocal not or pass raise return try while with yield`);
 const SPECIAL_NAME = /^__\w+__$/;
 
 export async function loadNaming(): Promise<NamingRules> {

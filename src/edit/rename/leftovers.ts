@@ -1,1 +1,0 @@
-export type { Leftover } from "../remaining.ts";

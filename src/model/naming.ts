@@ -18,6 +18,8 @@ export interface NamingRules {
   cannotMean?(symbol: IndexedSymbol, role: Role, isCall: boolean): boolean;
   /** Matches a line that looks members up by name. Without `isStructural`, a plain word in any other string is prose. */
   readonly reflection?: RegExp;
+  /** Whether a member is its type's own, whatever its bases have. */
+  overridesNothing?(symbol: IndexedSymbol): boolean;
   /** The ending of a file that only declares what the file beside it defines. */
   readonly stubEnding?: RegExp;
   /** Matches a comment's line up to a name that a link in it points to. Its group is the name before that one. */

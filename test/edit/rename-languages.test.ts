@@ -168,6 +168,7 @@ test.each([
             def g():
                 nonlocal «old»
                 «old» += 1
+            def h(«old»): return h(«old»=«old»)
             self.old = dict(old=«old»), f"{«old»}"
     class B(A):
         def f(self, «old»=2): super().f(«old»=«old»)
@@ -209,8 +210,8 @@ test.each([
     "g.f",
     /declared outside/,
   ],
-  [
-    "it declares a field",
+  ["the target is a class", "class A { f(old) {} }", "A", /target A.old/],
+  ["it declares a field",
     "class A { constructor(private old: number) {} }",
     "A.constructor",
     /declares a field/,

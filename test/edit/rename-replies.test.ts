@@ -109,3 +109,15 @@ test("a dataclass's field follows into keywords, and a stub goes with its source
     await checkRename("a.py#old", "//- a.py\ndef «old»(): pass\n//- a.pyi\ndef «old»() -> None: ...\n"),
   ).toEqual([]);
 });
+
+test.each(["Ctx", "Same<Ctx>"])("a literal's member takes along the member of its type, %s", async (type) => {
+  const fixture = `
+    //- a.ts
+    interface Ctx { «remove»(): void }
+    type Same<T> = T extends infer U ? U : never;
+    export const one: ${type} = { «remove»() {} };
+    export const two: ${type} = { «remove»() {} };
+    two.«remove»();
+  `;
+  expect(await checkRename("one.remove", fixture)).toEqual([]);
+});

@@ -1,9 +1,9 @@
 // What a rename may break although every use in the project follows it.
-import { type ImportFact, isTypeKind } from "../../model/facts.ts";
+import { type ImportFact } from "../../model/facts.ts";
 import type { NamingContext } from "../../model/naming.ts";
-import { type IndexedSymbol, isLibraryFile, parentOf } from "../../model/outline.ts";
+import { type IndexedSymbol, isLibraryFile } from "../../model/outline.ts";
 import type { Doubt } from "../../read/refs/doubts.ts";
-import { containerOf, isMember, overriddenBy } from "../../read/refs/hierarchy.ts";
+import { containerOf, isKey, overriddenBy } from "../../read/refs/hierarchy.ts";
 import type { Renaming } from "./sites.ts";
 
 export function hazardsOf(renaming: Renaming): { hidden: Doubt[]; warnings: string[] } {
@@ -44,14 +44,14 @@ function contextOf({ view }: Renaming, member: IndexedSymbol): NamingContext {
 }
 
 function sharedHiddenUse(
-  { view, rules, symbol }: Renaming,
+  { view, rules, symbol, family }: Renaming,
   member: IndexedSymbol,
   context: NamingContext,
 ): string | undefined {
   const type = containerOf(view, member);
   if (!type) {
-    const isKey = member === symbol && isMember(member) && !isTypeKind(parentOf(member)?.kind ?? "class");
-    return isKey && rules.isStructural ? "its object may go where the key matters" : undefined;
+    const isAlone = member === symbol && [...family].every(isKey);
+    return isAlone && rules.isStructural ? "its object may go where the key matters" : undefined;
   }
   // Elsewhere an override is marked as one, or is none.
   if (!rules.isStructural) return undefined;
@@ -62,7 +62,7 @@ function sharedHiddenUse(
     members.declared(value.types, member.name).some(({ file }) => isLibraryFile(file));
   if (lineage.some(isInLibrary)) return "it overrides a library's member";
   const hasUnknownBase = lineage.some(({ value }) => value.is !== "instance" && value.is !== "builtin");
-  return hasUnknownBase && !context.overridesOwn && !member.name.startsWith("#")
+  return hasUnknownBase && !context.overridesOwn && !rules.overridesNothing?.(member)
     ? "it may override a library's member"
     : undefined;
 }

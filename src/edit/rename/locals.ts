@@ -4,7 +4,7 @@ import { groupBy } from "../../base/collections.ts";
 import { PleatError } from "../../base/errors.ts";
 import { contains, lineStartAt } from "../../base/positions.ts";
 import type { IndexView } from "../../index/view.ts";
-import { hasFlag } from "../../model/facts.ts";
+import { hasFlag, isTypeKind } from "../../model/facts.ts";
 import type { NamingRules, Role, Word } from "../../model/naming.ts";
 import { type IndexedSymbol, type LocatedReference, addressOf, isLocal } from "../../model/outline.ts";
 import type { Doubt } from "../../read/refs/doubts.ts";
@@ -42,6 +42,11 @@ const VARIABLES: ReadonlySet<Role> = new Set(["variable", "name", "binding", "sh
 export async function renameLocal(job: Job, renaming: LocalRenaming): Promise<Refactoring> {
   const { view } = job;
   const { rules, symbol, old, name, also } = renaming;
+  if (isTypeKind(symbol.kind) || symbol.kind === "namespace")
+    throw new PleatError(
+      "INVALID_INPUT",
+      `"old" is a parameter or local of a function, and ${symbol.label} is none. For a member, target ${symbol.label}.${old}.`,
+    );
   const isKeyword = ({ parameterLists = [] }: IndexedSymbol): boolean =>
     parameterLists
       .flat()
@@ -83,9 +88,9 @@ export async function renameLocal(job: Job, renaming: LocalRenaming): Promise<Re
         doubts.push({ path, start, kind, reason: kind === "code" ? "possible uses" : "in comments or text" });
     }
   }
-  const keywords = isKeyword(symbol)
-    ? await keywordsOf(job, routines, old)
-    : { certain: [], possible: [], others: [], notes: [] };
+  // A function inside it may have such a parameter too.
+  const callees = routines.flatMap((routine) => routine.file.symbols.filter((each) => contains(routine, each) && isKeyword(each)));
+  const keywords = callees.length > 0 ? await keywordsOf(job, callees, old) : { certain: [], possible: [], others: [], notes: [] };
   for (const each of keywords.certain) add(each);
   for (const each of keywords.possible) {
     if (also.takes(each, "possible")) add(each);

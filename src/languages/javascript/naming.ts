@@ -33,6 +33,7 @@ export const naming: NamingRules = {
         name !== "constructor")),
   longhand: (key, value) => `${key}: ${value}`,
   isStructural: true,
+  overridesNothing: ({ name, signature }) => name.startsWith("#") || /^private\b/.test(signature),
   stubEnding: /\.d\.[cm]?ts$/,
   docLink: BLOCK_DOC_LINK,
   docParameter: /@(?:param|arg|argument)\s+(?:\{.*\}\s*)?\[?$/,

@@ -6,7 +6,7 @@ import { type IndexedSymbol, isLibraryFile } from "../../model/outline.ts";
 import { areTwins } from "../../semantics/values.ts";
 import {
   containerOf,
-  counterpartsIn,
+  counterpartsIn, isKey, isMember,
   mayBeOne,
   overriddenBy,
   overridesOf,
@@ -31,13 +31,20 @@ export function familyOf(view: IndexView, symbol: IndexedSymbol, rules?: NamingR
       .flatMap((link) =>
         namesakes.filter((other) => other.file.path === link.path && other.nameStart === link.start),
       );
+    const keyed = (isKey(member) ? view.linksFrom(member.file.path) : [])
+      .filter(({ start, isCertain }) => start === member.nameStart && isCertain)
+      .flatMap((link) => view.targetOf(link) ?? [])
+      .filter((other) => isMember(other) && other.name === member.name);
+    const keys = (isMember(member) ? view.linksTo(member) : []).flatMap((link) =>
+      namesakes.filter((other) => link.isCertain && isKey(other) && other.file.path === link.path && other.nameStart === link.start),
+    );
     const overridden = overriddenBy(view, member);
     // What overrides this member overrides those too, so one walk down from each root finds all.
     const isRoot = overridden.length === 0 || containerOf(view, member)?.kind === "interface";
     const below = isRoot
       ? [...overridesOf(view, member).map((relative) => relative.symbol), ...metInSubtypes(view, member)]
       : [];
-    for (const relative of [...twins, ...embedding, ...overridden, ...below])
+    for (const relative of [...twins, ...embedding, ...keyed, ...keys, ...overridden, ...below])
       if (!isLibraryFile(relative.file)) family.add(relative);
   }
   return family;

@@ -22,6 +22,11 @@ export function isMember(symbol: IndexedSymbol): boolean {
   );
 }
 
+/** A member of an object literal, which may stand for a member of whatever type the literal must have. */
+export function isKey(symbol: IndexedSymbol): boolean {
+  return isMember(symbol) && symbol.owner === undefined && !isTypeKind(parentOf(symbol)?.kind ?? "class");
+}
+
 /** The type that a symbol is a member of, wherever that is declared. */
 export function containerOf(view: IndexView, member: IndexedSymbol): IndexedSymbol | undefined {
   const parent = member.file.symbols[member.parent];

@@ -74,7 +74,7 @@ export function reconcile(
     const rivals = standings.flatMap((each) =>
       typeof each === "string" || each === place || isVariable(each) ? [] : each,
     );
-    if (!standings.includes("ours")) {
+    if (!standings.includes("ours") && !place.declares.some((symbol) => symbols.has(symbol))) {
       const isUnanswered =
         rivals.length === 0 &&
         !standings.includes("library") &&

@@ -7,7 +7,7 @@ import { hasFlag } from "../../model/facts.ts";
 import type { NamingRules } from "../../model/naming.ts";
 import { type IndexedSymbol, type LocatedReference, isLocal } from "../../model/outline.ts";
 import { type Doubt, doubtsElsewhere } from "./doubts.ts";
-import { isMember } from "./hierarchy.ts";
+import { isKey, isMember } from "./hierarchy.ts";
 import { type Occurrence, meaningOf, occurrencesIn, offsetsOf } from "./occurrences.ts";
 import { askServers, reconcile } from "./settle.ts";
 import { DOUBTS, type Verdict, verdictOn } from "./verdicts.ts";
@@ -75,7 +75,10 @@ export async function usesOf(
     );
   const own = judge();
   const wanted = likeliestFirst(view, symbols, own).filter(([place]) => options.isWanted?.(place) ?? true);
-  const answers = await askServers(subject, wanted, options.signal);
+  // Where all that is renamed is a literal's member, only a compiler may know the type that dictates its name.
+  const keys = rules?.isStructural && options.relativesOf && [...symbols].every(isKey) ? [...own] : [];
+  const declared = keys.filter(([place, verdict]) => verdict === "certain" && place.declares.length > 0);
+  const answers = await askServers(subject, [...declared, ...wanted], options.signal);
   const verdicts = reconcile(subject, own, answers, judge, options);
 
   const certain = [...verdicts].flatMap(([occurrence, verdict]): Use | [] => {

@@ -33,6 +33,9 @@ function exactRefs(root: string, target: string, env = {}) {
   return JSON.parse(runCli(["refs", target, "--exact", "--json"], { cwd: root, env }).stdout);
 }
 
+/** Only a compiler sees through this. */
+const SAME = 'type Same<T> = { [K in "a" as Uppercase<K>]: T }["A"];';
+
 const linesOf = (entries: { line: number }[]) => entries.map(({ line }) => line);
 const onLinux = test.runIf(process.platform === "linux");
 
@@ -40,13 +43,14 @@ test("TypeScript settles possible uses either way, and leaves what it cannot tel
   const { pleat } = createProject({
     "a.ts": [
       "\uFEFFclass Cart { total() {} } class Order { total() {} }",
-      "type Same<T> = T extends infer U ? U : never;",
+      SAME,
       "declare const cart: Same<Cart>, order: Same<Order>, anything: any;",
       'order.total(); "😀", cart.total();',
       "order.total();",
       "anything.total();",
     ].join("\r\n"),
   });
+  expect(linesOf((await pleat.refs({ target: "Cart.total" })).possible)).toEqual([4, 5, 6]);
   const { callers, possible, notes } = await pleat.refs({ target: "Cart.total", exact: true });
   expect([linesOf(callers), linesOf(possible), notes]).toEqual([[4], [6], []]);
 });
@@ -75,7 +79,7 @@ onLinux("pyright reads installed packages, and runs no interpreter", () => {
 test("a server learns nothing from restricted code", async () => {
   const files = (directive: string) => ({
     "cart.ts": "export class Cart { total() {} }\n",
-    "make.ts": `import { Cart } from "./cart";\n${directive}\nexport function make() { return new Cart() as unknown as Cart extends infer U ? U : never; }\n`,
+    "make.ts": `import { Cart } from "./cart";\n${directive}\nexport function make() { return new Cart() as unknown as Same<Cart>; }\n${SAME}\n`,
     "use.ts": 'import { make } from "./make";\nmake().total();\n',
   });
   const callers = async (directive: string) =>

@@ -211,7 +211,8 @@ test.each([
     /declared outside/,
   ],
   ["the target is a class", "class A { f(old) {} }", "A", /target A.old/],
-  ["it declares a field",
+  [
+    "it declares a field",
     "class A { constructor(private old: number) {} }",
     "A.constructor",
     /declares a field/,

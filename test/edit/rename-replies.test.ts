@@ -80,7 +80,7 @@ test("what only a compiler knows is renamed too", async () => {
     }
     export class Other { remove() {} }
     export class Twin { «remove»() {} }
-    type Same<T> = T extends infer U ? U : never;
+    type Same<T> = { [K in "a" as Uppercase<K>]: T }["A"];
     export declare const all: Same<Ctx>, other: Same<Other>, either: Ctx | Twin;
     export type Part = Pick<Ctx, "«remove»">;
     //- b.ts
@@ -114,7 +114,7 @@ test.each(["Ctx", "Same<Ctx>"])("a literal's member takes along the member of it
   const fixture = `
     //- a.ts
     interface Ctx { «remove»(): void }
-    type Same<T> = T extends infer U ? U : never;
+    type Same<T> = { [K in "a" as Uppercase<K>]: T }["A"];
     export const one: ${type} = { «remove»() {} };
     export const two: ${type} = { «remove»() {} };
     two.«remove»();

@@ -123,6 +123,7 @@ test("Go interfaces, implementers and embedded fields follow", async () => {
 test("an override of a library's member is flagged", async () => {
   const fixture = "//- a.py\nimport threading\nclass A(threading.Thread):\n    def «run»(self): pass\n";
   expect(await checkRename("run", fixture)).toEqual(["a.py:3 code"]);
+  expect(await checkRename("own", fixture.replace("run", "own"))).toEqual([]);
 });
 
 test.each([

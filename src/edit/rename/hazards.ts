@@ -55,7 +55,7 @@ function sharedHiddenUse(
   }
   // Elsewhere an override is marked as one, or is none.
   if (!rules.isStructural) return undefined;
-  const { members } = view.resolver;
+  const { members } = view.resolver.deeperFor(type.file) ?? view.resolver;
   const lineage = members.lineage({ is: "instance", types: [type] });
   const isInLibrary = ({ value }: (typeof lineage)[number]): boolean =>
     value.is === "instance" &&

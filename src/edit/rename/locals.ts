@@ -89,8 +89,13 @@ export async function renameLocal(job: Job, renaming: LocalRenaming): Promise<Re
     }
   }
   // A function inside it may have such a parameter too.
-  const callees = routines.flatMap((routine) => routine.file.symbols.filter((each) => contains(routine, each) && isKeyword(each)));
-  const keywords = callees.length > 0 ? await keywordsOf(job, callees, old) : { certain: [], possible: [], others: [], notes: [] };
+  const callees = routines.flatMap((routine) =>
+    routine.file.symbols.filter((each) => contains(routine, each) && isKeyword(each)),
+  );
+  const keywords =
+    callees.length > 0
+      ? await keywordsOf(job, callees, old)
+      : { certain: [], possible: [], others: [], notes: [] };
   for (const each of keywords.certain) add(each);
   for (const each of keywords.possible) {
     if (also.takes(each, "possible")) add(each);

@@ -6,7 +6,9 @@ import { type IndexedSymbol, isLibraryFile } from "../../model/outline.ts";
 import { areTwins } from "../../semantics/values.ts";
 import {
   containerOf,
-  counterpartsIn, isKey, isMember,
+  counterpartsIn,
+  isKey,
+  isMember,
   mayBeOne,
   overriddenBy,
   overridesOf,
@@ -36,7 +38,10 @@ export function familyOf(view: IndexView, symbol: IndexedSymbol, rules?: NamingR
       .flatMap((link) => view.targetOf(link) ?? [])
       .filter((other) => isMember(other) && other.name === member.name);
     const keys = (isMember(member) ? view.linksTo(member) : []).flatMap((link) =>
-      namesakes.filter((other) => link.isCertain && isKey(other) && other.file.path === link.path && other.nameStart === link.start),
+      namesakes.filter(
+        (other) =>
+          link.isCertain && isKey(other) && other.file.path === link.path && other.nameStart === link.start,
+      ),
     );
     const overridden = overriddenBy(view, member);
     // What overrides this member overrides those too, so one walk down from each root finds all.

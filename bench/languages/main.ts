@@ -1,5 +1,6 @@
-// Compares the functions, methods and types that Pleat finds in any checkouts with those of Universal Ctags.
-// Usage: npm run bench:languages -- PATH... [--differences]
+// For each language of any checkouts: how many files parse, and whether replacing symbols with their own text
+// changes a byte. With --ctags, compares the functions, methods and types with those of Universal Ctags.
+// Usage: npm run bench:languages -- PATH[=LANGUAGE]... [--ctags] [--differences]
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -7,9 +8,11 @@ import { basename, join, resolve } from "node:path";
 import { groupBy } from "../../src/base/collections.ts";
 import type { IndexView } from "../../src/index/view.ts";
 import { hasFlag } from "../../src/model/facts.ts";
-import { languageOfPath } from "../../src/languages/registry.ts";
 import { percent, printTable } from "../support/report.ts";
 import { withView } from "../support/view.ts";
+import { replaceWithThemselves } from "./round-trip.ts";
+
+type Row = Record<string, string | number>;
 
 interface Tag {
   readonly name: string;
@@ -70,31 +73,38 @@ function isFound(view: IndexView, tag: Tag): boolean {
   });
 }
 
-function measure(checkout: string, view: IndexView): Record<string, string | number>[] {
-  const limit = process.argv.includes("--differences") ? Infinity : 5;
-  const byLanguage = groupBy(view.files.all, ({ path }) => languageOfPath(path)?.id);
-  return [...byLanguage].flatMap(([language, files]) => {
-    if (language === undefined) return [];
-    const tags = tagsOf(
-      view.root,
-      language,
-      files.map(({ path }) => path),
-    );
-    const missed = tags.filter((tag) => !isFound(view, tag));
+const SELF_REPLACEMENTS = 200;
+const LIMIT = process.argv.includes("--differences") ? Infinity : 3;
+
+function comparedWithCtags(view: IndexView, language: string, paths: readonly string[]): Row {
+  const tags = language in CTAGS ? tagsOf(view.root, language, paths) : [];
+  const missed = tags.filter((tag) => !isFound(view, tag));
+  for (const { path, line, kind, name } of missed.slice(0, LIMIT))
+    console.log(`only Ctags: ${path}:${line} ${kind} ${name}`);
+  return { "Ctags finds": tags.length, Found: percent(tags.length - missed.length, tags.length, 2) };
+}
+
+async function measure(checkout: string, view: IndexView, only: string | undefined): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const [language, files] of groupBy(view.files.all, (file) => file.language)) {
+    if (language === null || (only ?? language) !== language) continue;
+    const paths = files.map(({ path }) => path);
     const troubled = files.filter(({ reason }) => reason !== null);
-    for (const { path, reason } of troubled.slice(0, limit)) console.log(`${checkout}: ${path}: ${reason}`);
-    for (const { path, line, kind, name } of missed.slice(0, limit))
-      console.log(`${checkout}, only Ctags: ${path}:${line} ${kind} ${name}`);
-    return {
-      Checkout: checkout,
+    const { tried, changed, refused } = await replaceWithThemselves(view, paths, SELF_REPLACEMENTS);
+    const troubles = [troubled.map(({ path, reason }) => `${path}: ${reason}`), changed, refused];
+    for (const line of troubles.flatMap((each) => each.slice(0, LIMIT))) console.log(`${checkout}: ${line}`);
+    rows.push({
       Language: language,
+      Checkout: checkout,
       Files: files.length,
-      "Broken or skipped": troubled.length,
-      "Ctags finds": tags.length,
-      "Pleat lacks": missed.length,
-      Found: percent(tags.length - missed.length, tags.length, 2),
-    };
-  });
+      Parse: percent(files.length - troubled.length, files.length, 0),
+      Replaced: tried,
+      Changed: changed.length,
+      Refused: refused.length,
+      ...(process.argv.includes("--ctags") && comparedWithCtags(view, language, paths)),
+    });
+  }
+  return rows;
 }
 
 const checkouts = process.argv.slice(2).filter((argument) => !argument.startsWith("--"));
@@ -103,13 +113,13 @@ if (checkouts.length === 0) {
   process.exit(2);
 }
 const rows = [];
-for (const checkout of checkouts) {
+for (const [checkout = "", only] of checkouts.map((argument) => argument.split("="))) {
   // A copy, so that no index is left in the checkout.
   const copy = mkdtempSync(join(tmpdir(), "pleat-languages-"));
   try {
     const source = resolve(process.env.INIT_CWD ?? ".", checkout);
     cpSync(source, copy, { recursive: true, filter: (path) => ![".git", ".pleat"].includes(basename(path)) });
-    rows.push(...(await withView(copy, (view) => measure(basename(source), view))));
+    rows.push(...(await withView(copy, (view) => measure(basename(source), view, only))));
   } finally {
     rmSync(copy, { recursive: true, force: true });
   }

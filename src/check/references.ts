@@ -58,7 +58,10 @@ function judgeMiss(
   isSealed: boolean,
 ): Judgement {
   const { resolver, file } = subject;
-  const term = reference.term.op === "first" ? (reference.term.items[0] ?? reference.term) : reference.term;
+  // A bare name may have been sought among members first.
+  const tried = reference.term.op === "first" ? reference.term.items : [];
+  const term =
+    tried.find((each) => each.op === "global" && each.name === reference.name) ?? tried[0] ?? reference.term;
   if (term.op === "global") return judgeUnboundName(subject, reference);
   if (term.op === "member") {
     const receiver = resolver.evaluate(term.of, file);

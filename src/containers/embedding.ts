@@ -4,7 +4,7 @@ import { type Span, contains } from "../base/positions.ts";
 import type { EditSource, Editor, TextEdit } from "../model/editor.ts";
 import type { FileFacts } from "../model/facts.ts";
 import type { Extractor } from "../model/language.ts";
-import type { NamingRules, Word } from "../model/naming.ts";
+import type { NamingRules, Respelling, Spelled, Word } from "../model/naming.ts";
 
 /** One container, as the language that it holds sees it. */
 export interface Embedding {
@@ -19,9 +19,18 @@ export interface Embedding {
   /** The file's facts, given those of `code`. */
   factsOf(facts: FileFacts, path: string): FileFacts;
   firstImport(statement: string): TextEdit;
+  /** What stands at an offset, or where in `code` it is. Undefined where `inPlace` tells. */
+  locate(offset: number): number | Word | undefined;
+  respell?(place: Respelling): Spelled | undefined;
 }
 
 export type Reader = (text: string) => Embedding;
+
+/** One edit asks many questions of the same text. */
+function remembering(read: Reader): Reader {
+  let latest: { text: string; file: Embedding } | undefined;
+  return (text) => (latest = latest?.text === text ? latest : { text, file: read(text) }).file;
+}
 
 export function embeddedExtractor(read: Reader, inner: Extractor, extensions: readonly string[]): Extractor {
   return {
@@ -87,25 +96,29 @@ export function embeddedEditor(read: Reader, inner: Editor): Editor {
   };
 }
 
-export function embeddedNaming(read: Reader, inner: NamingRules): NamingRules {
+export function embeddedNaming(reader: Reader, inner: NamingRules): NamingRules {
+  const read = remembering(reader);
   return {
     ...inner,
     wordsAt(text, path, offsets) {
-      const { inPlace, extension, regions } = read(text);
-      const words = inner.wordsAt(inPlace, path + extension, offsets);
-      return offsets.map((start, at) =>
-        regions.some((region) => contains(region, { start, end: start + 1 }))
-          ? (words[at] as Word)
-          : wordInMarkup(text, start),
-      );
+      const file = read(text);
+      const innerPath = path + file.extension;
+      const inPlace = inner.wordsAt(file.inPlace, innerPath, offsets);
+      const places = offsets.map((offset) => file.locate(offset));
+      const inCode = places.some((place) => typeof place === "number")
+        ? inner.wordsAt(
+            file.code,
+            innerPath,
+            places.map((place) => (typeof place === "number" ? place : 0)),
+          )
+        : [];
+      return places.map((place, at): Word => {
+        if (typeof place !== "number") return place ?? inPlace[at] ?? { role: "unknown" };
+        const { role, span } = inCode[at] ?? { role: "unknown" };
+        const shift = (offsets[at] ?? 0) - place;
+        return { role, span: span && { start: span.start + shift, end: span.end + shift } };
+      });
     },
+    respell: (text, place) => read(text).respell?.(place),
   };
-}
-
-/** A template's expressions are among the facts, so what is left of it is text, but for keys and quoted names. */
-function wordInMarkup(text: string, start: number): Word {
-  const end = start + Math.max(0, text.slice(start).search(/[^\p{ID_Continue}$]/u));
-  if (/[{,]\s*$/.test(text.slice(Math.max(0, start - 80), start)) && text[end] === ":")
-    return { role: "member" };
-  return { role: "string", span: { start: start - 1, end: end + 1 } };
 }

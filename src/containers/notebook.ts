@@ -1,6 +1,6 @@
 // The cells of a notebook as one module, without what only IPython understands.
 import { PleatError } from "../base/errors.ts";
-import { type Span, contains, slice } from "../base/positions.ts";
+import { type Span, contains, lineEndAt, slice } from "../base/positions.ts";
 import { wordSet } from "../base/text.ts";
 import type { FileFacts, SyntaxProblem } from "../model/facts.ts";
 import { HEADING, MARKER } from "./cells.ts";
@@ -60,6 +60,13 @@ export function readNotebook(text: string): Embedding {
     extension: ".py",
     regions,
     factsOf,
+    locate(start) {
+      const holds = (span: Span): boolean => contains(span, { start, end: start + 1 });
+      if (unread.some(holds)) return { role: "unknown" };
+      return regions.some(holds)
+        ? undefined
+        : { role: "comment", span: { start, end: lineEndAt(text, start) } };
+    },
     firstImport(statement) {
       const cell = regions.find((region) => !/^\s*%%/.test(slice(text, region)));
       if (!cell) throw new PleatError("INVALID_INPUT", "The notebook has no cell of code to import into.");

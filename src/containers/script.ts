@@ -1,4 +1,4 @@
-import { type Span, partitionPoint } from "../base/positions.ts";
+import { type Span, contains, lineEndAt, lineStartAt, partitionPoint } from "../base/positions.ts";
 import type { FileFacts, ReferenceFact, SyntaxProblem } from "../model/facts.ts";
 import type { Term } from "../model/terms.ts";
 import type { Markup } from "./markup.ts";
@@ -7,6 +7,9 @@ import { factsOfFile } from "./facts.ts";
 import { PleatError } from "../base/errors.ts";
 import type { TextEdit } from "../model/editor.ts";
 import { blank } from "./text.ts";
+import type { Respelling, Spelled, Word } from "../model/naming.ts";
+import { endOf } from "./brackets.ts";
+import { respell } from "./spelling.ts";
 
 /** What a reference in a template is, beyond what its translation says. */
 export type Mark = Pick<ReferenceFact, "shorthand" | "tentative" | "guarded">;
@@ -103,6 +106,41 @@ export class Script implements Embedding {
       );
     const indent = /^\s*\n([ \t]*)\S/.exec(this.text.slice(first.start, first.end))?.[1] ?? "";
     return { start: first.start, end: first.start, text: `\n${statement}`.replaceAll("\n", `\n${indent}`) };
+  }
+
+  locate(offset: number): number | Word | undefined {
+    const at = { start: offset, end: offset + 1 };
+    // The key and the variable are one prop.
+    if (this.propRegions.some((region) => region.takes === "variables" && contains(region, at)))
+      return { role: "variable" };
+    if (this.regions.some((region) => contains(region, at))) return undefined;
+    const piece = this.#pieces.findLast((each) => contains(each, at));
+    if (piece?.mark?.shorthand) return { role: "shorthand" };
+    if (piece) return piece.at + offset - piece.start;
+    const comment = this.comments.find((each) => contains(each, at));
+    if (comment) return { role: "comment", span: comment };
+    if (this.unread.some((each) => contains(each, at))) return { role: "unknown" };
+    // The name of an element or an attribute that is HTML's own.
+    const isMarkup =
+      /<\/?$/.test(this.text.slice(offset - 2, offset)) ||
+      endOf(/[\w:.-]+=/y, this.text, offset) !== undefined;
+    return isMarkup
+      ? { role: "label" }
+      : {
+          role: "string",
+          span: { start: lineStartAt(this.text, offset), end: lineEndAt(this.text, offset) },
+        };
+  }
+
+  respell(place: Respelling): Spelled | undefined {
+    const pieces = this.#pieces.filter(({ start, text }) => start === place.start && text !== undefined);
+    return pieces.length === 0
+      ? undefined
+      : respell(
+          this.text,
+          place,
+          pieces.some(({ mark }) => mark?.shorthand),
+        );
   }
 
   /** Where an offset of `code` is in the file. Code of our own counts as the end of the piece before it. */

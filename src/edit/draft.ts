@@ -1,4 +1,4 @@
-import { extractFacts, languageOfPath } from "../languages/registry.ts";
+import { extractFacts, languageOfText } from "../languages/registry.ts";
 import type { EditSource, Editor, TextEdit } from "../model/editor.ts";
 import type { Language } from "../model/language.ts";
 import { applyEdits, sortEdits } from "../syntax/editing/text-edits.ts";
@@ -35,11 +35,13 @@ export class Draft {
   /** Its facts cover restricted code too, so nothing may be quoted from them. */
   source(): Promise<EditSource> {
     const { path, text, indentUnit } = this;
-    return (this.#source ??= extractFacts(languageOfPath(path) as Language, text, path).then((facts) => ({
-      path,
-      text,
-      facts,
-      indentUnit,
-    })));
+    return (this.#source ??= extractFacts(languageOfText(path, text) as Language, text, path).then(
+      (facts) => ({
+        path,
+        text,
+        facts,
+        indentUnit,
+      }),
+    ));
   }
 }

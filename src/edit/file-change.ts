@@ -231,7 +231,7 @@ async function analyzed(edited: Edited, config: Config): Promise<FileResult> {
   const analysis = await analyzeText(path, raw, config);
   if (analysis.status === "skipped" && analysis.reason !== "minified")
     throw new PleatError("LIMIT_EXCEEDED", `${path} could not be checked afterwards: ${analysis.reason}`);
-  const language = enabledLanguage(path, config);
+  const language = enabledLanguage(path, raw, config);
   const record = language && analysis.status === "parsed" ? recordFacts(language, analysis) : undefined;
   return {
     ...edited,
@@ -248,7 +248,7 @@ async function factsOf(
   config: Config,
 ): Promise<Awaited<ReturnType<typeof extractFacts>> | undefined> {
   if (analysis.status === "parsed") return analysis.facts;
-  const language = enabledLanguage(path, config);
+  const language = enabledLanguage(path, raw, config);
   return language && extractFacts(language, raw, path);
 }
 

@@ -60,7 +60,9 @@ export async function openFile(view: IndexView, path: string): Promise<OpenFile>
   if (!decoded || "reason" in decoded) throw new StaleFileError(path);
 
   const isParsed = stored.status === "parsed";
-  const editor = isParsed ? await enabledLanguage(path, view.config)?.loadEditor?.() : undefined;
+  const editor = isParsed
+    ? await enabledLanguage(path, decoded.text, view.config)?.loadEditor?.()
+    : undefined;
   const indentUnit = indentUnitOf(visible) ?? editor?.indentUnit ?? "    ";
   const parse = async (): Promise<EditSource> => {
     const analysis = await analyzeText(path, decoded.text, view.config);

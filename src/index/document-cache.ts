@@ -1,5 +1,5 @@
 import { BoundedCache } from "../base/collections.ts";
-import { languageOfPath } from "../languages/registry.ts";
+import { languageOfFile } from "../languages/registry.ts";
 import type { IndexStore, StoredFile } from "../store/index-store.ts";
 import { type ResolvedFile, unpackLinks } from "./documents/links-document.ts";
 import { unpackOutline } from "./documents/outline-document.ts";
@@ -31,7 +31,7 @@ export class DocumentCache {
 
   /** A source file that was not parsed has an outline too: an empty one, from which nothing is missing. */
   outline(file: StoredFile): FileOutline | undefined {
-    const language = languageOfPath(file.path);
+    const language = languageOfFile(file);
     if (!language) return undefined;
     return this.#outlines.get(versionOf(file), () => {
       const record =

@@ -1,7 +1,7 @@
 import { PleatError, isMissingPath, systemCodeOf } from "../base/errors.ts";
 import { sha256 } from "../base/hashes.ts";
 import { LineMap } from "../base/positions.ts";
-import { languageOfPath } from "../languages/registry.ts";
+import { languageOfPath, languageOfText } from "../languages/registry.ts";
 import type { FileEntry, FileRow } from "../store/index-store.ts";
 import { wordTokens } from "../store/word-index.ts";
 import { analyzeFile } from "../workspace/analysis.ts";
@@ -49,15 +49,15 @@ export async function readEntry(root: string, config: Config, task: ReadTask): P
   if (!("text" in analysis)) return unreadResult(path, stamp, analysis.status, analysis.reason);
   const lines = new LineMap(analysis.text);
   const stems = countStems(analysis.text);
+  const language = languageOfText(path, analysis.text);
   const row: FileRow = {
-    ...unreadRow(path, stamp, analysis.status, analysis.reason ?? null),
+    ...unreadRow(path, stamp, analysis.status, analysis.reason ?? null, language),
     hash,
     bytes: raw.bytes.length,
     lines: analysis.text === "" ? 0 : lines.count,
     words: [...stems.values()].reduce((sum, count) => sum + count, 0),
     protections: analysis.protections.length > 0 ? JSON.stringify(analysis.protections) : null,
   };
-  const language = languageOfPath(path);
   if (analysis.status === "text" || !language) {
     return { path, outcome: "changed", entry: { row, wordTokens: wordTokens(stems) } };
   }
@@ -85,8 +85,13 @@ export function unreadResult(
   return { path, outcome: "changed", entry: { row: unreadRow(path, stamp, status, reason) } };
 }
 
-function unreadRow(path: string, stamp: string, status: FileRow["status"], reason: string | null): FileRow {
-  const language = languageOfPath(path);
+function unreadRow(
+  path: string,
+  stamp: string,
+  status: FileRow["status"],
+  reason: string | null,
+  language = languageOfPath(path),
+): FileRow {
   return {
     path,
     stamp,

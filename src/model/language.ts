@@ -15,6 +15,8 @@ export interface Language {
   readonly family: string;
   /** Other families whose symbols its code can use, unseen by the resolver. A name of theirs in it is a possible use. */
   readonly alsoUses?: readonly string[];
+  /** Code in any language may name its symbols, as it does a table in SQL or a class in CSS. */
+  readonly isNamedFromAnywhere?: boolean;
   readonly extensions: readonly string[];
   readonly modules: ModuleRules;
   isTestFile(path: string): boolean;
@@ -27,6 +29,8 @@ export interface Language {
   readonly grammar?: string;
   /** For a file that holds another language: gives its text with all but that code blank. */
   loadHeldCode?(): Promise<(text: string) => string>;
+  /** A `$` is no part of the name after it, as in `"$total"`. */
+  readonly interpolatesNames?: boolean;
   /** Its parser is known to reject some valid code, so a `PARSE_ERROR` says how to get past it. */
   readonly hasGrammarGaps?: boolean;
   /** How its code is changed. Without this, only text and whole nodes can be replaced. */

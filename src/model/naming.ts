@@ -10,6 +10,8 @@ export interface NamingRules {
   isValidName(name: string, symbol?: SymbolFact): boolean;
   /** Spells out a shorthand such as `{ a }`, once its key and value differ. */
   readonly longhand?: (key: string, value: string) => string;
+  /** For a place where the name is written another way, as `unitPrice` is `unit-price` in a template. */
+  respell?(text: string, place: Respelling): Spelled | undefined;
   /** Unrelated types are compatible when their members' names agree, and a string can name a member. */
   readonly isStructural?: boolean;
   /** A name's spelling decides whether other scopes can reach it. */
@@ -36,6 +38,20 @@ export interface NamingRules {
   hiddenUse?(symbol: IndexedSymbol, context: NamingContext): string | undefined;
   /** What the symbol would do differently under the new name, though all its uses follow. */
   sideEffect?(symbol: IndexedSymbol, name: string, context: NamingContext): string | undefined;
+}
+
+export interface Respelling {
+  readonly start: number;
+  readonly old: string;
+  readonly name: string;
+  /** In a shorthand, the only part that takes the new name. */
+  readonly role: "key" | "value" | undefined;
+}
+
+/** The text for a span, and where in it the new name begins. */
+export interface Spelled extends Span {
+  readonly text: string;
+  readonly nameOffset: number;
 }
 
 export interface NamingContext {

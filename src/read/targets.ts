@@ -11,6 +11,7 @@ import type { StoredFile } from "../store/index-store.ts";
 import { missingFileError, notFound, projectPath, similarPaths } from "./paths.ts";
 import { similarTargets, symbolsMatching } from "./symbol-lookup.ts";
 import { listMentions, unreadMentions } from "./unread.ts";
+import { sectionNamed } from "./sections.ts";
 
 export type Target =
   | { readonly is: "symbol"; readonly path: string; readonly symbol: IndexedSymbol }
@@ -123,6 +124,8 @@ function inFile(view: IndexView, { path, name, firstLine, lastLine }: Place): Ta
   const file = view.files.get(path);
   if (!file) throw missingFileError(view, path);
   requireReadable(file);
+  const section = name === undefined ? undefined : sectionNamed(view, path, name);
+  if (section) return [{ is: "lines", path, ...section }];
   if (name !== undefined) return named(view, file, name).map(symbolTarget);
   if (firstLine === undefined) return [{ is: "file", path }];
   if (firstLine < 1 || firstLine > Math.max(1, file.lines) || (lastLine ?? firstLine) < firstLine) {

@@ -9,7 +9,7 @@ import { type IndexedSymbol, isLocal } from "../index/outline.ts";
 import { containerNameOf } from "../semantics/scope-index.ts";
 import { isMasked, isReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
-import { languageOfPath } from "../languages/registry.ts";
+import { languageOfFile, languageOfPath } from "../languages/registry.ts";
 import { codeInTemplate, isProseOrData, isTemplate } from "../languages/unparsed.ts";
 import type { Language } from "../model/language.ts";
 import type { StoredFile } from "../store/index-store.ts";
@@ -145,7 +145,7 @@ function whyUsesAreUnknown(
   language: Language | undefined,
 ): string | undefined {
   const { path, reason } = file;
-  const own = languageOfPath(path);
+  const own = languageOfFile(file);
   if (!isReadable(file)) return undefined;
   if (isTemplate(path)) return "a template";
   if (!own) return reason ?? (isScript(view, file) ? "a script" : undefined);
@@ -159,7 +159,7 @@ function isScript(view: IndexView, file: StoredFile): boolean {
 
 function mayUse(path: string, language: Language | undefined): boolean {
   const own = languageOfPath(path);
-  if (!own || !language) return true;
+  if (!own || !language || language.isNamedFromAnywhere) return true;
   return own.family === language.family || (own.alsoUses?.includes(language.family) ?? false);
 }
 

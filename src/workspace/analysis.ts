@@ -3,7 +3,7 @@ import { extensionOf } from "../base/paths.ts";
 import { LineMap, type Span, contains, mergeSpans } from "../base/positions.ts";
 import type { FileFacts, SymbolFact } from "../model/facts.ts";
 import type { Language } from "../model/language.ts";
-import { extractFacts, languageOfPath } from "../languages/registry.ts";
+import { extractFacts, languageOfPath, languageOfText } from "../languages/registry.ts";
 import { isProseOrData } from "../languages/unparsed.ts";
 import type { Config } from "./config.ts";
 import { findCredentials } from "./credentials.ts";
@@ -43,8 +43,8 @@ export type Analysis =
 const HOLDS_CREDENTIAL: Analysis = { status: "withheld", reason: "restricted: it holds a key or token" };
 
 /** The language in which a file is parsed, unless the config leaves it out. */
-export function enabledLanguage(path: string, config: Config): Language | undefined {
-  const language = languageOfPath(path);
+export function enabledLanguage(path: string, text: string, config: Config): Language | undefined {
+  const language = languageOfText(path, text);
   return language && config.languages.includes(language.id) ? language : undefined;
 }
 
@@ -59,7 +59,7 @@ export async function analyzeFile(path: string, bytes: Buffer, config: Config): 
 }
 
 export async function analyzeText(path: string, text: string, config: Config): Promise<Analysis> {
-  const language = enabledLanguage(path, config);
+  const language = enabledLanguage(path, text, config);
   if (/\.min\.(?:[cm]?js|css)$/.test(path)) return { status: "skipped", reason: "minified" };
   const keys = findCredentials(path, text, config);
   if (keys.some(({ isWholeFile }) => isWholeFile)) return HOLDS_CREDENTIAL;

@@ -302,7 +302,7 @@ test("a template can name a symbol that has a dollar sign", async () => {
   const { pleat } = createProject({
     "a.ts": "export function load$() {}\nexport function used() {}\n",
     "index.ts": 'import { used } from "./a";\nused();\n',
-    "App.vue": '<script>import { load$ } from "./a"; load$();</script>\n',
+    "App.marko": "<p>${load$()}</p>\n",
   });
   expect(await pleat.deadCode({ confidence: "low" })).toMatchObject({
     dead: [{ name: "load$", confidence: "low" }],
@@ -310,7 +310,7 @@ test("a template can name a symbol that has a dollar sign", async () => {
 });
 
 test.each(["dead-code", "clones"])("%s does not pass where every source file was skipped", (verb) => {
-  const project = createProject({ "a.kt": "fun a() {}\n" });
+  const project = createProject({ "a.fs": "fun a() {}\n" });
   expect(project.cli(verb)).toMatchObject({ status: 1 });
   project.write({ "b.py": "print(1)\n" });
   expect(project.cli(verb)).toMatchObject({ status: 0 });

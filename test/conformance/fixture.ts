@@ -3,6 +3,8 @@ export interface Fixture {
   readonly path: string;
   /** What starts a comment that runs to the end of its line. */
   readonly lineComment: string;
+  /** What ends that comment, in a language that has only such. */
+  readonly commentEnd?: string;
   /** Ends with a newline, and holds a character outside the Basic Multilingual Plane before `subject`. */
   readonly source: string;
   /** The label of every symbol, in order: its qualified name, with `~1`, `~2`… where several share it. */
@@ -13,6 +15,8 @@ export interface Fixture {
   readonly subjectSource: string;
   /** A symbol that calls `subject`. */
   readonly caller: string;
+  /** The language has no calls, so `caller` only refers to `subject`. */
+  readonly isNeverCalled?: boolean;
   /** A second file, with a symbol that certainly calls `subject`. A language with module rules of its own needs one. */
   readonly other?: { readonly path: string; readonly source: string; readonly caller: string };
   /** No other file can import this one, whatever its module rules. */

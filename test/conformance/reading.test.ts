@@ -48,7 +48,8 @@ describeEachLanguage((fixture) => {
   test("search and refs name the right symbols", async () => {
     const { pleat } = createProject({ [path]: source });
     expect(JSON.stringify(await pleat.search({ query: "4242" }))).toContain(subject);
-    expect((await pleat.refs({ target })).callers.map(({ name }) => name)).toContain(fixture.caller);
+    const { callers, references } = await pleat.refs({ target });
+    expect((fixture.isNeverCalled ? references : callers).map(({ name }) => name)).toContain(fixture.caller);
   });
 
   test("a call from another file is found: certainly, where the language has module rules", async () => {

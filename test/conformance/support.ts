@@ -30,10 +30,13 @@ export const ENCODINGS = [
 ];
 
 /** The source with a comment on a line of its own, directly above the subject. */
-export function withDirective({ source, subjectSource, lineComment }: Fixture, words: string) {
+export function withDirective(
+  { source, subjectSource, lineComment, commentEnd = "" }: Fixture,
+  words: string,
+) {
   const start = source.indexOf(subjectSource);
   const indent = source.slice(source.lastIndexOf("\n", start) + 1, start);
-  return `${source.slice(0, start)}${lineComment} ${words}\n${indent}${source.slice(start)}`;
+  return `${source.slice(0, start)}${lineComment} ${words}${commentEnd}\n${indent}${source.slice(start)}`;
 }
 
 /** A path in the same folder and language. */

@@ -109,6 +109,7 @@ describe("templates refer", () => {
     expect(await edgesOf(VUE, "PriceTag.vue")).toMatchInlineSnapshot(`
       {
         "<b :title="label" @click="emit('pick', $event)">{{ format(unitPrice) }} {{ shown() }} {{ $t("a") }}</b>": "PriceTag.label emit money.ts#format PriceTag.unitPrice shown *$t",
+        "const props = withDefaults(defineProps<{ unitPrice: number; label?: string }>(), { label: "x" });": "PriceTag.label",
         "const shown = () => format(props.unitPrice);": "money.ts#format props PriceTag.unitPrice",
         "import { format } from "./money";": "money.ts#format",
       }
@@ -237,4 +238,78 @@ test("a first import goes into the script", async () => {
     patches: [{ target_node: "A.svelte", action: "ADD_IMPORT", value: 'import b from "b";' }],
   });
   expect(read("A.svelte")).toMatch(/^<p>a<\/p>\n<script>\n {2}import b from "b";\n+ {2}let a;/);
+});
+
+async function afterPatch(files: string, patch: object, path: string) {
+  const { pleat, read } = createProject(files);
+  const before = new Set(read(path).split("\n"));
+  await pleat.patch({ patches: [patch as never] });
+  return read(path)
+    .split("\n")
+    .flatMap((line) => (before.has(line) ? [] : line.trim()));
+}
+
+test.each([
+  [
+    VUE,
+    "PriceTag.unitPrice",
+    "App.vue",
+    ['<PriceTag :newName="item.price" class="a" />', '<price-tag :new-name="1" :label></price-tag>'],
+  ],
+  [VUE, "PriceTag.label", "App.vue", ['<price-tag :unit-price="1" :newName="label"></price-tag>']],
+  [
+    VUE,
+    "App.vue#label",
+    "App.vue",
+    ['<price-tag :unit-price="1" :label="newName"></price-tag>', 'const newName = "a";'],
+  ],
+  [VUE, "Item.price", "App.vue", ['<PriceTag :unitPrice="item.newName" class="a" />']],
+  [
+    SVELTE,
+    "App.svelte#title",
+    "App.svelte",
+    [
+      'let newName = "a";',
+      "<Row title={newName} size={i} />",
+      "<Old bind:title={newName} />",
+      "{#await newName then text}<p use:tip>{text}</p>{/await}",
+    ],
+  ],
+  [SVELTE, "Row.title", "App.svelte", ["<Row newName={title} size={i} />"]],
+  [
+    SVELTE,
+    "Row.title",
+    "Row.svelte",
+    ["let { newName: title, size = 1 }: { newName: string; size?: number } = $props();"],
+  ],
+  [
+    SVELTE,
+    "Plain.title",
+    "Plain.svelte",
+    ["let { newName, ...rest } = $props();", "<p {...rest}>{newName}</p>"],
+  ],
+  [
+    SVELTE,
+    "cart",
+    "App.svelte",
+    ['import { newName, tip } from "./stores.js";', "{#each $newName as { id }, i (id)}"],
+  ],
+])("rename %#", async (files, target_node, path, changed) => {
+  expect(await afterPatch(files, { target_node, action: "RENAME", value: "newName" }, path)).toEqual(changed);
+});
+
+test.each([
+  ["PriceTag.vue", "ui/Tag.vue", ['import PriceTag from "./ui/Tag.vue";']],
+  ["money.ts#Item", "item.ts", ['import type { Item } from "./item";']],
+])("a component's imports follow %s", async (target_node, value, changed) => {
+  expect(await afterPatch(VUE, { target_node, action: "MOVE", value }, "App.vue")).toEqual(changed);
+});
+
+test("a code pattern is rewritten in scripts, and a template that may hold it is named", async () => {
+  const { pleat, read } = createProject(VUE);
+  const reply = await pleat.patch({
+    patches: [{ target_node: ".", action: "REWRITE", old: "format($X)", new: "format($X + 1)" }],
+  });
+  expect(read("PriceTag.vue")).toContain("format(props.unitPrice + 1)");
+  expect(JSON.stringify(reply)).toContain("may hold a match: PriceTag.vue");
 });

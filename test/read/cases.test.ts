@@ -178,7 +178,7 @@ test.skipIf(process.platform === "win32").each([false, true])(
     const project = createProject({
       "image.png": Buffer.from([137, 80, 0, 0]),
       "bundle.js": "function a(b){return b};".repeat(1000),
-      "Main.kt": "fun main() {}\n",
+      "Main.fs": "fun main() {}\n",
     });
     symlinkSync("loop", join(project.root, "loop"));
     symlinkSync(".", join(project.root, "self"));
@@ -188,12 +188,12 @@ test.skipIf(process.platform === "win32").each([false, true])(
     expect(Object.fromEntries(skipped.map(({ path, reason }) => [path, reason]))).toEqual({
       "image.png": "binary",
       "bundle.js": "minified",
-      "Main.kt": "unsupported language (.kt); read as text",
+      "Main.fs": "unsupported language (.fs); read as text",
       loop: "a symlink loop",
       self: "a symlink to .",
       out: "a symlink that leads outside the project",
     });
-    expect(await project.pleat.text.graph()).toContain("Main.kt [unsupported language");
+    expect(await project.pleat.text.graph()).toContain("Main.fs [unsupported language");
   },
 );
 

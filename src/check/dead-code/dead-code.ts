@@ -4,7 +4,7 @@ import { plural } from "../../base/text.ts";
 import type { IndexedSymbol } from "../../index/outline.ts";
 import type { IndexView } from "../../index/view.ts";
 import type { SymbolKind } from "../../model/facts.ts";
-import { isTestPath, languageOfPath } from "../../languages/registry.ts";
+import { isTestPath, languageOfFile } from "../../languages/registry.ts";
 import type { Ladder } from "../../read/answer.ts";
 import type { Skipped } from "../findings.ts";
 import { type AnalysisOptions, analyzeUse } from "./analysis.ts";
@@ -67,7 +67,7 @@ export async function findDeadCode(
   const skipped: Skipped[] = [];
   let files = 0;
   for (const file of view.files.all.filter(({ path }) => isReported(path))) {
-    const language = languageOfPath(file.path);
+    const language = languageOfFile(file);
     const reason =
       language && !language.loadLivenessRules
         ? `no rules for dead code in ${language.id}`

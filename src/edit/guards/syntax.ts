@@ -2,7 +2,7 @@ import { PleatError } from "../../base/errors.ts";
 import { LineMap, type Span, contains, lineEndAt, lineStartAt, slice } from "../../base/positions.ts";
 import { clip } from "../../base/text.ts";
 import { type FileOutline, type IndexedSymbol, parentOf } from "../../index/outline.ts";
-import { languageOfPath } from "../../languages/registry.ts";
+import { languageOfText } from "../../languages/registry.ts";
 import { type SyntaxProblem, hasFlag } from "../../model/facts.ts";
 import type { EditMap } from "../edit-map.ts";
 import type { OpenFile } from "../open-file.ts";
@@ -21,7 +21,7 @@ export function parseError({ path, visible }: Edited, { start, message }: Syntax
   const what = text.includes("\u2588")
     ? `${path} would not parse.`
     : `${path}:${line} would not parse: ${message}\n${clip(text, 200)}\n`;
-  const way = languageOfPath(path)?.hasGrammarGaps
+  const way = languageOfText(path, visible)?.hasGrammarGaps
     ? "Fix the patch; or, if you are sure that it is valid, send it with trust_syntax: true."
     : "Fix the patch.";
   return new PleatError(

@@ -33,11 +33,14 @@ export async function planMoves(jobs: readonly [Job, ...Job[]]): Promise<Refacto
   // A file that is no code, such as a stylesheet, may be imported by any language that imports such files.
   const present = new Set([...view.outlines()].map(({ language }) => language.family));
   const languages = uniqueBy(LANGUAGES, ({ family }) => family).filter(({ family }) => present.has(family));
-  for (const language of languages.filter(({ family }) => families.has(undefined) || families.has(family))) {
+  const movesAssets =
+    families.has(undefined) ||
+    LANGUAGES.some((each) => each.isNamedFromAnywhere && families.has(each.family));
+  for (const language of languages.filter(({ family }) => movesAssets || families.has(family))) {
     const rules = (await language.loadEditor?.())?.moving;
     if (rules && (families.has(language.family) || rules.locate))
       done.push(await carryOut(new Relocation(plan, language.family, rules), open));
-    else if (families.has(language.family)) unfollowed.push(language.family);
+    else if (families.has(language.family) && !language.isNamedFromAnywhere) unfollowed.push(language.family);
   }
   const edits = new Map<string, readonly TextEdit[]>();
   const created = new Map<string, string>();

@@ -8,7 +8,7 @@ import { type IndexedSymbol, addressOf } from "../../model/outline.ts";
 import { restrictedError } from "../../read/excerpt.ts";
 import type { Doubt } from "../../read/refs/doubts.ts";
 import { familyOf } from "../../read/refs/family.ts";
-import { usesOf } from "../../read/refs/uses.ts";
+import { type Use, usesOf } from "../../read/refs/uses.ts";
 import { symbolTarget } from "../../read/targets.ts";
 import { symbolOf } from "../actions/step.ts";
 import { nameSpans, requireName } from "../actions/update-field.ts";
@@ -65,9 +65,12 @@ export async function planRename(job: Job): Promise<Refactoring> {
   const isInDocs = isNamedInDocs(view, rules, family, renamed);
   const taken = uses.doubts.filter((doubt) => isInDocs(doubt) || also.takesElsewhere(doubt));
   also.requireAllTaken(renamed);
+  // A template has rules of its own.
+  const spell = async (use: Use): Promise<Site> =>
+    siteOf({ view, rules: (await use.file.language.loadNaming?.()) ?? rules, family, name }, use);
   const sites = groupBy(
     [
-      ...renamed.map((use) => siteOf({ view, rules, family, name }, use)),
+      ...(await Promise.all(renamed.map(spell))),
       ...taken.map(({ path, start = 0 }): Site => ({
         path,
         start,

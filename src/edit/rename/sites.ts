@@ -10,6 +10,8 @@ import { hasMember } from "../../read/refs/verdicts.ts";
 export interface Site {
   readonly path: string;
   readonly start: number;
+  /** By default, that of the old name. */
+  readonly end?: number;
   readonly text: string;
   /** Where in `text` the new name is. */
   readonly nameOffset: number;
@@ -40,13 +42,17 @@ export function siteOf(
   const shorthand = references.find((reference) => reference.shorthand !== undefined);
   // One that exports or imports the symbol under its own name stays one.
   const isBoth = !hasMember(family) && ours.length > 0 && ours.length === references.length;
-  if (!shorthand && (spelling !== "shorthand" || isBoth)) return { ...site, text: name, nameOffset: 0 };
+  const written = (role: "key" | "value" | undefined): Site => ({
+    ...site,
+    ...spelledOut(rules, role, use.name, name),
+    ...rules.respell?.(view.source(path).text, { start, old: use.name, name, role }),
+  });
+  if (!shorthand && (spelling !== "shorthand" || isBoth)) return written(undefined);
   const roles = new Set(shorthand ? ours.map((reference) => reference.shorthand) : []);
   if (declares.some((symbol) => family.has(symbol)))
     roles.add(shorthand?.shorthand === "key" ? "value" : "key");
   if (roles.size === 0) roles.add(hasMember(family) ? "key" : "value");
-  const role = roles.size > 1 ? undefined : [...roles][0];
-  return { ...site, ...spelledOut(rules, role, use.name, name) };
+  return written(roles.size > 1 ? undefined : [...roles][0]);
 }
 
 /** The text for a shorthand of which only `role` takes the new name. */
@@ -65,7 +71,7 @@ export function editsOf(sites: ReadonlyMap<string, readonly Site[]>, old: string
   return new Map(
     [...sites].map(([path, inFile]) => [
       path,
-      inFile.map(({ start, text }) => ({ start, end: start + old.length, text })),
+      inFile.map(({ start, end = start + old.length, text }) => ({ start, end, text })),
     ]),
   );
 }

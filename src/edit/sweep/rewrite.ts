@@ -12,7 +12,7 @@ import {
 } from "../../base/positions.ts";
 import { clip, listed, plural } from "../../base/text.ts";
 import { wordPattern } from "../../base/words.ts";
-import { languageOfPath } from "../../languages/registry.ts";
+import { languageOfFile } from "../../languages/registry.ts";
 import { isProseOrData } from "../../languages/unparsed.ts";
 import { isRoutineKind } from "../../model/facts.ts";
 import { withinTimeLimit } from "../../read/search/regex.ts";
@@ -71,7 +71,7 @@ export async function rewrite(job: Job): Promise<Refactoring> {
     const { text } = view.textToScan(stored);
     const holdsAll = words.every((word) => text.includes(word));
     if (!holdsAll && !(vanishing && text.includes(vanishing))) continue;
-    const language = stored.status === "parsed" ? languageOfPath(path) : undefined;
+    const language = stored.status === "parsed" ? languageOfFile(stored) : undefined;
     const grammar = language?.grammar ?? language?.id;
     if (grammar === undefined || !hasGrammar(grammar)) {
       if (holdsAll && (step || (!isProseOrData(path) && words.length > 0))) unparsed.push(path);

@@ -4,7 +4,7 @@ import type { Link } from "../../semantics/links.ts";
 import { containerNameOf } from "../../semantics/scope-index.ts";
 import type { IndexView } from "../../index/view.ts";
 import { hasFlag, isTypeKind } from "../../model/facts.ts";
-import { languageOfPath } from "../../languages/registry.ts";
+import { languageOfFile } from "../../languages/registry.ts";
 import { containerOf, overriddenBy } from "./hierarchy.ts";
 
 /** The places that refer to a symbol, each once. */
@@ -24,7 +24,9 @@ export function incomingLinks(view: IndexView, symbol: IndexedSymbol): Incoming 
   const { family } = symbol.file.language;
   const isNameable = !isLocal(symbol) || containerNameOf(symbol) !== undefined;
   const loose = isNameable
-    ? view.looseLinks(symbol.name).filter((link) => languageOfPath(link.path)?.family === family)
+    ? view
+        .looseLinks(symbol.name)
+        .filter((link) => languageOfFile(view.files.get(link.path))?.family === family)
     : [];
 
   const seen = new Set<string>();

@@ -5,7 +5,7 @@ import { wordPattern } from "../../base/words.ts";
 import { blankedText } from "../../compilers/launch.ts";
 import { isReadable } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
-import { extractFacts } from "../../languages/registry.ts";
+import { extractFacts, languageOfFile } from "../../languages/registry.ts";
 import type { Role, Word } from "../../model/naming.ts";
 import { hasFlag } from "../../model/facts.ts";
 import {
@@ -38,7 +38,10 @@ export function offsetsOf(view: IndexView, name: string, paths?: ReadonlySet<str
   for (const file of view.filesThatMayHold(name)) {
     if (!isReadable(file) || paths?.has(file.path) === false || !view.textToScan(file).text.includes(name))
       continue;
-    const offsets = [...view.source(file.path).text.matchAll(wordPattern(name))].map(({ index }) => index);
+    const { text } = view.source(file.path);
+    const words =
+      languageOfFile(file)?.interpolatesNames && !name.includes("$") ? text.replaceAll("$", " ") : text;
+    const offsets = [...words.matchAll(wordPattern(name))].map(({ index }) => index);
     if (offsets.length > 0) found.set(file.path, offsets);
   }
   return found;

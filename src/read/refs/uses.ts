@@ -11,6 +11,7 @@ import { isKey, isMember } from "./hierarchy.ts";
 import { type Occurrence, meaningOf, occurrencesIn, offsetsOf } from "./occurrences.ts";
 import { askServers, reconcile } from "./settle.ts";
 import { DOUBTS, type Verdict, verdictOn } from "./verdicts.ts";
+import { COMPONENT_FILE } from "../../containers/index.ts";
 
 export interface Use extends Occurrence {
   /** The reference by which our resolver reaches the symbols; else the one that a server settled, if the index has one. */
@@ -58,7 +59,7 @@ export async function usesOf(
   const groups: Occurrence[][] = [];
   const doubts: Doubt[] = [];
   for (const [name, [named = first]] of groupBy(symbols, (symbol) => symbol.name)) {
-    const offsets = offsetsOf(view, name, reach);
+    const offsets = withRespelled(view, offsetsOf(view, name, reach), name, symbols);
     for (const [path, starts] of offsets) {
       const file = view.files.get(path)?.status === "parsed" ? view.outline(path) : undefined;
       if (file?.language.family !== first.file.language.family) continue;
@@ -99,12 +100,7 @@ export async function usesOf(
   const prose = [...verdicts].flatMap(([occurrence, verdict]) =>
     verdict === "prose" ? doubtAt(occurrence, verdict) : [],
   );
-  const all = [
-    ...respelt(view, symbols, isJudged),
-    ...left,
-    ...doubts.filter(({ path, start }) => !isJudged.has(`${start} ${path}`)),
-    ...prose,
-  ];
+  const all = [...left, ...doubts.filter(({ path, start }) => !isJudged.has(`${start} ${path}`)), ...prose];
   return {
     symbols,
     certain: [...certain, ...aliasedUses(view, symbols)],
@@ -112,6 +108,25 @@ export async function usesOf(
     notes: left.length > 0 ? answers.notes : [],
     reach,
   };
+}
+
+/** A template may refer to a name without its word, as in `unit-price` or `$cart`. */
+function withRespelled(
+  view: IndexView,
+  offsets: Map<string, number[]>,
+  name: string,
+  symbols: ReadonlySet<IndexedSymbol>,
+): Map<string, number[]> {
+  const links = [...[...symbols].flatMap((symbol) => view.linksTo(symbol)), ...view.looseLinks(name)];
+  const inTemplates = links.filter((link) => link.name === name && COMPONENT_FILE.test(link.path));
+  for (const [path, inFile] of groupBy(inTemplates, (link) => link.path)) {
+    const starts = new Set([...(offsets.get(path) ?? []), ...inFile.map(({ start }) => start)]);
+    offsets.set(
+      path,
+      [...starts].sort((a, b) => a - b),
+    );
+  }
+  return offsets;
 }
 
 const KINDS: readonly Doubt["kind"][] = ["code", "unsearched", "prose"];
@@ -149,27 +164,6 @@ function likeliestFirst(
   return ranked
     .sort((a, b) => a.rank - b.rank || compareText(a.occurrence.path, b.occurrence.path))
     .map(({ occurrence, verdict }) => [occurrence, verdict]);
-}
-
-/** A template may write `unitPrice` as `unit-price`. */
-function respelt(
-  view: IndexView,
-  symbols: ReadonlySet<IndexedSymbol>,
-  isJudged: ReadonlySet<string>,
-): Doubt[] {
-  return [...symbols].flatMap((symbol) =>
-    view
-      .linksTo(symbol)
-      .filter(
-        ({ name, path, start }) =>
-          name.replaceAll("-", "").toLowerCase() === symbol.name.toLowerCase() &&
-          !isJudged.has(`${start} ${path}`),
-      )
-      .filter(
-        ({ name, path, start }) => name.includes("-") || !view.source(path).text.startsWith(name, start),
-      )
-      .map(({ path, start }): Doubt => ({ path, start, kind: "code", reason: "spelt another way" })),
-  );
 }
 
 function aliasedUses(view: IndexView, symbols: ReadonlySet<IndexedSymbol>): Use[] {

@@ -1,0 +1,29 @@
+// The names that every Kotlin file sees without an import.
+import { wordSet } from "../../base/text.ts";
+
+/** What any value, data class, enum or serializable class has. */
+export const MEMBERS_OF_ANY =
+  /^(?:equals|hashCode|toString|let|run|apply|also|to|takeIf|takeUnless|runCatching|javaClass|copy|component\d+|name|ordinal|entries|values|valueOf|compareTo|coerce\w+|rangeTo|declaringJavaClass|serializer|invoke|java|kotlin|isInitialized|unsafeCast|asDynamic|Companion)$/;
+
+const NAMES =
+  wordSet(`Any Unit Nothing Number Boolean Char String CharSequence Comparable Comparator Enum Annotation
+  Throwable Pair Triple Lazy LazyThreadSafetyMode Result Regex RegexOption MatchResult MatchGroup Appendable StringBuilder
+  StringBuffer Charsets Typography CharCategory HexFormat Iterable Iterator Sequence SequenceScope Collection List Set Map
+  ListIterator ArrayList ArrayDeque HashMap HashSet LinkedHashMap LinkedHashSet RandomAccess Grouping IndexedValue Array
+  Cloneable AutoCloseable KotlinVersion DeprecationLevel AnnotationTarget AnnotationRetention Deprecated ReplaceWith
+  Suppress Target Retention Repeatable MustBeDocumented OptIn RequiresOptIn PublishedApi DslMarker SinceKotlin Throws
+  Volatile Transient Synchronized Strictfp UnsafeVariance BuilderInference ParameterName SubclassOptInRequired Metadata
+  ConsistentCopyVisibility ExposedCopyVisibility OverloadResolutionByLambdaReturnType DeprecatedSinceKotlin
+  Object Class ClassLoader System Thread ThreadLocal ThreadGroup Runnable Runtime Math Integer Character Void Process
+  ProcessBuilder ProcessHandle StackTraceElement Package Module Record Readable SafeVarargs SuppressWarnings Override
+  FunctionalInterface FileTreeWalk FileWalkDirection TODO
+  print println readLine readln readlnOrNull error require requireNotNull check checkNotNull assert repeat with lazy
+  lazyOf synchronized sequence iterator generateSequence maxOf minOf enumValues enumValueOf suspend naturalOrder
+  reverseOrder nullsFirst nullsLast js console definedExternally dynamic`);
+
+const PATTERN =
+  /^U?(?:Byte|Short|Int|Long|Float|Double|Char|Boolean)(?:Array|Range|Progression|Iterator)?$|(?:Exception|Error)$|^(?:Mutable|Abstract|Closed|OpenEnd|Experimental|Jvm|Js|DeepRecursive)[A-Z]|^Function\d*$|^(?:empty|build|compare)[A-Z]|^(?:\w*(?:[aA]rray|[lL]ist|[sS]et|[mM]ap)|sequence)Of(?:NotNull|Nulls)?$/;
+
+export function isDefaultImport(name: string): boolean {
+  return NAMES.has(name) || PATTERN.test(name) || MEMBERS_OF_ANY.test(name);
+}

@@ -3,30 +3,12 @@ import { hasFlag, isTypeKind } from "../model/facts.ts";
 import type { IndexedSymbol } from "../model/outline.ts";
 import { SELF } from "../model/terms.ts";
 import { resultOf } from "./calls.ts";
-import { fit } from "./fits.ts";
-import { substitute, termIn, withTypeArguments } from "./generics.ts";
+import { substitute, withTypeArguments } from "./generics.ts";
 import { childrenKey } from "./keys.ts";
+import { isInRootType, memberOf } from "./member-lookup.ts";
 import type { MemoTable } from "./memo.ts";
 import type { Resolver } from "./resolver.ts";
-import {
-  type Bindings,
-  type Instance,
-  UNKNOWN_VALUE,
-  type Value,
-  type ValueOf,
-  alternativesOf,
-  atLeast,
-  builtinNameOf,
-  constraintOf,
-  holdsValue,
-  intersectionOf,
-  isSameType,
-  isUnresolved,
-  mapAlternatives,
-  preferring,
-  symbolsValue,
-  unionOf,
-} from "./values.ts";
+import { type Bindings, type Instance, UNKNOWN_VALUE, type Value, type ValueOf, alternativesOf, atLeast, builtinNameOf, constraintOf, holdsValue, isSameType, isUnresolved, preferring, symbolsValue, unionOf } from "./values.ts";
 
 /** One type in the order in which members are looked up, and how many steps of inheritance away it is. */
 export interface Ancestor {
@@ -56,11 +38,11 @@ export class Members {
       if (present.length > 0) return unionOf(present);
       return owner.isOpen || owner.items.some(({ isOpen }) => isOpen) ? UNKNOWN_VALUE : unionOf(found);
     }
-    const found = this.#own(owner, name);
+    const found = memberOf(this.#resolver, owner, name);
     if (found.is === "symbols" && owner.isOpen)
       return found.symbols.every(holdsValue) ? atLeast(found) : found;
     if (found.is !== "missing") return found.is === "property" && owner.isOpen ? atLeast(found) : found;
-    if (this.#isInRootType(owner, name)) return { is: "external", name };
+    if (isInRootType(this.#resolver, owner, name)) return { is: "external", name };
     return owner.isOpen ? UNKNOWN_VALUE : found;
   }
 
@@ -74,6 +56,9 @@ export class Members {
     if (shapes.some((each) => builtinNameOf(each) || each.is === "nothing")) return UNKNOWN_VALUE;
     // An overload or an alternative that takes anything does not stand against one that has the key.
     const found = alternativesOf(this.of(unionOf(shapes), name));
+    // A literal can pass for a list, as `{ length: 3 }` does.
+    const isListLike = (each: Value): boolean => each.is === "collection" && this.of(each, name).is !== "missing";
+    if (found.every(({ is }) => is === "missing") && all.some(isListLike)) return UNKNOWN_VALUE;
     return unionOf(
       found.some(({ is }) => is === "symbols") ? found.filter((each) => !isUnresolved(each)) : found,
     );
@@ -158,140 +143,8 @@ export class Members {
     return types.length > 0 ? { is: "instance", types } : undefined;
   }
 
-  #own(value: Value, name: string): Value {
-    const resolver = this.#resolver;
-    switch (value.is) {
-      case "module":
-        return resolver.modules.member(value, name);
-      case "symbols":
-        return this.#ofSymbols(value, name);
-      case "property":
-        return this.of(value.held(), name);
-      case "instance":
-        return this.#ofInstance(value, name, false);
-      case "object":
-        return this.#ofObject(value, name);
-      case "mapped":
-        return this.#ofMapped(value, name);
-      case "intersection": {
-        const all = value.items.map((item) => this.of({ ...item, isOpen: false }, name));
-        const present = all.filter((each) =>
-          alternativesOf(each).some(({ is }) => is === "symbols" || is === "property"),
-        );
-        const [first, second] = present;
-        const isOpen = value.items.some((item) => item.isOpen);
-        if (!first)
-          return (
-            all.find(({ is }) => is !== "missing") ??
-            (isOpen ? UNKNOWN_VALUE : { is: "missing", name, from: value })
-          );
-        if (!second || first.is === "union") return first;
-        // It is named by its first declaration, and has the types of all.
-        const held = (): Value => intersectionOf(present.map((each) => resolver.read(each)));
-        const named = present.find(({ is }) => is === "symbols");
-        return named?.is === "symbols" ? { ...named, held } : { is: "property", held };
-      }
-      case "external":
-        return resolver.around ? UNKNOWN_VALUE : { is: "external", name: `${value.name}.${name}` };
-      case "builtin":
-      case "collection":
-      case "promise":
-      case "tuple":
-      case "callable":
-        return this.#ofBuiltin(value, name);
-      default:
-        return UNKNOWN_VALUE;
-    }
-  }
-
-  #ofBuiltin(value: Value, name: string): Value {
-    const { around } = this.#resolver;
-    if (!around)
-      return value.is === "callable"
-        ? UNKNOWN_VALUE
-        : { is: "external", name: `${builtinNameOf(value) ?? value.is}.${name}` };
-    const type = this.declaredTypeOf(value);
-    const found = type && this.#ofInstance(type, name, false, value);
-    if (found && found.is !== "missing") return found;
-    const isClosed = found !== undefined || (around.rules.builtinsAreBare && builtinNameOf(value));
-    return isClosed ? { is: "missing", name, from: value } : UNKNOWN_VALUE;
-  }
-
-  #ofObject(object: ValueOf<"object">, name: string): Value {
-    const { term, file, bindings } = object;
-    const index = term.names.lastIndexOf(name);
-    const item = term.items[index] ?? term.others;
-    if (!item) return { is: "missing", name, from: object };
-    const symbol = item.op === "symbol" ? file.symbols[item.index] : undefined;
-    if (symbol?.name === name && (symbol.kind === "field" || symbol.kind === "method"))
-      return substitute(this.#resolver, this.#resolver.evaluate(item, file), bindings);
-    const held = (): Value => {
-      const value = termIn(this.#resolver, object, item);
-      // Something that starts as null is assigned elsewhere.
-      return value.is === "nothing" ? UNKNOWN_VALUE : value;
-    };
-    return { is: "property", held };
-  }
-
-  /** A member of `{ [K in keyof T]: V }` is declared where the one of `T` is, and holds a `V`. */
-  #ofMapped(mapped: ValueOf<"mapped">, name: string): Value {
-    const resolver = this.#resolver;
-    const { term, file } = mapped;
-    const keys = termIn(resolver, mapped, term.of);
-    const key: Value = { is: "builtin", name: keys.is === "builtin" ? keys.name : "", literals: [name] };
-    const bindings = new Map(mapped.bindings).set(term.name, () => key);
-    const held = resolver.memo.lazy(UNKNOWN_VALUE, () => termIn(resolver, { file, bindings }, term.to));
-    const source = keys.is === "builtin" && keys.keyOf ? this.of(keys.keyOf, name) : undefined;
-    if (!source) return fit(resolver, key, keys) === "yes" ? { is: "property", held } : UNKNOWN_VALUE;
-    return mapAlternatives(source, (each) =>
-      each.is === "symbols" || each.is === "property" ? { ...each, held } : each,
-    );
-  }
-
-  /** A member of a declaration itself: of a namespace, a class or an object, or of what a variable holds. */
-  #ofSymbols(from: ValueOf<"symbols">, name: string): Value {
-    const resolver = this.#resolver;
-    const { symbols, bindings } = from;
-    const typed = symbols.find((each) => each.kind === "function" && each.holds);
-    const held =
-      from.held || symbols.some(holdsValue)
-        ? resolver.heldBy(from)
-        : typed && resolver.valueOf(typed.holds, typed.file);
-    const ofHeld = held && this.of(held, name);
-    // A stated type comes before the literal's own members, and those before what it spreads.
-    const isSpread = symbols.some(({ holds }) => holds?.op === "all");
-    if (ofHeld && (from.held || (ofHeld.is === "symbols" && !isSpread))) return ofHeld;
-    // An interface and a variable may share a name; `Name.x` then never means the interface's `x`.
-    const isValueOnly = symbols.some((symbol) => symbol.kind !== "interface" && symbol.kind !== "type");
-    const types = symbols.filter((symbol) => isTypeKind(symbol.kind));
-    const own = this.declared(symbols, name).filter((member) => !isValueOnly || !isInTypeOnly(member));
-    if (
-      types.length > 0 &&
-      !ofHeld &&
-      own.every((member) => types.some((type) => type.index === member.parent || member.owner))
-    )
-      if (own.length > 0 || !isValueOnly || !types.some(({ kind }) => kind === "interface"))
-        return this.#ofInstance({ is: "instance", types }, name, true);
-    if (own.length > 0)
-      return { is: "symbols", symbols: preferring(own, (each) => hasFlag(each, "static")), bindings };
-    if (ofHeld) return ofHeld;
-    const namespaces = symbols.filter(({ kind }) => kind === "namespace");
-    const passedOn = namespaces
-      .filter(({ holds }) => holds)
-      .map((each) => this.of(resolver.held(each), name));
-    if (passedOn.length > 0) return unionOf(passedOn);
-    if (types.length > 0) return this.#ofInstance({ is: "instance", types }, name, true);
-    // Code can give a function more members. One that is only declared has those of the namespace of its name.
-    const isClosed = symbols.every((symbol) =>
-      symbol.kind === "function"
-        ? hasFlag(symbol, "declaration")
-        : symbol.kind === "namespace" && !hasFlag(symbol, "dynamic"),
-    );
-    return isClosed && namespaces.length > 0 ? { is: "missing", name, from } : UNKNOWN_VALUE;
-  }
-
   /** Remembered, which also ends the search through an alias that holds itself. */
-  #ofInstance(instance: Instance, name: string, isStatic: boolean, self: Value = instance): Value {
+  ofInstance(instance: Instance, name: string, isStatic: boolean, self: Value = instance): Value {
     const resolver = this.#resolver;
     const { types, bindings, isSuper } = instance;
     const [first] = types;
@@ -387,23 +240,6 @@ export class Members {
     );
   }
 
-  #isInRootType(value: Value, name: string): boolean {
-    const rootTypes = this.#resolver.around?.rules.rootTypes;
-    if (!rootTypes || value.is === "module") return false;
-    const read = value.is === "symbols" ? alternativesOf(this.#resolver.read(value)) : [];
-    const isDefinition = read.some(
-      (each) => each.is === "symbols" && each.symbols.some(({ kind }) => kind !== "namespace"),
-    );
-    return [rootTypes.instance, isDefinition ? rootTypes.class : undefined].some((typeName) => {
-      const type = this.globalType(typeName);
-      return type !== undefined && this.declared(type.types, name).length > 0;
-    });
-  }
-}
-
-function isInTypeOnly(member: IndexedSymbol): boolean {
-  const kind = member.file.symbols[member.parent]?.kind;
-  return kind === "interface" || kind === "type";
 }
 
 /** The type arguments of a built-in value. The element of a map without a `key` is its entry. */

@@ -143,7 +143,7 @@ test("a key that the expected type lacks is a finding, where a compiler would sa
     mkdirSync("a", { recursiv: true });
     export const o: Partial<Options> = { extra: 1 };
     keep({ minify: true }, { any: 1 }, { any: 1 });
-    gen({ minify: true } as Options);
+    gen({ minify: true } as Options); Array.from({ length: 3 });
     export const make: () => Options = () => ({ format: "a", minify: true });
     `,
     [

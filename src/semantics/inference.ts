@@ -98,7 +98,7 @@ export function infer(resolver: Resolver, name: string, type: Value, given: Lazy
   return inferByShape(resolver, type, resolver.unaliased(value), within);
 }
 
-/** From a function's signature, or from the members of an object that is written in place. */
+/** From a function's signature, from a method, or from the members of an object that is written in place. */
 function inferByShape(
   resolver: Resolver,
   type: Value,
@@ -119,6 +119,18 @@ function inferByShape(
     return args.flatMap((_, at) =>
       within(parameterType(resolver, wanted, at), () => parameterType(resolver, actual, at)),
     );
+  }
+  if (type.is === "instance" && value.is === "instance") {
+    // A type may be met by its methods alone.
+    const methods = type.types
+      .flatMap((each) => resolver.members.childrenOf(each))
+      .filter(({ kind }) => kind === "method");
+    const resultOn = (owner: Value, name: string): Value => {
+      const [signature] = signaturesOf(resolver, resolver.member(owner, name)) ?? [];
+      return signature ? resultType(resolver, signature) : UNKNOWN_VALUE;
+    };
+    const [first] = methods;
+    return first ? within(resultOn(type, first.name), () => resultOn(value, first.name)) : [];
   }
   const others = type.is === "object" && type.term.others;
   if (others) return within(termIn(resolver, type, others), () => elementOf(resolver, value));

@@ -4,7 +4,18 @@ import type { IndexedSymbol } from "../model/outline.ts";
 import { fit } from "./fits.ts";
 import { substitute, termIn } from "./generics.ts";
 import type { Resolver } from "./resolver.ts";
-import { UNKNOWN_VALUE, type Value, type ValueOf, alternativesOf, builtinNameOf, holdsValue, intersectionOf, mapAlternatives, preferring, unionOf } from "./values.ts";
+import {
+  UNKNOWN_VALUE,
+  type Value,
+  type ValueOf,
+  alternativesOf,
+  builtinNameOf,
+  holdsValue,
+  intersectionOf,
+  mapAlternatives,
+  preferring,
+  unionOf,
+} from "./values.ts";
 
 export function memberOf(resolver: Resolver, value: Value, name: string): Value {
   switch (value.is) {
@@ -109,7 +120,9 @@ function ofSymbols(resolver: Resolver, from: ValueOf<"symbols">, name: string): 
   // An interface and a variable may share a name; `Name.x` then never means the interface's `x`.
   const isValueOnly = symbols.some((symbol) => symbol.kind !== "interface" && symbol.kind !== "type");
   const types = symbols.filter((symbol) => isTypeKind(symbol.kind));
-  const own = resolver.members.declared(symbols, name).filter((member) => !isValueOnly || !isInTypeOnly(member));
+  const own = resolver.members
+    .declared(symbols, name)
+    .filter((member) => !isValueOnly || !isInTypeOnly(member));
   if (
     types.length > 0 &&
     !ofHeld &&

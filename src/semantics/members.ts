@@ -8,7 +8,23 @@ import { childrenKey } from "./keys.ts";
 import { isInRootType, memberOf } from "./member-lookup.ts";
 import type { MemoTable } from "./memo.ts";
 import type { Resolver } from "./resolver.ts";
-import { type Bindings, type Instance, UNKNOWN_VALUE, type Value, type ValueOf, alternativesOf, atLeast, builtinNameOf, constraintOf, holdsValue, isSameType, isUnresolved, preferring, symbolsValue, unionOf } from "./values.ts";
+import {
+  type Bindings,
+  type Instance,
+  UNKNOWN_VALUE,
+  type Value,
+  type ValueOf,
+  alternativesOf,
+  atLeast,
+  builtinNameOf,
+  constraintOf,
+  holdsValue,
+  isSameType,
+  isUnresolved,
+  preferring,
+  symbolsValue,
+  unionOf,
+} from "./values.ts";
 
 /** One type in the order in which members are looked up, and how many steps of inheritance away it is. */
 export interface Ancestor {
@@ -57,7 +73,8 @@ export class Members {
     // An overload or an alternative that takes anything does not stand against one that has the key.
     const found = alternativesOf(this.of(unionOf(shapes), name));
     // A literal can pass for a list, as `{ length: 3 }` does.
-    const isListLike = (each: Value): boolean => each.is === "collection" && this.of(each, name).is !== "missing";
+    const isListLike = (each: Value): boolean =>
+      each.is === "collection" && this.of(each, name).is !== "missing";
     if (found.every(({ is }) => is === "missing") && all.some(isListLike)) return UNKNOWN_VALUE;
     return unionOf(
       found.some(({ is }) => is === "symbols") ? found.filter((each) => !isUnresolved(each)) : found,
@@ -184,6 +201,14 @@ export class Members {
         : undefined;
     };
     const own = instance.isSuper ? undefined : declaredIn(instance);
+    if (own?.is === "symbols" && own.symbols.every((each) => hasFlag(each, "implicit"))) {
+      // Assigning a field that a base declares makes no second one.
+      const base = this.#search({ ...instance, isSuper: true }, name, isStatic);
+      const isDeclared = (each: IndexedSymbol): boolean =>
+        each.kind === "field" && !hasFlag(each, "implicit") && !hasFlag(each, "private");
+      if (base.is === "symbols" && base.symbols.every(isDeclared))
+        return { ...base, symbols: [...own.symbols, ...base.symbols] };
+    }
     if (own) return own;
 
     let isOpen = instance.types.some((type) => hasFlag(type, "dynamic"));
@@ -239,7 +264,6 @@ export class Members {
       ({ value }, index) => !ancestors.some((later, at) => at > index && isSameType(later.value, value)),
     );
   }
-
 }
 
 /** The type arguments of a built-in value. The element of a map without a `key` is its entry. */

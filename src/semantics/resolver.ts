@@ -196,6 +196,8 @@ export class Resolver<Around extends Surroundings | undefined = Surroundings | u
       isLibraryFile(first.file) &&
       this.around.libraries.roleOf?.(first, first.file.path);
     if (role) return role === "marker" ? NOTHING_VALUE : UNKNOWN_VALUE;
+    // A type parameter may be declared on its own, for many types to share.
+    if (first?.holds?.op === "variable" && !first.typeParameters) return this.held(first);
     const types = symbols.filter((symbol) => isTypeKind(symbol.kind));
     if (types.length > 0) return withTypeArguments(this, { is: "instance", types }, typeArguments ?? []);
     if (symbols.some(holdsValue)) return this.instance(this.read(value));

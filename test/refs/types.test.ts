@@ -131,3 +131,45 @@ test.each([130, 400])("after an edit, a chain of %i aliases resolves as in a new
   expect(updated).toEqual(await calls(createProject(files("B"))));
   expect(updated[0].length).toBeGreaterThanOrEqual(130);
 });
+
+test("Python's type variables are followed, in the project and in the standard library", () =>
+  checkCallers(
+    "Job.cancel",
+    `
+    //- a.py
+    import asyncio, contextlib
+    from typing import Generic, Self, TypeVar
+    T = TypeVar("T")
+    class Job:
+        def cancel(self): pass
+        async def __aenter__(self) -> Self:
+            return self
+    class Fax:
+        def cancel(self): pass
+    class Box(Generic[T]):
+        def get(self) -> T: ...
+    def first(items: list[T]) -> T: ...
+    class Store:
+        jobs: dict[str, Job]
+        async def stop(self, box: Box[Job], other: Box[Fax], queue: asyncio.Queue[Job]):
+            box.get().cancel()  # certain
+            other.get().cancel()
+            first([Job()]).cancel()  # certain
+            self.jobs.pop("a").cancel()  # certain
+            (await queue.get()).cancel()  # certain
+            for job in self.jobs.values():
+                job.cancel()  # certain
+            async with Job() as entered:
+                entered.cancel()  # certain
+            (await contextlib.AsyncExitStack().enter_async_context(Job())).cancel()  # certain
+    `,
+  ));
+
+test("a field that a subclass assigns is the one that its base declares", async () => {
+  const project = createProject({
+    "a.py":
+      "class Key:\n    name: str\nclass Bare(Key):\n    def __init__(self): self.name = 1\n    def f(self): return self.name\n",
+  });
+  const { references } = await project.pleat.refs({ target: "Key.name" });
+  expect(references.map(({ line }) => line)).toContain(5);
+});

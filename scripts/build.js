@@ -80,6 +80,16 @@ const builds = await Promise.all([
     legalComments: "none",
   }),
   build({ ...commonJs, entryPoints: ["src/cli/main.ts"], outfile: "dist/pleat.cjs", plugins: [proxyApart] }),
+  // The script and style that every map has inside it.
+  build({
+    entryPoints: ["src/map/page/main.ts", "src/map/page/main.css"],
+    outdir: "dist/assets/map",
+    bundle: true,
+    minify: true,
+    target: "es2022",
+    metafile: true,
+    logLevel: "warning",
+  }),
 ]);
 // One character beyond ASCII would make V8 decode and hold the whole script at two bytes a character.
 // esbuild leaves them only in regular expressions, where an escape means the same.
@@ -94,6 +104,8 @@ for (const launcher of ["dist/pleat.js", "dist/pleat.cjs"]) chmodSync(launcher, 
 
 writeNotices([
   ...builds.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+  // It comes bundled inside dagre.
+  "node_modules/@dagrejs/graphlib",
   ...copyAssets(),
   await writeVocabulary(),
 ]);

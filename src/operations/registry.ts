@@ -5,6 +5,7 @@ import { EDIT_OPERATIONS } from "./edit/index.ts";
 import type { Operation } from "./operation.ts";
 import { READ_OPERATIONS } from "./read/index.ts";
 import { diff } from "./review/diff.ts";
+import { map } from "./review/map.ts";
 import { SESSION_OPERATIONS } from "./session/index.ts";
 
 /** Each key is the library's method; each operation's `name` is the CLI's verb. */
@@ -14,6 +15,7 @@ export const OPERATIONS = {
   ...EDIT_OPERATIONS,
   ...CHECK_OPERATIONS,
   diff,
+  map,
   ...AUDIT_OPERATIONS,
   ...SESSION_OPERATIONS,
 };

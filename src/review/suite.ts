@@ -89,7 +89,11 @@ export class Suite {
 }
 
 /** For a POSIX shell in the project's root, which Git Bash is too. */
-export function commandLine({ directory, env = {}, argv }: TestCommand): string {
+export function commandLine({
+  directory,
+  env = {},
+  argv,
+}: Pick<TestCommand, "directory" | "env" | "argv">): string {
   const settings = Object.entries(env).map(([name, value = ""]) => `${name}=${quoted(value)}`);
   const line = [...settings, ...argv.map(quoted)].join(" ");
   return directory === "" ? line : `(cd ${quoted(directory.replace(/^-/, "./-"))} && ${line})`;

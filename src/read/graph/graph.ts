@@ -8,8 +8,10 @@ import type { Target } from "../targets.ts";
 import { countUnparsed } from "../unread.ts";
 import { type Removal, changesSince } from "./changes.ts";
 import { type Detail, type GraphFile, type GraphSymbol, describeFile, describeSymbol } from "./describe.ts";
+import { type EntryPoint, entryPointsOf } from "./entry-points.ts";
 import { type ShownFile, type ShownSymbol, describeOmitted, renderFiles } from "./render.ts";
-import { type Item, byCentrality, itemsAround, itemsInScope } from "./selection.ts";
+import { ROLES, roleOf } from "./roles.ts";
+import { type Item, byImportance, itemsAround, itemsInScope } from "./selection.ts";
 
 export interface GraphRequest extends Detail {
   /** A folder or file; "" for the whole project. */
@@ -38,7 +40,8 @@ export function graph(view: IndexView, request: GraphRequest): Ladder<GraphResul
   const removed = changes?.removed ?? [];
   const items: MarkedItem[] =
     changes?.items ?? (target ? itemsAround(view, target, scope) : itemsInScope(view, scope, level));
-  const show = fileShower(view, request, items);
+  const entries = scope === "" && !changes && !target ? entryPointsOf(view) : undefined;
+  const show = fileShower(view, request, items, entries ? standingOf(view, entries) : () => 0);
   // Ranking reads every edge, so it waits until something has to be left out.
   let ranked = changes || target ? items : undefined;
 
@@ -46,7 +49,7 @@ export function graph(view: IndexView, request: GraphRequest): Ladder<GraphResul
     steps: removed.length + items.length,
     at(step): Answer<GraphResult> {
       const count = Math.max(0, step - removed.length);
-      const order = count === items.length ? items : (ranked ??= byCentrality(view, items));
+      const order = count === items.length ? items : (ranked ??= byImportance(view, items, entries ?? []));
       const files = show(order.slice(0, count));
       const gone = removed.slice(0, step);
       const omitted = count < items.length ? describeOmitted(order.slice(count), scope) : undefined;
@@ -99,11 +102,18 @@ function heading({ version }: IndexView, since: number | undefined, isDelta: boo
     : `version ${version}; ${since} is not on record, so this is the whole map`;
 }
 
+/** The order of the files of a whole project: entry points, the product, tests, and the rest. */
+function standingOf(view: IndexView, entries: readonly EntryPoint[]): (path: string) => number {
+  const standings = new Map(entries.map(({ path }) => [path, -1]));
+  return (path) => getOrCreate(standings, path, () => ROLES.indexOf(roleOf(view, path)));
+}
+
 /** Puts items in the order of the source, each under its parents. Each is described only once. */
 function fileShower(
   view: IndexView,
   detail: Detail,
   all: readonly MarkedItem[],
+  standing: (path: string) => number,
 ): (items: readonly Item[]) => ShownFile[] {
   const changes = new Map(
     all.flatMap(({ file, symbol, change }) => (change ? [[symbol ?? file, change] as const] : [])),
@@ -114,7 +124,7 @@ function fileShower(
   const files = new Map<Item["file"], ShownFile["described"]>();
   return (items) =>
     [...groupBy(items, (item) => item.file)]
-      .sort(([a], [b]) => compareText(a.path, b.path))
+      .sort(([a], [b]) => standing(a.path) - standing(b.path) || compareText(a.path, b.path))
       .map(([file, inFile]) => {
         const wanted = new Set<IndexedSymbol>();
         for (const item of inFile)

@@ -1,13 +1,15 @@
+import { getOrCreate } from "../../base/collections.ts";
 import { isWithin } from "../../base/paths.ts";
 import { type IndexedSymbol, isLocal, parentOf } from "../../index/outline.ts";
 import type { IndexView } from "../../index/view.ts";
 import { hasFlag } from "../../model/facts.ts";
-import { isTestPath } from "../../languages/registry.ts";
 import type { StoredFile } from "../../store/index-store.ts";
 import { centralityOf } from "../centrality.ts";
 import { dependenciesOf, linksNaming, ownerOf } from "../refs/edges.ts";
 import { overridesOf, subtypesOf } from "../refs/hierarchy.ts";
 import type { Target } from "../targets.ts";
+import { type EntryPoint, publicSymbolsOf } from "./entry-points.ts";
+import { type Role, roleOf } from "./roles.ts";
 
 /** One thing that the map can show: a symbol, or just a file's name. */
 export interface Item {
@@ -66,16 +68,30 @@ const KIND_WEIGHTS: Partial<Record<IndexedSymbol["kind"], number>> = {
 // Each further symbol of one file is worth less, so that the map has breadth.
 const CROWDING = 0.15;
 
-/** Most central first. */
-export function byCentrality(view: IndexView, items: readonly Item[]): Item[] {
+const ROLE_WEIGHTS: Record<Role, number> = { source: 1, test: 0.1, side: 1e-9, derived: 1e-12 };
+/** A project of many scripts should not show those alone. */
+const MAX_LEADING_ENTRIES = 8;
+const PUBLIC_WEIGHT = 3;
+
+/** Entry points first, then by centrality, in which the public API counts for more. */
+export function byImportance(
+  view: IndexView,
+  items: readonly Item[],
+  entries: readonly EntryPoint[],
+): Item[] {
   const centrality = centralityOf(view);
+  const api = new Set(
+    entries.flatMap(({ kind, path }) => (kind === "api" ? publicSymbolsOf(view, path) : [])),
+  );
+  const weights = new Map<StoredFile, number>();
   const scoreOf = ({ file, symbol }: Item): number => {
     const ofFile = centrality.ofFile(file.path);
-    const weight = isTestPath(file.path) ? 0.1 : 1;
+    const weight = getOrCreate(weights, file, () => ROLE_WEIGHTS[roleOf(view, file.path)]);
     if (!symbol) return weight * 1e-4 * (ofFile + 1 / file.path.split("/").length);
     const prior =
       0.05 * Math.sqrt(ofFile) * (hasFlag(symbol, "exported") ? 1 : 0.3) * (symbol.parent < 0 ? 1 : 0.3);
-    return weight * (KIND_WEIGHTS[symbol.kind] ?? 1) * (centrality.ofSymbol(symbol) + prior);
+    const own = centrality.ofSymbol(symbol) + prior;
+    return weight * (KIND_WEIGHTS[symbol.kind] ?? 1) * (api.has(symbol) ? PUBLIC_WEIGHT * (own + 1) : own);
   };
   const scored = items.map((item) => ({ item, score: scoreOf(item) })).sort((a, b) => b.score - a.score);
   const taken = new Map<StoredFile, number>();
@@ -84,5 +100,10 @@ export function byCentrality(view: IndexView, items: readonly Item[]): Item[] {
     taken.set(entry.item.file, earlier + 1);
     entry.score /= 1 + CROWDING * earlier;
   }
-  return scored.sort((a, b) => b.score - a.score).map(({ item }) => item);
+  const ranked = scored.sort((a, b) => b.score - a.score).map(({ item }) => item);
+  const leading = entries.slice(0, MAX_LEADING_ENTRIES).flatMap(({ path, symbol }) => {
+    const inFile = ranked.filter(({ file }) => file.path === path);
+    return inFile.find((item) => item.symbol === symbol) ?? inFile[0] ?? [];
+  });
+  return [...new Set([...leading, ...ranked])];
 }

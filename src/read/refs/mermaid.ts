@@ -28,6 +28,6 @@ export function toMermaid(target: IndexedSymbol, relations: Relations): string[]
 }
 
 /** Names come from users' code, so all but plain characters become entities. */
-function escapeLabel(label: string): string {
+export function escapeLabel(label: string): string {
   return label.replace(/[^\p{L}\p{N} ._/-]/gu, (character) => `#${character.codePointAt(0)};`);
 }

@@ -95,7 +95,7 @@ export const JUDGES: Judge[] = [
         ({ severity, rule }) => severity === "error" || rule === "reportUnsupportedDunderAll",
       );
       return [
-        ...found.map(({ rule = "", file, message }) => ({ key: rule, line: `${file}: ${message}` })),
+        ...found.map(({ rule = "", file, message }) => ({ key: rule, line: `${file.slice(root.length + 1)}: ${message}` })),
         ...errorsOf(root, /: failed (\w+)/, "python3", "-c", IMPORT_EACH, ...importable),
       ];
     },

@@ -3,42 +3,45 @@ import { createHash } from "node:crypto";
 import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { getOrCreate } from "../../src/base/collections.ts";
 import type { Patch } from "../../src/edit/patch.ts";
 import { PleatError, openProject } from "../../src/index.ts";
 import { run } from "../support/corpora.ts";
 import { withView } from "../support/view.ts";
-import { JUDGES, filesBelow } from "./judges.ts";
+import { JUDGES, type Judge, filesBelow } from "./judges.ts";
 import { picker } from "./picker.ts";
 import { sampleMove, sampleSignature } from "./refactor-samples.ts";
 
-/** The compiler sees this many at once, and one fewer each time that it objects. */
-const BATCH = 10;
+type Errors = ReturnType<Judge["errors"]>;
+
 const MAX_ADVICE = 3;
 
+const isContent = (path: string) => !/[\\/](?:\.git|\.pleat|node_modules)$/.test(path);
+
+function digest(root: string) {
+  const hash = createHash("sha256");
+  for (const path of filesBelow(root)) hash.update(path).update(readFileSync(join(root, path)));
+  return hash.digest("hex");
+}
+
+/** The errors of each kind that has become more frequent. */
+function surplus(errors: Errors, over: Errors): Errors {
+  const countOf = (all: Errors, key: string) => all.filter((each) => each.key === key).length;
+  const more = errors.filter(({ key }) => countOf(errors, key) > countOf(over, key));
+  const isOld = ({ line }: Errors[number]) => Number(over.some((each) => each.line === line));
+  return more.sort((a, b) => isOld(a) - isOld(b));
+}
+
 export async function sampleRefactors(folder: string, kind: "moves" | "signatures", count = 30, seed = 1) {
-  const root = mkdtempSync(join(tmpdir(), "pleat-refactor-"));
-  cpSync(folder, root, {
-    recursive: true,
-    filter: (path) => !/[\\/](?:\.git|\.pleat|node_modules)$/.test(path),
-  });
+  const scratch = mkdtempSync(join(tmpdir(), "pleat-refactor-"));
+  const root = join(scratch, "project");
+  cpSync(folder, root, { recursive: true, filter: isContent });
   run("chmod", ["-R", "u+w", root]);
   const sizeOf = ({ extension }: { extension: string }) =>
     filesBelow(root).filter((path) => path.endsWith(extension)).length;
   const [judge] = JUDGES.toSorted((a, b) => sizeOf(b) - sizeOf(a));
   if (!judge) throw new Error("No judge");
   judge.prepare?.(root);
-  const digest = () =>
-    filesBelow(root)
-      .reduce((hash, path) => hash.update(path).update(readFileSync(join(root, path))), createHash("sha256"))
-      .digest("hex");
-  const [pristine, baseline] = [digest(), judge.errors(root)];
-  const surplus = (errors: typeof baseline, over: typeof baseline) => {
-    const countOf = (all: typeof baseline, key: string) => all.filter((each) => each.key === key).length;
-    return errors.filter(
-      ({ key, line }) =>
-        countOf(errors, key) > countOf(over, key) && !over.some((each) => each.line === line),
-    );
-  };
   const pleat = openProject({ root });
   const pick = picker(seed);
   const counts = {
@@ -68,56 +71,47 @@ export async function sampleRefactors(folder: string, kind: "moves" | "signature
     }
   };
 
-  while (counts.tried < count) {
-    const applied = [];
-    for (const end = Math.min(count, counts.tried + BATCH); counts.tried < end; counts.tried++) {
-      const patch = await withView(root, async (view) => {
-        for (let draws = 0; draws < 10_000; draws++) {
-          const drawn = await (kind === "moves" ? sampleMove : sampleSignature)(
-            view,
-            judge.family,
-            counts.tried,
-            pick,
-          );
-          if (drawn) return drawn;
-        }
-        throw new Error(`${folder} has nothing to draw`);
-      });
-      const outcome = await apply(patch);
-      if (outcome) applied.push({ patch, ...outcome });
-      else counts.refused++;
-    }
-    let errors = judge.errors(root);
-    for (const { patch, result, isAdvised } of applied.toReversed()) {
-      await pleat.undo({ id: result.id });
-      const earlier = surplus(errors, baseline).length > 0 ? judge.errors(root) : errors;
-      const caused = surplus(errors, earlier);
-      const told = [...result.leftovers.filter((left) => left.kind !== "prose"), ...result.warnings];
-      errors = earlier;
-      if (caused.length === 0) {
-        counts.clean++;
-        counts["of them complete"] += Number(told.length === 0);
-        counts["after advice"] += Number(isAdvised);
-        if (told.length > 0)
-          console.error(`clean, with doubts: ${label(patch)}: ${told.length}, as ${JSON.stringify(told[0])}`);
-        continue;
+  // Each refactor works on the result of the last, and every state is kept for the compiler.
+  const applied = [];
+  const keep = (state: number) => cpSync(root, join(scratch, `${state}`), { recursive: true, filter: isContent });
+  keep(0);
+  for (; counts.tried < count; counts.tried++) {
+    const patch = await withView(root, async (view) => {
+      for (let draws = 0; draws < 10_000; draws++) {
+        const drawn = await (kind === "moves" ? sampleMove : sampleSignature)(view, judge.family, counts.tried, pick);
+        if (drawn) return drawn;
       }
-      counts[told.length > 0 ? "broke, and said so" : "broke silently"]++;
-      console.error(
-        `broke${told.length > 0 ? "" : " SILENTLY"}: ${label(patch)}\n  ${caused
-          .slice(0, 3)
-          .map(({ line }) => line.slice(0, 260))
-          .join("\n  ")}\n  said: ${JSON.stringify(told[0])}`,
-      );
-    }
-    counts["undo differs"] += Number(digest() !== pristine);
+      throw new Error(`${folder} has nothing to draw`);
+    });
+    const outcome = await apply(patch);
+    if (outcome) keep(applied.push({ patch, ...outcome }));
+    else counts.refused++;
+  }
+  const verdicts = new Map<number, Errors>();
+  const errorsAt = (state: number) => getOrCreate(verdicts, state, () => judge.errors(join(scratch, `${state}`)));
+  const culprits = (from: number, to: number): [number, Errors][] => {
+    const [caused, middle] = [surplus(errorsAt(to), errorsAt(from)), (from + to) >> 1];
+    if (caused.length === 0) return [];
+    return to === from + 1 ? [[from, caused]] : [...culprits(from, middle), ...culprits(middle, to)];
+  };
+  const broken = new Map(culprits(0, applied.length));
+  for (const [state, { patch, result, isAdvised }] of [...applied.entries()].reverse()) {
+    await pleat.undo({ id: result.id });
+    counts["undo differs"] += Number(digest(root) !== digest(join(scratch, `${state}`)));
+    const told = [...result.leftovers.filter((left) => left.kind !== "prose"), ...result.warnings];
+    const caused = broken.get(state);
+    counts[!caused ? "clean" : told.length > 0 ? "broke, and said so" : "broke silently"]++;
+    counts["of them complete"] += Number(!caused && told.length === 0);
+    counts["after advice"] += Number(!caused && isAdvised);
+    const lines = [...(caused?.slice(0, 3).map(({ line }) => line) ?? []), `said: ${JSON.stringify(told[0])}`];
+    if (caused ?? told[0]) console.error(`${caused ? "broke" : "in doubt"}: ${label(patch)}\n  ${lines.join("\n  ")}`);
   }
   await pleat.close();
-  rmSync(root, { recursive: true });
+  rmSync(scratch, { recursive: true });
   return {
     project: folder.split("/").slice(-2).join("/"),
     kind,
-    "errors before": baseline.length,
+    "errors before": errorsAt(0).length,
     ...counts,
   };
 }

@@ -6,7 +6,7 @@ import { posix } from "node:path";
 import type { TextEdit } from "../../model/editor.ts";
 import { replacement } from "../../syntax/editing/text-edits.ts";
 import type { Reading } from "./reading.ts";
-import { type Plan, type Relocation, ownScope } from "./relocation.ts";
+import { type Plan, type Relocation, ownScope, stemOf } from "./relocation.ts";
 
 export interface DottedName {
   readonly old: string;
@@ -93,11 +93,13 @@ export function pathsIn({ files, folders }: Plan, path: string, text: string): n
     const spellings = [
       ...new Set([old, ...(staysValid ? [] : [posix.relative(`/${from}`, `/${old}`)])]),
     ].filter((each) => /\w/.test(each));
-    // A lone word counts as a path only beside a slash.
+    // A lone word is a path only after "./", or before a slash and something that the folder holds.
+    const children = [...files.keys()].flatMap((each) => (each.startsWith(`${old}/`) ? escapeRegExp(stemOf(each.slice(old.length + 1).split("/")[0] ?? "")) : []));
+    const inside = [String.raw`[*.\s"']`, ...new Set(children)].join("|");
     const patterns = spellings.map((each) =>
       each.includes("/") || (!isFolder && extensionOf(each) !== "")
         ? escapeRegExp(each)
-        : `(?<=\\./)${escapeRegExp(each)}|${escapeRegExp(each)}(?=/)`,
+        : `(?<=\\./)${escapeRegExp(each)}|${escapeRegExp(each)}(?=/(?:${inside}))`,
     );
     return [
       ...text.matchAll(

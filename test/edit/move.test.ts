@@ -411,6 +411,12 @@ describe("Python", () => {
       `,
     ));
 
+  test("code lands above a function that uses it, which may run on loading", () =>
+    check({ "a.py": "N = 1\n", "b.py": "from a import N\n\n\ndef f():\n    return N\n\n\nf()\n" }, ["N -> b.py"], {
+      "a.py": "\n",
+      "b.py": "N = 1\n\n\ndef f():\n    return N\n\n\nf()\n",
+    }));
+
   test("a notebook's import follows", async () => {
     const cell = { cell_type: "code", metadata: {}, outputs: [], source: ["from util import f\n", "f()"] };
     const project = createProject({

@@ -167,9 +167,8 @@ export class Needs {
       // An import hides the package's name only in its own file.
       const isUsed = ({ file }: IndexedSymbol): boolean =>
         !this.#move.rules.packages?.holder ||
-        (this.#readingAt(from)?.hasWord(local) === true &&
-          this.#move.origins.has(from) &&
-          file.path === from);
+        file.path === from ||
+        (this.#move.pieces.some(({ to }) => to === from) && this.#readingAt(from)?.hasWord(local) === true);
       const clash = declared.find(isUsed);
       // Methods of one name may be imported from several types.
       if (clash || (rivals.some((other) => !isSame(other)) && !wanted.rest))

@@ -1,11 +1,11 @@
 // Which text goes with a symbol, and where it lands in its new file.
 import { extensionOf } from "../../base/paths.ts";
-import { type Span, contains, isFirstOnLine, slice } from "../../base/positions.ts";
+import { contains, isFirstOnLine, slice } from "../../base/positions.ts";
 import { type IndexedSymbol, addressOf, parentOf } from "../../index/outline.ts";
 import type { IndexView } from "../../index/view.ts";
 import { languageOfPath } from "../../languages/registry.ts";
 import type { EditSource, TextEdit } from "../../model/editor.ts";
-import { type FileFacts, type ReferenceFact, hasFlag, isRoutineKind, isTypeKind } from "../../model/facts.ts";
+import { type FileFacts, type ReferenceFact, type SymbolFact, hasFlag, isRoutineKind, isTypeKind } from "../../model/facts.ts";
 import type { MoveRules } from "../../model/moving.ts";
 import {
   applyEdits,
@@ -146,7 +146,7 @@ export function runsOnLoad(
   return true;
 }
 
-/** At the end of the file or of its type, but above what uses the code while the file is loaded. */
+/** At the end of the file or of its type, but above what uses the code. */
 export async function insertCode(
   draft: Draft,
   code: string,
@@ -171,9 +171,17 @@ export async function insertCode(
     each.kind !== "import" &&
     (each.kind !== "type" || rules.cycles === "import") &&
     runsOnLoad(facts, each);
-  const firstUse = facts.references.find(
-    (each) => names.has(each.name) && each.term.op !== "member" && isEarly(facts, each),
+  const needed = origin.references.filter(
+    (each) => pieces.some((piece) => contains(piece, { start: each.start, end: each.start })) && isEarly(origin, each),
   );
+  const statements = [...facts.symbols.filter(({ parent }) => parent < 0), ...facts.imports].filter(({ start }) => indentAt(text, start) === "");
+  const endBefore = (offset: number): number =>
+    Math.max(0, ...statements.filter(({ end }) => end <= offset).map(({ end }) => text.indexOf("\n", end - 1)));
+  const neededAfter = (offset: number): SymbolFact | undefined =>
+    facts.symbols.find(({ name, parent, start }) => parent < 0 && start > offset && needed.some((each) => each.name === name));
+  const uses = facts.references.filter(({ name, term, kind }) => !rules.packages && names.has(name) && term.op !== "member" && kind !== "import");
+  // A function that uses it may itself be called while loading.
+  const firstUse = uses[0] && !neededAfter(endBefore(uses[0].start)) ? uses[0] : uses.find((each) => isEarly(facts, each));
   const limit = Math.min(firstUse?.start ?? Infinity, rules.ending?.exec(text)?.index ?? Infinity);
   if (limit === Infinity) {
     const end = skipBlanksBack(text, text.length);
@@ -185,19 +193,8 @@ export async function insertCode(
       ),
     ]);
   }
-  const isStatement = ({ start }: Span): boolean => indentAt(text, start) === "";
-  const above = [...facts.symbols.filter(({ parent }) => parent < 0), ...facts.imports].filter(
-    (each) => isStatement(each) && each.end <= limit,
-  );
-  const previous = Math.max(0, ...above.map(({ end }) => text.indexOf("\n", end - 1)));
-  const needed = origin.references.filter(
-    (each) =>
-      pieces.some((piece) => contains(piece, { start: each.start, end: each.start })) &&
-      isEarly(origin, each),
-  );
-  const late = facts.symbols.find(
-    ({ name, parent, start }) => parent < 0 && start > previous && needed.some((each) => each.name === name),
-  );
+  const previous = endBefore(limit);
+  const late = neededAfter(previous);
   if (late)
     throw refusal(`${draft.path} uses it while loading, before ${late.name} is defined, which it needs.`);
   const blanks = { start: skipBlanksBack(text, previous), end: skipTrivia(text, previous) };

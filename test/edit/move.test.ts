@@ -642,3 +642,8 @@ describe("Java", () => {
     );
   });
 });
+
+test("Java: a nested class cannot leave the private method that it calls", async () => {
+  const files = { "A.java": "class A {\n    private static void m() {}\n    static class B extends Thread {\n        void f() { m(); }\n    }\n}\n" };
+  expect(await refused(files, "A.B -> B.java")).toMatchObject({ needs: ["A.java#A.m"] });
+});

@@ -54,9 +54,16 @@ export function requireVisible(move: Relocation): Link[] {
       .filter((each) => isHidden(each, link.path, link.start))
       .map((symbol) => ({ link, symbol }));
   });
+  // A name that may also be inherited from a library is still meant, where the project has no other.
+  const isBlocked = (link: Link): boolean =>
+    link.target !== undefined &&
+    view
+      .linksFrom(link.path)
+      .flatMap((each) => (each.start === link.start ? (view.targetOf(each) ?? []) : []))
+      .every((symbol) => isHidden(symbol, link.path, link.start));
   const broken = [
     ...crossings.flatMap(({ link, symbol }) =>
-      link.isCertain ? { symbol, by: `${link.path}:${link.line}` } : [],
+      isBlocked(link) ? { symbol, by: `${link.path}:${link.line}` } : [],
     ),
     ...symbols
       .filter(({ kind }) => kind === "method")

@@ -1,8 +1,11 @@
 // npm run bench:edit -- [own] [edits] [django] [effect] [three] [go]
+// npm run bench:edit -- [moves] [signatures] FOLDER...
+import { existsSync } from "node:fs";
 import { CORPUS_NAMES, copyOfCorpus } from "../support/corpora.ts";
 import { printTable } from "../support/report.ts";
 import { withView } from "../support/view.ts";
 import { replaceWithOwnText, sampleEdits } from "./corpus.ts";
+import { sampleRefactors } from "./refactors.ts";
 
 const EDITS_PER_CORPUS = 500;
 
@@ -14,7 +17,12 @@ function chosen<T extends string>(options: readonly T[]): T[] {
 
 const parts = chosen(["own", "edits"]);
 
-for (const corpus of chosen(CORPUS_NAMES)) {
+const folders = process.argv.slice(2).filter((each) => /[\\/]/.test(each) && existsSync(each));
+
+for (const folder of folders)
+  for (const kind of chosen(["moves", "signatures"])) printTable([await sampleRefactors(folder, kind)]);
+
+for (const corpus of folders.length > 0 ? [] : chosen(CORPUS_NAMES)) {
   await withView(copyOfCorpus(corpus), async (view) => {
     if (parts.includes("edits")) printTable([{ corpus, ...(await sampleEdits(view, EDITS_PER_CORPUS)) }]);
     if (parts.includes("own")) printTable([{ corpus, ...(await replaceWithOwnText(view)) }]);

@@ -511,6 +511,13 @@ describe("Go", () => {
       `,
     ));
 
+  test("a lone import is replaced by a lone import", () =>
+    check(
+      { "go.mod": "module m\n", "a/a.go": "package a\n\nconst N = 1\n", "m.go": 'package m\n\nimport "m/a"\n\nconst M = a.N\n' },
+      ["N -> b/b.go"],
+      { "a/a.go": "package a\n", "b/b.go": "package b\n\nconst N = 1\n", "m.go": 'package m\n\nimport "m/b"\n\nconst M = b.N\n' },
+    ));
+
   test("a package gets its folder's name, and imports stay in order", () =>
     check(
       GO,

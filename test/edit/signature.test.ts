@@ -125,6 +125,11 @@ describe("TypeScript", () => {
     expect(reply).toContain("Complete: 3 uses");
   });
 
+  test("a swap that leaves the text as it was still warns of its effects", async () => {
+    const reply = await changed("//- a.js\nfunction f(«a, b|b, a») {}\nlet i = 0;\nf(i++, i++);", "f", "b, a");
+    expect(reply).toMatch(/another order:\n a\.js:3 /);
+  });
+
   test("a removed parameter that the body still uses is listed", async () => {
     const reply = await changed("//- a.js\nexport const f = (a«, b|») => a + b;\nf(1«, 2|»);", "f", "a");
     expect(reply).toMatch(/parameter that is gone.*\n a\.js:1/);

@@ -62,6 +62,9 @@ export async function rewriteCalls(
       const items = [];
       for (const each of passed)
         items.push({ text: await textOf(change, parsed, each, passed.length), was: each.old });
+      // The text may come out the same, as with `f(i++, i++)`, and the meaning not.
+      const effect = lostEffect(list.items, passed);
+      if (effect) change.effects.push({ path, start, effect, was: file.visible.slice(start, list.end) });
       const isSame =
         passed.length === list.items.length &&
         passed.every((each, at) => each.old === list.items[at] && each.keyword === each.old?.keyword);
@@ -75,8 +78,6 @@ export async function rewriteCalls(
       )
         continue;
       changed.push(call);
-      const effect = lostEffect(list.items, passed);
-      if (effect) change.effects.push({ path, start, effect, was: file.visible.slice(start, list.end) });
     }
   }
   return changed;

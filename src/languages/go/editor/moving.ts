@@ -76,10 +76,14 @@ export function movingRules(parse: Parse): MoveRules {
         ? 'it needs import _ "embed" there'
         : undefined;
     },
-    mend: (before, after) =>
-      sortRuns(before, after, (text) =>
+    mend(before, after) {
+      const sole = /^import \(\s*((?:\S+ )?"[^"\n]*")\s*\)/m.exec(after);
+      if (sole && !/^import \(/m.test(before))
+        return [{ start: sole.index, end: sole.index + sole[0].length, text: `import ${sole[1]}` }];
+      return sortRuns(before, after, (text) =>
         specsIn(text, topLevel(text, "import_declaration")).map((spec) => ({ ...spec, rank: 0 })),
-      ),
+      );
+    },
     packages: {
       namesIn(text) {
         const name = topLevel(text, "package_clause")[0]?.firstNamedChild;

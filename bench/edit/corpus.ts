@@ -120,7 +120,10 @@ function staysInside({ action }: Patch, symbol: IndexedSymbol, before: string, a
   const head = lines.slice(0, first).join("\n");
   // A deletion may take imports along, so it is held to what lies below the last of them.
   const lastImport = symbol.file.imports.findLast(({ end }) => end <= head.length);
-  const below = head.slice(lastImport?.end).replace(/^.*\n(?:\)\n)?/, "").trim();
+  const below = head
+    .slice(lastImport?.end)
+    .replace(/^.*\n(?:\)\n)?/, "")
+    .trim();
   const keepsHead = action === "DELETE_NODE" && lastImport ? after.includes(below) : after.startsWith(head);
   return keepsHead && after.endsWith(lines.slice(last).join("\n"));
 }

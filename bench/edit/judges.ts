@@ -95,7 +95,10 @@ export const JUDGES: Judge[] = [
         ({ severity, rule }) => severity === "error" || rule === "reportUnsupportedDunderAll",
       );
       return [
-        ...found.map(({ rule = "", file, message }) => ({ key: rule, line: `${file.slice(root.length + 1)}: ${message}` })),
+        ...found.map(({ rule = "", file, message }) => ({
+          key: rule,
+          line: `${file.slice(root.length + 1)}: ${message}`,
+        })),
         ...errorsOf(root, /: failed (\w+)/, "python3", "-c", IMPORT_EACH, ...importable),
       ];
     },

@@ -83,7 +83,8 @@ export function sampleMove(view: IndexView, family: string, turn: number, pick: 
   );
   const beside = outlines.filter(
     (each) =>
-      each !== outline && each.module.traits?.join() === outline.module.traits?.join() &&
+      each !== outline &&
+      each.module.traits?.join() === outline.module.traits?.join() &&
       directoryOf(each.path) === folder &&
       !fileNameOf(each.path).startsWith("__") &&
       (!hasOnlyTypes || each.symbols[0]?.kind === "class"),

@@ -73,12 +73,18 @@ export async function sampleRefactors(folder: string, kind: "moves" | "signature
 
   // Each refactor works on the result of the last, and every state is kept for the compiler.
   const applied = [];
-  const keep = (state: number) => cpSync(root, join(scratch, `${state}`), { recursive: true, filter: isContent });
+  const keep = (state: number) =>
+    cpSync(root, join(scratch, `${state}`), { recursive: true, filter: isContent });
   keep(0);
   for (; counts.tried < count; counts.tried++) {
     const patch = await withView(root, async (view) => {
       for (let draws = 0; draws < 10_000; draws++) {
-        const drawn = await (kind === "moves" ? sampleMove : sampleSignature)(view, judge.family, counts.tried, pick);
+        const drawn = await (kind === "moves" ? sampleMove : sampleSignature)(
+          view,
+          judge.family,
+          counts.tried,
+          pick,
+        );
         if (drawn) return drawn;
       }
       throw new Error(`${folder} has nothing to draw`);
@@ -88,7 +94,8 @@ export async function sampleRefactors(folder: string, kind: "moves" | "signature
     else counts.refused++;
   }
   const verdicts = new Map<number, Errors>();
-  const errorsAt = (state: number) => getOrCreate(verdicts, state, () => judge.errors(join(scratch, `${state}`)));
+  const errorsAt = (state: number) =>
+    getOrCreate(verdicts, state, () => judge.errors(join(scratch, `${state}`)));
   const culprits = (from: number, to: number): [number, Errors][] => {
     const [caused, middle] = [surplus(errorsAt(to), errorsAt(from)), (from + to) >> 1];
     if (caused.length === 0) return [];
@@ -103,8 +110,12 @@ export async function sampleRefactors(folder: string, kind: "moves" | "signature
     counts[!caused ? "clean" : told.length > 0 ? "broke, and said so" : "broke silently"]++;
     counts["of them complete"] += Number(!caused && told.length === 0);
     counts["after advice"] += Number(!caused && isAdvised);
-    const lines = [...(caused?.slice(0, 3).map(({ line }) => line) ?? []), `said: ${JSON.stringify(told[0])}`];
-    if (caused ?? told[0]) console.error(`${caused ? "broke" : "in doubt"}: ${label(patch)}\n  ${lines.join("\n  ")}`);
+    const lines = [
+      ...(caused?.slice(0, 3).map(({ line }) => line) ?? []),
+      `said: ${JSON.stringify(told[0])}`,
+    ];
+    if (caused ?? told[0])
+      console.error(`${caused ? "broke" : "in doubt"}: ${label(patch)}\n  ${lines.join("\n  ")}`);
   }
   await pleat.close();
   rmSync(scratch, { recursive: true });

@@ -412,10 +412,14 @@ describe("Python", () => {
     ));
 
   test("code lands above a function that uses it, which may run on loading", () =>
-    check({ "a.py": "N = 1\n", "b.py": "from a import N\n\n\ndef f():\n    return N\n\n\nf()\n" }, ["N -> b.py"], {
-      "a.py": "\n",
-      "b.py": "N = 1\n\n\ndef f():\n    return N\n\n\nf()\n",
-    }));
+    check(
+      { "a.py": "N = 1\n", "b.py": "from a import N\n\n\ndef f():\n    return N\n\n\nf()\n" },
+      ["N -> b.py"],
+      {
+        "a.py": "\n",
+        "b.py": "N = 1\n\n\ndef f():\n    return N\n\n\nf()\n",
+      },
+    ));
 
   test("a notebook's import follows", async () => {
     const cell = { cell_type: "code", metadata: {}, outputs: [], source: ["from util import f\n", "f()"] };
@@ -513,9 +517,17 @@ describe("Go", () => {
 
   test("a lone import is replaced by a lone import", () =>
     check(
-      { "go.mod": "module m\n", "a/a.go": "package a\n\nconst N = 1\n", "m.go": 'package m\n\nimport "m/a"\n\nconst M = a.N\n' },
+      {
+        "go.mod": "module m\n",
+        "a/a.go": "package a\n\nconst N = 1\n",
+        "m.go": 'package m\n\nimport "m/a"\n\nconst M = a.N\n',
+      },
       ["N -> b/b.go"],
-      { "a/a.go": "package a\n", "b/b.go": "package b\n\nconst N = 1\n", "m.go": 'package m\n\nimport "m/b"\n\nconst M = b.N\n' },
+      {
+        "a/a.go": "package a\n",
+        "b/b.go": "package b\n\nconst N = 1\n",
+        "m.go": 'package m\n\nimport "m/b"\n\nconst M = b.N\n',
+      },
     ));
 
   test("a package gets its folder's name, and imports stay in order", () =>
@@ -651,6 +663,9 @@ describe("Java", () => {
 });
 
 test("Java: a nested class cannot leave the private method that it calls", async () => {
-  const files = { "A.java": "class A {\n    private static void m() {}\n    static class B extends Thread {\n        void f() { m(); }\n    }\n}\n" };
+  const files = {
+    "A.java":
+      "class A {\n    private static void m() {}\n    static class B extends Thread {\n        void f() { m(); }\n    }\n}\n",
+  };
   expect(await refused(files, "A.B -> B.java")).toMatchObject({ needs: ["A.java#A.m"] });
 });

@@ -126,7 +126,11 @@ describe("TypeScript", () => {
   });
 
   test("a swap that leaves the text as it was still warns of its effects", async () => {
-    const reply = await changed("//- a.js\nfunction f(«a, b|b, a») {}\nlet i = 0;\nf(i++, i++);", "f", "b, a");
+    const reply = await changed(
+      "//- a.js\nfunction f(«a, b|b, a») {}\nlet i = 0;\nf(i++, i++);",
+      "f",
+      "b, a",
+    );
     expect(reply).toMatch(/another order:\n a\.js:3 /);
   });
 

@@ -94,7 +94,9 @@ export function pathsIn({ files, folders }: Plan, path: string, text: string): n
       ...new Set([old, ...(staysValid ? [] : [posix.relative(`/${from}`, `/${old}`)])]),
     ].filter((each) => /\w/.test(each));
     // A lone word is a path only after "./", or before a slash and something that the folder holds.
-    const children = [...files.keys()].flatMap((each) => (each.startsWith(`${old}/`) ? escapeRegExp(stemOf(each.slice(old.length + 1).split("/")[0] ?? "")) : []));
+    const children = [...files.keys()].flatMap((each) =>
+      each.startsWith(`${old}/`) ? escapeRegExp(stemOf(each.slice(old.length + 1).split("/")[0] ?? "")) : [],
+    );
     const inside = [String.raw`[*.\s"']`, ...new Set(children)].join("|");
     const patterns = spellings.map((each) =>
       each.includes("/") || (!isFolder && extensionOf(each) !== "")

@@ -5,7 +5,14 @@ import { type IndexedSymbol, addressOf, parentOf } from "../../index/outline.ts"
 import type { IndexView } from "../../index/view.ts";
 import { languageOfPath } from "../../languages/registry.ts";
 import type { EditSource, TextEdit } from "../../model/editor.ts";
-import { type FileFacts, type ReferenceFact, type SymbolFact, hasFlag, isRoutineKind, isTypeKind } from "../../model/facts.ts";
+import {
+  type FileFacts,
+  type ReferenceFact,
+  type SymbolFact,
+  hasFlag,
+  isRoutineKind,
+  isTypeKind,
+} from "../../model/facts.ts";
 import type { MoveRules } from "../../model/moving.ts";
 import {
   applyEdits,
@@ -172,16 +179,28 @@ export async function insertCode(
     (each.kind !== "type" || rules.cycles === "import") &&
     runsOnLoad(facts, each);
   const needed = origin.references.filter(
-    (each) => pieces.some((piece) => contains(piece, { start: each.start, end: each.start })) && isEarly(origin, each),
+    (each) =>
+      pieces.some((piece) => contains(piece, { start: each.start, end: each.start })) &&
+      isEarly(origin, each),
   );
-  const statements = [...facts.symbols.filter(({ parent }) => parent < 0), ...facts.imports].filter(({ start }) => indentAt(text, start) === "");
+  const statements = [...facts.symbols.filter(({ parent }) => parent < 0), ...facts.imports].filter(
+    ({ start }) => indentAt(text, start) === "",
+  );
   const endBefore = (offset: number): number =>
-    Math.max(0, ...statements.filter(({ end }) => end <= offset).map(({ end }) => text.indexOf("\n", end - 1)));
+    Math.max(
+      0,
+      ...statements.filter(({ end }) => end <= offset).map(({ end }) => text.indexOf("\n", end - 1)),
+    );
   const neededAfter = (offset: number): SymbolFact | undefined =>
-    facts.symbols.find(({ name, parent, start }) => parent < 0 && start > offset && needed.some((each) => each.name === name));
-  const uses = facts.references.filter(({ name, term, kind }) => !rules.packages && names.has(name) && term.op !== "member" && kind !== "import");
+    facts.symbols.find(
+      ({ name, parent, start }) => parent < 0 && start > offset && needed.some((each) => each.name === name),
+    );
+  const uses = facts.references.filter(
+    ({ name, term, kind }) => !rules.packages && names.has(name) && term.op !== "member" && kind !== "import",
+  );
   // A function that uses it may itself be called while loading.
-  const firstUse = uses[0] && !neededAfter(endBefore(uses[0].start)) ? uses[0] : uses.find((each) => isEarly(facts, each));
+  const firstUse =
+    uses[0] && !neededAfter(endBefore(uses[0].start)) ? uses[0] : uses.find((each) => isEarly(facts, each));
   const limit = Math.min(firstUse?.start ?? Infinity, rules.ending?.exec(text)?.index ?? Infinity);
   if (limit === Infinity) {
     const end = skipBlanksBack(text, text.length);

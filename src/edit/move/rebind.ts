@@ -46,7 +46,8 @@ export function rebind(job: Rebinding): number {
     if (next !== "here" && isApart) carry(job, entry, next, from);
     if (use.isInComment) continue;
     const isListed = reading.entries.some((each) => each.role === "lists" && contains(each, use));
-    const isWhole = entry.name === undefined && !(isListed && move.rules.asModule) && reading.source.text[use.end] !== ".";
+    const isWhole =
+      entry.name === undefined && !(isListed && move.rules.asModule) && reading.source.text[use.end] !== ".";
     if (local === undefined) job.doubt(start, "it uses the module that it is now part of");
     else if (local !== entry.local && slice(reading.source.text, use) === entry.local)
       rename(job, use, local);

@@ -25,6 +25,12 @@ interface ViewParts {
   readonly onRelease: (work: () => void) => void;
 }
 
+/** Edges that no name in the text shows, and that a framework makes. */
+export interface ImpliedLinks {
+  to(symbol: IndexedSymbol): readonly Link[];
+  from(path: string): readonly Link[];
+}
+
 /** The project at one moment, for the length of one call. Nothing that it returns holds restricted text. */
 export class IndexView {
   readonly root: string;
@@ -38,6 +44,7 @@ export class IndexView {
   readonly #sources = new Map<string, SourceText>();
   readonly #outlines = new Map<string, FileOutline | undefined>();
   readonly #settled = new Map<string, readonly Link[]>();
+  readonly #implied = new Map<string, ImpliedLinks>();
   #surroundingsOf: ResolverHost["surroundingsOf"];
   #identity: string | undefined;
   #resolver: Resolver | undefined;
@@ -128,6 +135,12 @@ export class IndexView {
 
   /** The edges that leave a file, in the order of its text. */
   linksFrom(path: string): readonly Link[] {
+    const implied = [...this.#implied.values()].flatMap((links) => links.from(path));
+    const written = this.writtenLinksFrom(path);
+    return implied.length > 0 ? [...written, ...implied].sort((a, b) => a.start - b.start) : written;
+  }
+
+  writtenLinksFrom(path: string): readonly Link[] {
     return this.#linksIn(this.requireFile(path));
   }
 
@@ -138,9 +151,19 @@ export class IndexView {
   }
 
   /** The edges, certain or possible, that name this very symbol as their target. */
-  linksTo({ key, name, file: { path } }: IndexedSymbol): Link[] {
+  linksTo(symbol: IndexedSymbol): Link[] {
+    const { key, name } = symbol;
+    const { path } = symbol.file;
     const keys = [targetKey(path, key), ...(this.#surroundingsOf ? [looseKey(name)] : [])];
-    return this.#linksWith(keys, name, ({ target }) => target?.key === key && target.path === path);
+    return [
+      ...this.#linksWith(keys, name, ({ target }) => target?.key === key && target.path === path),
+      ...[...this.#implied.values()].flatMap((links) => links.to(symbol)),
+    ];
+  }
+
+  /** From now on, these are among the edges. */
+  implyLinks(kind: string, links: ImpliedLinks): void {
+    this.#implied.set(kind, links);
   }
 
   /** The uses of a name whose target is not known, in every language. */

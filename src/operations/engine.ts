@@ -24,6 +24,7 @@ import {
 import { parseInput } from "./input.ts";
 import { Notices } from "./notices.ts";
 import type { Call, DataOf, Operation, Session, Surface } from "./operation.ts";
+import { withRouteTargets } from "./reading-routes.ts";
 import { type FinishedCall, UsageRecorder, type UsageStorage } from "./session/recorder.ts";
 
 export interface EngineOptions {
@@ -147,7 +148,7 @@ export class Engine {
     for (let attempt = 1; ; attempt++) {
       let mayRetry = true;
       const parts = this.#createCall(storage, options, budget, () => (mayRetry = false));
-      const call = { ...parts, recovered, onRecovery };
+      const call = withRouteTargets({ ...parts, recovered, onRecovery }, input);
       try {
         const ladder = this.#notices.inReply(asLadder(await operation.run(call, input)));
         const answer =

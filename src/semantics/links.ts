@@ -22,6 +22,8 @@ export interface Link {
   readonly within: number;
   readonly isCall: boolean;
   readonly isCertain: boolean;
+  /** A framework makes it, as when a request reaches its handler. */
+  readonly isImplied?: boolean;
   /** Absent for a loose link, which may mean any symbol of its name. */
   readonly target?: { readonly path: string; readonly key: number };
 }

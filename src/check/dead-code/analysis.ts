@@ -8,6 +8,7 @@ import { hasFlag } from "../../model/facts.ts";
 import { CERTAIN, likely, possible } from "../../model/liveness.ts";
 import { isTestPath } from "../../languages/registry.ts";
 import { isTemplate } from "../../languages/unparsed.ts";
+import { applicationOf } from "../../read/routes/application.ts";
 import { findTargets } from "../../read/targets.ts";
 import { unindexedCode } from "../../read/unread.ts";
 import type { PathTest } from "../../workspace/patterns.ts";
@@ -82,6 +83,8 @@ export async function analyzeUse(
   for (const { path, reason, text } of unindexedCode(view))
     if (text !== undefined && counts(path)) mentions.addText(path, text, reason === "minified");
   addUnreadCode(view, units);
+  for (const { symbol } of (await applicationOf(view)).routes)
+    if (symbol) for (const used of [units.of(symbol), units.of(symbol).needs]) units.root.add(used, CERTAIN);
 
   for (const target of options.entrypoints.flatMap((given) => findTargets(view, given, options.cwd))) {
     const file = view.outline(target.path);

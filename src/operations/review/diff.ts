@@ -2,6 +2,7 @@ import * as z from "zod";
 import { PleatError } from "../../base/errors.ts";
 import { budgetField } from "../input.ts";
 import { defineOperation } from "../operation.ts";
+import { seeingFrameworks } from "../reading-routes.ts";
 
 export const diff = defineOperation({
   name: "diff",
@@ -23,7 +24,7 @@ export const diff = defineOperation({
         "run starts the project's tests. The user can allow that with serve --allow-run.",
       );
     const [view, { reviewChange }, { diffLadder }] = await Promise.all([
-      call.view(),
+      call.view().then(seeingFrameworks),
       import("../../review/review.ts"),
       import("../../review/reply.ts"),
     ]);

@@ -61,8 +61,8 @@ export function relationsOf(
     );
   const mentions = mentionsOf(view, symbol);
   const isType = isTypeKind(symbol.kind);
-  const { reached, isCut } = reach(view, symbol, Math.max(depth, TEST_DEPTH));
-  const possibleTests = possible.flatMap((link) => testAround(view.originOf(link)) ?? []);
+  const { reached, requests, isCut } = reach(view, symbol, Math.max(depth, TEST_DEPTH));
+  const possibleTests = [...possible, ...requests].flatMap((link) => testAround(view.originOf(link)) ?? []);
   const tests = [
     ...reached.filter((each) => each.symbol?.kind === "test"),
     ...possibleTests.map((test) => definition(test, false)),
@@ -129,14 +129,16 @@ function reach(
   view: IndexView,
   target: IndexedSymbol,
   maxDepth: number,
-): { reached: (Relation & { depth: number })[]; isCut: boolean } {
+): { reached: (Relation & { depth: number })[]; requests: Link[]; isCut: boolean } {
+  const requests: Link[] = [];
   const reached: (Relation & { depth: number })[] = [];
   const seen = new Set<IndexedSymbol | string>([target]);
   const queue = [{ symbol: target, depth: 0 }];
   for (const [position, { symbol: via, depth }] of queue.entries()) {
-    if (position >= MAX_VISITED) return { reached, isCut: true };
+    if (position >= MAX_VISITED) return { reached, requests, isCut: true };
     for (const link of linksNaming(view, via)) {
       const symbol = ownerOf(view, link);
+      if (link.isImplied && !link.isCertain) requests.push(link);
       if (!link.isCertain || link.kind === "import" || seen.has(symbol ?? link.path)) continue;
       seen.add(symbol ?? link.path);
       reached.push({
@@ -150,5 +152,5 @@ function reach(
       if (symbol && symbol.kind !== "test" && depth + 1 < maxDepth) queue.push({ symbol, depth: depth + 1 });
     }
   }
-  return { reached, isCut: false };
+  return { reached, requests, isCut: false };
 }

@@ -2,7 +2,7 @@
 //   commits [--count 10] CLONE...   does the selection hold the tests that real fixes changed?
 //   faults [--count 20] [--seed 1] CLONE...   do the selected tests catch what the whole suite catches?
 //   logs [RUNNER...]   does a real log of 1, 4 or 50 failures keep every name and the count?
-//   speed [FOLDER]   `diff` of a 30-file branch of Django beside a `context` call
+//   speed [TESTS]   `diff` of a 30-file branch of Django beside a `context` call
 import { parseArgs } from "node:util";
 import { measureCommits } from "./commits.ts";
 import { measureFaults } from "./faults.ts";

@@ -1,10 +1,9 @@
-import type { Outline } from "./facts.ts";
 import type { Failure, ToolRun } from "./toolchain.ts";
 
 /** How a language's tests are found and run, and how they reach code without naming it. */
 export interface TestRules {
   /** Whether a runner takes this file for tests, rather than for their helper. */
-  holdsTests(path: string, outline: Outline): boolean;
+  holdsTests(path: string, declaresTests: () => boolean): boolean;
   /** Tests may stand in any source file. */
   readonly hasInlineTests?: boolean;
   /** Whether a file of this name bears on every test in and below its folder. */

@@ -105,7 +105,7 @@ export class Users {
       );
     };
     const named = view.linksTo(symbol).filter((link) => link.kind !== "import" && !isErased(link));
-    const loose = view
+    const loose = (): Link[] => view
       .looseLinks(name)
       .filter((link) => languageOfPath(link.path)?.family === file.language.family);
     const steps = this.#usersAt(named).filter(({ to }) => to !== symbol);
@@ -116,7 +116,6 @@ export class Users {
     if (parent && parent.kind !== "namespace" && !symbol.receiver) {
       // Whoever has an instance has named its type, however the member is then called.
       const mayGoUnnamed =
-        loose.length > 0 ||
         isImplicit ||
         isInTests ||
         isDecorated ||
@@ -125,7 +124,7 @@ export class Users {
         hasFlag(symbol, "constructor") ||
         (parent.bases?.length ?? 0) > 0 ||
         parent.file !== file ||
-        file.language.modules.implementsImplicitly === true;
+        file.language.modules.implementsImplicitly === true || loose().length > 0;
       const [dynamic] = mayGoUnnamed || steps.length > 0 ? [] : this.#dynamicUsers(symbol);
       return mayGoUnnamed ? [...steps, { to: parent }] : dynamic ? [{ ...dynamic, to: parent }] : steps;
     }
@@ -134,7 +133,7 @@ export class Users {
       symbol.receiver !== undefined ||
       !this.#isMemberUse(path, name) ||
       view.importsOf(path).includes(file.path);
-    steps.push(...this.#usersAt(loose.filter(isNear)));
+    steps.push(...this.#usersAt(loose().filter(isNear)));
     const isUsed = steps.some(({ to }) => to !== symbol);
     if (isImplicit || this.#isRegistered(symbol) || (!isUsed && isDecorated && !isInTests))
       return [...steps, { to: file.path, doubt: `${symbol.qualifiedName} is called without its name` }];

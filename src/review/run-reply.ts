@@ -58,7 +58,7 @@ export function describeRun({ commands }: TestsRun): string[] {
       ...failures.flatMap(({ name, assertion, frames }) => [
         `FAIL ${name}`,
         ...(assertion === "" ? [] : assertion.split("\n").map((line) => `  ${line}`)),
-        ...frames.map(({ path, line, source = "[restricted]" }) => `  ${path}:${line} ${source}`),
+        ...frames.map(({ path, line, source = "[not shown]" }) => `  ${path}:${line} ${source}`),
       ]),
       ...(output ? [output] : []),
       ...(artifact && status !== "passed" ? [`Whole log: artifact get ${artifact.slice(0, 12)}`] : []),

@@ -8,7 +8,7 @@ import { keepOutput } from "../edit/validate/excerpt.ts";
 import { cannotStart, runTool, toolEnvironment } from "../edit/validate/run-tool.ts";
 import { Secrets } from "../edit/validate/secrets.ts";
 import { loadValidationSettings } from "../edit/validate/settings.ts";
-import { isReadable } from "../index/source-text.ts";
+import { StaleFileError, isReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
 import { isTestPath } from "../languages/registry.ts";
 import type { TestCommand } from "../model/testing.ts";
@@ -22,7 +22,7 @@ export interface Frame {
   name: string;
   path: string;
   line: number;
-  /** Absent where the line is restricted. */
+  /** Absent where the line is restricted, or its file changed during the run. */
   source?: string;
 }
 
@@ -154,13 +154,13 @@ function describeFailure(
           : paths[0];
     const file = path === undefined || INSTALLED.test(written) ? undefined : view.files.get(path);
     if (!file || line === undefined || line < 1 || line > file.lines || !isReadable(file)) return [];
-    const source = view.textToScan(file).lines.textOf(line).trim();
+    const source = lineOf(view, file.path, line);
     const name = view.outline(file.path)?.atLine(line)?.qualifiedName ?? "";
     return {
       name,
       path: file.path,
       line,
-      source: source.includes("\u2588") ? undefined : clip(source, LINE_LENGTH),
+      source
     };
   });
   const distinct = uniqueBy(frames, ({ path, line }) => `${line} ${path}`);
@@ -174,4 +174,15 @@ function describeFailure(
     // The test is at one end, and the cause at the other.
     frames: distinct.toSpliced(MAX_FRAMES / 2, Math.max(0, distinct.length - MAX_FRAMES)),
   };
+}
+
+function lineOf(view: IndexView, path: string, line: number): string | undefined {
+  try {
+    const text = view.source(path).lines.textOf(line).trim();
+    return text.includes("\u2588") ? undefined : clip(text, LINE_LENGTH);
+  } catch (error) {
+    // The run's outcome must not be lost to a file that was saved meanwhile.
+    if (error instanceof StaleFileError) return undefined;
+    throw error;
+  }
 }

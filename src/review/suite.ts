@@ -1,5 +1,5 @@
 // A project's tests, and the commands that run a part of them.
-import { groupBy } from "../base/collections.ts";
+import { getOrCreate, groupBy } from "../base/collections.ts";
 import { fileNameOf } from "../base/paths.ts";
 import { isReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
@@ -9,6 +9,7 @@ import type { TestCommand, TestRules } from "../model/testing.ts";
 export class Suite {
   readonly #view: IndexView;
   readonly #rules: ReadonlyMap<string | undefined, TestRules>;
+  readonly #verdicts = new Map<string, boolean>();
   #files: string[] | undefined;
 
   static async of(view: IndexView): Promise<Suite> {
@@ -38,11 +39,8 @@ export class Suite {
   }
 
   holdsTests(path: string): boolean {
-    const outline = this.#view.outline(path);
-    if (!outline) return false;
-    return (
-      this.rulesFor(path)?.holdsTests(path, outline) ?? outline.symbols.some(({ kind }) => kind === "test")
-    );
+    const declaresTests = (): boolean => this.#view.outline(path)?.symbols.some(({ kind }) => kind === "test") ?? false;
+    return getOrCreate(this.#verdicts, path, () => this.rulesFor(path)?.holdsTests(path, declaresTests) ?? declaresTests());
   }
 
   /** Every file of tests. */

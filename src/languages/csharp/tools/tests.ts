@@ -4,7 +4,7 @@ import type { ToolOutcome } from "../../../model/toolchain.ts";
 import { asArgument, counted, failedTest, sumOf, testedPackages } from "../../../syntax/tool-output.ts";
 
 export const testRules: TestRules = {
-  holdsTests: (_, { symbols }) => symbols.some(({ kind }) => kind === "test"),
+  holdsTests: (_, declaresTests) => declaresTests(),
   isSettings: (fileName) => /\.(?:csproj|slnx?|props|targets|runsettings)$|^global\.json$/.test(fileName),
   implicitNames:
     /^(?:ToString|Equals|GetHashCode|CompareTo|Dispose(?:Async)?|GetEnumerator|GetAwaiter|Deconstruct|this|operator.*)$/,

@@ -17,8 +17,8 @@ const GRADLE_SETTINGS = ["settings.gradle", "settings.gradle.kts"];
 const BUILDS = ["pom.xml", ...GRADLE_BUILDS];
 
 export const testRules: TestRules = {
-  holdsTests: (path, { symbols }) =>
-    symbols.some(({ kind }) => kind === "test") ||
+  holdsTests: (path, declaresTests) =>
+    declaresTests() ||
     /(?:^|\/)src\/test\/.*(?:Tests?|Spec|Suite)\.\w+$/.test(path),
   isSettings: (fileName) => [...BUILDS, ...GRADLE_SETTINGS, "gradle.properties"].includes(fileName),
   implicitNames:

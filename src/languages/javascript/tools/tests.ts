@@ -22,7 +22,7 @@ const NEEDED_OPTION =
   /(?<=\s)(?:(?:--config|-c|--env|--environment|--import|--require|-r|--loader|--ui|--env-file|--conditions)[= ][\w@./-]+|--experimental-(?!test-coverage)[\w-]+|--globals)(?=\s|$)/g;
 
 export const testRules: TestRules = {
-  holdsTests: (path, { symbols }) => NAMED_AS_TESTS.test(path) || symbols.some(({ kind }) => kind === "test"),
+  holdsTests: (path, declaresTests) => NAMED_AS_TESTS.test(path) || declaresTests(),
   isSettings: (fileName) => SETTINGS.test(fileName),
   erasesTypes: true,
   implicitNames: /^(?:toString|toJSON|valueOf|then|next|return|\[.*)$/,

@@ -105,9 +105,8 @@ export class Users {
       );
     };
     const named = view.linksTo(symbol).filter((link) => link.kind !== "import" && !isErased(link));
-    const loose = (): Link[] => view
-      .looseLinks(name)
-      .filter((link) => languageOfPath(link.path)?.family === file.language.family);
+    const loose = (): Link[] =>
+      view.looseLinks(name).filter((link) => languageOfPath(link.path)?.family === file.language.family);
     const steps = this.#usersAt(named).filter(({ to }) => to !== symbol);
     const isImplicit = rules?.implicitNames?.test(name) === true;
     const isInTests = this.#suite.holdsTests(file.path);
@@ -124,7 +123,8 @@ export class Users {
         hasFlag(symbol, "constructor") ||
         (parent.bases?.length ?? 0) > 0 ||
         parent.file !== file ||
-        file.language.modules.implementsImplicitly === true || loose().length > 0;
+        file.language.modules.implementsImplicitly === true ||
+        loose().length > 0;
       const [dynamic] = mayGoUnnamed || steps.length > 0 ? [] : this.#dynamicUsers(symbol);
       return mayGoUnnamed ? [...steps, { to: parent }] : dynamic ? [{ ...dynamic, to: parent }] : steps;
     }

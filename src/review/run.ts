@@ -160,7 +160,7 @@ function describeFailure(
       name,
       path: file.path,
       line,
-      source
+      source,
     };
   });
   const distinct = uniqueBy(frames, ({ path, line }) => `${line} ${path}`);

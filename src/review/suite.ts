@@ -39,8 +39,13 @@ export class Suite {
   }
 
   holdsTests(path: string): boolean {
-    const declaresTests = (): boolean => this.#view.outline(path)?.symbols.some(({ kind }) => kind === "test") ?? false;
-    return getOrCreate(this.#verdicts, path, () => this.rulesFor(path)?.holdsTests(path, declaresTests) ?? declaresTests());
+    const declaresTests = (): boolean =>
+      this.#view.outline(path)?.symbols.some(({ kind }) => kind === "test") ?? false;
+    return getOrCreate(
+      this.#verdicts,
+      path,
+      () => this.rulesFor(path)?.holdsTests(path, declaresTests) ?? declaresTests(),
+    );
   }
 
   /** Every file of tests. */

@@ -18,8 +18,7 @@ const BUILDS = ["pom.xml", ...GRADLE_BUILDS];
 
 export const testRules: TestRules = {
   holdsTests: (path, declaresTests) =>
-    declaresTests() ||
-    /(?:^|\/)src\/test\/.*(?:Tests?|Spec|Suite)\.\w+$/.test(path),
+    declaresTests() || /(?:^|\/)src\/test\/.*(?:Tests?|Spec|Suite)\.\w+$/.test(path),
   isSettings: (fileName) => [...BUILDS, ...GRADLE_SETTINGS, "gradle.properties"].includes(fileName),
   implicitNames:
     /^(?:toString|equals|hashCode|compareTo|close|iterator|clone|(?:read|write)(?:Object|Resolve|Replace))$/,

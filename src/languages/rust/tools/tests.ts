@@ -12,8 +12,7 @@ import {
 } from "../../../syntax/tool-output.ts";
 
 export const testRules: TestRules = {
-  holdsTests: (path, declaresTests) =>
-    declaresTests() || /(?:^|\/)tests\/[^/]+$/.test(path),
+  holdsTests: (path, declaresTests) => declaresTests() || /(?:^|\/)tests\/[^/]+$/.test(path),
   hasInlineTests: true,
   isSettings: (fileName) => /^(?:Cargo\.(?:toml|lock)|build\.rs|rust-toolchain(?:\.toml)?)$/.test(fileName),
   dynamicUse: /\b(?:concat_idents|paste|include)!/,

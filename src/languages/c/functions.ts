@@ -103,7 +103,7 @@ export function enterOwner(walk: CWalk, qualifiers: readonly SyntaxNode[]): void
   let owner: Draft | undefined;
   for (const qualifier of qualifiers) {
     const name = bareName(qualifier);
-    const found: Draft = owner ? walk.useMember(owner, name, TYPE) : walk.useName(name, TYPE, "type");
+    const found: Draft = owner ? walk.useQualified(owner, name, TYPE, "") : walk.useName(name, TYPE, "type");
     walk.inherit(found, walk.textOf(name));
     owner = found;
   }

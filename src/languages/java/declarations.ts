@@ -1,14 +1,15 @@
 import { SymbolFlag } from "../../model/facts.ts";
 import { type Draft, type SymbolDraft, declared, instance, member, spanOf } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { callWith, creation, ownName, referToConstructor } from "../../syntax/walker/calls.ts";
+import { creation, invoke, ownName, referToConstructor } from "../../syntax/walker/calls.ts";
 import { declare, inherit } from "../../syntax/walker/declarations.ts";
 import type { Declaration } from "../../syntax/walker/description.ts";
-import { declareLocal, statedType } from "../../syntax/walker/locals.ts";
+import { addParameter, declareLocal, statedType } from "../../syntax/walker/locals.ts";
 import { type Rule, type Rules, EXTENDS, IMPORT } from "../../syntax/walker/rule.ts";
 import { addSymbol, setBody } from "../../syntax/walker/symbols.ts";
-import { collectionOf, firstOf, globalName, typeOf } from "../../syntax/walker/terms.ts";
+import { firstOf, globalName, typeOf } from "../../syntax/walker/terms.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
+import { arrayOf } from "./expressions.ts";
 
 /** A record's components are its fields. */
 export function declareComponents(walk: Walk, symbol: SymbolDraft, node: SyntaxNode): void {
@@ -24,7 +25,7 @@ const objectCreation: Rule = (walk, node, use) => {
   if (node.children[0]?.isNamed) walk.visit(node.children[0]);
   if (!type || !body) return creation({})(walk, node, use);
   const [base, name] = [walk.type(type, EXTENDS), ownName(walk, type)];
-  referToConstructor(walk, name, instance(typeOf(base)), callWith(walk, walk.pickAll(node, "arguments/*")));
+  invoke(walk, walk.pickAll(node, "arguments/*"), (passing) => referToConstructor(walk, name, instance(typeOf(base)), passing));
   const symbol = addSymbol(walk, "class", name, node, `new ${walk.textOf(name)}`);
   setBody(walk, symbol, body);
   symbol.bases = [typeOf(base)];
@@ -68,7 +69,7 @@ function declarators(declareOne: (walk: Walk, node: SyntaxNode, holds: Draft | u
     walk.visit(node.childOfType("modifiers"));
     const type = statedType(walk, node.field("type"));
     for (const one of node.fields("declarator"))
-      declareOne(walk, one, type && one.field("dimensions") ? collectionOf(type) : type);
+      declareOne(walk, one, type && arrayOf(type, one.fields("dimensions")));
   };
 }
 
@@ -111,11 +112,17 @@ export const DECLARATIONS: Rules = {
   class_body: (walk, node) => (node.parent?.type === "enum_constant" ? undefined : walk.visitChildren(node)),
   formal_parameters: (walk, node) =>
     node.parent?.type === "record_declaration" ? undefined : walk.visitChildren(node),
+  // In `String names[]`, the name has brackets that the type lacks.
+  formal_parameter(walk, node) {
+    const [name = node, type = node] = [node.field("name"), node.field("type")];
+    const value = arrayOf(walk.type(type), node.fields("dimensions"));
+    addParameter(walk, { name: walk.textOf(name), passed: "position", type: `${walk.textOf(type)}[]` }, value);
+    walk.bindLocal(name, value);
+  },
   explicit_constructor_invocation(walk, node) {
     const keyword = node.field("constructor");
     walk.visit(node.field("object"));
-    const use = callWith(walk, walk.pickAll(node, "arguments/*"));
-    if (keyword) referToConstructor(walk, keyword, walk.visit(keyword), use);
+    if (keyword) invoke(walk, walk.pickAll(node, "arguments/*"), (use) => referToConstructor(walk, keyword, walk.visit(keyword), use));
   },
   "field_declaration constant_declaration": declarators((walk, node, holds) =>
     declare(walk, node, FIELD, holds),

@@ -1,5 +1,6 @@
 import { directoryOf } from "../../base/paths.ts";
 import type { Language } from "../../model/language.ts";
+import { EXTERNAL } from "../../syntax/module-rules.ts";
 import { extractorOf } from "../../syntax/walker/language.ts";
 import { declaredPackages } from "../../syntax/walker/packages.ts";
 import { effects } from "./effects.ts";
@@ -8,7 +9,16 @@ export const java: Language = {
   id: "java",
   family: "java",
   extensions: [".java"],
-  modules: { ...declaredPackages((path) => `/${directoryOf(path)}/`), namesakes: "overloads" },
+  modules: {
+    ...declaredPackages((path) => `/${directoryOf(path)}/`),
+    // Only the JDK's own source may declare these packages.
+    resolve: (specifier, _, files) =>
+      specifier.startsWith("java.") && files.filesNamed("Object.java").length === 0 ? EXTERNAL : { found: "project", scope: specifier },
+    namesakes: "overloads",
+    hasFunctionalInterfaces: true,
+    protocols: { iterables: ["Iterable", "Collection", "List", "Set"] },
+  },
+  loadStubs: async () => (await import("./stubs.ts")).STUBS,
   isTestFile: (path) =>
     /(?:^|\/)src\/(?:test\w*|\w+Test)\/|(?:^|\/)Test[A-Z]\w*\.java$|(?:Tests?|[a-z]IT)\.java$/.test(path),
   loadNaming: async () => (await import("./naming.ts")).loadNaming(),

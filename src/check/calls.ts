@@ -97,8 +97,7 @@ function judgeCallByType(
   const lists = signatures.flatMap((signature) => neededOf(resolver, signature) ?? []);
   if (lists.length === 0 || lists.length < signatures.length) return SOUND;
   if (lists.some((list) => problemWith(list, passed) === undefined)) return SOUND;
-  const fullest = fullestOf(lists);
-  return fault("ARGUMENT_COUNT", name, `${show(name, fullest)} ${problemWith(fullest, passed)}.`);
+  return wrongArguments(name, lists, passed);
 }
 
 /** A type argument or an alias may make a parameter one that needs no argument. None where they are not known. */
@@ -127,6 +126,12 @@ function neededOf(resolver: DeepResolver, signature: TypedSignature): [Signature
       parameters.map((each, position) => (mayBeVoid(position) ? { ...each, optional: true } : each)),
     ]
   );
+}
+
+export function wrongArguments(name: string, signatures: readonly Signature[], passed: CallArguments): Judgement {
+  const fullest = fullestOf(signatures);
+  const problem = problemWith(fullest, passed);
+  return problem ? fault("ARGUMENT_COUNT", name, `${show(name, fullest)} ${problem}.`) : SOUND;
 }
 
 function fullestOf(signatures: readonly Signature[]): Signature {

@@ -3,14 +3,14 @@ import { fileNameOf } from "../base/paths.ts";
 import { suggest } from "../base/suggestions.ts";
 import type { ImportFact } from "../model/facts.ts";
 import { isOneSlipApart } from "./slips.ts";
-import { ALLOWED_FOR, type Judgement, SOUND, type Subject, fault, unknown } from "./subject.ts";
+import { ALLOWED_FOR, type Judgement, SOUND, type Subject, UNTYPED, fault, unknown } from "./subject.ts";
 
 /** Whether the module of an import exists. The names that it takes are references. */
 export function judgeImport(subject: Subject, fact: ImportFact): Judgement {
   const { file, state, resolver, isTyped } = subject;
   const { specifier } = fact;
   const lookup = resolver.modules.lookupOf(file, specifier);
-  if (lookup?.found === "unknown") return unknown(specifier, lookup.reason);
+  if (lookup?.found === "unknown") return file.language.hasUnreadLibraries ? UNTYPED : unknown(specifier, lookup.reason);
   if (lookup ? lookup.found !== "missing" : resolver.modules.moduleOf(file, specifier).is !== "missing")
     return SOUND;
   const isAbsentPackage = lookup?.found === "missing" && lookup.isAbsentPackage;

@@ -8,6 +8,7 @@ import { isLibraryFile } from "../model/outline.ts";
 import { ownersOf } from "../libraries/api.ts";
 import { memberNames } from "../libraries/surface.ts";
 import { judgeCall } from "./calls.ts";
+import { judgeByDeclarations } from "./declarations.ts";
 import { judgeKey, judgeMissingMember } from "./members.ts";
 import { judgeUnboundName } from "./names.ts";
 import { isDeclaredAnywhere, isEvidentSlip, isOneSlipApart } from "./slips.ts";
@@ -16,6 +17,8 @@ import { ALLOWED_FOR, type Judgement, SOUND, type Subject, UNTYPED, fault, unkno
 export function judgeReference(subject: Subject, reference: LocatedReference): Judgement {
   const { resolver, file } = subject;
   const { name, guarded } = reference;
+  const { declarations } = resolver.around.rules;
+  if (declarations) return judgeByDeclarations(subject, reference, declarations);
   if (isUseOfConstant(reference)) return guarded ? SOUND : judgeUseOfConstant(subject, reference);
   const value = resolver.evaluate(reference.term, file);
   if (reference.term.op === "property") return judgeKey(subject, reference, value);

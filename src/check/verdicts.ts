@@ -8,7 +8,7 @@ import { alternativesOf, symbolsValue } from "../semantics/values.ts";
 import { isTypeKind } from "../model/facts.ts";
 import { languageOfPath } from "../languages/registry.ts";
 import type { Language } from "../model/language.ts";
-import { type ApiLookup, followMembers, lookUpApi, shownPath } from "../libraries/api.ts";
+import { type ApiLookup, followMembers, lookUpApi, readsLibraries, shownPath } from "../libraries/api.ts";
 import type { Environments } from "../libraries/environments.ts";
 import { isLibraryFile } from "../model/outline.ts";
 import { similarTargets, symbolsMatching } from "../read/symbol-lookup.ts";
@@ -63,7 +63,7 @@ function doubtFromLanguages(
   stated: Language | undefined,
 ): Verdict {
   const code = state.files.all.filter((file) => holdsCode(file));
-  const unchecked = code.filter(({ path }) => !languageOfPath(path)?.loadCheckRules);
+  const unchecked = code.filter(({ path }) => !readsLibraries(languageOfPath(path)));
   if (stated || unchecked.length * 2 <= code.length) return verdict;
   const extensions = [...new Set(unchecked.map(({ path }) => extensionOf(path)))];
   const reason = `check cannot read the libraries of most of this project (${listed(extensions, 3, ", ")}); give lang if it is another's`;

@@ -24,7 +24,7 @@ export interface ApiLookup {
 /** One language of each family that can be checked: the project's own by their number of files, then the rest. */
 export function checkedFamilies(table: FileTable): { language: Language; files: number }[] {
   const languages = uniqueBy(
-    LANGUAGES.filter((each) => each.loadCheckRules !== undefined),
+    LANGUAGES.filter(readsLibraries),
     ({ family }) => family,
   );
   const count = ({ family }: Language): number =>
@@ -69,7 +69,7 @@ export async function lookUpApi(
 /** The project's languages whose libraries we cannot read. */
 export function uncheckedLanguages({ state }: Environments): Language[] {
   const present = new Set(state.files.all.map((file) => file.language));
-  return LANGUAGES.filter((each) => each.loadCheckRules === undefined && present.has(each.id));
+  return LANGUAGES.filter((each) => !readsLibraries(each) && present.has(each.id));
 }
 
 function lookUpIn(resolver: DeepResolver, name: string): ApiLookup {
@@ -211,4 +211,8 @@ export function doubtInLibrary(resolver: DeepResolver, missing: Value, name: str
 export function shownPath(path: string, { root, assets }: { root: string; assets: string }): string {
   if (isWithin(assets, path)) return `<${path.slice(assets.length + 1).replace("/", ">/")}`;
   return isWithin(root, path) ? path.slice(root.length + 1) : path;
+}
+
+export function readsLibraries(language: Language | undefined): boolean {
+  return language?.loadCheckRules !== undefined && !language.hasUnreadLibraries;
 }

@@ -10,6 +10,8 @@ export interface CheckRules {
   isStaticallyTyped(path: string): boolean;
   /** Whether the comments of a line tell checkers to pass over this kind of fault. */
   readonly isSuppressed?: (doubted: Doubted, line: string) => boolean;
+  /** For a compiled language whose libraries cannot be read. These then judge every reference. */
+  readonly declarations?: DeclarationRules;
   /** Why a name that was not found may exist all the same. */
   excuse(miss: Miss, project: CheckedProject): string | undefined;
   /** The name of the global type of a built-in value; `undefined` where there is none to look into. */
@@ -61,6 +63,24 @@ export interface CheckRules {
   excuseSyntax?(text: string): string | undefined;
 }
 
+export interface DeclarationRules {
+  /** The names of library types that give a subtype only members for which `isImplicit` holds. */
+  readonly plainBases: RegExp;
+  /** The names that every file sees. */
+  readonly predeclared: ReadonlySet<string>;
+  /** Whether the language gives this member to a type. `types` is that type and its ancestors. */
+  isImplicit(name: string, types: readonly DeclaredType[]): boolean;
+  isUnchecked?(reference: ReferenceFact, text: string): boolean;
+  /** The name that code writes for the key of an export. */
+  readonly spell?: (key: string) => string;
+  excuse(miss: Miss, project: CheckedProject, types: readonly DeclaredType[]): string | undefined;
+}
+
+export interface DeclaredType extends SymbolFact {
+  readonly signature: string;
+  readonly file: Outline & { readonly path: string };
+}
+
 export type Doubted = Miss["sought"] | "call";
 
 export interface ClassFacts extends SymbolFact {
@@ -84,6 +104,8 @@ export interface Miss {
   readonly reference?: ReferenceFact;
   /** It is called, nothing in the project declares it, and it is one keystroke from a method that the owner has. */
   readonly isSlip?: boolean;
+  /** The member is there, and takes another number of arguments. */
+  readonly isCount?: boolean;
   /** Not just this module is missing, but the whole library that it would be part of. */
   readonly isAbsentPackage?: boolean;
   /** What lacks the member or export. */

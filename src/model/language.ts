@@ -45,6 +45,8 @@ export interface Language {
   readonly effects?: EffectRules;
   /** Where its libraries are, and what `check` may conclude. Without this, its files are reported as skipped. */
   loadCheckRules?(): Promise<CheckRules>;
+  /** Its `check` knows only the project's own declarations. */
+  readonly hasUnreadLibraries?: boolean;
   /**
    * Where its libraries cannot be read: declarations, in the language itself, of the generic types that values
    * pass through. By the specifier that imports them, and under "" those that need no import.
@@ -96,6 +98,8 @@ export interface ModuleRules {
   readonly keepsStaticsApart?: boolean;
   /** Whether a lambda can stand for an interface that has one method without a body. */
   readonly hasFunctionalInterfaces?: boolean;
+  /** Where no code can define a conversion: the types that each final built-in type fits. A `?` marks a last resort. */
+  readonly conversions?: Readonly<Record<string, readonly string[]>>;
   readonly protocols?: Protocols;
 }
 

@@ -1,11 +1,11 @@
 // Members of one name that are different things: overloads that are symbols of their own, and extensions.
 import { hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
 import { type FileOutline, type IndexedSymbol, type LocatedReference, parentOf } from "../model/outline.ts";
-import { fitOfCall } from "./calls.ts";
 import { fit } from "./fits.ts";
 import { infer, variablesIn } from "./inference.ts";
+import { mostSpecific } from "./overloads.ts";
 import type { Resolver } from "./resolver.ts";
-import { type Signature, accepts, parameterType, signaturesOfSymbol } from "./signatures.ts";
+import { accepts } from "./signatures.ts";
 import {
   type Lazy,
   UNKNOWN_VALUE,
@@ -38,50 +38,7 @@ export function chooseNamesakes(
   if (counted.length === 0) return [...apart(candidates), UNKNOWN_VALUE];
   if (counted.length === 1 || !passed || !reference.args) return apart(counted);
 
-  const call = { passed, args: reference.args, file };
-  const verdicts = new Map(counted.map((method) => [method, fitOfCall(resolver, signatureOf(method), call)]));
-  const isNarrower = (method: IndexedSymbol, other: IndexedSymbol): boolean =>
-    call.args.every((term, at) => {
-      const [own, theirs] = [method, other].map((each) => parameterType(resolver, signatureOf(each), at)) as [
-        Value,
-        Value,
-      ];
-      return isExactly(resolver, resolver.valueOf(term, file), own) || fit(resolver, own, theirs) === "yes";
-    });
-  // One built-in type may convert to another, so a miss counts only beside a match.
-  const left = counted.filter(
-    (method) => verdicts.get(method) !== "no" || takesBuiltins(resolver, signatureOf(method), call),
-  );
-  const best = left.find(
-    (method) =>
-      verdicts.get(method) === "yes" && left.every((other) => other === method || isNarrower(method, other)),
-  );
-  return apart(best ? [best] : left.length > 0 ? left : counted);
-}
-
-function signatureOf(method: IndexedSymbol): Signature {
-  return signaturesOfSymbol(method, undefined)[0] as Signature;
-}
-
-function isExactly(resolver: Resolver, value: Value, type: Value): boolean {
-  const widened = value.is === "builtin" ? { ...value, literals: undefined } : value;
-  return (
-    type.variable === undefined &&
-    fit(resolver, value, type) === "yes" &&
-    fit(resolver, type, widened) === "yes"
-  );
-}
-
-/** Whether all that speaks against the signature is one built-in type in the place of another. */
-function takesBuiltins(
-  resolver: Resolver,
-  signature: Signature,
-  { args, file }: Parameters<typeof fitOfCall>[2],
-): boolean {
-  return args.every((term, at) => {
-    const [value, type] = [resolver.valueOf(term, file), parameterType(resolver, signature, at)];
-    return (value.is === "builtin" && type.is === "builtin") || fit(resolver, value, type) !== "no";
-  });
+  return apart(mostSpecific(resolver, file, counted, reference.args, passed.keywords !== undefined));
 }
 
 /** The methods of this name in the method's type, and the inherited ones that none of them overrides. */

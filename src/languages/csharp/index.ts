@@ -16,6 +16,8 @@ export const csharp: Language = {
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
   loadToolchain: async () => (await import("./toolchain.ts")).toolchain,
   loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
+  loadCheckRules: async () => (await import("./checks.ts")).checks,
+  hasUnreadLibraries: true,
   effects,
   grammar: "c-sharp",
   hasGrammarGaps: true,

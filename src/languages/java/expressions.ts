@@ -3,7 +3,7 @@ import { NOTHING, UNKNOWN } from "../../model/terms.ts";
 import { type Draft, applied, builtinValue, instance, member } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { invoke, ownName, referToConstructor } from "../../syntax/walker/calls.ts";
-import { throwing } from "../../syntax/walker/expressions.ts";
+import { labeled, throwing } from "../../syntax/walker/expressions.ts";
 import { type Rule, type Rules, READ } from "../../syntax/walker/rule.ts";
 import { anyOf, collectionOf, firstOf, globalName, typeOf } from "../../syntax/walker/terms.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";

@@ -5,6 +5,20 @@ import { extractorOf } from "../../syntax/walker/language.ts";
 import { declaredPackages } from "../../syntax/walker/packages.ts";
 import { effects } from "./effects.ts";
 
+const NUMBERS = ["byte", "short", "int", "long", "float", "double"];
+const BOXES = ["Byte", "Short", "Integer", "Long", "Float", "Double"];
+const OF_BOXES = ["Comparable?", "Serializable?", "Number?"];
+
+const CONVERSIONS = {
+  ...Object.fromEntries(NUMBERS.map((name, at) => [name, [...NUMBERS.slice(at), `${BOXES[at]}?`, ...OF_BOXES]])),
+  ...Object.fromEntries(BOXES.map((name, at) => [name, [...NUMBERS.slice(at).map((each) => `${each}?`), ...OF_BOXES]])),
+  char: [...NUMBERS.slice(2), "Character?", ...OF_BOXES],
+  Character: ["char?", "int?", "long?", ...OF_BOXES],
+  boolean: ["Boolean?", ...OF_BOXES],
+  Boolean: ["boolean?", ...OF_BOXES],
+  String: ["CharSequence", "Comparable", "Serializable"],
+};
+
 export const java: Language = {
   id: "java",
   family: "java",
@@ -15,6 +29,7 @@ export const java: Language = {
     resolve: (specifier, _, files) =>
       specifier.startsWith("java.") && files.filesNamed("Object.java").length === 0 ? EXTERNAL : { found: "project", scope: specifier },
     namesakes: "overloads",
+    conversions: CONVERSIONS,
     hasFunctionalInterfaces: true,
     protocols: { iterables: ["Iterable", "Collection", "List", "Set"] },
   },
@@ -25,6 +40,8 @@ export const java: Language = {
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
   loadToolchain: async () => (await import("./toolchain.ts")).toolchain,
   loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
+  loadCheckRules: async () => (await import("./checks.ts")).checks,
+  hasUnreadLibraries: true,
   effects,
   loadTestRules: async () => (await import("./tools/tests.ts")).testRules,
   loadExtractor: extractorOf(() => import("./description.ts")),

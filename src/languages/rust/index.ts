@@ -13,6 +13,8 @@ export const rust: Language = {
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
   loadToolchain: async () => (await import("./toolchain.ts")).toolchain,
   loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
+  loadCheckRules: async () => (await import("./checks.ts")).checks,
+  hasUnreadLibraries: true,
   effects,
   hasGrammarGaps: true,
   loadTestRules: async () => (await import("./tools/tests.ts")).testRules,

@@ -31,8 +31,11 @@ export function judgeByDeclarations(subject: Subject, reference: LocatedReferenc
     const module = fact?.name === undefined ? undefined : resolver.modules.moduleOf(file, fact.specifier);
     return module && reference.kind === "import" ? judgeMember(subject, reference, module, rules) : UNTYPED;
   }
-  const isQualified = /(?:[^.]\.|::|->)\s*$/.test(source.text.slice(Math.max(0, start - 40), start));
-  if (first?.op === "member" && (isQualified || term.op === "member" && reference.kind !== "call") && first.name.endsWith(name))
+  const isQualified = /(?:[^.]\.\s*|::|->)$/.test(source.text.slice(Math.max(0, start - 40), start));
+  // An export's key may say what kind of name it is, and then the lookup is in a namespace however it is written.
+  const isKeyed = first?.op === "member" && first.name.endsWith(` ${name}`);
+  if (isKeyed) return judgeMember(subject, reference, receiverOf(subject, first), rules, first.name);
+  if (first?.op === "member" && (isQualified || (term.op === "member" && (reference.kind === "write" || reference.kind === "import"))) && first.name.endsWith(name))
     if (lookups.every((each) => isAbsent(subject, each) || each === first))
       return judgeMember(subject, reference, receiverOf(subject, first), rules);
   return isQualified ? UNTYPED : judgeName(subject, reference, lookups, rules);
@@ -77,14 +80,14 @@ function isSlip({ state }: Subject, name: string, suggestions: readonly string[]
   return name.length >= MIN_SLIP_LENGTH && suggestions.some((other) => isOneSlipApart(name, other)) && state.filesMentioning(name).length <= 1;
 }
 
-function judgeMember(subject: Subject, reference: LocatedReference, owner: Value, rules: DeclarationRules): Judgement {
+function judgeMember(subject: Subject, reference: LocatedReference, owner: Value, rules: DeclarationRules, key = reference.name): Judgement {
   const { resolver, file, state } = subject;
   const { name } = reference;
   const isModule = owner.is === "module" || (owner.is === "symbols" && owner.symbols[0]?.kind === "namespace");
   const files = owner.is === "module" ? resolver.modules.ask(owner.scope, WHOLE_SCOPE).files : [];
   const types = isModule ? [] : closedLineage(subject, owner, rules);
   if (!types || (owner.is === "module" && (files.length === 0 || files.some(isLibraryFile)))) return UNTYPED;
-  if (isModule && resolver.member(owner, name).is !== "missing") return UNTYPED;
+  if (isModule && resolver.member(owner, key).is !== "missing") return UNTYPED;
   if (!isModule && rules.isImplicit(name, types)) return SOUND;
   const suggestions = suggest(name, [...memberNames(resolver, owner)].map(rules.spell ?? String).filter((each) => !each.includes(" ")));
   const miss: Miss = { sought: isModule ? "export" : "member", name, path: file.path, reference, isSlip: isSlip(subject, name, suggestions) };
@@ -137,7 +140,6 @@ function judgeCount(subject: Subject, reference: LocatedReference, found: readon
   if (!types || (hasOverloads && rules.isImplicit(callee.name, types))) return SOUND;
   const overloads = [
     ...routines,
-    ...types.flatMap((type) => resolver.members.declared([type], callee.name)),
     ...(hasOverloads ? state.symbolsNamed(callee.name).filter(({ receiver: extended }) => extended) : []),
   ];
   // Called through its type, a method may be given its receiver too.

@@ -47,6 +47,8 @@ export interface Language {
   loadCheckRules?(): Promise<CheckRules>;
   /** Its `check` knows only the project's own declarations. */
   readonly hasUnreadLibraries?: boolean;
+  /** Its `check` covers so few names that a patch without findings must not seem to have passed one. */
+  readonly isBarelyChecked?: boolean;
   /**
    * Where its libraries cannot be read: declarations, in the language itself, of the generic types that values
    * pass through. By the specifier that imports them, and under "" those that need no import.

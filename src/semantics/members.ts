@@ -7,6 +7,7 @@ import { substitute, withTypeArguments } from "./generics.ts";
 import { childrenKey } from "./keys.ts";
 import { isInRootType, memberOf } from "./member-lookup.ts";
 import type { MemoTable } from "./memo.ts";
+import { withInherited } from "./namesakes.ts";
 import type { Resolver } from "./resolver.ts";
 import {
   type Bindings,
@@ -189,16 +190,16 @@ export class Members {
   }
 
   #search(instance: Instance, name: string, isStatic: boolean): Value {
-    const { inheritance, keepsStaticsApart } = (instance.types[0] as IndexedSymbol).file.language.modules;
+    const { inheritance, keepsStaticsApart, namesakes } = (instance.types[0] as IndexedSymbol).file.language.modules;
     const isSuited = (member: IndexedSymbol): boolean => hasFlag(member, "static") === isStatic;
     const declaredIn = ({ types, bindings }: Instance): Value | undefined => {
       const all = this.declared(types, name);
       const symbols = keepsStaticsApart
         ? all.filter((each) => each.kind !== "method" || isSuited(each))
         : all;
-      return symbols.length > 0
-        ? { is: "symbols", symbols: preferring(symbols, isSuited), bindings }
-        : undefined;
+      if (symbols.length === 0) return undefined;
+      if (namesakes !== "overloads") return { is: "symbols", symbols: preferring(symbols, isSuited), bindings };
+      return withInherited(this.#resolver, instance, { is: "symbols", symbols, bindings });
     };
     const own = instance.isSuper ? undefined : declaredIn(instance);
     if (own?.is === "symbols" && own.symbols.every((each) => hasFlag(each, "implicit"))) {

@@ -1,12 +1,13 @@
 // Members of one name that are different things: overloads that are symbols of their own, and extensions.
 import { hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
-import { type FileOutline, type IndexedSymbol, type LocatedReference, parentOf } from "../model/outline.ts";
+import { type FileOutline, type IndexedSymbol, type LocatedReference, isLibraryFile } from "../model/outline.ts";
 import { fit } from "./fits.ts";
 import { infer, variablesIn } from "./inference.ts";
 import { mostSpecific } from "./overloads.ts";
 import type { Resolver } from "./resolver.ts";
 import { accepts } from "./signatures.ts";
 import {
+  type Instance,
   type Lazy,
   UNKNOWN_VALUE,
   type Value,
@@ -27,34 +28,38 @@ export function chooseNamesakes(
   const isValue = isCall || reference.kind === "read" || reference.kind === "write";
   const suited = isValue ? preferring(symbols, ({ kind }) => isRoutineKind(kind) === isCall) : symbols;
   const [first] = suited;
+  // An inherited member of the other kind does not hide the outer one that is meant.
+  const isOtherKind = isValue && first && isRoutineKind(first.kind) !== isCall && reference.term.op === "first";
+  if (isOtherKind && first.file.language.modules.conversions) return [symbolsValue(suited), UNKNOWN_VALUE];
   if (!isValue || first?.kind !== "method") return [symbolsValue(suited)];
   const hasOverloads = first.file.language.modules.namesakes === "overloads";
-  const candidates = hasOverloads && !first.receiver ? overloadsOf(resolver, first) : suited;
   const passed = hasOverloads ? reference.arguments : undefined;
-  const counted = candidates.filter((method) => !passed || accepts(method.parameterLists?.[0], passed));
+  const counted = suited.filter((method) => !passed || accepts(method.parameterLists?.[0], passed));
   const apart = (methods: readonly IndexedSymbol[]): Value[] =>
     methods.map((method) => symbolsValue([method]));
   // Where none fits, a library's overload or an extension method is meant.
-  if (counted.length === 0) return [...apart(candidates), UNKNOWN_VALUE];
+  if (counted.length === 0) return [...apart(suited), UNKNOWN_VALUE];
   if (counted.length === 1 || !passed || !reference.args) return apart(counted);
 
   return apart(mostSpecific(resolver, file, counted, reference.args, passed.keywords !== undefined));
 }
 
-/** The methods of this name in the method's type, and the inherited ones that none of them overrides. */
-function overloadsOf({ members }: Resolver, method: IndexedSymbol): IndexedSymbol[] {
-  const type = parentOf(method);
-  if (!type || !isTypeKind(type.kind)) return [method];
-  const lineage = members.lineage({ is: "instance", types: [type] });
-  const found: IndexedSymbol[] = [];
-  for (const { value, depth } of hasFlag(method, "constructor") ? lineage.slice(0, 1) : lineage) {
-    const declared = value.is === "instance" ? members.declared(value.types, method.name) : [];
-    const visible = declared.filter(
-      (each) => each.kind === "method" && (depth === 0 || !hasFlag(each, "private")),
-    );
-    found.push(...visible.filter((each) => !found.some((nearer) => overrides(nearer, each))));
+/** Overloads are inherited one by one, and a field hides no method. So the nearest members are joined by the rest. */
+export function withInherited({ members }: Resolver, instance: Instance, nearest: Value): Value {
+  const first = nearest.is === "symbols" ? nearest.symbols[0] : undefined;
+  if (nearest.is !== "symbols" || !first || hasFlag(first, "constructor") || isTypeKind(first.kind)) return nearest;
+  const symbols = [...nearest.symbols];
+  let { bindings } = nearest;
+  for (const { value } of members.lineage(instance).slice(1)) {
+    if (value.is !== "instance") continue;
+    const isHidden = (member: IndexedSymbol): boolean =>
+      symbols.some((nearer) => isRoutineKind(member.kind) ? isRoutineKind(nearer.kind) && overrides(nearer, member) : !isRoutineKind(nearer.kind));
+    // A stub's parameters are too loose to say what overrides it.
+    const added = members.declared(value.types, first.name).filter((each) => !hasFlag(each, "private") && !isLibraryFile(each.file) && !isHidden(each));
+    symbols.push(...added);
+    if (added.length > 0 && value.bindings) bindings = new Map([...value.bindings, ...(bindings ?? [])]);
   }
-  return found;
+  return symbols.length === nearest.symbols.length ? nearest : { ...nearest, symbols, bindings };
 }
 
 /** Whether a method takes the place of an inherited one of its name, where overloads are symbols of their own. */

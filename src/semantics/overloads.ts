@@ -18,6 +18,9 @@ export function mostSpecific(resolver: Resolver, file: FileOutline, methods: rea
     return verdict === "no" && value.is === "builtin" && type.is === "builtin" ? "maybe" : verdict;
   };
   const values = args.map((term) => resolver.unaliased(resolver.valueOf(term, file)));
+  const writtenAt = ({ parameterLists }: IndexedSymbol, at: number): string | undefined => parameterLists?.[0]?.[at]?.type;
+  // An argument that all of them take as one type decides nothing, and need not be known.
+  const isShared = values.map((_, at) => methods.every((each) => writtenAt(each, at) && writtenAt(each, at) === writtenAt(methods[0] ?? each, at) && each.parameterLists?.[0]?.[at]?.passed !== "rest"));
   const candidates = methods.map((method) => {
     const signature = signaturesOfSymbol(method, undefined)[0] as Signature;
     const rest = method.parameterLists?.[0]?.findIndex(({ passed }) => passed === "rest") ?? -1;
@@ -25,7 +28,8 @@ export function mostSpecific(resolver: Resolver, file: FileOutline, methods: rea
     const verdicts = values.map((value, at): Fit => {
       // An array may stand for all the rest.
       const isWhole = at === rest && at === values.length - 1 && value.is === "collection";
-      return isWhole || hasKeywords ? "maybe" : converts(value, types[at] as Value);
+      const verdict = isWhole || hasKeywords ? "maybe" : converts(value, types[at] as Value);
+      return verdict === "maybe" && isShared[at] && !hasKeywords ? "yes" : verdict;
     });
     return { method, types, hasRest: rest >= 0, verdict: worstOf(verdicts) };
   });
@@ -47,6 +51,7 @@ export function mostSpecific(resolver: Resolver, file: FileOutline, methods: rea
 function convert(resolver: Resolver, value: Value, type: Value, conversions: Conversions): Fit {
   if (type.is === "unknown" && type.variable !== undefined) return "yes";
   if (isUnresolved(value) || isUnresolved(type)) return "maybe";
+  if (value.is === "nothing") return type.is === "builtin" && /^\p{Ll}/u.test(type.name) ? "no" : "yes";
   if (value.is === "union") {
     const verdicts = new Set(value.items.map((item) => convert(resolver, item, type, conversions)));
     return verdicts.size === 1 ? worstOf([...verdicts]) : "maybe";

@@ -109,9 +109,9 @@ test("dropping a dependency breaks its importers", async () => {
 });
 
 test("named files that were all skipped have not passed", () => {
-  const project = createProject({ "A.java": "class A {}\n", "a.py": "print(1)\n" });
-  expect(project.cli("check", "A.java")).toMatchObject({ status: 1 });
-  expect(project.cli("check", "A.java", "a.py")).toMatchObject({ status: 0 });
+  const project = createProject({ "a.c": "int a;\n", "a.py": "print(1)\n" });
+  expect(project.cli("check", "a.c")).toMatchObject({ status: 1 });
+  expect(project.cli("check", "a.c", "a.py")).toMatchObject({ status: 0 });
 });
 
 test("a patch's own lines are checked with the types of callbacks", async () => {
@@ -127,7 +127,7 @@ test("a patch's own lines are checked with the types of callbacks", async () => 
 
 test.each([
   ["README.md", 0, "no source file was changed"],
-  ["A.java", 1, "skipped A.java"],
+  ["a.c", 1, "skipped a.c"],
   ["a.kt", 1, "skipped a.kt"],
 ])("a change to %s alone exits with %i", (path, status, said) => {
   const project = createProject({ [path]: "class A {}\n" });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { edgesOf } from "../conformance/facts.ts";
 import { compareText, directoryOf, fileNameOf, isWithin } from "../../src/base/paths.ts";
 import { go } from "../../src/languages/go/index.ts";
 
@@ -91,4 +92,23 @@ test("without a go.mod, only likely paths are the project's", () => {
     "opaque",
     "external",
   ]);
+});
+
+test("a generic's argument and a field that an anonymous struct embeds are certain", async () => {
+  const source = `package a
+type base struct{ n int }
+type Box[T any] struct{ item T }
+func (b *Box[T]) Get() T { return b.item }
+func Must[T any](value T) T { return value }
+func run(box Box[base]) {
+	var cfg struct{ base }
+	_ = cfg.base.n
+	_ = box.Get().n
+	_ = Must(box.item).n
+}`;
+  expect(await edgesOf({ "a.go": source }, "a.go")).toMatchObject({
+    "_ = cfg.base.n": "base base.n",
+    "_ = box.Get().n": "Box.Get base.n",
+    "_ = Must(box.item).n": "Must Box.item base.n",
+  });
 });

@@ -9,8 +9,10 @@ test("a change to an overload's parameters moves its callers", async () => {
   });
   const target = "Cart.java#Cart.add~1";
   expect(await pleat.refs({ target })).toMatchObject({ callers: [{ name: "Main.run" }], possible: [] });
-  write(cart("String a"));
-  expect(await pleat.refs({ target })).toMatchObject({ callers: [], possible: [{ name: "Main.run" }] });
+  write(cart("Unread a"));
+  expect((await pleat.refs({ target })).callers).toMatchObject([{ name: "Main.run" }]);
+  write({ "Cart.java": "class Cart { void add(String a) {} void add(int a) {} }" });
+  expect(await pleat.refs({ target })).toMatchObject({ callers: [], possible: [] });
 });
 
 test.each([

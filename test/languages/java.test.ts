@@ -163,7 +163,7 @@ test("in an inner class, inherited members and outer names are both possible", a
   }`;
   const edges = await edgesOf(source, "Outer.java");
   expect(edges["name.trim();"]).toContain("Outer.Base.name?");
-  expect(edges["size++;"]).toBe("Outer.Base.size? Outer.size?");
+  expect(edges["size++;"]).toBe("Outer.Base.size? *size");
 });
 
 test.each([

@@ -14,6 +14,7 @@ export const checks = plainRules({
     spell: (key) => key.replace(/`\d+$/, ""),
     excuse({ sought, name, path, reference, isSlip, isCount }, project, types) {
       if (types.some(({ signature }) => /\bpartial\b/.test(signature)) && !isSlip) return "a generator may add it to the partial type";
+      if (isCount && [path, ...types.map(({ file }) => file.path)].some((each) => /[(,]\s*#if\b/.test(project.text(each) ?? ""))) return "a conditional decides on an argument";
       if (isCount || isSlip) return undefined;
       const isCall = reference?.kind === "call";
       const usings = usingsOf(path, project);

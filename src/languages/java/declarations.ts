@@ -15,8 +15,10 @@ import { arrayOf } from "./expressions.ts";
 export function declareComponents(walk: Walk, symbol: SymbolDraft, node: SyntaxNode): void {
   if (!symbol.bases) inherit(walk);
   const name = "variable_declarator/name|name";
-  for (const component of walk.pickAll(node, "parameters/*"))
-    declare(walk, component, { kind: "field", name, type: "type", flags: SymbolFlag.sharesStatement });
+  for (const component of walk.pickAll(node, "parameters/*")) {
+    const field = declare(walk, component, { kind: "field", name, type: "type", flags: SymbolFlag.sharesStatement });
+    if (field) field.returns = field.holds;
+  }
 }
 
 /** The body of `new Base() {…}` is a class of its own, so that its methods count as overrides. */

@@ -19,8 +19,9 @@ const PACKAGE = /^[a-z_]\w*(?:\.[a-z_]\w*)*$/;
 /** The value of a type of `java.lang` that overloads are told apart by, unless the file means another. */
 function builtInType(walk: Walk, name: SyntaxNode): Draft | undefined {
   const word = walk.textOf(name);
-  if (walk.fileScope.own(word)) return undefined;
-  return word === "Object" ? OBJECT : BUILT_IN.has(word) ? builtinValue(word) : undefined;
+  if (word === "Object") return OBJECT;
+  const isOwn = (): boolean => walk.fileScope.own(word) !== undefined || (word !== "String" && walk.facts.text.includes(`class ${word} `));
+  return BUILT_IN.has(word) && !isOwn() ? builtinValue(word) : undefined;
 }
 
 /** An array with as many dimensions as the nodes have brackets. */

@@ -14,8 +14,7 @@ const modules: ModuleRules = {
     const roots = isRelative ? [directoryOf(fromPath)] : ["lib", "app", "test", "spec", ""];
     if (roots.some((root) => files.hasFile(joinPath(root, name) ?? "")))
       return { found: "project", scope: "" };
-    // It may be a compiled extension.
-    return { found: isRelative ? "opaque" : "external" };
+    return { found: isRelative ? "missing" : "external" };
   },
   moduleName: (path) => path.replace(/^lib\/|\.\w+$/g, "").replaceAll("/", "."),
   inheritance: "linearized",
@@ -32,6 +31,9 @@ export const ruby: Language = {
       .exec(head)?.[1]
       ?.replace(/^(?:ascii-8bit|binary)$/i, "latin1"),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
+  loadCheckRules: async () => (await import("./checks.ts")).checks,
+  hasUnreadLibraries: true,
+  isBarelyChecked: true,
   effects,
   hasGrammarGaps: true,
   loadExtractor: extractorOf(() => import("./description.ts")),

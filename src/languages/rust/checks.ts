@@ -5,7 +5,7 @@ import { plainRules } from "../../syntax/plain-rules.ts";
 const PRELUDE = wordSet(`Copy Send Sized Sync Unpin Drop Fn FnMut FnOnce AsyncFn AsyncFnMut AsyncFnOnce Box ToOwned Clone PartialEq PartialOrd
   Eq Ord AsRef AsMut Into From Default Iterator Extend IntoIterator DoubleEndedIterator ExactSizeIterator Option Some None Result Ok Err
   String ToString Vec TryFrom TryInto FromIterator Future IntoFuture drop size_of size_of_val align_of align_of_val Self _
-  std core alloc bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize`);
+  else in move ref dyn std core alloc bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize`);
 /** What derived traits, blanket impls and pointers give to any type. */
 const OF_TRAITS = wordSet(`clone clone_from clone_into to_owned to_string into try_into from try_from borrow borrow_mut as_ref as_mut type_id
   eq ne cmp partial_cmp lt le gt ge max min clamp hash hash_slice fmt default deref deref_mut into_iter source description cause
@@ -24,7 +24,7 @@ export const checks = plainRules({
       if (sought === "member") return isCount ? undefined : excuseMember(miss, project, types);
       const text = project.text(path) ?? "";
       if (isBoundInMacro(text, name)) return "a macro may bind it";
-      if (sought === "export" && project.filesMentioning(name).some((each) => new RegExp(`macro_rules!\\s*${name}\\b`).test(project.text(each) ?? ""))) return "it is a macro";
+      if (sought === "export" && project.filesMentioning(name).some((each) => new RegExp(`(?:macro_rules!|\\bmod)\\s*${name}\\b`).test(project.text(each) ?? ""))) return "it is a macro, or a module of another crate root";
       // A derive may declare more types beside its own.
       return !miss.isSlip && /^\p{Lu}/u.test(name) && hasOtherDerives(text) ? "a derive may declare it" : undefined;
     },

@@ -67,7 +67,8 @@ export const MACROS: Rules = {
     // What it expands to may declare or import names.
     if (walk.scope === walk.fileScope) walk.facts.module.isDynamic = true;
     const tokens = node.childOfType("token_tree");
-    if (tokens && path && TAKE_EXPRESSIONS.test(walk.textOf(name ?? path))) visitTokens(walk, tokens, false);
+    const word = walk.textOf(name ?? path ?? node);
+    if (tokens && TAKE_EXPRESSIONS.test(word) && !walk.facts.text.includes(`macro_rules! ${word} `)) visitTokens(walk, tokens, false);
     else inDoubt(walk, tokens, false);
   },
   macro_rule: (walk, node) => inDoubt(walk, node.field("right"), true),

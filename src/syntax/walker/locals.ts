@@ -40,14 +40,16 @@ export function parameter(parts: Variable & { readonly passed?: Parameter["passe
     const value = walk.pick(node, parts.value);
     const passed = parts.passed ?? "position";
     walk.facts.addDefaultValue(value);
-    const written = type ? walk.textOf(type).replace(/<[^]*>|[\s?]/g, "") : "";
+    const written = type ? walk.textOf(type).replace(/<[^]*>|[\s?]|\w+\.(?=\w)/g, "") : "";
+    // An override puts a type in the place of its class's type parameter, and keeps its method's own.
     const isVariable = walk.lookUp({ name: written, at: node.start, space: "type" }).isLocal;
+    const ownVariable = isVariable && walk.scope.own(written) ? "<>" : undefined;
     const term = statedType(walk, type) ?? use.expected ?? UNKNOWN;
     const fact = {
       name: name ? walk.textOf(name) : "",
       passed,
       optional: value && true,
-      type: isVariable ? undefined : written,
+      type: isVariable ? ownVariable : written,
     };
     addParameter(walk, fact, term);
     if (name) walk.bindLocal(name, passed === "rest" ? collectionOf(term) : term);

@@ -63,9 +63,7 @@ function unboundName(walk: Walk, { name, space }: Query): Draft {
 function behind(candidates: readonly Draft[], found: Meaning, { isCalled }: Query): Meaning {
   if (candidates.length === 0) return found;
   if (found.isLocal) return isCalled === undefined ? found : { ...found, hiddenBy: firstOf(candidates) };
-  // An inherited method hides no outer field, nor the reverse, and a term cannot tell which it found.
-  const combine = isCalled === undefined ? firstOf : anyOf;
-  return { term: combine([...candidates, found.term]), isLocal: false };
+  return { term: firstOf([...candidates, found.term]), isLocal: false };
 }
 
 function isMethod({ term }: { readonly term: Draft }): boolean {

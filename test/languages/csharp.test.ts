@@ -106,7 +106,7 @@ test("namespaces, usings and declared types decide references", async () => {
       "cart.Add(1, count: Price);": "Cart.cs#Cart.Add~3",
       "cart.First?.Price();": "Cart.cs#Cart.First Item.cs#Item.Price",
       "foreach (var item in items) item.Price();": "Item.cs#Item.Price",
-      "items.Total();": "*Total",
+      "items.Total();": "Item.cs#Extensions.Total",
       "new Alias().Price();": "Item.cs#Item Item.cs#Item.Price",
       "using Alias = Other.Item;": "*Other Item.cs#Item",
       "var made = new Cart { First = null };": "Cart.cs#Cart Cart.cs#Cart.First",

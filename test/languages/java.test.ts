@@ -99,16 +99,16 @@ test("imports, packages and declared types decide references", async () => {
     {
       "class Main extends Cart {": "Cart.java#Cart",
       "for (var item : items) item.price();": "Item.java#Item.price",
-      "free();": "Item.java#Item.free? *free",
+      "free();": "Item.java#Item.free",
       "import shop.Cart.Builder;": "Cart.java#Cart Cart.java#Cart.Builder",
       "import static shop.Item.free;": "Item.java#Item Item.java#Item.free",
-      "items.forEach(each -> each.price());": "*price",
+      "items.forEach(each -> each.price());": "Item.java#Item.price",
       "items.get(free).price();": "Item.java#Item.price",
       "new Builder().build().first().price();": "Cart.java#Cart.Builder Cart.java#Cart.Builder.build Cart.java#Cart.first Item.java#Item.price",
       "new other.Item().price();": "Item.java#Item Item.java#Item.price",
       "other.price();": "*price",
       "reset();": "Base.java#Base.reset",
-      "shop.Item.free();": "*shop *Item *free",
+      "shop.Item.free();": "Item.java#Item Item.java#Item.free",
       "void run(Cart cart, List<Item> items, Unknown other, int free) {": "Cart.java#Cart Item.java#Item",
     }
   `);
@@ -133,10 +133,10 @@ test("no overload, and no field of a method's name, is wrongly certain", async (
   }`;
   expect(await edgesOf(files, "test/shop/Main.java")).toMatchInlineSnapshot(`
     {
-      "cart.add(1);": "Cart.java#Cart.add~1? Cart.java#Cart.add~2?",
+      "cart.add(1);": "Cart.java#Cart.add~1",
       "cart.add(1, 2);": "Cart.java#Cart.add~3",
       "cart.close();": "Cart.java#Cart.close",
-      "cart.log("inherited");": "Cart.java#Cart.log? Base.java#Base.log?",
+      "cart.log("inherited");": "Base.java#Base.log",
       "cart.size = 1;": "Cart.java#Cart.size~1",
       "cart.size();": "Cart.java#Cart.size~2",
       "help(cart::add);": "Main.help Cart.java#Cart.add~1? Cart.java#Cart.add~2? Cart.java#Cart.add~3?",

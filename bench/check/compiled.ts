@@ -8,7 +8,8 @@ import { type CheckReport, describeFinding } from "../../src/check/findings.ts";
 import { sourcePaths } from "../refs/oracle.ts";
 import { percent, printTable } from "../support/report.ts";
 
-const NO_CODE = /\/\/.*|\/\*[^]*?\*\/|"""[^]*?"""|r#+"[^]*?"#+|@"[^"]*"|"(?:\\[^]|[^"\\])*"|'(?:\\.[^']*|[^'\\])'/g;
+const NO_CODE =
+  /\/\/.*|\/\*[^]*?\*\/|"""[^]*?"""|r#+"[^]*?"#+|@"[^"]*"|"(?:\\[^]|[^"\\])*"|'(?:\\.[^']*|[^'\\])'/g;
 const METHOD = /\bfn (\w+)|\b(?:public|private|protected|internal)\b[^;=(){}]*[\w>\]?] (\w+)\(/g;
 const TYPE = /\b(?:class|interface|struct|enum|trait|record) (\p{Lu}\w+)/gu;
 const FIELD = /\bprivate\b[^;=(){}]* (\w+) *[;=]|^ +(?:pub )?(\w+): .*,$/gm;
@@ -19,11 +20,36 @@ const swapped = (name: string): string => name.slice(0, 2) + name[3] + name[2] +
 /** Sites are found by patterns, without Pleat: a name counts as the project's if any file declares one like it. */
 const KINDS = [
   { kind: "misspelt method", declared: METHOD, site: /(?<=\.|::)\w+(?=\()/g, change: swapped },
-  { kind: "invented method", declared: METHOD, site: /(?<=\.|::)\w+(?=\()/g, change: (name: string) => `${name}Safely` },
-  { kind: "misspelt field", declared: FIELD, site: /(?<=(?:self|this)\.|return |= )\w+(?=[;.])/g, change: swapped },
-  { kind: "misspelt type", declared: TYPE, site: /(?<=new |-> |[(,] ?)\w+(?=\(|::| \w| \{)/g, change: swapped },
-  { kind: "wrong import", declared: TYPE, site: /(?<=^(?:import|use) [\w.:]+[.:])\w+(?=;)/gm, change: (name: string) => `${name}Factory2` },
-  { kind: "more arguments", declared: METHOD, site: /(?<=\.|::)\w+\((?!\s*\))/g, change: (call: string) => `${call}0, 0, 0, ` },
+  {
+    kind: "invented method",
+    declared: METHOD,
+    site: /(?<=\.|::)\w+(?=\()/g,
+    change: (name: string) => `${name}Safely`,
+  },
+  {
+    kind: "misspelt field",
+    declared: FIELD,
+    site: /(?<=(?:self|this)\.|return |= )\w+(?=[;.])/g,
+    change: swapped,
+  },
+  {
+    kind: "misspelt type",
+    declared: TYPE,
+    site: /(?<=new |-> |[(,] ?)\w+(?=\(|::| \w| \{)/g,
+    change: swapped,
+  },
+  {
+    kind: "wrong import",
+    declared: TYPE,
+    site: /(?<=^(?:import|use) [\w.:]+[.:])\w+(?=;)/gm,
+    change: (name: string) => `${name}Factory2`,
+  },
+  {
+    kind: "more arguments",
+    declared: METHOD,
+    site: /(?<=\.|::)\w+\((?!\s*\))/g,
+    change: (call: string) => `${call}0, 0, 0, `,
+  },
 ];
 
 const isShown = process.argv.includes("--show");
@@ -36,13 +62,19 @@ for (const folder of process.argv.slice(2).filter((each) => each !== "--show")) 
     return { path, text, code: text.replace(NO_CODE, (part) => part.replace(/[^\n]/g, " ")) };
   });
   const pleat = openProject({ root });
-  const findings = async () => ((await pleat.check({ files: ["."], budget: 1_000_000 })) as CheckReport).findings;
+  const findings = async () =>
+    ((await pleat.check({ files: ["."], budget: 1_000_000 })) as CheckReport).findings;
   const alarms = await findings();
   if (isShown) for (const alarm of alarms.slice(0, 25)) console.log(`false alarm: ${describeFinding(alarm)}`);
 
-  const seeded = new Map<string, { kind: string; file: (typeof files)[number]; at: number; old: string; text: string }>();
+  const seeded = new Map<
+    string,
+    { kind: string; file: (typeof files)[number]; at: number; old: string; text: string }
+  >();
   for (const [turn, { kind, declared, site, change }] of KINDS.entries()) {
-    const names = new Set(files.flatMap(({ code }) => [...code.matchAll(declared)].map((match) => match[1] ?? match[2])));
+    const names = new Set(
+      files.flatMap(({ code }) => [...code.matchAll(declared)].map((match) => match[1] ?? match[2])),
+    );
     const sites = files.flatMap((file) =>
       [...file.code.matchAll(site)]
         .filter(([old]) => names.has(old.replace("(", "")) && old.length > 5 && change(old) !== old)
@@ -62,7 +94,9 @@ for (const folder of process.argv.slice(2).filter((each) => each !== "--show")) 
   const missed = [...seeded].filter(([place]) => !reported.has(place));
   if (isShown)
     for (const [place, { kind, file, text }] of missed)
-      console.log(`missed ${kind} ${text}: ${file.text.split("\n")[Number(place.split(":").at(-1)) - 1].trim().slice(0, 110)}`);
+      console.log(
+        `missed ${kind} ${text}: ${file.text.split("\n")[Number(place.split(":").at(-1)) - 1].trim().slice(0, 110)}`,
+      );
   rows.push({
     Project: basename(folder),
     Lines: files.reduce((sum, { text }) => sum + text.split("\n").length, 0),

@@ -128,7 +128,11 @@ function neededOf(resolver: DeepResolver, signature: TypedSignature): [Signature
   );
 }
 
-export function wrongArguments(name: string, signatures: readonly Signature[], passed: CallArguments): Judgement {
+export function wrongArguments(
+  name: string,
+  signatures: readonly Signature[],
+  passed: CallArguments,
+): Judgement {
   const fullest = fullestOf(signatures);
   const problem = problemWith(fullest, passed);
   return problem ? fault("ARGUMENT_COUNT", name, `${show(name, fullest)} ${problem}.`) : SOUND;

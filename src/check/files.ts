@@ -85,6 +85,8 @@ function checkSubject(subject: Subject, report: CheckReport, filter: ReferenceFi
     return;
   }
   report.checked.files++;
+  if (file.language.isBarelyChecked)
+    report.skipped.push({ path, reason: "most of its names cannot be checked" });
   for (const span of source.masked) {
     const lines = lineRange(source.lines.lineOf(span.start), source.lines.lastLineOf(span));
     report.skipped.push({ path, reason: `lines ${lines} are restricted` });

@@ -10,7 +10,8 @@ export function judgeImport(subject: Subject, fact: ImportFact): Judgement {
   const { file, state, resolver, isTyped } = subject;
   const { specifier } = fact;
   const lookup = resolver.modules.lookupOf(file, specifier);
-  if (lookup?.found === "unknown") return file.language.hasUnreadLibraries ? UNTYPED : unknown(specifier, lookup.reason);
+  if (lookup?.found === "unknown")
+    return file.language.hasUnreadLibraries ? UNTYPED : unknown(specifier, lookup.reason);
   if (lookup ? lookup.found !== "missing" : resolver.modules.moduleOf(file, specifier).is !== "missing")
     return SOUND;
   const isAbsentPackage = lookup?.found === "missing" && lookup.isAbsentPackage;

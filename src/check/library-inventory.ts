@@ -5,7 +5,7 @@ import type { Dependency } from "../model/checks.ts";
 import { hasFlag } from "../model/facts.ts";
 import type { Language } from "../model/language.ts";
 import type { Answer, Ladder } from "../read/answer.ts";
-import { checkedFamilies, uncheckedLanguages , readsLibraries } from "../libraries/api.ts";
+import { checkedFamilies, uncheckedLanguages, readsLibraries } from "../libraries/api.ts";
 import type { Environments } from "../libraries/environments.ts";
 import type { DeepResolver } from "../semantics/resolver.ts";
 import { memberNames } from "../libraries/surface.ts";

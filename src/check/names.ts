@@ -44,7 +44,10 @@ function doubtAbout(
 }
 
 /** Facts hold no local names, so the words around the use stand in for them. */
-export function similarNames({ file, source, resolver, state }: Subject, reference: LocatedReference): string[] {
+export function similarNames(
+  { file, source, resolver, state }: Subject,
+  reference: LocatedReference,
+): string[] {
   const wordsIn = (text: string): string[] =>
     text.replace(resolver.around.rules.prose ?? USUAL_PROSE, " ").match(BARE_WORD) ?? [];
   const unbound = state

@@ -93,7 +93,10 @@ function altersInterface({ file, result }: FileChange): boolean {
 
 function syntaxOnlyNotes(changes: readonly FileChange[]): string[] {
   const extensions = changes.flatMap(({ path, result, overruled }) =>
-    result?.outline && (!result.outline.language.loadCheckRules || result.outline.language.isBarelyChecked) && !overruled && !isProseOrData(path)
+    result?.outline &&
+    (!result.outline.language.loadCheckRules || result.outline.language.isBarelyChecked) &&
+    !overruled &&
+    !isProseOrData(path)
       ? extensionOf(path) || path
       : [],
   );

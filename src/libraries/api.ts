@@ -23,10 +23,7 @@ export interface ApiLookup {
 
 /** One language of each family that can be checked: the project's own by their number of files, then the rest. */
 export function checkedFamilies(table: FileTable): { language: Language; files: number }[] {
-  const languages = uniqueBy(
-    LANGUAGES.filter(readsLibraries),
-    ({ family }) => family,
-  );
+  const languages = uniqueBy(LANGUAGES.filter(readsLibraries), ({ family }) => family);
   const count = ({ family }: Language): number =>
     table.all.filter(({ scope }) => scope?.startsWith(`${family}:`)).length;
   return languages

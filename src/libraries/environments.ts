@@ -36,7 +36,9 @@ export async function withLibraries(view: IndexView): Promise<IndexView> {
   const environments = new Environments(await ProjectState.of(view, disk));
   const present = new Set(view.files.all.map(({ language }) => language));
   const languages = uniqueBy(
-    LANGUAGES.filter((each) => present.has(each.id) && (!each.hasUnreadLibraries || each.loadStubs !== undefined)),
+    LANGUAGES.filter(
+      (each) => present.has(each.id) && (!each.hasUnreadLibraries || each.loadStubs !== undefined),
+    ),
     ({ family }) => family,
   );
   const providers = new Map<string, Provider | undefined>();

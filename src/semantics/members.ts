@@ -58,6 +58,8 @@ export class Members {
     const found = memberOf(this.#resolver, owner, name);
     if (found.is === "symbols" && owner.isOpen)
       return found.symbols.every(holdsValue) ? atLeast(found) : found;
+    // The project may give a built-in type more members, through a trait or an extension.
+    if (found.is === "external" && owner.isOpen) return UNKNOWN_VALUE;
     if (found.is !== "missing") return found.is === "property" && owner.isOpen ? atLeast(found) : found;
     if (isInRootType(this.#resolver, owner, name)) return { is: "external", name };
     return owner.isOpen ? UNKNOWN_VALUE : found;
@@ -190,7 +192,8 @@ export class Members {
   }
 
   #search(instance: Instance, name: string, isStatic: boolean): Value {
-    const { inheritance, keepsStaticsApart, namesakes } = (instance.types[0] as IndexedSymbol).file.language.modules;
+    const { inheritance, keepsStaticsApart, namesakes } = (instance.types[0] as IndexedSymbol).file.language
+      .modules;
     const isSuited = (member: IndexedSymbol): boolean => hasFlag(member, "static") === isStatic;
     const declaredIn = ({ types, bindings }: Instance): Value | undefined => {
       const all = this.declared(types, name);
@@ -198,7 +201,8 @@ export class Members {
         ? all.filter((each) => each.kind !== "method" || isSuited(each))
         : all;
       if (symbols.length === 0) return undefined;
-      if (namesakes !== "overloads") return { is: "symbols", symbols: preferring(symbols, isSuited), bindings };
+      if (namesakes !== "overloads")
+        return { is: "symbols", symbols: preferring(symbols, isSuited), bindings };
       return withInherited(this.#resolver, instance, { is: "symbols", symbols, bindings });
     };
     const own = instance.isSuper ? undefined : declaredIn(instance);

@@ -1,6 +1,11 @@
 // Members of one name that are different things: overloads that are symbols of their own, and extensions.
 import { hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
-import { type FileOutline, type IndexedSymbol, type LocatedReference, isLibraryFile } from "../model/outline.ts";
+import {
+  type FileOutline,
+  type IndexedSymbol,
+  type LocatedReference,
+  isLibraryFile,
+} from "../model/outline.ts";
 import { fit } from "./fits.ts";
 import { infer, variablesIn } from "./inference.ts";
 import { mostSpecific } from "./overloads.ts";
@@ -29,7 +34,8 @@ export function chooseNamesakes(
   const suited = isValue ? preferring(symbols, ({ kind }) => isRoutineKind(kind) === isCall) : symbols;
   const [first] = suited;
   // An inherited member of the other kind does not hide the outer one that is meant.
-  const isOtherKind = isValue && first && isRoutineKind(first.kind) !== isCall && reference.term.op === "first";
+  const isOtherKind =
+    isValue && first && isRoutineKind(first.kind) !== isCall && reference.term.op === "first";
   if (isOtherKind && first.file.language.modules.conversions) return [symbolsValue(suited), UNKNOWN_VALUE];
   if (!isValue || first?.kind !== "method") return [symbolsValue(suited)];
   const hasOverloads = first.file.language.modules.namesakes === "overloads";
@@ -47,15 +53,22 @@ export function chooseNamesakes(
 /** Overloads are inherited one by one, and a field hides no method. So the nearest members are joined by the rest. */
 export function withInherited({ members }: Resolver, instance: Instance, nearest: Value): Value {
   const first = nearest.is === "symbols" ? nearest.symbols[0] : undefined;
-  if (nearest.is !== "symbols" || !first || hasFlag(first, "constructor") || isTypeKind(first.kind)) return nearest;
+  if (nearest.is !== "symbols" || !first || hasFlag(first, "constructor") || isTypeKind(first.kind))
+    return nearest;
   const symbols = [...nearest.symbols];
   let { bindings } = nearest;
   for (const { value } of members.lineage(instance).slice(1)) {
     if (value.is !== "instance") continue;
     const isHidden = (member: IndexedSymbol): boolean =>
-      symbols.some((nearer) => isRoutineKind(member.kind) ? isRoutineKind(nearer.kind) && overrides(nearer, member) : !isRoutineKind(nearer.kind));
+      symbols.some((nearer) =>
+        isRoutineKind(member.kind)
+          ? isRoutineKind(nearer.kind) && overrides(nearer, member)
+          : !isRoutineKind(nearer.kind),
+      );
     // A stub's parameters are too loose to say what overrides it.
-    const added = members.declared(value.types, first.name).filter((each) => !hasFlag(each, "private") && !isLibraryFile(each.file) && !isHidden(each));
+    const added = members
+      .declared(value.types, first.name)
+      .filter((each) => !hasFlag(each, "private") && !isLibraryFile(each.file) && !isHidden(each));
     symbols.push(...added);
     if (added.length > 0 && value.bindings) bindings = new Map([...value.bindings, ...(bindings ?? [])]);
   }

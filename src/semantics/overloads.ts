@@ -9,7 +9,13 @@ import { type Value, isSameType, isUnresolved } from "./values.ts";
 type Conversions = Readonly<Record<string, readonly string[]>>;
 
 /** Those that the call may mean, of methods that all take its number of arguments. */
-export function mostSpecific(resolver: Resolver, file: FileOutline, methods: readonly IndexedSymbol[], args: readonly Term[], hasKeywords: boolean): readonly IndexedSymbol[] {
+export function mostSpecific(
+  resolver: Resolver,
+  file: FileOutline,
+  methods: readonly IndexedSymbol[],
+  args: readonly Term[],
+  hasKeywords: boolean,
+): readonly IndexedSymbol[] {
   const { conversions } = file.language.modules;
   const converts = (value: Value, type: Value): Fit => {
     if (conversions) return convert(resolver, value, type, conversions);
@@ -18,9 +24,17 @@ export function mostSpecific(resolver: Resolver, file: FileOutline, methods: rea
     return verdict === "no" && value.is === "builtin" && type.is === "builtin" ? "maybe" : verdict;
   };
   const values = args.map((term) => resolver.unaliased(resolver.valueOf(term, file)));
-  const writtenAt = ({ parameterLists }: IndexedSymbol, at: number): string | undefined => parameterLists?.[0]?.[at]?.type;
+  const writtenAt = ({ parameterLists }: IndexedSymbol, at: number): string | undefined =>
+    parameterLists?.[0]?.[at]?.type;
   // An argument that all of them take as one type decides nothing, and need not be known.
-  const isShared = values.map((_, at) => methods.every((each) => writtenAt(each, at) && writtenAt(each, at) === writtenAt(methods[0] ?? each, at) && each.parameterLists?.[0]?.[at]?.passed !== "rest"));
+  const isShared = values.map((_, at) =>
+    methods.every(
+      (each) =>
+        writtenAt(each, at) &&
+        writtenAt(each, at) === writtenAt(methods[0] ?? each, at) &&
+        each.parameterLists?.[0]?.[at]?.passed !== "rest",
+    ),
+  );
   const candidates = methods.map((method) => {
     const signature = signaturesOfSymbol(method, undefined)[0] as Signature;
     const rest = method.parameterLists?.[0]?.findIndex(({ passed }) => passed === "rest") ?? -1;
@@ -40,10 +54,13 @@ export function mostSpecific(resolver: Resolver, file: FileOutline, methods: rea
       ? other.hasRest
       : own.types.every((type, at) => {
           const [value, theirs] = [values[at] as Value, other.types[at] as Value];
-          const isExact = type.variable === undefined && value.is !== "nothing" && converts(type, value) === "yes";
+          const isExact =
+            type.variable === undefined && value.is !== "nothing" && converts(type, value) === "yes";
           return isExact || converts(type, theirs) === "yes";
         });
-  const best = left.filter((own) => own.verdict === "yes" && left.every((other) => other === own || beats(own, other)));
+  const best = left.filter(
+    (own) => own.verdict === "yes" && left.every((other) => other === own || beats(own, other)),
+  );
   return left.length === 0 ? methods : (best.length === 1 ? best : left).map(({ method }) => method);
 }
 
@@ -70,13 +87,17 @@ function convert(resolver: Resolver, value: Value, type: Value, conversions: Con
   }
   const name = nameOf(type);
   const listed = value.is === "builtin" ? conversions[value.name] : undefined;
-  const lineage = value.is === "instance" ? resolver.members.lineage(value).map((each) => each.value) : [value];
-  if (lineage.some((each) => (isOwn(each) || isOwn(type) ? isSameType(each, type) : nameOf(each) === name))) return "yes";
+  const lineage =
+    value.is === "instance" ? resolver.members.lineage(value).map((each) => each.value) : [value];
+  if (lineage.some((each) => (isOwn(each) || isOwn(type) ? isSameType(each, type) : nameOf(each) === name)))
+    return "yes";
   if (listed) return listed.includes(name) ? "yes" : listed.includes(`${name}?`) ? "maybe" : "no";
   // Nothing extends a type that has conversions, and no library's type extends one of the project's.
   if (type.is === "builtin" && name in conversions) return "no";
   const isOpen = (each: Value): boolean =>
-    isOwn(type) ? !isNominal(each) : !isOwn(each) || (each.is === "instance" && each.types[0]?.kind === "enum");
+    isOwn(type)
+      ? !isNominal(each)
+      : !isOwn(each) || (each.is === "instance" && each.types[0]?.kind === "enum");
   return lineage.some(isOpen) ? "maybe" : "no";
 }
 

@@ -94,7 +94,8 @@ function calleesAmong(resolver: Resolver, callee: ValueOf<"symbols">): Value[] {
   const overloads = symbols.filter((each) => isRoutineKind(each.kind) && hasFlag(each, "declaration"));
   if (overloads.length > 1 && !overloads[0]?.file.language.modules.namesakes) symbols = overloads;
   // A field that states a result is its own accessor too.
-  if (symbols.every((each) => each.kind === "field" && each.returns)) return symbols.flatMap((each) => signaturesOfSymbol(each, callee.bindings));
+  if (symbols.every((each) => each.kind === "field" && each.returns))
+    return symbols.flatMap((each) => signaturesOfSymbol(each, callee.bindings));
   if (symbols.some(holdsValue)) return [resolver.heldBy({ ...callee, symbols })];
   if (symbols.some(({ kind }) => isTypeKind(kind))) return constructorsOf(resolver, { ...callee, symbols });
   // A function that is given to a variable of a stated type is called as that type says.

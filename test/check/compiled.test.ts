@@ -56,7 +56,11 @@ test("C#: extensions, optional parameters and partial types are no findings", ()
         crat.Total();
       }
     }`,
-    ["Main.cs:6 MISSING_MEMBER Totl -> Total", "Main.cs:7 ARGUMENT_COUNT Total", "Main.cs:8 UNDEFINED_NAME crat -> cart"],
+    [
+      "Main.cs:6 MISSING_MEMBER Totl -> Total",
+      "Main.cs:7 ARGUMENT_COUNT Total",
+      "Main.cs:8 UNDEFINED_NAME crat -> cart",
+    ],
   ));
 
 test("Rust: traits, derives and macros are no findings", () =>
@@ -96,7 +100,8 @@ test("PHP's own classes and Ruby's relative requires", () =>
     {
       "composer.json": '{"autoload": {"psr-4": {"App\\\\": "src/"}}}',
       "src/Cart.php": "<?php\nnamespace App;\nclass Cart {}\n",
-      "src/Till.php": "<?php\nnamespace App;\nuse Other\\Thing;\nnew Cart(); new Thing(); strlen('');\nnew Crat();\n",
+      "src/Till.php":
+        "<?php\nnamespace App;\nuse Other\\Thing;\nnew Cart(); new Thing(); strlen('');\nnew Crat();\n",
       "lib/cart.rb": "",
       "lib/till.rb": 'require "json"\nrequire_relative "cart"\nrequire_relative "basket"\nAnything.new\n',
     },

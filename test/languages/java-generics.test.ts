@@ -25,18 +25,18 @@ const NODES = `
 
 test.each([
   ["elements.get(0).text();", "Node.text~1"],
-  ["elements.get(0).text(\"a\");", "Node.text~2"],
+  ['elements.get(0).text("a");', "Node.text~2"],
   ["elements.forEach(each -> each.text());", "Node.text~1"],
-  ["elements.stream().map(each -> each.text(\"a\")).findFirst().get().text();", "Node.text~1"],
+  ['elements.stream().map(each -> each.text("a")).findFirst().get().text();', "Node.text~1"],
   ["for (var entry : byName.entrySet()) entry.getValue().text();", "Node.text~1"],
   ["box.get().text();", "Node.text~1"],
   ["pair.left().text();", "Node.text~1"],
   ["for (var kind : Kind.values()) kind.make();", "Kind.make"],
-  ["switch (Kind.valueOf(\"a\")) { case BLOCK: }", "Kind.BLOCK"],
+  ['switch (Kind.valueOf("a")) { case BLOCK: }', "Kind.BLOCK"],
   ["element.children();", "Node.children"],
   ["element.add(1);", "Node.add~1"],
   ["element.add(1L);", "Node.add~2"],
-  ["element.add(\"a\" + 1);", "Node.add~3"],
+  ['element.add("a" + 1);', "Node.add~3"],
   ["element.add(element);", "Node.add~4"],
   ["element.add(1.5);", "Node.add~5"],
   ["element.add('a');", "Element.add"],
@@ -59,6 +59,10 @@ test("an annotation keeps its arguments", async () => {
   const source = 'class A { @Get(value = {"/a"}, limit = 2) void f() {} }';
   const [, method] = (await extractFacts(languageById("java")!, source, "A.java")).symbols;
   expect(method.decorators).toMatchObject([
-    { op: "call", passed: { keywords: ["value", "limit"] }, args: [{ items: [{ literal: "/a" }] }, { name: "int" }] },
+    {
+      op: "call",
+      passed: { keywords: ["value", "limit"] },
+      args: [{ items: [{ literal: "/a" }] }, { name: "int" }],
+    },
   ]);
 });

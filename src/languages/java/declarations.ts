@@ -16,7 +16,12 @@ export function declareComponents(walk: Walk, symbol: SymbolDraft, node: SyntaxN
   if (!symbol.bases) inherit(walk);
   const name = "variable_declarator/name|name";
   for (const component of walk.pickAll(node, "parameters/*")) {
-    const field = declare(walk, component, { kind: "field", name, type: "type", flags: SymbolFlag.sharesStatement });
+    const field = declare(walk, component, {
+      kind: "field",
+      name,
+      type: "type",
+      flags: SymbolFlag.sharesStatement,
+    });
     if (field) field.returns = field.holds;
   }
 }
@@ -27,7 +32,9 @@ const objectCreation: Rule = (walk, node, use) => {
   if (node.children[0]?.isNamed) walk.visit(node.children[0]);
   if (!type || !body) return creation({})(walk, node, use);
   const [base, name] = [walk.type(type, EXTENDS), ownName(walk, type)];
-  invoke(walk, walk.pickAll(node, "arguments/*"), (passing) => referToConstructor(walk, name, instance(typeOf(base)), passing));
+  invoke(walk, walk.pickAll(node, "arguments/*"), (passing) =>
+    referToConstructor(walk, name, instance(typeOf(base)), passing),
+  );
   const symbol = addSymbol(walk, "class", name, node, `new ${walk.textOf(name)}`);
   setBody(walk, symbol, body);
   symbol.bases = [typeOf(base)];
@@ -118,13 +125,20 @@ export const DECLARATIONS: Rules = {
   formal_parameter(walk, node) {
     const [name = node, type = node] = [node.field("name"), node.field("type")];
     const value = arrayOf(walk.type(type), node.fields("dimensions"));
-    addParameter(walk, { name: walk.textOf(name), passed: "position", type: `${walk.textOf(type)}[]` }, value);
+    addParameter(
+      walk,
+      { name: walk.textOf(name), passed: "position", type: `${walk.textOf(type)}[]` },
+      value,
+    );
     walk.bindLocal(name, value);
   },
   explicit_constructor_invocation(walk, node) {
     const keyword = node.field("constructor");
     walk.visit(node.field("object"));
-    if (keyword) invoke(walk, walk.pickAll(node, "arguments/*"), (use) => referToConstructor(walk, keyword, walk.visit(keyword), use));
+    if (keyword)
+      invoke(walk, walk.pickAll(node, "arguments/*"), (use) =>
+        referToConstructor(walk, keyword, walk.visit(keyword), use),
+      );
   },
   "field_declaration constant_declaration": declarators((walk, node, holds) =>
     declare(walk, node, FIELD, holds),

@@ -51,7 +51,10 @@ export const description: Description = {
   annotations: { "annotation marker_annotation": {} },
   keywordArguments: { element_value_pair: { name: "key", value: "value" } },
   assignments: { assignment_expression: {} },
-  wrappers: { "parenthesized_expression unary_expression update_expression": {}, array_access: { inner: "array", gives: "element" } },
+  wrappers: {
+    "parenthesized_expression unary_expression update_expression": {},
+    array_access: { inner: "array", gives: "element" },
+  },
   casts: { cast_expression: {}, record_pattern: { type: 0 } },
   choices: { ternary_expression: { items: "consequence|alternative" } },
   returns: "return_statement",

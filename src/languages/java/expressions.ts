@@ -12,7 +12,11 @@ const [STRING, INT, BOOLEAN] = [builtinValue("String"), builtinValue("int"), bui
 const BUILT_IN = wordSet("String CharSequence Number Integer Long Double Float Short Byte Character Boolean");
 /** Takes any argument, as a type parameter does, and may be of any class. */
 const OBJECT: Draft = { op: "variable", name: "Object", of: UNKNOWN };
-const RESULTS = new Map([["toString", STRING], ["hashCode", INT], ["equals", BOOLEAN]]);
+const RESULTS = new Map([
+  ["toString", STRING],
+  ["hashCode", INT],
+  ["equals", BOOLEAN],
+]);
 const NOT_CALLED = { isCalled: false };
 const PACKAGE = /^[a-z_]\w*(?:\.[a-z_]\w*)*$/;
 
@@ -20,7 +24,9 @@ const PACKAGE = /^[a-z_]\w*(?:\.[a-z_]\w*)*$/;
 function builtInType(walk: Walk, name: SyntaxNode): Draft | undefined {
   const word = walk.textOf(name);
   if (word === "Object") return OBJECT;
-  const isOwn = (): boolean => walk.fileScope.own(word) !== undefined || (word !== "String" && walk.facts.text.includes(`class ${word} `));
+  const isOwn = (): boolean =>
+    walk.fileScope.own(word) !== undefined ||
+    (word !== "String" && walk.facts.text.includes(`class ${word} `));
   return BUILT_IN.has(word) && !isOwn() ? builtinValue(word) : undefined;
 }
 
@@ -37,7 +43,9 @@ const methodInvocation: Rule = (walk, node) => {
   const receiver = written && object.type !== "super" && node.childOfType("super") ? UNKNOWN : written;
   if (!name) return UNKNOWN;
   const call = invoke(walk, node.field("arguments")?.namedChildren ?? [], (use) => {
-    const method = receiver ? walk.useMember(receiver, name, use) : walk.useName(name, use, "value", { isCalled: true });
+    const method = receiver
+      ? walk.useMember(receiver, name, use)
+      : walk.useName(name, use, "value", { isCalled: true });
     return applied(method, node.field("type_arguments")?.namedChildren.map((type) => walk.type(type)) ?? []);
   });
   const word = walk.textOf(name);
@@ -68,14 +76,19 @@ const switchLabel: Rule = (walk, node) => {
 export const EXPRESSIONS: Rules = {
   identifier(walk, node, use) {
     // The first word of `shop.Cart.EMPTY` may be a package, which nothing binds.
-    const mayBePackage = node.fieldName === "object" && /^[a-z_]\w*\.\p{Lu}\w*\p{Ll}/u.test(walk.textOf(node.parent ?? node));
+    const mayBePackage =
+      node.fieldName === "object" && /^[a-z_]\w*\.\p{Lu}\w*\p{Ll}/u.test(walk.textOf(node.parent ?? node));
     const term = walk.useName(node, mayBePackage ? { ...use, tentative: true } : use, "any", NOT_CALLED);
     return mayBePackage ? firstOf([term, walk.module(walk.textOf(node))]) : term;
   },
   field_access(walk, node, use) {
     const [object = node, name = node] = [node.field("object"), node.field("field")];
     if (name.type === "this") return walk.type(object);
-    const isPackage = object.type === "field_access" && /^\p{Lu}\w*\p{Ll}/u.test(walk.textOf(name)) && PACKAGE.test(walk.textOf(object)) && !walk.textOf(object).startsWith("this.");
+    const isPackage =
+      object.type === "field_access" &&
+      /^\p{Lu}\w*\p{Ll}/u.test(walk.textOf(name)) &&
+      PACKAGE.test(walk.textOf(object)) &&
+      !walk.textOf(object).startsWith("this.");
     const term = walk.useMember(isPackage ? walk.module(walk.textOf(object)) : walk.visit(object), name, use);
     return walk.textOf(name) === "length" ? firstOf([term, INT]) : term;
   },
@@ -100,8 +113,10 @@ export const EXPRESSIONS: Rules = {
     // Arithmetic widens a `char` or a `byte`, so the result is an `int` or the type of an operand.
     return anyOf(/^[&|^]$/.test(operator) ? operands : [...operands, INT]);
   },
-  "decimal_integer_literal hex_integer_literal octal_integer_literal binary_integer_literal": (walk, node) => (/l$/i.test(walk.textOf(node)) ? builtinValue("long") : INT),
-  decimal_floating_point_literal: (walk, node) => builtinValue(/f$/i.test(walk.textOf(node)) ? "float" : "double"),
+  "decimal_integer_literal hex_integer_literal octal_integer_literal binary_integer_literal": (walk, node) =>
+    /l$/i.test(walk.textOf(node)) ? builtinValue("long") : INT,
+  decimal_floating_point_literal: (walk, node) =>
+    builtinValue(/f$/i.test(walk.textOf(node)) ? "float" : "double"),
   null_literal: () => NOTHING,
   switch_expression: (walk, node) =>
     walk.inScope((region) => {

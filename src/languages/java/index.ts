@@ -10,8 +10,12 @@ const BOXES = ["Byte", "Short", "Integer", "Long", "Float", "Double"];
 const OF_BOXES = ["Comparable?", "Serializable?", "Number?"];
 
 const CONVERSIONS = {
-  ...Object.fromEntries(NUMBERS.map((name, at) => [name, [...NUMBERS.slice(at), `${BOXES[at]}?`, ...OF_BOXES]])),
-  ...Object.fromEntries(BOXES.map((name, at) => [name, [...NUMBERS.slice(at).map((each) => `${each}?`), ...OF_BOXES]])),
+  ...Object.fromEntries(
+    NUMBERS.map((name, at) => [name, [...NUMBERS.slice(at), `${BOXES[at]}?`, ...OF_BOXES]]),
+  ),
+  ...Object.fromEntries(
+    BOXES.map((name, at) => [name, [...NUMBERS.slice(at).map((each) => `${each}?`), ...OF_BOXES]]),
+  ),
   char: [...NUMBERS.slice(2), "Character?", ...OF_BOXES],
   Character: ["char?", "int?", "long?", ...OF_BOXES],
   boolean: ["Boolean?", ...OF_BOXES],
@@ -27,7 +31,9 @@ export const java: Language = {
     ...declaredPackages((path) => `/${directoryOf(path)}/`),
     // Only the JDK's own source may declare these packages.
     resolve: (specifier, _, files) =>
-      specifier.startsWith("java.") && files.filesNamed("Object.java").length === 0 ? EXTERNAL : { found: "project", scope: specifier },
+      specifier.startsWith("java.") && files.filesNamed("Object.java").length === 0
+        ? EXTERNAL
+        : { found: "project", scope: specifier },
     namesakes: "overloads",
     conversions: CONVERSIONS,
     hasFunctionalInterfaces: true,

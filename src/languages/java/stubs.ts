@@ -7,7 +7,9 @@ const kinds = (names: string, parameters: string, base: string): string =>
 const declare = (name: string, body: string): string => `package ${name}; ${IMPORTS} ${body}`;
 
 export const STUBS: Readonly<Record<string, string>> = {
-  "": declare("java.lang", `
+  "": declare(
+    "java.lang",
+    `
     class String { int length(); char charAt(int i); int indexOf(Object o); int lastIndexOf(Object o); char[] toCharArray();
       String substring(int... i); String trim(); String toLowerCase(Object... l); String toUpperCase(Object... l);
       String replace(Object a, Object b); String replaceAll(String a, String b); String[] split(Object... p);
@@ -15,17 +17,26 @@ export const STUBS: Readonly<Record<string, string>> = {
     interface Iterable<T> { Iterator<T> iterator(); void forEach(Consumer<T> f); }
     interface Runnable { void run(); }
     class Class<T> { T cast(Object o); T newInstance(); T[] getEnumConstants(); String getName(); String getSimpleName(); }
-    class ThreadLocal<T> { T get(); static <S> ThreadLocal<S> withInitial(Supplier<S> f); }`),
-  "java.lang.ref": declare("java.lang.ref", `class Reference<T> { T get(); } ${kinds("WeakReference SoftReference", "T", "Reference")}`),
-  "java.util.function": declare("java.util.function", `
+    class ThreadLocal<T> { T get(); static <S> ThreadLocal<S> withInitial(Supplier<S> f); }`,
+  ),
+  "java.lang.ref": declare(
+    "java.lang.ref",
+    `class Reference<T> { T get(); } ${kinds("WeakReference SoftReference", "T", "Reference")}`,
+  ),
+  "java.util.function": declare(
+    "java.util.function",
+    `
     interface Function<T, R> { R apply(T t); } interface BiFunction<T, U, R> { R apply(T t, U u); }
     interface UnaryOperator<T> { T apply(T t); } interface BinaryOperator<T> { T apply(T t, T u); }
     interface Consumer<T> { void accept(T t); } interface BiConsumer<T, U> { void accept(T t, U u); }
     interface Predicate<T> { boolean test(T t); } interface BiPredicate<T, U> { boolean test(T t, U u); }
     interface Supplier<T> { T get(); } interface IntFunction<R> { R apply(int i); }
     interface ToIntFunction<T> { int applyAsInt(T t); } interface ToLongFunction<T> { long applyAsLong(T t); }
-    interface ToDoubleFunction<T> { double applyAsDouble(T t); }`),
-  "java.util": declare("java.util", `
+    interface ToDoubleFunction<T> { double applyAsDouble(T t); }`,
+  ),
+  "java.util": declare(
+    "java.util",
+    `
     interface Iterator<E> { E next(); E previous(); void forEachRemaining(Consumer<E> f); }
     interface Enumeration<E> { E nextElement(); }
     interface Collection<E> extends Iterable<E> { int size(); boolean isEmpty(); Stream<E> stream(); Stream<E> parallelStream();
@@ -53,21 +64,31 @@ export const STUBS: Readonly<Record<string, string>> = {
     class Objects { static <T> T requireNonNull(T t, Object... m); static <T> T requireNonNullElse(T t, T u); }
     class Arrays { static <T> List<T> asList(T... t); static <T> Stream<T> stream(T[] t); static <T> void sort(T[] t, Comparator<T> c); }
     class Collections { static <T> List<T> singletonList(T t); static <T> Set<T> singleton(T t);
-      static <T> List<T> unmodifiableList(List<T> l); static <T> void sort(List<T> l, Comparator<T> c); }`),
-  "java.util.stream": declare("java.util.stream", `
+      static <T> List<T> unmodifiableList(List<T> l); static <T> void sort(List<T> l, Comparator<T> c); }`,
+  ),
+  "java.util.stream": declare(
+    "java.util.stream",
+    `
     interface Stream<T> { Stream<T> filter(Predicate<T> f); Stream<T> peek(Consumer<T> f); Stream<T> distinct(); Stream<T> parallel();
       Stream<T> sorted(Comparator<T>... c); Stream<T> limit(long n); Stream<T> skip(long n); Stream<T> takeWhile(Predicate<T> f);
       <R> Stream<R> map(Function<T, R> f); <R> Stream<R> flatMap(Function<T, Stream<R>> f); Object mapToInt(ToIntFunction<T> f);
       Object mapToLong(ToLongFunction<T> f); Object mapToDouble(ToDoubleFunction<T> f); void forEach(Consumer<T> f);
       boolean anyMatch(Predicate<T> f); boolean allMatch(Predicate<T> f); boolean noneMatch(Predicate<T> f); List<T> toList();
       Optional<T> findFirst(); Optional<T> findAny(); Optional<T> min(Comparator<T> c); Optional<T> max(Comparator<T> c);
-      Iterator<T> iterator(); static <U> Stream<U> of(U... u); }`),
-  "java.util.concurrent": declare("java.util.concurrent", `
+      Iterator<T> iterator(); static <U> Stream<U> of(U... u); }`,
+  ),
+  "java.util.concurrent": declare(
+    "java.util.concurrent",
+    `
     interface Callable<V> { V call(); } interface Future<V> { V get(Object... timeout); }
     class CompletableFuture<V> extends Future<V> { V join(); <U> CompletableFuture<U> thenApply(Function<V, U> f);
       <U> CompletableFuture<U> thenCompose(Function<V, CompletableFuture<U>> f); Object thenAccept(Consumer<V> f);
       CompletableFuture<V> whenComplete(BiConsumer<V, Throwable> f); static <U> CompletableFuture<U> supplyAsync(Supplier<U> f); }
     ${kinds("CompletionStage", "V", "CompletableFuture")} ${kinds("ConcurrentMap ConcurrentHashMap ConcurrentSkipListMap", "K, V", "Map")}
-    ${kinds("CopyOnWriteArrayList", "E", "List")} ${kinds("BlockingQueue LinkedBlockingQueue ConcurrentLinkedQueue", "E", "Queue")}`),
-  "java.util.concurrent.atomic": declare("java.util.concurrent.atomic", "class AtomicReference<V> { V get(); V getAndSet(V v); }"),
+    ${kinds("CopyOnWriteArrayList", "E", "List")} ${kinds("BlockingQueue LinkedBlockingQueue ConcurrentLinkedQueue", "E", "Queue")}`,
+  ),
+  "java.util.concurrent.atomic": declare(
+    "java.util.concurrent.atomic",
+    "class AtomicReference<V> { V get(); V getAndSet(V v); }",
+  ),
 };

@@ -13,7 +13,9 @@ export const checks = plainRules({
   excuse({ name, path }, { disk }) {
     const target = joinPath(directoryOf(path), name);
     if (target === undefined) return "it lies outside the project";
-    const beside = disk.list(`${disk.root}/${directoryOf(target)}`).find((each) => each.startsWith(`${fileNameOf(target)}.`));
+    const beside = disk
+      .list(`${disk.root}/${directoryOf(target)}`)
+      .find((each) => each.startsWith(`${fileNameOf(target)}.`));
     return beside && `${beside} may be compiled or generated into it`;
   },
 });

@@ -68,7 +68,8 @@ export const MACROS: Rules = {
     if (walk.scope === walk.fileScope) walk.facts.module.isDynamic = true;
     const tokens = node.childOfType("token_tree");
     const word = walk.textOf(name ?? path ?? node);
-    if (tokens && TAKE_EXPRESSIONS.test(word) && !walk.facts.text.includes(`macro_rules! ${word} `)) visitTokens(walk, tokens, false);
+    if (tokens && TAKE_EXPRESSIONS.test(word) && !walk.facts.text.includes(`macro_rules! ${word} `))
+      visitTokens(walk, tokens, false);
     else inDoubt(walk, tokens, false);
   },
   macro_rule: (walk, node) => inDoubt(walk, node.field("right"), true),

@@ -34,7 +34,7 @@ function exactRefs(root: string, target: string, env = {}) {
 }
 
 /** Only a compiler sees through this. */
-const SAME = 'type Same<T> = { [K in "a" as Uppercase<K>]: T }["A"];';
+const UPPER = "type Upper<O> = { [K in keyof O as Uppercase<K & string>]: O[K] };";
 
 const linesOf = (entries: { line: number }[]) => entries.map(({ line }) => line);
 const onLinux = test.runIf(process.platform === "linux");
@@ -43,10 +43,10 @@ test("TypeScript settles possible uses either way, and leaves what it cannot tel
   const { pleat } = createProject({
     "a.ts": [
       "\uFEFFclass Cart { total() {} } class Order { total() {} }",
-      SAME,
-      "declare const cart: Same<Cart>, order: Same<Order>, anything: any;",
-      'order.total(); "😀", cart.total();',
-      "order.total();",
+      UPPER,
+      "declare const cart: Upper<{ a: Cart }>, order: Upper<{ a: Order }>, anything: any;",
+      'order.A.total(); "😀", cart.A.total();',
+      "order.A.total();",
       "anything.total();",
     ].join("\r\n"),
   });
@@ -79,8 +79,8 @@ onLinux("pyright reads installed packages, and runs no interpreter", () => {
 test("a server learns nothing from restricted code", async () => {
   const files = (directive: string) => ({
     "cart.ts": "export class Cart { total() {} }\n",
-    "make.ts": `import { Cart } from "./cart";\n${directive}\nexport function make() { return new Cart() as unknown as Same<Cart>; }\n${SAME}\n`,
-    "use.ts": 'import { make } from "./make";\nmake().total();\n',
+    "make.ts": `import { Cart } from "./cart";\n${directive}\nexport function make() { return new Cart() as unknown as Upper<{ a: Cart }>; }\n${UPPER}\n`,
+    "use.ts": 'import { make } from "./make";\nmake().A.total();\n',
   });
   const callers = async (directive: string) =>
     linesOf((await createProject(files(directive)).pleat.refs({ target: "total", exact: true })).callers);

@@ -20,7 +20,7 @@ const GRAPH_BUDGET = 6000;
 const OTHER_NAMES_OF_HASHES = ["node_hash", "hashes", "hash", "target_node", "targets"];
 
 const onePatch = patchesField.element.out;
-const { since, ...graphFields } = graph.input.shape;
+const { since, ...graphFields } = graph.input.omit({ overview: true, routes: true }).shape;
 
 export function salcToolset(host: Host): Toolset {
   const send = async (operation: Operation, input: object, options: RequestOptions): Promise<string> =>

@@ -9,6 +9,7 @@ import { hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
 import { filesUsedBy } from "../read/graph/packages.ts";
 import { ROLES, roleOf } from "../read/graph/roles.ts";
 import { counterpartsIn, supertypesOf } from "../read/refs/hierarchy.ts";
+import type { Route } from "../read/routes/route.ts";
 import type { Review } from "../review/review.ts";
 import {
   EdgeKind,
@@ -19,6 +20,7 @@ import {
   type NodeRow,
   type SourceBlock,
 } from "./data.ts";
+import { isMap } from "./document.ts";
 import { overviewOf } from "./overview.ts";
 
 /** The page unpacks one block to show a file. */
@@ -64,6 +66,7 @@ class Nodes {
 
 export function collect(
   view: IndexView,
+  routes: readonly Route[],
   review: Review | undefined,
 ): { data: MapData; blocks: SourceBlock[] } {
   const nodes = new Nodes();
@@ -72,7 +75,7 @@ export function collect(
   const code = view.files.all
     .filter(
       ({ path, language, status, reason }) =>
-        !isProseOrData(path) && (language !== null || (status === "text" && reason !== null)),
+        language !== null || (status === "text" && reason !== null && !isProseOrData(path)),
     )
     .map((file) => ({ file, role: roleOf(view, file.path) }))
     .sort((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));
@@ -80,7 +83,8 @@ export function collect(
     const outline = view.outline(file.path);
     const node = nodes.addFile(file.path, file.lines, outline?.symbols ?? []);
     const described = { node, role, family: outline?.language.family, problem: file.reason ?? undefined };
-    if (!isReadable(file)) return described;
+    // An earlier map may hold what has been restricted since.
+    if (!isReadable(file) || isMap(view.source(file.path).text)) return described;
     if (length > MAX_SOURCE_LENGTH)
       return { ...described, problem: "its source is left out, to keep the map small" };
     const block = Math.floor(length / BLOCK_LENGTH);
@@ -108,7 +112,11 @@ export function collect(
         : markAt(alias ?? name, `${kind} in ${path}`, path, line),
     ),
     notParsed: not_parsed.map(({ path, reason }) => ({ label: path, note: reason, node: nodes.of(path) })),
-    routes: [],
+    routes: routes.map(({ method, route, name, path, line, symbol, isMounted }) => ({
+      label: `${method} ${route}`,
+      note: `${name} in ${path}:${line}${isMounted ? "" : "; where it is mounted is not known"}`,
+      node: nodes.around(symbol ?? view.outline(path)?.atLine(line), path),
+    })),
     change: review && changeOf(review, nodes, markAt),
     files,
     nodes: nodes.rows,

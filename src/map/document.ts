@@ -13,6 +13,10 @@ const OPENING =
 /** A smaller map stays plain text, so that its owner can search it before passing it on. */
 const MAX_PLAIN_LENGTH = 4 * 2 ** 20;
 
+export function isMap(text: string): boolean {
+  return text.startsWith(OPENING);
+}
+
 export function mapDocument(data: MapData, blocks: readonly SourceBlock[]): string {
   const [script = "", style = ""] = ["js", "css"].map((type) =>
     readFileSync(builtFile(`assets/map/main.${type}`), "utf8"),
@@ -39,7 +43,7 @@ export function writeMap(path: string, html: string, isNamed: boolean): void {
     const existing = lstatIfPresent(path);
     if (existing && !existing.isFile())
       throw new PleatError("INVALID_INPUT", `${path} is a folder or a link. Name a file with --out.`);
-    if (existing && !isNamed && !readFileSync(path, "latin1").startsWith(OPENING))
+    if (existing && !isNamed && !isMap(readFileSync(path, "latin1")))
       throw new PleatError(
         "INVALID_INPUT",
         `${path} is not an earlier map, so it was kept. Name a file with --out.`,

@@ -8,6 +8,7 @@ import { entryPointsOf } from "../read/graph/entry-points.ts";
 import { type Declared, declarationsOf } from "../read/graph/manifests.ts";
 import { type Package, packagesOf } from "../read/graph/packages.ts";
 import { roleOf } from "../read/graph/roles.ts";
+import type { Route } from "../read/routes/route.ts";
 import { type UnreadFile, countUnparsed, listUnread, unindexedCode } from "../read/unread.ts";
 import { commandLine } from "../review/suite.ts";
 
@@ -33,6 +34,7 @@ const ROLE_NOTES = {
   derived: " [generated or vendored]",
 };
 const MAX_DEPENDENCIES = 10;
+const MAX_ROUTES = 2;
 
 export function overviewOf(view: IndexView, scope = ""): Overview {
   const declarations = declarationsOf(view);
@@ -81,8 +83,23 @@ function commandsOf(declarations: readonly Declared[]): string[] {
   return [...new Set(lines)];
 }
 
-export function overview(view: IndexView, scope: string): Ladder<Overview> {
+export function overview(view: IndexView, scope: string, routes: readonly Route[]): Ladder<Overview> {
   const all = overviewOf(view, scope);
+  // Each file of handlers stands for its routes, which may be hundreds.
+  const served = groupBy(
+    routes.filter(({ path }) => isWithin(scope, path)),
+    ({ path }) => path,
+  );
+  for (const [path, own] of served) {
+    const named = own.map(({ method, route }) => `${method} ${route}`);
+    all.entry_points.push({
+      name: path,
+      path,
+      line: own[0]?.line ?? 1,
+      kind: "routes",
+      alias: listed(named, MAX_ROUTES, ", "),
+    });
+  }
   const order = LISTS.flatMap((list) =>
     all[list].map((_, index) => ({ list, turn: list === "packages" ? index / 3 : index })),
   ).sort((a, b) => a.turn - b.turn);

@@ -22,7 +22,7 @@ test("the map holds no restricted text, of the work tree or of the base", async 
 
 test("it replaces an earlier map, and another file only when that is named", async () => {
   const { pleat, write, read, root, cli } = createProject({ "a.py": "def f(): pass\n", "page.html": "mine" });
-  expect(await pleat.map({})).toMatchObject({ path: join(root, ".pleat/map.html"), files: 1, symbols: 1 });
+  expect(await pleat.map({})).toMatchObject({ path: join(root, ".pleat/map.html"), files: 2, symbols: 1 });
   write({ "a.py": "def renewed(): pass\n" });
   await pleat.map({});
   expect(read(".pleat/map.html")).toContain("renewed");

@@ -117,3 +117,15 @@ test("with a base, it shows what changed and what that reaches", async () => {
   await region("Reached").waitFor();
   expect(await region("Reached").getByRole("link").allTextContents()).toEqual(["Cart.total"]);
 });
+
+test("a route opens its handler, which a request possibly calls", async () => {
+  const project = createProject({
+    "page.ts": 'export function load() { return fetch("/items"); }\n',
+    "main.py": 'from fastapi import FastAPI\napp = FastAPI()\n@app.get("/items")\ndef items(): pass\n',
+  });
+  const { page, region, shows } = await open(await project.pleat.map({}));
+  await page.getByRole("link", { name: "Routes" }).click();
+  await page.getByRole("link", { name: "GET /items" }).click();
+  await shows("items");
+  expect(await region("Possible callers").getByRole("link").allTextContents()).toEqual(["load"]);
+});

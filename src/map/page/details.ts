@@ -61,7 +61,8 @@ function relationsOf(project: Project, item: Item, isSymbol: boolean): Child[] {
   ): Child =>
     section(
       title,
-      uniqueBy(edges, ({ other }) => other),
+      // The product's code has the lowest ids.
+      uniqueBy(edges, ({ other }) => other).sort((a, b) => a.other.id - b.other.id),
       ({ other, line }) => [
         html("a", { href: linkTo(other, isAtUse ? line : undefined) }, other.name),
         (other.kind !== "file" || line > 0) &&

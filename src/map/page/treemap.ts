@@ -7,6 +7,8 @@ const MIN_AREA = 320;
 const MIN_OPEN_SIDE = 56;
 const HEADING = 19;
 const MAX_DEPTH = 3;
+/** Their inner functions are a small part of them, and would fill their tiles. */
+const ROUTINES = new Set(["function", "method", "test"]);
 const HUES = [255, 160, 305, 70, 200, 350, 120, 280];
 
 interface Tile {
@@ -52,7 +54,12 @@ export function drawTreemap(host: HTMLElement, focus: Item, selected: Item): voi
         tile.style.setProperty("--depth", String(depth));
         tile.classList.toggle("unlabelled", x1 - x0 < 30 || y1 - y0 < 16);
         tiles.append(tile);
-        if (item && depth + 1 < MAX_DEPTH && Math.min(x1 - x0, y1 - y0) > MIN_OPEN_SIDE)
+        if (
+          item &&
+          !ROUTINES.has(item.kind) &&
+          depth + 1 < MAX_DEPTH &&
+          Math.min(x1 - x0, y1 - y0) > MIN_OPEN_SIDE
+        )
           draw(
             innermost(item),
             [x + x0 + 3, y + y0 + HEADING, x1 - x0 - 6, y1 - y0 - HEADING - 3],

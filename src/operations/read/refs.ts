@@ -1,8 +1,14 @@
 import * as z from "zod";
+import type { Ladder } from "../../read/answer.ts";
+import type { CallPaths } from "../../read/refs/call-paths.ts";
+import type { RefsResult } from "../../read/refs/refs.ts";
 import { budgetField } from "../input.ts";
 import { defineOperation } from "../operation.ts";
 import { readingLibraries } from "../reading-libraries.ts";
 import { seeingFrameworks } from "../reading-routes.ts";
+
+/** Under `to` it has only `paths` and `notes`. A union would break the programs that read `callers`. */
+type Result = Ladder<RefsResult & Partial<CallPaths>>;
 
 export const refs = defineOperation({
   name: "refs",
@@ -10,6 +16,7 @@ export const refs = defineOperation({
   effect: "read",
   input: z.strictObject({
     target: z.string(),
+    to: z.string().optional().describe("Call paths to"),
     depth: z.int().min(1).max(100).default(1).describe("Above 1: what a change would reach"),
     exact: z.boolean().default(false).describe("Have a compiler settle possible uses; takes seconds"),
     format: z.enum(["text", "mermaid"]).default("text"),
@@ -18,17 +25,24 @@ export const refs = defineOperation({
   defaultBudget: 800,
   cli: { positional: ["target"] },
 
-  async run(call, input) {
+  async run(call, input): Promise<Result> {
+    const deep = readingLibraries(call);
     const [view, { refs: relate }, { requireSymbol, resolveTarget }] = await Promise.all([
-      readingLibraries(call).view().then(seeingFrameworks),
+      (input.to === undefined ? deep : call).view().then(seeingFrameworks),
       import("../../read/refs/refs.ts"),
       import("../../read/targets.ts"),
     ]);
     const target = resolveTarget(view, input.target, call.cwd);
-    if (target.is === "file" && input.depth === 1 && input.format === "text")
+    if (target.is === "file" && input.to === undefined && input.depth === 1 && input.format === "text")
       return (await import("../../read/refs/importers.ts")).importers(view, target.path);
     const { inlineHandlerNamed } = await import("../../read/routes/application.ts");
     const inline = inlineHandlerNamed(view, input.target);
+    if (input.to !== undefined) {
+      const { callPaths } = await import("../../read/refs/call-paths.ts");
+      const from = inline ?? requireSymbol(target, input.target);
+      const to = requireSymbol(resolveTarget(view, input.to, call.cwd), input.to);
+      return (await callPaths(view, from, to, input.format, () => deep.view())) as Result;
+    }
     if (inline) return relate(view, inline, input.depth, input.format);
     const symbol = requireSymbol(target, input.target);
     const incoming = input.exact

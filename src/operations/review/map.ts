@@ -2,6 +2,7 @@ import { join, resolve } from "node:path";
 import * as z from "zod";
 import { plural } from "../../base/text.ts";
 import { defineOperation } from "../operation.ts";
+import { seeingFrameworks } from "../reading-routes.ts";
 
 export const map = defineOperation({
   name: "map",
@@ -34,12 +35,13 @@ export const map = defineOperation({
     const inProject = path === usual ? undefined : relativeToRoot(call.root, path);
     if (inProject !== undefined) requireUnprotected(call.root, inProject);
 
-    const view = await call.view();
+    const view = await call.view().then(seeingFrameworks);
+    const { routes } = await (await import("../../read/routes/application.ts")).applicationOf(view);
     const review =
       base === undefined
         ? undefined
         : await (await import("../../review/review.ts")).reviewChange(view, base);
-    const { data, blocks } = collect(view, review);
+    const { data, blocks } = collect(view, routes, review);
     const html = mapDocument(data, blocks);
     call.forbidRetry();
     writeMap(path, html, out !== undefined);

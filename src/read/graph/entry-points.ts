@@ -2,7 +2,9 @@ import { uniqueBy } from "../../base/collections.ts";
 import { compareText } from "../../base/paths.ts";
 import type { IndexedSymbol } from "../../index/outline.ts";
 import type { IndexView } from "../../index/view.ts";
+import { languageOfText } from "../../languages/registry.ts";
 import { hasFlag, isRoutineKind } from "../../model/facts.ts";
+import type { Language } from "../../model/language.ts";
 import type { Entry } from "../../packaging/ecosystem.ts";
 import { ECOSYSTEMS } from "../../packaging/registry.ts";
 import { alternativesOf } from "../../semantics/values.ts";
@@ -15,7 +17,12 @@ export interface EntryPoint extends Pick<Entry, "kind" | "alias"> {
   readonly symbol?: IndexedSymbol | undefined;
 }
 
-const SHEBANG = { word: "usr", isScript: (_: string, text: string): boolean => text.startsWith("#!") };
+/** Most shell scripts are chores, and not the product. */
+const SHEBANG = {
+  word: "usr",
+  isScript: (path: string, text: string): boolean =>
+    text.startsWith("#!") && (/(?:^|\/)bin\/[^/]+$/.test(path) || runsFromTop(languageOfText(path, text))),
+};
 
 /** Where the product starts or is imported: first what manifests say, then what the code shows. */
 export function entryPointsOf(
@@ -66,8 +73,12 @@ function startsProgram(symbol: IndexedSymbol): boolean {
     isRoutineKind(symbol.kind) &&
     !hasFlag(symbol, "declaration") &&
     ((symbol.parent < 0 && symbol.owner === undefined) || hasFlag(symbol, "static")) &&
-    !ECOSYSTEMS.some(({ withoutMain }) => withoutMain === symbol.file.language.family)
+    !runsFromTop(symbol.file.language)
   );
+}
+
+function runsFromTop(language: Language | undefined): boolean {
+  return language !== undefined && ECOSYSTEMS.some(({ withoutMain }) => withoutMain === language.family);
 }
 
 /** What an importer of this module can name, wherever it is declared. */

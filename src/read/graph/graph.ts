@@ -16,6 +16,8 @@ import { type Item, byImportance, itemsAround, itemsInScope } from "./selection.
 export interface GraphRequest extends Detail {
   /** A folder or file; "" for the whole project. */
   readonly scope: string;
+  /** Of HTTP routes. They count as public API. */
+  readonly handlers: readonly IndexedSymbol[];
   readonly since?: number | undefined;
   readonly target?: Target | undefined;
 }
@@ -49,7 +51,10 @@ export function graph(view: IndexView, request: GraphRequest): Ladder<GraphResul
     steps: removed.length + items.length,
     at(step): Answer<GraphResult> {
       const count = Math.max(0, step - removed.length);
-      const order = count === items.length ? items : (ranked ??= byImportance(view, items, entries ?? []));
+      const order =
+        count === items.length
+          ? items
+          : (ranked ??= byImportance(view, items, entries ?? [], request.handlers));
       const files = show(order.slice(0, count));
       const gone = removed.slice(0, step);
       const omitted = count < items.length ? describeOmitted(order.slice(count), scope) : undefined;

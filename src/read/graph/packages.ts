@@ -2,7 +2,6 @@
 import { getOrCreate, groupBy } from "../../base/collections.ts";
 import { ancestorsOf, childPath, compareText, fileNameOf } from "../../base/paths.ts";
 import type { IndexView } from "../../index/view.ts";
-import { isProseOrData } from "../../languages/unparsed.ts";
 import type { StoredFile } from "../../store/index-store.ts";
 import type { Declared } from "./manifests.ts";
 import { ROLES, type Role, roleOf } from "./roles.ts";
@@ -25,14 +24,14 @@ export interface Package {
 interface Group extends Pick<Package, "name" | "manifest" | "part_of"> {
   readonly folder: string;
   readonly files: readonly StoredFile[];
-  readonly requires?: readonly string[];
+  readonly declared?: readonly Declared[];
 }
 
 /** Beside others, a package with fewer files than this needs no closer look. */
 const MIN_SPLIT_FILES = 40;
 
 export function packagesOf(view: IndexView, declarations: readonly Declared[]): Package[] {
-  const code = view.files.all.filter(({ language, path }) => language !== null && !isProseOrData(path));
+  const code = view.files.all.filter(({ language }) => language !== null);
   const roles = new Map(code.map((file) => [file, roleOf(view, file.path)]));
   const weigh = (files: readonly StoredFile[]): number =>
     files.filter((file) => roles.get(file) === "source").length;
@@ -57,14 +56,11 @@ export function packagesOf(view: IndexView, declarations: readonly Declared[]): 
 
   const describe = (peers: readonly Group[]): Package[] => {
     const homes = new Map(peers.flatMap((group) => group.files.map(({ path }) => [path, group] as const)));
-    const byName = groupBy(peers, ({ name }) => name);
     return peers.map((group) => {
-      const { name, folder, files, manifest, part_of, requires = [] } = group;
+      const { name, folder, files, manifest, part_of } = group;
       const role =
         ROLES.find((each) => files.some((file) => roles.get(file) === each)) ?? roleOf(view, manifest ?? "");
-      const uses = new Map(
-        requires.flatMap((required) => byName.get(required) ?? []).map((used) => [used, 0]),
-      );
+      const uses = new Map(peers.filter((peer) => requires(group, peer)).map((used) => [used, 0]));
       for (const file of files) {
         if (role === "source" && roles.get(file) === "test") continue;
         for (const used of new Set(filesUsedBy(view, file.path).flatMap((path) => homes.get(path) ?? [])))
@@ -89,6 +85,15 @@ export function packagesOf(view: IndexView, declarations: readonly Declared[]): 
       Number(a.part_of !== undefined) - Number(b.part_of !== undefined) ||
       b.lines - a.lines ||
       compareText(a.path, b.path),
+  );
+}
+
+/** One name means different packages in different ecosystems. */
+function requires(user: Group, { name, declared = [] }: Group): boolean {
+  return declared.some((used) =>
+    user.declared?.some(
+      (own) => own.ecosystem === used.ecosystem && own.requires?.includes(used.name ?? name),
+    ),
   );
 }
 
@@ -119,7 +124,7 @@ function declaredGroups(
         folder,
         files,
         manifest: main?.manifest,
-        requires: here.flatMap(({ requires = [] }) => requires),
+        declared: here,
       };
     });
 }

@@ -78,11 +78,13 @@ export function byImportance(
   view: IndexView,
   items: readonly Item[],
   entries: readonly EntryPoint[],
+  handlers: readonly IndexedSymbol[],
 ): Item[] {
   const centrality = centralityOf(view);
   const api = new Set(
     entries.flatMap(({ kind, path }) => (kind === "api" ? publicSymbolsOf(view, path) : [])),
   );
+  for (const handler of handlers) api.add(handler);
   const weights = new Map<StoredFile, number>();
   const scoreOf = ({ file, symbol }: Item): number => {
     const ofFile = centrality.ofFile(file.path);

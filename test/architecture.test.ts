@@ -7,6 +7,7 @@ const LAYERS = [
   ["base"],
   ["model"],
   ["syntax"],
+  ["frameworks"],
   ["containers"],
   ["languages"],
   ["frameworks", "packaging"],

@@ -102,7 +102,7 @@ function submoduleNames({ state, resolver }: Subject, module: Value): string[] {
   return [...names].filter((name) => resolver.member(module, name).is === "module");
 }
 
-function doubtAbout(
+export function doubtAbout(
   subject: Subject,
   { sought, name, reference, isExact, isSealed }: MemberMiss,
   owner: Value,

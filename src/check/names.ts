@@ -1,8 +1,9 @@
 import { suggest } from "../base/suggestions.ts";
+import { isSupplied } from "../frameworks/builds.ts";
 import type { LocatedReference } from "../index/outline.ts";
 import { globalNames } from "../libraries/api.ts";
 import { memberNames } from "../libraries/surface.ts";
-import { type Judgement, type Subject, fault, unknown } from "./subject.ts";
+import { type Judgement, SOUND, type Subject, fault, unknown } from "./subject.ts";
 
 const USUAL_PROSE = /\/\*[^]*?\*\/|\/\/.*|(["'])(?:\\.|(?!\1)[^\\\n])*\1/g;
 const BARE_WORD = /(?<![\p{L}\p{N}_$]|[^.]\.)[\p{L}_$][\p{L}\p{N}_$]*/gu;
@@ -10,7 +11,9 @@ const BARE_WORD = /(?<![\p{L}\p{N}_$]|[^.]\.)[\p{L}_$][\p{L}\p{N}_$]*/gu;
 /** A bare name that neither the file, its package nor the language binds. */
 export function judgeUnboundName(subject: Subject, reference: LocatedReference): Judgement {
   const { name } = reference;
-  const doubt = doubtAbout(subject, reference);
+  const supplied = isSupplied(name, subject.file.path, subject.state);
+  if (supplied) return SOUND;
+  const doubt = supplied === undefined ? "the build may import it by itself" : doubtAbout(subject, reference);
   if (doubt) return unknown(name, doubt);
   const { state, file } = subject;
   const elsewhere = state

@@ -10,6 +10,7 @@ import { memberNames } from "../libraries/surface.ts";
 import { judgeCall } from "./calls.ts";
 import { judgeByDeclarations } from "./declarations.ts";
 import { judgeKey, judgeMissingMember } from "./members.ts";
+import { judgeModelUse } from "./models.ts";
 import { judgeUnboundName } from "./names.ts";
 import { isDeclaredAnywhere, isEvidentSlip, isOneSlipApart } from "./slips.ts";
 import { ALLOWED_FOR, type Judgement, SOUND, type Subject, UNTYPED, fault, unknown } from "./subject.ts";
@@ -23,6 +24,8 @@ export function judgeReference(subject: Subject, reference: LocatedReference): J
   const value = resolver.evaluate(reference.term, file);
   if (reference.term.op === "property") return judgeKey(subject, reference, value);
   if (name === "") return guarded ? SOUND : judgeUnnamedCall(subject, reference, value);
+  const ofModel = judgeModelUse(subject, reference, value);
+  if (ofModel) return ofModel;
   const alternatives = alternativesOf(value);
   if (alternatives.every(({ is }) => is === "missing")) {
     if (reference.tentative) return SOUND;

@@ -9,6 +9,7 @@ import { requireReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
 import type { StoredFile } from "../store/index-store.ts";
 import { missingFileError, notFound, projectPath, similarPaths } from "./paths.ts";
+import { routeNotFound, routesNamed } from "./routes/target.ts";
 import { similarTargets, symbolsMatching } from "./symbol-lookup.ts";
 import { listMentions, unreadMentions } from "./unread.ts";
 import { sectionNamed } from "./sections.ts";
@@ -51,6 +52,11 @@ export function findTargets(view: IndexView, given: string, cwd?: string): Targe
       { suggestions: [] },
     );
   }
+  const routes = routesNamed(view, target);
+  if (routes.length > 0)
+    return routes.map(({ symbol, path, line: firstLine, lastLine }) =>
+      symbol ? symbolTarget(symbol) : { is: "lines", path, firstLine, lastLine },
+    );
   const places = placesIn(target);
   for (const place of places) {
     if (view.files.get(place.path)) return inFile(view, { ...place, path: projectPath(view, place.path) });
@@ -58,6 +64,8 @@ export function findTargets(view: IndexView, given: string, cwd?: string): Targe
   const symbols = symbolsMatching(view, target);
   if (symbols.length > 0) return symbols.map(symbolTarget);
 
+  const noRoute = routeNotFound(view, target);
+  if (noRoute) throw noRoute;
   const [place = { path: target }] = places.slice(1);
   const path = projectPath(view, place.path, cwd);
   if (view.files.get(path)) return inFile(view, { ...place, path });

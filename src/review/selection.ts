@@ -5,6 +5,7 @@ import type { IndexedSymbol } from "../index/outline.ts";
 import { isMasked } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
 import { languageOfPath } from "../languages/registry.ts";
+import { fixturesOf } from "../read/refs/fixtures.ts";
 import { type Node, Users, pathOf } from "./reach.ts";
 import type { Suite } from "./suite.ts";
 
@@ -82,7 +83,9 @@ export function selectTests(view: IndexView, suite: Suite, seeds: Seeds): Select
       if (!isInTests && ++followed > MAX_NODES + seeds.code.length) return false;
       if (isInTests) select([path], doubt);
       if (isTest) tests.get(path)?.push(node as IndexedSymbol);
-      if (isInTests || selectConfigured(path, `${path} applies to every test below it`)) tested.add(node);
+      const isFollowed = !isInTests && typeof node !== "string" && fixturesOf(view).hasKnownTakers(node);
+      if (isInTests || isFollowed || selectConfigured(path, `${path} applies to every test below it`))
+        tested.add(node);
       for (const step of users.of(node)) reach(step.to, node, doubt ?? step.doubt);
     }
     return true;

@@ -1,5 +1,6 @@
 import { childPath, directoryOf, isWithin, joinPath } from "../../base/paths.ts";
 import { escapeRegExp } from "../../base/text.ts";
+import { filesLoadedBy } from "../../frameworks/builds.ts";
 import {
   CERTAIN,
   PUBLIC,
@@ -42,9 +43,10 @@ export const liveness: LivenessRules = {
       .sort((a, b) => b.length - a.length)
       .map((folder) => surveyPackage(project, folder));
     const entries = new Set(packages.flatMap((each) => each.entries));
+    const loaded = project.outlines.flatMap(({ path }) => filesLoadedBy(path, project.textOf(path) ?? ""));
     return {
       useOfExports({ path }) {
-        if (CONVENTIONAL_FILE.test(path)) return CERTAIN;
+        if (CONVENTIONAL_FILE.test(path) || loaded.some((pattern) => pattern.test(path))) return CERTAIN;
         if (project.isClosed) return undefined;
         const home = packages.find(({ folder }) => isWithin(folder, path));
         return !entries.has(path) ? home?.otherFiles : home?.isPublished ? PUBLIC : CERTAIN;

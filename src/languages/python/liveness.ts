@@ -1,4 +1,5 @@
 import { ancestorsOf, childPath, directoryOf, fileNameOf } from "../../base/paths.ts";
+import { identifiersIn } from "../../base/words.ts";
 import {
   CERTAIN,
   PUBLIC,
@@ -20,7 +21,7 @@ const PLAIN_DECORATOR =
 const CONVENTIONAL_FILE =
   /\.pyi$|(?:^|\/)(?:conf|conftest|noxfile|fabfile|wsgi|asgi|\w*settings|gunicorn\.conf|sitecustomize)\.py$|(?:^|\/)(?:settings|migrations|alembic|management\/commands)\//;
 const CONVENTIONAL_NAME =
-  /^(?:__\w+__|_|main|app|application|create_app|make_app|lambda_handler|urlpatterns|app_name|default_app_config|handler[45]0\d|pytest_\w+|load_tests)$/;
+  /^(?:__\w+__|_|main|app|application|create_app|make_app|lambda_handler|urlpatterns|app_name|default_app_config|handler[45]0\d|pytest_\w+|(?:un)?load_ipython_extension|load_tests)$/;
 const PROTOCOL_METHOD =
   /^(?:_\w+_|read|readline|readinto|write|flush|close|seek|tell|fileno|isatty|keys|items|find_spec|exec_module|create_module|process_(?:view|exception|request|response|item))$/;
 
@@ -33,6 +34,7 @@ export const liveness: LivenessRules = {
 
   survey(project) {
     const isImportable = importableTest(project);
+    const named = namedInPassing(project);
     return {
       useOfExports({ path, module }) {
         if (project.isClosed) return undefined;
@@ -47,6 +49,7 @@ export const liveness: LivenessRules = {
           : undefined;
       },
       useOfSymbol(symbol, setting) {
+        if (!setting.isMember && named.has(symbol.name)) return CERTAIN;
         // People import what `__all__` leaves out, too.
         const isReachable = !project.isClosed && !setting.isMember && !symbol.name.startsWith("_");
         return (
@@ -69,6 +72,18 @@ function useOfSymbol(
   if (ancestry === "project") return possible("it may be found through its base");
   const isSetting = (kind === "variable" || kind === "constant") && !name.startsWith("_");
   return isSetting ? possible("it may be a setting that is read by name") : undefined;
+}
+
+/** The names in type comments, and those that a package imports only to offer them, whatever its `__all__` says. */
+function namedInPassing(project: SurveyedProject): Set<string> {
+  const names = project.outlines.flatMap(({ path, imports }) => {
+    const text = project.textOf(path) ?? "";
+    const types = text.match(/(?<=#\s*type:)(?!\s*ignore\b)[^#\n]*/g) ?? [];
+    const isOffered = (name: string): boolean => !name.startsWith("_") && text.split(name).length === 2;
+    const offers = !project.isClosed && fileNameOf(path) === "__init__.py" ? imports : [];
+    return [...types.flatMap(identifiersIn), ...offers.flatMap(({ name }) => name ?? []).filter(isOffered)];
+  });
+  return new Set(names);
 }
 
 /** In a project that is packaged, or is nothing but packages, any public module is an interface. */

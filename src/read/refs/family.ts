@@ -4,6 +4,7 @@ import { isTypeKind } from "../../model/facts.ts";
 import type { NamingRules } from "../../model/naming.ts";
 import { type IndexedSymbol, isLibraryFile } from "../../model/outline.ts";
 import { areTwins } from "../../semantics/values.ts";
+import { fixturesOf } from "./fixtures.ts";
 import {
   containerOf,
   counterpartsIn,
@@ -18,7 +19,7 @@ import {
 
 /**
  * The symbols that must keep one name and signature: twins, stubs, what they override or implement,
- * and fields that embed them. Other overloads are not among them.
+ * fields that embed them, and fixtures that take their place. Other overloads are not among them.
  */
 export function familyOf(view: IndexView, symbol: IndexedSymbol, rules?: NamingRules): Set<IndexedSymbol> {
   const namesakes = view.symbolsNamed(symbol.name).filter((other) => other.kind !== "test");
@@ -49,7 +50,15 @@ export function familyOf(view: IndexView, symbol: IndexedSymbol, rules?: NamingR
     const below = isRoot
       ? [...overridesOf(view, member).map((relative) => relative.symbol), ...metInSubtypes(view, member)]
       : [];
-    for (const relative of [...twins, ...embedding, ...keyed, ...keys, ...overridden, ...below])
+    for (const relative of [
+      ...twins,
+      ...embedding,
+      ...keyed,
+      ...keys,
+      ...overridden,
+      ...below,
+      ...fixturesOf(view).namesakesOf(member),
+    ])
       if (!isLibraryFile(relative.file)) family.add(relative);
   }
   return family;

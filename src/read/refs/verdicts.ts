@@ -4,6 +4,7 @@ import type { IndexView } from "../../index/view.ts";
 import { isRoutineKind, isTypeKind } from "../../model/facts.ts";
 import type { NamingRules, Word } from "../../model/naming.ts";
 import { type IndexedSymbol, type LocatedReference, parentOf } from "../../model/outline.ts";
+import { fixturesOf } from "./fixtures.ts";
 import { containerOf, isMember } from "./hierarchy.ts";
 import { type Occurrence, callOfKeyword, isConstructorOf, meaningOf, symbolsAt } from "./occurrences.ts";
 
@@ -35,7 +36,10 @@ export function verdictOn(subject: Subject, occurrence: Occurrence, inFile: read
   if (meanings.includes("certainly")) return "certain";
   const isCall = references.some(({ kind }) => kind === "call");
   if (role && every(symbols, (symbol) => rules?.cannotMean?.(symbol, role, isCall) === true)) return "other";
-  if (word) return verdictOnWord(subject, occurrence, word, inFile);
+  if (word)
+    return (
+      fixturesOf(view).verdictOn(occurrence, symbols) ?? verdictOnWord(subject, occurrence, word, inFile)
+    );
   const open = references.filter((_, index) => meanings[index] === "possibly");
   if (open.some(({ tentative }) => !tentative)) return "possible";
   // A local, unless a base that we do not know hides it.

@@ -15,6 +15,7 @@ import { isRoutineKind } from "../../model/facts.ts";
 import type { IndexedSymbol } from "../../model/outline.ts";
 import type { Link } from "../../semantics/links.ts";
 import type { StoredFile } from "../../store/index-store.ts";
+import { fixturesOf } from "../refs/fixtures.ts";
 import { IndexedProject } from "./project.ts";
 import type { Route } from "./route.ts";
 import { offerAsTargets, routesNamed } from "./target.ts";
@@ -48,9 +49,10 @@ export async function applicationOf(view: IndexView): Promise<Application> {
   return application;
 }
 
-/** From now on, the view's links include requests, as possible calls of their handlers. */
+/** From now on, the view's links include the takers of fixtures, and requests as possible calls of their handlers. */
 export async function seeFrameworks(view: IndexView): Promise<IndexView> {
   const application = await applicationOf(view);
+  view.implyLinks("fixtures", fixturesOf(view));
   view.implyLinks("requests", {
     to: (symbol) => application.requestsTo(symbol),
     from: (path) => application.requestsFrom(path),

@@ -1,4 +1,5 @@
 import { directoryOf, extensionOf, isWithin, joinPath } from "../../../base/paths.ts";
+import { aliasedPaths } from "../../../frameworks/builds.ts";
 import type { ModuleResolution, ModuleRules, ProjectFiles } from "../../../model/language.ts";
 import { EXTERNAL, MISSING, OPAQUE } from "../../../syntax/module-rules.ts";
 import {
@@ -79,6 +80,10 @@ function resolveBare(specifier: string, fromPath: string, search: Search): Modul
       if (found !== undefined) return resolutionOf(found);
     }
     aliased ??= targets[0];
+  }
+  for (const target of aliasedPaths(specifier, fromPath, files)) {
+    const found = findModuleFile(target, search);
+    if (found !== undefined) return resolutionOf(found);
   }
   if (specifier.startsWith("#")) {
     const own = enclosingPackage(fromPath, files);

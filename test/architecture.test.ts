@@ -10,7 +10,7 @@ const LAYERS = [
   ["frameworks"],
   ["containers"],
   ["languages"],
-  ["frameworks", "packaging"],
+  ["packaging"],
   ["semantics"],
   ["workspace"],
   ["store"],

@@ -6,7 +6,7 @@ export interface Ecosystem {
   readonly manifest: RegExp;
   read(manifest: Manifest): Declaration;
   /** Files that are run from their top. `word` is in each of them. */
-  readonly scripts?: { readonly word: string; isScript(path: string, text: string): boolean };
+  readonly scripts?: { readonly word: string; readonly isScript: (path: string, text: string) => boolean };
   /** The family of languages in which a function called `main` is one like any other. */
   readonly withoutMain?: string;
 }

@@ -8,7 +8,7 @@ const MAX_DRAWN = 40;
 const FEW_ARROWS = 24;
 const BOX = { height: 44, padding: 28, character: 7.6, minWidth: 96 };
 
-type Arrow = readonly [from: string, to: string];
+type Arrow = readonly [from: string, to: string, rank: number];
 type Point = { readonly x: number; readonly y: number };
 
 export function packagesView(project: Project): Child[] {
@@ -36,7 +36,7 @@ function diagramOf(peers: readonly MapPackage[], hrefOf: (each: MapPackage) => s
   // The layout keeps its nodes in a plain object, where a package called `constructor` would not be at home.
   const drawn = new Map(peers.slice(0, MAX_DRAWN).map((each) => [`:${each.name}`, each]));
   const all = [...drawn]
-    .flatMap(([from, { dependencies }]) => dependencies.map((to): Arrow => [from, `:${to}`]))
+    .flatMap(([from, { dependencies }]) => dependencies.map((to, rank): Arrow => [from, `:${to}`, rank]))
     .filter(([, to]) => drawn.has(to));
   const arrows = all.length > FEW_ARROWS ? withoutImplied(all) : all;
   const graph = new Graph().setGraph({ ranksep: 36, nodesep: 18, marginx: 4, marginy: 4 });
@@ -82,10 +82,10 @@ function diagramOf(peers: readonly MapPackage[], hrefOf: (each: MapPackage) => s
   );
 }
 
-/** Drops each arrow whose end can be reached without it, a package's least used first. */
+/** Drops each arrow whose end can be reached without it. The least used go first, so a cycle keeps its main arrows. */
 function withoutImplied(arrows: readonly Arrow[]): Arrow[] {
   const kept = new Set(arrows);
-  for (const arrow of arrows.toReversed()) {
+  for (const arrow of arrows.toSorted((a, b) => b[2] - a[2])) {
     kept.delete(arrow);
     const reached = new Set([arrow[0]]);
     for (const at of reached) for (const [from, to] of kept) if (from === at) reached.add(to);

@@ -9,9 +9,9 @@ import { toolSchema } from "./tool-schema.ts";
 const CORE = ["context", "search", "expand", "graph", "refs", "patch", "check", "diff"];
 
 export const CORE_INSTRUCTIONS =
-  "Use these tools instead of grep, file reads and edits: they cost fewer tokens, and edits are checked. " +
-  "If the task gives names or text, search for them all in one regex, then expand; if not, start with context. " +
-  "Send all edits as one patch. " +
+  "Use these tools instead of grep, file reads and edits: they take fewer calls, and edits are checked. " +
+  "Given names or text, search for all in one regex with bodies; if not, start with context. " +
+  "Send all edits as one patch. A refactor needs no search, and a reply of Complete no second look. " +
   "A target is a name, Class.method, path#name, path:line, path:first-last or a path. " +
   "In another git worktree, pass its path as project.";
 

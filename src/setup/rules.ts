@@ -21,11 +21,11 @@ const RULES = `## Read and edit code with Pleat
 Use Pleat before grep, file reads and built-in edits: it takes fewer calls, and it checks each edit. Call the \`pleat\` MCP server's tools (load them if they are deferred). Without them, run the same verbs in a shell.
 
 - Find the code for a bug or behaviour: \`pleat context "what you need to do"\`
-- Find names or text that you know: \`pleat search --regex 'one|other'\`; map a folder: \`pleat graph --scope PATH\`
-- Read: \`pleat expand Class.method path#name path:10-40\`
-- Callers and tests, before changing a signature: \`pleat refs NAME\`
-- Edit: \`pleat patch '{"target_node":"NAME or PATH","old":"…","new":"…"}'\` (an array applies all or none)
-- Before you finish: \`pleat check\` finds invented names, imports and calls
+- Find names or text that you know, with the code ready to patch: \`pleat search --regex --bodies 'one|other'\`
+- Read: \`pleat expand Class.method path#name path:10-40\`; callers and tests: \`pleat refs NAME\`; the project: \`pleat graph --overview\`
+- Edit: \`pleat patch '{"target_node":"NAME or PATH","old":"…","new":"…"}'\` (an array applies all or none; \`"all":true\` takes every match in a folder)
+- Refactor with every use, and no search first: \`pleat patch '{"target_node":"NAME","action":"RENAME","value":"new"}'\`, or \`MOVE\` to a path, or \`CHANGE_SIGNATURE\` to a parameter list. A reply that says "Complete" needs no second look; any other lists what is left.
+- Before you finish: \`pleat diff\` says what your change broke, and which tests to run
 
 If an edit is refused as frozen or restricted, tell the user; do not work round it.`;
 

@@ -28,6 +28,21 @@ async function refused(files: Files, ...change: Change) {
 }
 
 describe("TypeScript", () => {
+  test("a type of the language is not imported from a module that exports its name", async () => {
+    const fixture = `
+      //- types.ts
+      export const number = 1;
+      //- base.ts
+      import { number } from "./types";
+      export class Base { run(«|n: number») { return number; } }
+      //- sub.ts
+      import { Base } from "./base";
+      export class Sub extends Base { run(«|n: number») { return 2; } }
+      new Sub().run(«|1»);
+    `;
+    expect(await changed(fixture, "Base.run", "n: number", { n: "1" })).toContain("Complete");
+  });
+
   test("through an interface, its implementations and an alias, with the imports that new code needs", async () => {
     const reply = await changed(
       `

@@ -63,8 +63,8 @@ test("each toolset lists its tools, with true annotations and schemas that every
   const [salc, shrinker, honest, two, all] = await Promise.all(
     ["salc", "shrinker", "honest", "core,salc", "all"].map(list),
   );
-  expect([salc, shrinker, honest, two, all].map(({ length }) => length)).toEqual([5, 29, 14, 12, 55]);
-  expect(new Set(all.map(({ name }) => name.replace(".", "_"))).size).toBe(55);
+  expect([salc, shrinker, honest, two, all].map(({ length }) => length)).toEqual([5, 29, 14, 13, 56]);
+  expect(new Set(all.map(({ name }) => name.replace(".", "_"))).size).toBe(56);
   expect(all.flatMap(({ name, inputSchema }) => schemaBreakers(inputSchema, name))).toEqual([]);
   const named = (hint: string) =>
     [...shrinker, ...honest].filter(({ annotations }) => annotations?.[hint]).map(({ name }) => name);

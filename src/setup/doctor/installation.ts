@@ -38,7 +38,8 @@ async function examineParsers(): Promise<Diagnosis[]> {
   const failures: Diagnosis[] = [];
   for (const language of LANGUAGES) {
     const found = await examine(`parser: ${language.id}`, REINSTALL, async () => {
-      (await language.loadExtractor()).extract("\n", `trial${language.extensions[0]}`);
+      // Parsing would set V8 to optimise every grammar's lexer, and the process would wait for that.
+      await language.loadExtractor();
       working.push(language.id);
       return [];
     });

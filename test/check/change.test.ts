@@ -128,7 +128,7 @@ test("a patch's own lines are checked with the types of callbacks", async () => 
 test.each([
   ["README.md", 0, "no source file was changed"],
   ["a.c", 1, "skipped a.c"],
-  ["a.kt", 1, "skipped a.kt"],
+  ["a.pas", 1, "skipped a.pas"],
 ])("a change to %s alone exits with %i", (path, status, said) => {
   const project = createProject({ [path]: "class A {}\n" });
   project.commit();

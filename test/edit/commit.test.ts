@@ -16,15 +16,15 @@ import { BINARY, createProject, failureOf, scratchFolder } from "../support/proj
 import { type Project, apply, change, grounded, snapshot, text } from "./support.ts";
 
 const FAULTS = fileURLToPath(new URL("faults.cjs", import.meta.url));
-const OLD = { "a.sh": "echo old\n", "gone.txt": "bye\n", "z.txt": "old\n" };
-const NEW = { "a.sh": "echo new\n", "new/n.txt": "hi\n", "z.txt": "new\n" };
+const OLD = { "a.run": "echo old\n", "gone.txt": "bye\n", "z.txt": "old\n" };
+const NEW = { "a.run": "echo new\n", "new/n.txt": "hi\n", "z.txt": "new\n" };
 
 async function setUp() {
   const project = createProject(OLD);
-  chmodSync(join(project.root, "a.sh"), 0o755);
+  chmodSync(join(project.root, "a.run"), 0o755);
   const patches = await grounded(
     project,
-    text("a.sh", "old", "new"),
+    text("a.run", "old", "new"),
     change("DELETE_FILE", "gone.txt"),
     change("CREATE_FILE", "new/n.txt", "hi\n"),
     text("z.txt", "old", "new"),
@@ -43,7 +43,7 @@ async function settle({ pleat, root }: Project) {
   await pleat.graph();
   const isNew = existsSync(join(root, "new"));
   expect(snapshot(root)).toEqual(isNew ? NEW : OLD);
-  if (process.platform !== "win32") expect(statSync(join(root, "a.sh")).mode & 0o777).toBe(0o755);
+  if (process.platform !== "win32") expect(statSync(join(root, "a.run")).mode & 0o777).toBe(0o755);
   return isNew ? "new" : "old";
 }
 
@@ -57,7 +57,7 @@ async function interrupted() {
   });
   expect((await failureOf(project.pleat.patch({ patches }))).message).toContain("the next call restores");
   spy.mockRestore();
-  expect(project.read("a.sh")).toBe(NEW["a.sh"]);
+  expect(project.read("a.run")).toBe(NEW["a.run"]);
   return project;
 }
 
@@ -124,9 +124,9 @@ test("a recovery that is killed is finished by the next", async () => {
 
 test("recovery leaves a file that someone has changed since", async () => {
   const project = await interrupted();
-  project.write({ "a.sh": "mine\n" });
+  project.write({ "a.run": "mine\n" });
   await project.pleat.status();
-  expect(snapshot(project.root)).toEqual({ ...OLD, "a.sh": "mine\n" });
+  expect(snapshot(project.root)).toEqual({ ...OLD, "a.run": "mine\n" });
 });
 
 test("a journal that came with a copy of the project is neither recovered nor undone", async () => {
@@ -134,7 +134,7 @@ test("a journal that came with a copy of the project is neither recovered nor un
   cpSync((await interrupted()).root, copy, { recursive: true });
   const before = snapshot(copy);
   const { cli, pleat } = createProject({}, copy);
-  const notice = 'may be half-written: "a.sh", "gone.txt", "new/n.txt", "z.txt".';
+  const notice = 'may be half-written: "a.run", "gone.txt", "new/n.txt", "z.txt".';
   expect(cli("graph")).toMatchObject({ status: 0, stderr: expect.stringContaining(notice) });
   expect(cli("graph").stderr).toBe("");
   const { message } = await failureOf(pleat.undo());
@@ -151,15 +151,15 @@ test("the call that recovers sees an untracked file that it brought back", async
 
 test("recovery writes nothing outside the project", async () => {
   const project = await interrupted();
-  const outside = join(scratchFolder(), "a.sh");
-  writeFileSync(outside, NEW["a.sh"]);
+  const outside = join(scratchFolder(), "a.run");
+  writeFileSync(outside, NEW["a.run"]);
   const pending = join(project.root, ".pleat/journal/pending.json");
   writeFileSync(
     pending,
-    readFileSync(pending, "utf8").replace('"path":"a.sh"', `"path":${JSON.stringify(outside)}`),
+    readFileSync(pending, "utf8").replace('"path":"a.run"', `"path":${JSON.stringify(outside)}`),
   );
   await project.pleat.status();
-  expect(readFileSync(outside, "utf8")).toBe(NEW["a.sh"]);
+  expect(readFileSync(outside, "utf8")).toBe(NEW["a.run"]);
 });
 
 test("old change sets are pruned", async () => {

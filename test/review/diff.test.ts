@@ -73,7 +73,17 @@ test("each kind of change is told apart", async () => {
   });
 });
 
-test("a caller of a method that is gone is named where check has no rules, and a new overload changes no other", async () => {
+test("a caller of a function that is gone is named where check has no rules", async () => {
+  const { pleat } = changed(
+    { "a.c": "void f(void) {}\nvoid g(void) {}\n", "b.c": '#include "a.c"\nvoid h(void) { g(); }\n' },
+    { "a.c": "void f(void) {}\n" },
+  );
+  const result = await pleat.diff();
+  expect(result.callers).toEqual([{ name: "h", path: "b.c", line: 2, uses: "g", dangling: true }]);
+  expect(result.notes.join()).toContain("Not checked in full");
+});
+
+test("a caller of a method that is gone is a finding, and a new overload changes no other", async () => {
   const { pleat } = changed(
     {
       "A.java": "class A {\n  static void f(int a) {}\n  static void g() {}\n}\n",
@@ -86,8 +96,7 @@ test("a caller of a method that is gone is named where check has no rules, and a
     { name: "A.g", change: "removed" },
     { name: "A.f", change: "added", line: 2 },
   ]);
-  expect(result.callers).toEqual([{ name: "B.h", path: "B.java", line: 2, uses: "A.g", dangling: true }]);
-  expect(result.notes.join()).toContain("Not checked in full");
+  expect(result.findings).toMatchObject([{ code: "MISSING_MEMBER", path: "B.java", line: 2 }]);
 });
 
 test("a file that no longer parses has lost no symbols", async () => {

@@ -66,7 +66,10 @@ export async function sampleRefactors(folder: string, kind: "moves" | "signature
         const needs = (error.details.needs ?? []) as string[];
         if (needs.length > 0 && round < MAX_ADVICE)
           patches = [...patches, ...needs.map((target_node) => ({ ...patch, target_node }))];
-        else return void console.error(`refused: ${label(patch)}: ${error.message.slice(0, 300)}`);
+        else {
+          console.error(`refused: ${label(patch)}: ${error.message.slice(0, 300)}`);
+          return undefined;
+        }
       }
     }
   };

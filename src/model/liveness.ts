@@ -21,7 +21,7 @@ export interface SurveyedProject {
   /** No other project uses this one's exports. */
   readonly isClosed: boolean;
   /** Undefined for a file that is missing or cannot be read. */
-  textOf(path: string): string | undefined;
+  readonly textOf: (path: string) => string | undefined;
 }
 
 export interface SurveyedFile extends Outline {

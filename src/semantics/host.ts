@@ -24,7 +24,7 @@ export interface Surroundings {
   /** With forward slashes. */
   readonly root: string;
   /** Of a library's file, by its absolute path. */
-  outline(path: string): FileOutline | undefined;
+  readonly outline: (path: string) => FileOutline | undefined;
   /** The project's symbols. */
   symbolsNamed(name: string): readonly IndexedSymbol[];
 }

@@ -14,7 +14,7 @@ export type Value = PlainValue & {
   readonly fallback?: Lazy | undefined;
   /** It is computed from type parameters, and must be computed again once they are bound. */
   readonly pending?:
-    | { readonly on: readonly Value[]; compute(operands: readonly Value[]): Value }
+    | { readonly on: readonly Value[]; readonly compute: (operands: readonly Value[]) => Value }
     | undefined;
   /** Written after a function or a type that is not ours to look into. */
   readonly typeArguments?: readonly Lazy[] | undefined;

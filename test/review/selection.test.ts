@@ -4,7 +4,7 @@ import { SHOP, changed } from "./support.ts";
 
 const OTHER = { "tests/test_other.py": "def test_other(): pass\n" };
 const selected = ({ tests }) =>
-  [...new Set(tests.map(({ path }) => path.replace(/^.*test_|\..*/g, "")))].sort();
+  [...new Set(tests.map(({ path }) => path.replace(/^.*test_|\..*/g, "")))].sort((a, b) => (a < b ? -1 : 1));
 
 describe("a change to 1 in core.py selects the test that reaches it", () => {
   test.each<[string, Record<string, string>, RegExp?]>([

@@ -204,7 +204,9 @@ export const DECLARATIONS: Rules = {
   enum_entry(walk, node) {
     walk.facts.addDefaultValue(node.childOfType("value_arguments"));
     const { self } = walk;
-    const enter = (): void => void (node.childOfType("class_body") && anonymous(walk, node, [typeOf(self)]));
+    const enter = (): void => {
+      if (node.childOfType("class_body")) anonymous(walk, node, [typeOf(self)]);
+    };
     declare(
       walk,
       node,

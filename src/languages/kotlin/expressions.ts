@@ -150,8 +150,9 @@ export const EXPRESSIONS: Rules = {
   callable_reference(walk, node) {
     const [type, name] = [walk.pick(node, `*:${TYPES}`), walk.pick(node, "-1:identifier")];
     const of = type && walk.type(type);
-    if (name && walk.textOf(name) !== "class")
-      return void (of ? memberOf(walk, of, name, { kind: "call" }) : walk.visit(name, { kind: "call" }));
+    if (!name || walk.textOf(name) === "class") return;
+    if (of) memberOf(walk, of, name, { kind: "call" });
+    else walk.visit(name, { kind: "call" });
   },
   infix_expression(walk, node) {
     const [left, name, right] = node.namedChildren;

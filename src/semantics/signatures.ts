@@ -93,8 +93,8 @@ function calleesAmong(resolver: Resolver, callee: ValueOf<"symbols">): Value[] {
   // Callers see the overloads, never the implementation behind them.
   const overloads = symbols.filter((each) => isRoutineKind(each.kind) && hasFlag(each, "declaration"));
   if (overloads.length > 1 && !overloads[0]?.file.language.modules.namesakes) symbols = overloads;
-  // A field that states a result is its own accessor too.
-  if (symbols.every((each) => each.kind === "field" && each.returns))
+  // Where a field and a method can share a name, one that states a result is its own accessor. Elsewhere it holds a function.
+  if (symbols.every((each) => each.kind === "field" && each.returns && each.file.language.modules.namesakes))
     return symbols.flatMap((each) => signaturesOfSymbol(each, callee.bindings));
   if (symbols.some(holdsValue)) return [resolver.heldBy({ ...callee, symbols })];
   if (symbols.some(({ kind }) => isTypeKind(kind))) return constructorsOf(resolver, { ...callee, symbols });

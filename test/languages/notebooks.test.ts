@@ -57,7 +57,9 @@ test("lines come and go as Jupyter would write them", async () => {
   );
   expect(read("a.ipynb")).toBe(notebook(cells));
   await pleat.expandAndPatch({ patches: [{ target_node: "total", action: "DELETE_NODE" }] });
-  expect(JSON.parse(read("a.ipynb")).cells).toEqual(cells.with(3, code("")));
+  expect(JSON.parse(read("a.ipynb")).cells).toEqual(
+    cells.with(1, code("%matplotlib inline\n!pip install x\nfiles = !ls")).with(3, code("")),
+  );
 });
 
 test("a rename reaches into cells", async () => {

@@ -33,6 +33,8 @@ const FILES = `
       def route!; end
     end
   end
+  //- notes.txt
+  Notes
   //- notes.md
   # Notes
   second
@@ -80,7 +82,7 @@ test.each([
   ["calc.ts", "TARGET_NOT_FOUND", "src/calc.ts"],
   ["notes.md:9", "TARGET_NOT_FOUND", "3 lines"],
   ["notes.md:3-1", "INVALID_INPUT", "first line first"],
-  ["notes.md#Notes", "UNSUPPORTED", "no symbols"],
+  ["notes.txt#Notes", "UNSUPPORTED", "no symbols"],
   ["src", "INVALID_INPUT", "directory"],
   ["0x0000000000000", "TARGET_NOT_FOUND", "id"],
   ["../elsewhere.ts", "PATH_OUTSIDE_REPOSITORY", "outside"],

@@ -1,8 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { clientsNamed } from "../../src/setup/clients.ts";
+import { launchCommand } from "../../src/setup/launch.ts";
 import { serverIn, withServer, withoutServer } from "../../src/setup/registration.ts";
 import { withRules, withoutRules } from "../../src/setup/rules.ts";
+
+const none = () => "";
+const words = (project?: string) => [...launchCommand(), "serve", ...(project ? ["--project", project] : [])];
 
 const CONFIGS = {
   cursor: [
@@ -34,18 +38,18 @@ describe.each(Object.entries(CONFIGS))("the config of %s", (name, texts) => {
   const styles = texts.flatMap((text) => [...new Set([text, text.replaceAll("\n", "\r\n")])]);
 
   test.each(styles)("%j takes the server, and gives it back to the byte", (text) => {
-    const added = withServer(text, client, "/a", false);
+    const added = withServer(text, client, words("/a"), false);
     expect(serverIn(added, client)).toMatchObject({ args: [expect.anything(), "serve", "--project", "/a"] });
     if (text.includes("\r\n")) expect(added).not.toMatch(/(?<!\r)\n/);
-    expect(withServer(added, client, "/a", false)).toBe(added);
-    expect(withoutServer(withServer(added, client, "/b", false), client, false)).toBe(text);
+    expect(withServer(added, client, words("/a"), false)).toBe(added);
+    expect(withoutServer(withServer(added, client, words("/b"), false), client, false)).toBe(text);
   });
 
   test("any path stays text", () => {
     const path = fc.string({ unit: fc.constantFrom(...Array.from("a \"'\\#:[]{}$,\n\té🙂")), minLength: 1 });
     fc.assert(
       fc.property(path, (project) => {
-        const added = withServer(texts[2], client, project, false);
+        const added = withServer(texts[2], client, words(project), false);
         expect(serverIn(added, client)?.args).toContain(project);
         expect(withoutServer(added, client, false)).toBe(texts[2]);
       }),
@@ -69,7 +73,7 @@ test.each([
   ],
 ])("updating %s keeps the user's flags, fields and comments", (name, text) => {
   const [client] = clientsNamed([name]);
-  const updated = withServer(text, client, undefined, false);
+  const updated = withServer(text, client, words(), false);
   expect(serverIn(updated, client)).toEqual({
     command: process.execPath,
     args: [expect.stringMatching(/pleat\.js$/), "serve", "--allow-run"],
@@ -83,7 +87,7 @@ test.each(["mcp_servers: {}\nother: 1\n", "mcp_servers:\nother: 1\n", "mcp_serve
   "an empty table in %j is filled",
   (text) => {
     const [hermes] = clientsNamed(["hermes"]);
-    expect(serverIn(withServer(text, hermes, "/a", false), hermes)).toHaveProperty("command");
+    expect(serverIn(withServer(text, hermes, words("/a"), false), hermes)).toHaveProperty("command");
   },
 );
 
@@ -97,7 +101,7 @@ test.each([
   ["codex", 'mcp_servers = { a = { command = "a" } }', "cannot be edited safely"],
   ["hermes", "a: 1\n  b: [", "not valid YAML"],
 ])("%s refuses %j", (name, text, reason) => {
-  expect(() => withServer(text, clientsNamed([name])[0], undefined, false)).toThrow(reason);
+  expect(() => withServer(text, clientsNamed([name])[0], words(), false)).toThrow(reason);
 });
 
 test("the rules block leaves any text as it found it", () => {
@@ -105,9 +109,9 @@ test("the rules block leaves any text as it found it", () => {
   fc.assert(
     fc.property(fc.array(fc.constantFrom("text", "\n", " ", "$&")), fc.boolean(), (parts, isCrlf) => {
       const text = parts.join("").replaceAll("\n", isCrlf ? "\r\n" : "\n");
-      const added = withRules(text, file, "old");
+      const added = withRules(text, file, none).replace("Read and edit", "Older words:");
       expect(added.startsWith(text)).toBe(true);
-      expect(withRules(added, file, "pleat")).toBe(withRules(text, file, "pleat"));
+      expect(withRules(added, file, none)).toBe(withRules(text, file, none));
       expect(withoutRules(added, file)).toBe(text);
     }),
     { seed: 1 },

@@ -25,7 +25,7 @@ export const toolchain = buildToolchain(["obj"], {
     MSBUILDDISABLENODEREUSE: "1",
     UseSharedCompilation: "false",
   },
-  errors: /^ *(\S.*?)\(\d+,\d+\): error (\w+: .*?)(?= \[[^[]*\]\r?$|\r?$)/gm,
+  errors: /^ *(\S.*?)\(\d+,\d+\): error ((?!TS\d)\w+: .*?)(?= \[[^[]*\]\r?$|\r?$)/gm,
   failedTests: /^ *Failed (\S.*?) \[[^\]]*\](?:\r?\n +(?!Failed ).+){0,5}/gm,
   ranTests: /\b(?:Passed|succeeded): +[1-9]/,
 });

@@ -78,7 +78,7 @@ test("code that cannot be seen into is mentioned", async () => {
     callers: [],
     notes: [expect.stringContaining("a.py (restricted)")],
   });
-  expect(await failureOf(pleat.refs({ target: "a.py" }))).toMatchObject({ code: "INVALID_INPUT" });
+  expect(await failureOf(pleat.refs({ target: "a.py:1-2" }))).toMatchObject({ code: "INVALID_INPUT" });
 });
 
 test("a Go method that matches an interface by name alone only possibly implements it", async () => {

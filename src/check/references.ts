@@ -64,10 +64,14 @@ function judgeMiss(
   isSealed: boolean,
 ): Judgement {
   const { resolver, file } = subject;
-  // A bare name may have been sought among members first.
+  // A bare name may have been sought among members first. One that is written to, as a literal's key is, means a member.
   const tried = reference.term.op === "first" ? reference.term.items : [];
   const term =
-    tried.find((each) => each.op === "global" && each.name === reference.name) ?? tried[0] ?? reference.term;
+    tried.find(
+      (each) => each.op === "global" && each.name === reference.name && reference.kind !== "write",
+    ) ??
+    tried[0] ??
+    reference.term;
   if (term.op === "global") return judgeUnboundName(subject, reference);
   if (term.op === "member") {
     const receiver = resolver.evaluate(term.of, file);

@@ -12,7 +12,7 @@ const CODE_IN_TEMPLATE = new RegExp(
   [
     String.raw`\{\{[^]{0,2000}?\}\}|\{%[^]{0,2000}?%\}|<%[^]{0,2000}?%>`,
     String.raw`[$#*@=]\{[^}]{0,2000}\}`,
-    String.raw`<script\b[^]*?(?:</script>|$)`,
+    String.raw`<script\b[^]*?(?:</script>|(?![^]))`,
     // Handlers, bindings and directives, but not `class` or `href`.
     String.raw`(?<=\s(?:on\w+|(?:ng|x|v|hx)-[\w-]+|[\w-]{0,40}[[(*@:][^\s=<>]{1,80}))=(?:"[^"]*"|'[^']*')`,
     String.raw`^[ \t]*(?:@\w+|import|export)\b.*`,

@@ -9,9 +9,9 @@ import { toolSchema } from "./tool-schema.ts";
 const CORE = ["context", "search", "expand", "graph", "refs", "patch", "check", "diff"];
 
 export const CORE_INSTRUCTIONS =
-  "Use these tools instead of grep, file reads and edits: they take fewer calls, and edits are checked. " +
+  "Use these tools instead of grep, file reads and edits. " +
   "Given names or text, search for all in one regex with bodies; if not, start with context. " +
-  "Send all edits as one patch. A refactor needs no search, and a reply of Complete no second look. " +
+  "Send all edits as one patch. A refactor needs no search, and Complete no second look. " +
   "A target is a name, Class.method, path#name, path:line, path:first-last or a path. " +
   "In another git worktree, pass its path as project.";
 

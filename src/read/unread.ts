@@ -173,9 +173,11 @@ function explainedOffsets(
   const outline = status === "parsed" ? view.outline(path) : undefined;
   if (!outline) return new Set();
   const isResolved = !language || outline.language.family === language.family;
+  // A page shares its globals with every script that it loads, so one that resolves to nothing may mean any.
+  const bound = view.references(path).filter(({ term }) => term.op !== "global");
   return new Set([
     ...outline.named(name).map(({ nameStart }) => nameStart),
-    ...(isResolved ? view.references(path).map(({ start }) => start) : []),
+    ...(isResolved ? [...bound, ...view.linksFrom(path)].map(({ start }) => start) : []),
   ]);
 }
 

@@ -40,7 +40,12 @@ export function chooseNamesakes(
   if (!isValue || first?.kind !== "method") return [symbolsValue(suited)];
   const hasOverloads = first.file.language.modules.namesakes === "overloads";
   const passed = hasOverloads ? reference.arguments : undefined;
-  const counted = suited.filter((method) => !passed || accepts(method.parameterLists?.[0], passed));
+  const takesKeywords = ({ parameterLists }: IndexedSymbol): boolean =>
+    (passed?.keywords ?? []).every((keyword) => parameterLists?.[0]?.some(({ name }) => name === keyword));
+  const counted = preferring(
+    suited.filter((method) => !passed || accepts(method.parameterLists?.[0], passed)),
+    takesKeywords,
+  );
   const apart = (methods: readonly IndexedSymbol[]): Value[] =>
     methods.map((method) => symbolsValue([method]));
   // Where none fits, a library's overload or an extension method is meant.

@@ -16,6 +16,7 @@ const CALLERS = [
   ["show.html.erb", "<%= formatPrice(1) %>\n", 1],
   ["page.html", "<p>Total</p>\n<p>{{ formatPrice(1) }}</p>\n", 2],
   ["cart.html", '<button (click)="formatPrice(1)">Go</button>\n', 1],
+  ["index.html", "<script>\nformatPrice(1);\n</script>\n", 2],
   ["post.mdx", '# Title\n\nimport { formatPrice } from "./price"\n', 3],
   ["bin/report", "#!/usr/bin/env unheard-of\nformatPrice 1\n", 2],
   ["bundle.js", minified, 1],

@@ -78,7 +78,12 @@ export function relationsOf(
     ),
     possible: [
       ...uses(possible, false),
-      ...mentions.map((mention) => ({ ...mention, symbol: undefined, mention, isCertain: false })),
+      ...mentions.map((mention) => ({
+        ...mention,
+        symbol: view.outline(mention.path)?.atLine(mention.line),
+        mention,
+        isCertain: false,
+      })),
     ],
     callees: calleesOf(view, symbol),
     subtypes: (isType ? subtypesOf(view, symbol) : overridesOf(view, symbol)).map((each) =>

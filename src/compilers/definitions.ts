@@ -6,8 +6,9 @@ import { extensionOf } from "../base/paths.ts";
 import { withScratchFolder } from "../base/scratch-folder.ts";
 import { isMasked, isReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
+import { relativeToRoot } from "../workspace/containment.ts";
 import { type Client, type Launch, ServerFailure, withClient } from "./client.ts";
-import { allowedSeconds, blankedText, knows, pathWithin, prepareLaunch } from "./launch.ts";
+import { allowedSeconds, blankedText, knows, prepareLaunch } from "./launch.ts";
 import { type Position, SentText } from "./sent-text.ts";
 import { SERVERS } from "./servers.ts";
 
@@ -86,7 +87,7 @@ async function ask<P extends Place>(
       "uri" in location
         ? [location.uri, location.range]
         : [location.targetUri, location.targetSelectionRange];
-    const path = uri.startsWith("file:") ? pathWithin(root, fileURLToPath(uri)) : undefined;
+    const path = uri.startsWith("file:") ? relativeToRoot(root, fileURLToPath(uri)) : undefined;
     if (path === undefined) return "library";
     const file = view.files.get(path);
     if (!file) return server.libraryFolders?.test(path) ? "library" : undefined;

@@ -1,11 +1,12 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { delimiter, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { PleatError } from "../base/errors.ts";
 import { directoryOf } from "../base/paths.ts";
 import { findExecutable } from "../base/processes.ts";
 import { isReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
 import { languageOfPath } from "../languages/registry.ts";
+import { relativeToRoot } from "../workspace/containment.ts";
 import { type Launch, ServerFailure } from "./client.ts";
 import type { Server, Surroundings } from "./servers.ts";
 
@@ -19,12 +20,6 @@ export function allowedSeconds(): number {
   const seconds = given ? Number(given) : DEFAULT_SECONDS;
   if (seconds >= 0) return Math.min(seconds, MAX_SECONDS);
   throw new PleatError("INVALID_INPUT", `PLEAT_SERVER_SECONDS must be a number of seconds, not "${given}".`);
-}
-
-/** The path from `root`, with forward slashes; undefined for what is outside it. */
-export function pathWithin(root: string, file: string): string | undefined {
-  const path = relative(root, file).replaceAll(sep, "/");
-  return isAbsolute(path) || /^\.\.(?:\/|$)/.test(path) ? undefined : path;
 }
 
 /** A file's text with spaces for its restricted parts, which no parser could read otherwise. */
@@ -43,13 +38,13 @@ export async function prepareLaunch(
   // Under `npx` or an activated environment, the PATH leads into the project.
   const folders = (process.env.PATH ?? "")
     .split(delimiter)
-    .filter((folder) => isAbsolute(folder) && pathWithin(view.root, folder) === undefined);
+    .filter((folder) => isAbsolute(folder) && relativeToRoot(view.root, folder) === undefined);
   const surroundings: Surroundings = {
     scratch,
     libraryPath: server.needsLibraryPath ? await libraryPathOf(view, samplePath) : [],
     find(name) {
       const program = findExecutable([name], folders);
-      return program && pathWithin(view.root, program) === undefined ? program : undefined;
+      return program && relativeToRoot(view.root, program) === undefined ? program : undefined;
     },
   };
   const argv = server.command(surroundings);

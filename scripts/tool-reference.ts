@@ -28,7 +28,7 @@ const at = (path: string): string => fileURLToPath(new URL(`../${path}`, import.
 export const REFERENCE_PATH = at("docs/tools.md");
 
 const COMMON_FLAGS = new Set(["--project", "--json"]);
-const PAGES = { salc: "from-salc.md", shrinker: "from-code-shrinker.md", honest: "from-repograph-honest.md" };
+const SECTIONS = { salc: "salc", shrinker: "code-shrinker", honest: "repograph-honest" };
 const EFFECTS = {
   read: "Only reads.",
   keep: "Changes only the server's own state.",
@@ -59,13 +59,21 @@ export async function toolReference(): Promise<string> {
     `${core.map((name) => `[\`${name}\`](#pleat-${name})`).join(", ")}: the commands of the same names, with their fields as arguments.`,
   ];
   for (const [name, open] of Object.entries(FOREIGN_TOOLSETS)) {
-    const page = PAGES[name as keyof typeof PAGES];
-    blocks.push(`### ${name}`, `[${page}](${page}) has the results and the differences from the original.`);
-    for (const { name: tool, description, effect, aliases = [], input } of (await open(NO_HOST)).tools) {
-      const also = aliases.map((alias) => ` Also answers to \`${alias}\`.`).join("");
-      blocks.push(`#### ${tool}`, `${plain(description)} ${EFFECTS[effect]}${also}`);
-      blocks.push(table(["Argument", "Type", "Default", "Meaning"], fieldRows(schemaOf(input))));
-    }
+    const section = SECTIONS[name as keyof typeof SECTIONS];
+    const tools = (await open(NO_HOST)).tools.flatMap(
+      ({ name: tool, description, effect, aliases = [], input }) => [
+        `- **${[tool, ...aliases].map(code).join("** or **")}**: ${plain(description)} ${EFFECTS[effect]}`,
+        ...fieldRows(schemaOf(input)).map(
+          ([field, type, fallback, meaning]) =>
+            `  - ${field} (${[type, fallback].filter(Boolean).join("; ")})${meaning && `: ${meaning}`}`,
+        ),
+      ],
+    );
+    blocks.push(
+      `### ${name}`,
+      `[Migrating](migrating.md#${section}) has the results and the differences from the original. After each argument's type comes its default.`,
+      tools.join("\n"),
+    );
   }
   const options = JSON.parse(readFileSync(at(".oxfmtrc.json"), "utf8"));
   return (await format(REFERENCE_PATH, blocks.filter(Boolean).join("\n\n"), options)).code;
@@ -89,6 +97,11 @@ function commandBlocks(command: Command, core: readonly string[]): string[] {
     core.includes(command.name()) &&
       operation?.runFields?.map((field) => `Over MCP, \`${field}\` needs \`serve --allow-run\`.`).join(" "),
   ];
+  const twin = ALL_OPERATIONS.find(({ input }) => input === operation?.input);
+  if (twin && twin !== operation) {
+    notes.push(`It takes the arguments of [${code(twin.name)}](#pleat-${twin.name}).`);
+    return [`### pleat ${command.name()}`, notes.filter(Boolean).join(" ")];
+  }
   const flagRows = options.map(({ flags, defaultValue, description, argChoices, envVar }) => [
     code(flags),
     defaultValue === undefined ? "" : code(String(defaultValue)),

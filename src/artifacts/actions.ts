@@ -20,7 +20,7 @@ export interface ArtifactRequest {
   readonly limit?: number | undefined;
 }
 
-/** Each action fills the fields that `docs/artifacts.md` lists for it. */
+/** Each action fills the fields that `docs/utilities.md` lists for it. */
 export interface ArtifactResult extends Partial<Artifact> {
   readonly content?: string;
   readonly index?: number;

@@ -4,7 +4,7 @@ import { compareText } from "../base/paths.ts";
 import type { Span } from "../base/positions.ts";
 import { isReadable, requireReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
-import type { TextEdit } from "../model/editor.ts";
+import type { Field, TextEdit } from "../model/editor.ts";
 import { type ImportStep, addImports } from "./actions/add-import.ts";
 import { deleteNode } from "./actions/delete-node.ts";
 import { insertBeside, insertInto } from "./actions/insert.ts";
@@ -27,7 +27,7 @@ import type { Claim } from "./guards/grounding.ts";
 import { foldedPath, requireOwnPath, requireWritable } from "./guards/paths.ts";
 import { tidied } from "./layout/tidy.ts";
 import { type OpenFile, openFile } from "./open-file.ts";
-import type { Patch } from "./patch.ts";
+import type { Action, Patch } from "./patch.ts";
 import { type Conclusion, type Job, REFACTORINGS, type Refactoring } from "./refactoring.ts";
 import type { Leftover } from "./remaining.ts";
 
@@ -105,9 +105,9 @@ export async function planPatches(
       if (action === "MOVE") return moves.push([job, index]);
       const refactor = action === "REPLACE_TEXT" && !patch.all ? undefined : REFACTORINGS[action];
       if (refactor) return adopt(await refactor(job), index);
-      if (!step || action === "REWRITE" || action === "UNDO")
-        throw new PleatError("UNSUPPORTED", `${action} does not work on ${path}.`);
-      if (action === "ADD_IMPORT") return imports.push([step, index]);
+      if (step && action === "ADD_IMPORT") return imports.push([step, index]);
+      const editsOf = EDITS[action];
+      if (!step || !editsOf) throw new PleatError("UNSUPPORTED", `${action} does not work on ${path}.`);
       return add(path, index, await editsOf(step), subjectOf(step));
     });
   }
@@ -181,16 +181,17 @@ export function isEffective({ before, after }: FileChange): boolean {
   return !before || !after || !before.equals(after);
 }
 
-function editsOf(step: Step): TextEdit[] | Promise<TextEdit[]> {
-  const { action, field } = step.patch;
-  if (field && action === "UPDATE_FIELD") return updateField(step, field);
-  if (action === "REPLACE_TEXT") return replaceText(step);
-  if (action === "REPLACE_NODE") return replaceNode(step);
-  if (action === "REPLACE_BODY") return replaceBody(step);
-  if (action === "DELETE_NODE") return deleteNode(step);
-  if (action === "INSERT_INTO") return insertInto(step);
-  return insertBeside(step, action === "INSERT_BEFORE" ? "before" : "after");
-}
+/** The actions that change one target in one file. */
+const EDITS: Partial<Record<Action, (step: Step) => TextEdit[] | Promise<TextEdit[]>>> = {
+  REPLACE_TEXT: replaceText,
+  REPLACE_NODE: replaceNode,
+  REPLACE_BODY: replaceBody,
+  INSERT_BEFORE: (step) => insertBeside(step, "before"),
+  INSERT_AFTER: (step) => insertBeside(step, "after"),
+  INSERT_INTO: insertInto,
+  DELETE_NODE: deleteNode,
+  UPDATE_FIELD: (step) => updateField(step, step.patch.field as Field),
+};
 
 function subjectOf({ patch: { action }, symbol }: Step): Span | undefined {
   if (!symbol || action === "REPLACE_TEXT") return undefined;

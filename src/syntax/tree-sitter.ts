@@ -21,7 +21,7 @@ const LENGTH_BEFORE_EXPANDING = 200_000;
 let startedRuntime: Promise<TreeRuntime> | undefined;
 const grammars = new Map<string, Promise<Parse>>();
 
-/** `name` is one of the grammars that `scripts/grammars.js` copies. `comments` are more types of comment. */
+/** `name` is a key of some language's `grammars.json`. `comments` are more types of comment. */
 export function loadGrammar(name: string, comments = ""): Promise<Parse> {
   let grammar = grammars.get(name);
   if (!grammar) grammars.set(name, (grammar = createParser(name, wordSet(comments))));

@@ -26,7 +26,7 @@ export interface Condition {
 
 /** A language as the walker sees it: tables, and rules and hooks for what is peculiar to it. */
 export interface Description<State extends Walk = Walk> {
-  /** One of the grammars that `scripts/assets.js` copies. */
+  /** A key of the language's `grammars.json`. */
   readonly grammar: string;
   /** Comments whose type does not end in `comment`. */
   readonly comments?: NodeTypes;

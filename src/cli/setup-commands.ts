@@ -1,6 +1,7 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { Answer } from "../read/answer.ts";
 import { render } from "../read/budget.ts";
+import { CLIENTS } from "../setup/clients.ts";
 import type { InitOptions } from "../setup/init.ts";
 import { type CommonOptions, addVerb, readStdin } from "./operation-command.ts";
 import { EXIT, print, reportFailure } from "./output.ts";
@@ -13,21 +14,24 @@ export function addSetupCommands(program: Command, onExit: (status: number) => v
     onExit(answer.isNegative ? EXIT.negative : EXIT.done);
   };
 
-  addVerb(program, "init", "Index the project, and tell its agents to use Pleat.")
-    .option(
-      "--client <name...>",
-      "Register with claude, cursor, codex, vscode, gemini, windsurf, hermes or all",
+  addVerb(program, "init", "Index the project, and set up the clients that are found to use Pleat.")
+    .addOption(
+      suggesting(new Option("--client <name...>", "Set up these clients instead"), [
+        ...CLIENTS.map(({ name }) => name),
+        "all",
+      ]),
     )
     .option("--project-mcp", "Register in the project's config (by default .mcp.json), not the user's")
     .option("--lockdown", "Deny Claude Code its own editing of the file types that Pleat manages")
-    .option("--hook", "Check each file that Claude Code edits with its own tools")
+    .option("--hook", "Tell the agent what each edit with its own tools broke")
     .option("--force", "Rebuild the index, and replace another server that is named pleat")
     .option("--dry-run", "Say what would change, and write nothing")
     .option("--remove", "Take out what init wrote; other flags narrow that down")
     .action(async (options: CommonOptions & InitOptions) => {
       const { init } = await import("../setup/init.ts");
       const bar = progressBar();
-      report(await init(options, { onProgress: bar.update }).finally(bar.clear), options);
+      const announce = options.json ? () => undefined : print;
+      report(await init(options, { onProgress: bar.update }, announce).finally(bar.clear), options);
     });
 
   addVerb(program, "doctor", "Examine the installation, the index and each client's registration.").action(
@@ -36,10 +40,10 @@ export function addSetupCommands(program: Command, onExit: (status: number) => v
     },
   );
 
-  addVerb(program, "hook", "Check the file that a Claude Code PostToolUse event on stdin names.").action(
+  addVerb(program, "hook", "Say what an edit broke, given a client's after-edit event on stdin.").action(
     async ({ project, json }: CommonOptions) => {
       try {
-        const { answerHook } = await import("../setup/hook.ts");
+        const { answerHook } = await import("../setup/hook/answer.ts");
         const output = await answerHook(process.stdin.isTTY ? "" : await readStdin(), project);
         if (output || json) print(JSON.stringify(output ?? {}));
       } catch (error) {
@@ -48,4 +52,9 @@ export function addSetupCommands(program: Command, onExit: (status: number) => v
       }
     },
   );
+}
+
+/** For the help and completions. The command itself takes more spellings, and says what is wrong. */
+function suggesting(option: Option, choices: string[]): Option {
+  return Object.assign(option, { argChoices: choices });
 }

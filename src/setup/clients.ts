@@ -1,52 +1,55 @@
+// Every client that `init` knows, as data. The CLI's help reads this, so it imports no parser.
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { PleatError } from "../base/errors.ts";
-import type { ConfigFormat, Fields } from "./formats/format.ts";
-import { json } from "./formats/json.ts";
-import { toml } from "./formats/toml.ts";
-import { yaml } from "./formats/yaml.ts";
+import type { Fields } from "./formats/format.ts";
 import type { RulesFile } from "./rules.ts";
 import type { Place } from "./user-files.ts";
 
 export interface Client {
   readonly name: string;
   readonly title: string;
-  readonly rules: RulesFile;
-  readonly format: ConfigFormat;
-  /** The table of servers in its config. */
-  readonly key: string;
-  readonly projectConfig?: string;
+  /** What shows that it is used: a program on the PATH, a path that starts with `~/`, or one in the project. */
+  readonly signs: readonly string[];
+  /** By default `AGENTS.md`. */
+  readonly rules?: RulesFile;
+  /** By default JSON, in which comments are allowed. */
+  readonly format?: "toml" | "yaml";
+  /** The table of servers in its config. By default `mcpServers`. */
+  readonly key?: string;
+  /** The first, unless a later one is there. */
+  readonly projectConfigs?: readonly string[];
   /** The config for all of the user's projects, where it is one that we may write. */
   userConfig?(): Place;
   /** The placeholder for the open folder, where the client may start a server somewhere else. */
   readonly workspace?: string;
-  /** Its one config serves all projects and has no such placeholder, so the entry must name one. */
+  /** Its user config serves all projects and has no such placeholder, so the entry must name one. */
   readonly isPinned?: boolean;
+  /** How its entry spells a command. By default `{ command, args }`. */
+  launch?(command: string, args: string[]): Fields;
   /** What its entry needs beside the command. */
   fields?(): Fields;
 }
 
 export const AGENTS_RULES: RulesFile = { path: "AGENTS.md", displaces: ["CLAUDE.md", ".cursorrules"] };
 
+const ALWAYS_ON = "---\ntrigger: always_on\n---\n";
+const ALWAYS_APPLY = "---\ndescription: Read and edit code with Pleat\nalwaysApply: true\n---\n";
+
 export const CLAUDE: Client = {
   name: "claude",
   title: "Claude Code",
+  signs: ["claude", "~/.claude", "~/.claude.json", "./.claude"],
   rules: { path: "CLAUDE.md", displaces: ["AGENTS.md"], hasImports: true },
-  format: json,
-  key: "mcpServers",
-  projectConfig: ".mcp.json",
+  projectConfigs: [".mcp.json"],
 };
 
 export const CURSOR: Client = {
   name: "cursor",
   title: "Cursor",
-  rules: {
-    path: ".cursor/rules/pleat.mdc",
-    frontMatter: "---\ndescription: Read and edit code with Pleat\nalwaysApply: true\n---\n",
-  },
-  format: json,
-  key: "mcpServers",
-  projectConfig: ".cursor/mcp.json",
+  signs: ["cursor", "cursor-agent", "~/.cursor", "./.cursor", "./.cursorrules"],
+  rules: { path: ".cursor/rules/pleat.mdc", frontMatter: ALWAYS_APPLY },
+  projectConfigs: [".cursor/mcp.json"],
   userConfig: () => inHome(".cursor/mcp.json"),
   workspace: "${workspaceFolder}",
 };
@@ -57,51 +60,147 @@ export const CLIENTS: readonly Client[] = [
   {
     name: "codex",
     title: "Codex",
-    rules: AGENTS_RULES,
-    format: toml,
+    signs: ["codex", "~/.codex", "./.codex"],
+    format: "toml",
     key: "mcp_servers",
-    projectConfig: ".codex/config.toml",
-    userConfig: () => inOwnHome(process.env.CODEX_HOME, ".codex", "config.toml"),
+    projectConfigs: [".codex/config.toml"],
+    userConfig: () => under("CODEX_HOME", "config.toml") ?? inHome(".codex/config.toml"),
   },
   {
     name: "vscode",
     title: "VS Code",
+    signs: ["code", "~/.vscode", "./.vscode"],
     rules: { path: ".github/copilot-instructions.md" },
-    format: json,
     key: "servers",
-    projectConfig: ".vscode/mcp.json",
+    projectConfigs: [".vscode/mcp.json"],
     fields: () => ({ type: "stdio" }),
   },
   {
     name: "gemini",
     title: "Gemini CLI",
+    signs: ["gemini", "~/.gemini", "./.gemini"],
     rules: { path: "GEMINI.md" },
-    format: json,
-    key: "mcpServers",
-    projectConfig: ".gemini/settings.json",
-    userConfig: () => inOwnHome(process.env.GEMINI_CLI_HOME, "", ".gemini/settings.json"),
+    projectConfigs: [".gemini/settings.json"],
+    userConfig: () => under("GEMINI_CLI_HOME", ".gemini/settings.json") ?? inHome(".gemini/settings.json"),
   },
   {
     name: "windsurf",
     title: "Windsurf",
-    rules: { path: ".windsurf/rules/pleat.md", frontMatter: "---\ntrigger: always_on\n---\n" },
-    format: json,
-    key: "mcpServers",
+    signs: ["windsurf", "~/.codeium/windsurf", "./.windsurf"],
+    rules: { path: ".windsurf/rules/pleat.md", frontMatter: ALWAYS_ON },
     userConfig: () => inHome(".codeium/windsurf/mcp_config.json"),
     isPinned: true,
   },
   {
     name: "hermes",
     title: "Hermes",
-    rules: AGENTS_RULES,
-    format: yaml,
+    signs: ["~/.hermes"],
+    format: "yaml",
     key: "mcp_servers",
-    userConfig: () => inOwnHome(process.env.HERMES_HOME, ".hermes", "config.yaml"),
+    userConfig: () => under("HERMES_HOME", "config.yaml") ?? inHome(".hermes/config.yaml"),
     isPinned: true,
     // Hermes does not pass this on to its servers.
     fields: () => (process.env.HERMES_HOME ? { env: { HERMES_HOME: resolve(process.env.HERMES_HOME) } } : {}),
   },
+  {
+    name: "opencode",
+    title: "opencode",
+    signs: ["opencode", "~/.config/opencode", "./.opencode"],
+    key: "mcp",
+    projectConfigs: ["opencode.json", "opencode.jsonc"],
+    launch: (command, args) => ({ command: [command, ...args] }),
+    fields: () => ({ type: "local" }),
+  },
+  {
+    name: "zed",
+    title: "Zed",
+    signs: ["zed", "~/.config/zed", "~/AppData/Roaming/Zed", "./.zed"],
+    key: "context_servers",
+    projectConfigs: [".zed/settings.json"],
+  },
+  {
+    name: "copilot",
+    title: "Copilot CLI",
+    signs: ["copilot", "~/.copilot"],
+    projectConfigs: [".github/mcp.json"],
+    userConfig: () => under("COPILOT_HOME", "mcp-config.json") ?? inHome(".copilot/mcp-config.json"),
+    fields: () => ({ type: "local", tools: ["*"] }),
+  },
+  {
+    name: "antigravity",
+    title: "Antigravity",
+    signs: ["agy", "antigravity", "~/.gemini/antigravity", "~/.gemini/antigravity-cli"],
+    rules: { path: ".agents/rules/pleat.md", frontMatter: ALWAYS_ON },
+    projectConfigs: [".agents/mcp_config.json"],
+    userConfig: () => inHome(".gemini/config/mcp_config.json"),
+    isPinned: true,
+  },
+  {
+    name: "devin",
+    title: "Devin",
+    signs: ["devin", "~/.config/devin", "./.devin"],
+    projectConfigs: [".devin/mcp_config.json"],
+  },
+  {
+    name: "cline",
+    title: "Cline",
+    signs: ["cline", "~/.cline", "./.clinerules"],
+    userConfig: () =>
+      fileNamedBy("CLINE_MCP_SETTINGS_PATH") ??
+      under("CLINE_DATA_DIR", "settings/cline_mcp_settings.json") ??
+      inHome(".cline/data/settings/cline_mcp_settings.json"),
+    isPinned: true,
+  },
+  { name: "roo", title: "Roo Code", signs: ["~/.roo", "./.roo"], projectConfigs: [".roo/mcp.json"] },
+  {
+    name: "kiro",
+    title: "Kiro",
+    signs: ["kiro", "kiro-cli", "~/.kiro", "./.kiro"],
+    projectConfigs: [".kiro/settings/mcp.json"],
+  },
+  {
+    name: "amp",
+    title: "Amp",
+    signs: ["amp", "~/.config/amp", "./.amp"],
+    key: "amp.mcpServers",
+    projectConfigs: [".amp/settings.json", ".amp/settings.jsonc"],
+  },
+  {
+    name: "junie",
+    title: "Junie",
+    signs: ["junie", "~/.junie", "./.junie"],
+    projectConfigs: [".junie/mcp/mcp.json"],
+  },
+  {
+    name: "goose",
+    title: "goose",
+    // A well-known tool for database migrations has the same name.
+    signs: ["~/.config/goose", "./.goosehints"],
+    format: "yaml",
+    key: "extensions",
+    userConfig: () =>
+      (process.platform === "win32"
+        ? under("APPDATA", "Block/goose/config/config.yaml")
+        : under("XDG_CONFIG_HOME", "goose/config.yaml")) ?? inHome(".config/goose/config.yaml"),
+    launch: (cmd, args) => ({ cmd, args }),
+    fields: () => ({ name: "pleat", description: "Reads and edits code", type: "stdio", enabled: true }),
+  },
+  {
+    name: "continue",
+    title: "Continue",
+    signs: ["~/.continue", "./.continue"],
+    rules: { path: ".continue/rules/pleat.md", frontMatter: ALWAYS_APPLY },
+    projectConfigs: [".continue/mcpServers/pleat.json"],
+  },
 ];
+
+export function rulesOf(client: Client): RulesFile {
+  return client.rules ?? AGENTS_RULES;
+}
+
+export function serversKeyOf(client: Client): string {
+  return client.key ?? "mcpServers";
+}
 
 /** Takes names and titles, in comma lists too: `claude`, `claude-code`, `"VS Code"`, `all`. */
 export function clientsNamed(lists: readonly string[]): Client[] {
@@ -126,6 +225,13 @@ export function inHome(path: string): Place {
   return { base: homedir(), path, isInProject: false };
 }
 
-function inOwnHome(variable: string | undefined, usual: string, file: string): Place {
-  return variable ? { base: resolve(variable), path: file, isInProject: false } : inHome(join(usual, file));
+/** In the folder that an environment variable names, if it is set. */
+function under(variable: string, path: string): Place | undefined {
+  const folder = process.env[variable];
+  return folder ? { base: resolve(folder), path, isInProject: false } : undefined;
+}
+
+function fileNamedBy(variable: string): Place | undefined {
+  const file = process.env[variable];
+  return file ? { base: dirname(resolve(file)), path: basename(file), isInProject: false } : undefined;
 }

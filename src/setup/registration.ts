@@ -1,7 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Client } from "./clients.ts";
-import { type Fields, isFields } from "./formats/format.ts";
+import { type Client, serversKeyOf } from "./clients.ts";
+import { type ConfigFormat, type Fields, isFields } from "./formats/format.ts";
+import { json } from "./formats/json.ts";
+import { toml } from "./formats/toml.ts";
+import { yaml } from "./formats/yaml.ts";
 import { COMMAND, isPleatScript } from "./launch.ts";
+import { type Place, readUserFile } from "./user-files.ts";
 
 export const SERVER_NAME = "pleat";
 
@@ -12,10 +16,14 @@ export function withServer(text: string, client: Client, words: readonly string[
   if (old && !flags && !force) {
     throw new Error(`its "${SERVER_NAME}" entry starts something else; --force replaces it`);
   }
-  const [command, ...args] = [...words, ...usersFlags(flags ?? [], words)];
-  const entry = { ...client.fields?.(), ...(flags && old), command, args };
+  const [command = "", ...args] = [...words, ...usersFlags(flags ?? [], words)];
+  const entry = {
+    ...client.fields?.(),
+    ...(flags && old),
+    ...(client.launch?.(command, args) ?? { command, args }),
+  };
   if (isSameData(entry, old)) return text;
-  const { format, key } = client;
+  const { format, key } = layoutOf(client);
   return checked(text, client, entry, () =>
     format.add(old ? format.remove(text, key, SERVER_NAME) : text, key, SERVER_NAME, entry),
   );
@@ -27,19 +35,34 @@ export function withoutServer(text: string, client: Client, force: boolean): str
   if (!serveFlagsOf(old) && !force) {
     throw new Error(`its "${SERVER_NAME}" entry starts something else; --force removes it`);
   }
-  return checked(text, client, undefined, () => client.format.remove(text, client.key, SERVER_NAME));
+  const { format, key } = layoutOf(client);
+  return checked(text, client, undefined, () => format.remove(text, key, SERVER_NAME));
 }
 
-export function serverIn(text: string, { format, key }: Client): Fields | undefined {
+export function serverIn(text: string, client: Client): Fields | undefined {
+  const { format, key } = layoutOf(client);
   const servers = format.parse(text)[key] ?? {};
   if (!isFields(servers)) throw new Error(`"${key}" is not a table of servers`);
   const entry = servers[SERVER_NAME];
   return entry === undefined || isFields(entry) ? entry : {};
 }
 
+/** Undefined also where the file cannot be read: no client was started from that. */
+export function serverAt(place: Place, client: Client): Fields | undefined {
+  try {
+    return serverIn(readUserFile(place).text, client);
+  } catch {
+    return undefined;
+  }
+}
+
 /** The command and its arguments. */
-export function wordsOf({ command, args }: Fields): string[] {
-  return [command, ...(Array.isArray(args) ? args : [])].filter((word) => typeof word === "string");
+export function wordsOf({ command, cmd, args }: Fields): string[] {
+  return [command ?? cmd, args].flat().filter((word) => typeof word === "string");
+}
+
+function layoutOf(client: Client): { format: ConfigFormat; key: string } {
+  return { format: { json, toml, yaml }[client.format ?? "json"], key: serversKeyOf(client) };
 }
 
 /** What follows `pleat serve`; undefined for an entry that starts something else. */
@@ -58,9 +81,10 @@ function usersFlags(flags: readonly string[], words: readonly string[]): string[
 
 /** A splice counts only if the file then says just what it said before, but for our entry. */
 function checked(text: string, client: Client, entry: Fields | undefined, edit: () => string): string {
+  const { format, key } = layoutOf(client);
   const rest = (version: string): Fields => {
-    const { [client.key]: servers, ...others } = client.format.parse(version);
-    return { ...others, [client.key]: { ...(isFields(servers) && servers), [SERVER_NAME]: null } };
+    const { [key]: servers, ...others } = format.parse(version);
+    return { ...others, [key]: { ...(isFields(servers) && servers), [SERVER_NAME]: null } };
   };
   let cause: unknown;
   try {
@@ -69,7 +93,7 @@ function checked(text: string, client: Client, entry: Fields | undefined, edit: 
   } catch (error) {
     cause = error;
   }
-  throw new Error(`"${client.key}" is written in a way that cannot be edited safely`, { cause });
+  throw new Error(`"${key}" is written in a way that cannot be edited safely`, { cause });
 }
 
 /** Parsers differ in the prototypes that they give objects, which cloning evens out. */

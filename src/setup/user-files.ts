@@ -1,17 +1,7 @@
-import {
-  accessSync,
-  constants,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  realpathSync,
-  rmSync,
-  rmdirSync,
-} from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { isMissingPath, messageOf } from "../base/errors.ts";
 import { lstatIfPresent, replaceFile } from "../base/files.ts";
-import { ancestorsOf } from "../base/paths.ts";
 import { relativeToRoot } from "../workspace/containment.ts";
 import { readRawFile } from "../workspace/disk.ts";
 import { type DecodedFile, UTF8, decodeFile, encodeFile } from "../workspace/encoding.ts";
@@ -33,7 +23,7 @@ export interface FileOutcome {
 
 interface UserFile extends DecodedFile {
   readonly realPath: string;
-  readonly isLinked: boolean;
+  readonly isLink: boolean;
   /** Undefined where there is no such file yet. */
   readonly mode: number | undefined;
 }
@@ -50,7 +40,8 @@ export function shownPath({ base, path, isInProject }: Place): string {
 export function readUserFile(place: Place): UserFile {
   const base = existsSync(place.base) ? realpathSync.native(place.base) : undefined;
   const path = base === undefined ? place.path : containedIn(base, place);
-  const location = { realPath: join(base ?? place.base, path), isLinked: join(path) !== join(place.path) };
+  const isLink = lstatIfPresent(join(place.base, place.path))?.isSymbolicLink() ?? false;
+  const location = { realPath: join(base ?? place.base, path), isLink };
   try {
     const { bytes, stats } = readRawFile(base ?? place.base, path);
     const decoded = decodeFile(bytes);
@@ -62,8 +53,21 @@ export function readUserFile(place: Place): UserFile {
   }
 }
 
-/** Where `edit` or the file system objects, the file stays as it was. A file that is left empty is deleted. */
-export function editUserFile(place: Place, edit: (text: string) => string, isDryRun: boolean): FileOutcome {
+/** False for a file that cannot be read. */
+export function mentions(place: Place, words: string): boolean {
+  try {
+    return readUserFile(place).text.includes(words);
+  } catch {
+    return false;
+  }
+}
+
+/** `edit` gives the new text, or undefined to delete the file. Where it or the file system objects, the file stays. */
+export function editUserFile(
+  place: Place,
+  { isDryRun, isExecutable }: { isDryRun: boolean; isExecutable?: boolean | undefined },
+  edit: (text: string) => string | undefined,
+): FileOutcome {
   const path = shownPath(place);
   try {
     const file = readUserFile(place);
@@ -72,13 +76,13 @@ export function editUserFile(place: Place, edit: (text: string) => string, isDry
     // A rename would go through where a write would not.
     if (file.mode !== undefined) accessSync(file.realPath, constants.W_OK);
     const action =
-      text === "" && !file.isLinked ? "deleted" : file.mode === undefined ? "created" : "updated";
+      text === undefined && !file.isLink ? "deleted" : file.mode === undefined ? "created" : "updated";
     if (isDryRun) return { path, action };
-    if (action === "deleted") deleteWithEmptyFolders(place);
+    if (action === "deleted") rmSync(file.realPath);
     else {
-      const bytes = encodeFile({ text, encoding: file.encoding }, path);
+      const bytes = encodeFile({ text: text ?? "", encoding: file.encoding }, path);
       mkdirSync(dirname(file.realPath), { recursive: true });
-      replaceFile(file.realPath, bytes, file.mode);
+      replaceFile(file.realPath, bytes, file.mode ?? (isExecutable ? 0o755 : undefined));
     }
     return { path, action };
   } catch (error) {
@@ -96,11 +100,4 @@ function containedIn(base: string, { path }: Place): string {
   if (real === undefined) throw new Error(`a symlink leads it out of ${base}`);
   if (/(?:^|\/)\.(?:git|pleat)(?:\/|$)/i.test(real)) throw new Error(`a symlink leads it to ${real}`);
   return real;
-}
-
-function deleteWithEmptyFolders({ base, path, isInProject }: Place): void {
-  rmSync(join(base, path));
-  for (const folder of isInProject ? ancestorsOf(path) : []) {
-    if (folder !== "" && readdirSync(join(base, folder)).length === 0) rmdirSync(join(base, folder));
-  }
 }

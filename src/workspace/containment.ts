@@ -42,7 +42,8 @@ export function containedPath(root: string, given: string, base: string = root):
   return path;
 }
 
-function realPathOf(absolute: string, given: string): string {
+/** The path need not exist. `given` is how errors name it. */
+export function realPathOf(absolute: string, given: string): string {
   const missing: string[] = [];
   for (let current = absolute; dirname(current) !== current; current = dirname(current)) {
     try {

@@ -25,11 +25,12 @@ test("a fresh project only warns, and after init its index and clients are well"
     index: problem("warning", "not built"),
     clients: problem("warning", "none"),
   });
-  cli("init", "--client", "all");
+  cli("init", "--client", "all", "--hook");
   const { stdout, status } = cli("doctor");
   expect(status).toBe(0);
-  expect(stdout.match(/^ok +client: /gm)).toHaveLength(7);
+  expect(stdout.match(/^ok +client: /gm)).toHaveLength(19);
   expect(stdout).toMatch(/^ok +index +\d+ files?, 1 symbol\n.*toolchain: python/m);
+  expect(stdout.match(/^ok +hook /gm)).toHaveLength(10);
   expect(stdout).not.toContain("rules:");
 });
 

@@ -1,9 +1,21 @@
-import { chmodSync, existsSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
 import { builtFile } from "../../src/base/installation.ts";
+import { isProtectedPath } from "../../src/edit/guards/paths.ts";
+import { CLIENTS } from "../../src/setup/clients.ts";
+import { hookFilesOf } from "../../src/setup/plan.ts";
 import { BINARY, scratchFolder, writeFiles } from "../support/project.ts";
 import { CODE, createSetup } from "./support.ts";
 
@@ -12,7 +24,7 @@ const entry = (...flags: string[]) => ({
   args: [builtFile("pleat.js"), "serve", ...flags],
 });
 
-test("by default it indexes, writes the rules, registers nothing and says how to", () => {
+test("where no client is found it indexes, writes the rules, registers nothing and says how to", () => {
   const setup = createSetup();
   const { status, stdout } = setup.cli("init");
   expect(status).toBe(0);
@@ -24,6 +36,33 @@ test("by default it indexes, writes the rules, registers nothing and says how to
   expect(project[".cursor/rules/pleat.mdc"]).toMatch(/^---\n[^]*alwaysApply: true\n---\n[^]*pleat expand/);
   expect(project["CLAUDE.md"]).toMatch(/MCP[^]*pleat patch/);
   expect(stdout + project["CLAUDE.md"]).not.toContain("npx");
+});
+
+test("with no flag it sets up the clients that it finds, within the project, and says what is next", () => {
+  const setup = createSetup({ ".zed/tasks.json": "[]" }, { ".codex/history": "", ".cline/data/state": "" });
+  const programs = scratchFolder();
+  const program = process.platform === "win32" ? "claude.cmd" : "claude";
+  writeFileSync(join(programs, program), "", { mode: 0o755 });
+  const [before, listing] = [setup.snapshot(), setup.listing()];
+  const lines = setup.run(["init"], { PATH: programs }).stdout.trim().split("\n");
+  const written = ["CLAUDE.md", "AGENTS.md", ".mcp.json", ".codex/config.toml", ".zed/settings.json"];
+  expect(lines[0]).toBe(`Found Claude Code, Codex, Zed, Cline. Will write ${written.join(", ")}.`);
+  expect(lines.join("\n")).toMatch(
+    /not on the PATH[^]*init --client cline\n[^]*Recommended.*\n.* init --hook\n/,
+  );
+  expect(lines.at(-1)).toMatch(/^To see that it works.* doctor$/);
+  const { project, home } = setup.snapshot();
+  expect(new Set(Object.keys(project))).toEqual(new Set([...Object.keys(before.project), ...written]));
+  expect(home).toEqual(before.home);
+  setup.cli("init", "--remove");
+  expect([setup.snapshot(), setup.listing()]).toEqual([before, listing]);
+});
+
+test("what init wrote is no sign of a client", () => {
+  const setup = createSetup();
+  setup.cli("init", "--hook");
+  const { found, files } = JSON.parse(setup.cli("init", "--json").stdout);
+  expect([found, files.map(({ action }) => action)]).toEqual([[], ["unchanged", "unchanged"]]);
 });
 
 test("each client is registered where it looks", () => {
@@ -40,7 +79,36 @@ test("each client is registered where it looks", () => {
   expect(JSON.parse(readHome(".codeium/windsurf/mcp_config.json")).mcpServers.pleat).toEqual(pinned);
   expect(parseToml(readHome(".codex/config.toml"))).toEqual({ mcp_servers: { pleat: entry() } });
   expect(parseYaml(readHome(".hermes/config.yaml"))).toEqual({ mcp_servers: { pleat: pinned } });
+  const servers = { pleat: shared };
+  expect(JSON.parse(read("opencode.json"))).toEqual({
+    mcp: { pleat: { type: "local", command: ["pleat", "serve"] } },
+  });
+  expect(JSON.parse(read(".zed/settings.json"))).toEqual({ context_servers: servers });
+  expect(JSON.parse(read(".amp/settings.json"))).toEqual({ "amp.mcpServers": servers });
   for (const path of [
+    ".devin/mcp_config.json",
+    ".roo/mcp.json",
+    ".kiro/settings/mcp.json",
+    ".junie/mcp/mcp.json",
+    ".continue/mcpServers/pleat.json",
+  ])
+    expect(JSON.parse(read(path)), path).toEqual({ mcpServers: servers });
+  for (const [path, wanted] of Object.entries({
+    ".copilot/mcp-config.json": { type: "local", tools: ["*"], ...entry() },
+    ".gemini/config/mcp_config.json": pinned,
+    ".cline/data/settings/cline_mcp_settings.json": pinned,
+  }))
+    expect(JSON.parse(readHome(path)), path).toEqual({ mcpServers: { pleat: wanted } });
+  expect(parseYaml(readHome(".config/goose/config.yaml")).extensions.pleat).toMatchObject({
+    name: "pleat",
+    type: "stdio",
+    enabled: true,
+    cmd: process.execPath,
+    args: entry().args,
+  });
+  for (const path of [
+    ".agents/rules/pleat.md",
+    ".continue/rules/pleat.md",
     "AGENTS.md",
     "GEMINI.md",
     ".github/copilot-instructions.md",
@@ -90,6 +158,51 @@ test("a dry run writes nothing, a second run changes nothing, and --remove resto
   expect(existsSync(join(setup.root, ".cursor"))).toBe(false);
   setup.cli("init", "--remove", "--client", "all");
   expect(setup.snapshot()).toEqual(before);
+});
+
+test("--remove gives back empty tables, files and folders, and an entry that was replaced by force", () => {
+  const setup = createSetup(
+    {
+      "CLAUDE.md": "",
+      "GEMINI.md": "\uFEFF",
+      ".mcp.json": '{"mcpServers": {"pleat": {"command": "other"}, "b": {}}}',
+      ".roo/mcp.json": '\uFEFF{\r\n\t"mcpServers": {}\r\n}',
+      ".vscode/mcp.json": "{}",
+      ".zed/settings.json": "// Nothing yet",
+      "opencode.jsonc": '{\n  // mine\n  "mcp": { },\n}\n',
+      ".cursor/hooks.json": '{\n  "hooks": {\n    "postToolUse": []\n  }\n}\n',
+      ".gemini/settings.json": '{"hooks": {}, "mcpServers": {}}\n',
+      ".claude/settings.json": '{"permissions": {"allow": ["mcp__pleat"], "deny": []}}',
+    },
+    { ".hermes/config.yaml": "mcp_servers: {}\r\nother: 1", ".config/goose/config.yaml": "extensions:\n" },
+  );
+  mkdirSync(join(setup.root, ".kiro"));
+  const before = [setup.snapshot(), setup.listing()];
+  const flags = ["--client", "all", "--project-mcp", "--lockdown", "--hook", "--force"];
+  expect(setup.cli("init", ...flags)).toMatchObject({ status: 0 });
+  expect(setup.read("opencode.jsonc")).toContain("serve");
+  expect(setup.cli("init", "--remove", "--client", "all")).toMatchObject({ status: 0 });
+  expect([setup.snapshot(), setup.listing()]).toEqual(before);
+});
+
+test("what the user changed meanwhile stays, and so do the rules that another client needs", () => {
+  const setup = createSetup({ ".roo/mcp.json": '{"mcpServers": {}}' });
+  setup.cli("init", "--client", "roo,zed");
+  setup.write({ ".roo/mcp.json": setup.read(".roo/mcp.json").replace('"pleat":', '"mine": {}, $&') });
+  setup.cli("init", "--remove", "--client", "roo");
+  expect(JSON.parse(setup.read(".roo/mcp.json"))).toEqual({ mcpServers: { mine: {} } });
+  expect(setup.read("AGENTS.md")).toContain("pleat expand");
+  setup.cli("init", "--remove", "--client", "zed");
+  expect(Object.keys(setup.snapshot().project).toSorted()).toEqual([".roo/mcp.json", "calc.py"]);
+});
+
+test("no patch can change a config or hook that init writes", () => {
+  const paths = [
+    ...CLIENTS.flatMap(({ projectConfigs = [] }) => projectConfigs),
+    ...hookFilesOf(CLIENTS).map(({ path }) => path),
+  ];
+  const root = scratchFolder();
+  expect(paths.filter((path) => !isProtectedPath(root, path))).toEqual([]);
 });
 
 test("--lockdown follows the configured languages, and can be removed alone", () => {
@@ -181,7 +294,7 @@ describe.skipIf(process.platform === "win32")("with symlinks and modes", () => {
     const setup = createSetup(CODE);
     const folder = scratchFolder();
     symlinkSync(BINARY, join(folder, "pleat"));
-    setup.run(["init"], { PATH: folder + delimiter + process.env.PATH });
+    setup.run(["init"], { PATH: folder });
     expect(setup.read("CLAUDE.md")).not.toContain("pleat.js");
   });
 });

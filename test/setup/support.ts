@@ -1,5 +1,5 @@
 import { readFileSync, readdirSync } from "node:fs";
-import { join, relative } from "node:path";
+import { delimiter, join, relative } from "node:path";
 import {
   type Files,
   createProject,
@@ -23,16 +23,30 @@ export function createSetup(files: Record<string, string | Uint8Array> = {}, hom
     HERMES_HOME: "",
     CLAUDE_CONFIG_DIR: "",
     GEMINI_CLI_HOME: "",
+    COPILOT_HOME: "",
+    CLINE_DATA_DIR: "",
+    CLINE_MCP_SETTINGS_PATH: "",
+    XDG_CONFIG_HOME: "",
+    APPDATA: "",
     PATH: pathWithPleat(),
   };
+  // `init` looks on the PATH for clients, and must not find this machine's.
+  const ownPath = { PATH: env.PATH.split(delimiter)[0] };
   const run = (args: string[], moreEnv = {}) =>
-    runCli(args, { cwd: project.root, env: { ...env, ...moreEnv } });
+    runCli(args, { cwd: project.root, env: { ...env, ...(args[0] === "init" && ownPath), ...moreEnv } });
   return {
     ...project,
     home,
     run,
     cli: (...args: string[]) => run(args),
     readHome: (path: string) => readFileSync(join(home, path), "utf8"),
+    /** Every file and folder of both, by name. */
+    listing: () =>
+      [project.root, home].map((folder) =>
+        readdirSync(folder, { recursive: true, encoding: "utf8" })
+          .filter((path) => !path.startsWith(".pleat"))
+          .toSorted(),
+      ),
     /** Every file of both, but for Pleat's own state. */
     snapshot: () => ({ project: filesIn(project.root), home: filesIn(home) }),
   };

@@ -3,15 +3,18 @@ import { isAbsolute } from "node:path";
 import { messageOf } from "../../base/errors.ts";
 import { builtFile } from "../../base/installation.ts";
 import { findExecutable } from "../../base/processes.ts";
-import { HOOK_FILE, ourHooks } from "../claude-settings.ts";
-import { AGENTS_RULES, CLAUDE, CLIENTS, type Client, inHome } from "../clients.ts";
+import { AGENTS_RULES, CLAUDE, CLIENTS, type Client, inHome, rulesOf, serversKeyOf } from "../clients.ts";
 import { type Fields, isFields, valueAt } from "../formats/format.ts";
+import { json } from "../formats/json.ts";
+import type { HookFile } from "../hook/files.ts";
 import { COMMAND, isPleatScript } from "../launch.ts";
+import { hookFilesOf } from "../plan.ts";
 import { SERVER_NAME, serverIn, wordsOf } from "../registration.ts";
 import { hasRules } from "../rules.ts";
 import { type Place, inProject, readUserFile, shownPath } from "../user-files.ts";
 import { type Diagnosis, failure, ok, warning } from "./diagnosis.ts";
 
+const INSTALL = "Install Pleat with npm install --global.";
 const NOT_SHAREABLE = "which is wrong for a teammate and in a worktree";
 
 /** Reads each client's configs, and starts nothing that they name. */
@@ -20,41 +23,34 @@ export function examineClients(root: string | undefined): Diagnosis[] {
     const entries = configsOf(client, root).flatMap((place) => examineConfig(client, place, root));
     return [...entries, ...(entries.length > 0 && root ? examineRules(client, root) : [])];
   });
-  if (root) found.push(...examineHook(root));
+  const hooks = root ? hookFilesOf(CLIENTS).flatMap((file) => examineHook(root, file)) : [];
   return found.length > 0
-    ? found
-    : [
-        warning(
-          "clients",
-          "none has Pleat registered",
-          "Run pleat init --client NAME. The CLI works without.",
-        ),
-      ];
+    ? [...found, ...hooks]
+    : [...hooks, warning("clients", "none has Pleat registered", "Run pleat init. The CLI works without.")];
 }
 
-function examineHook(root: string): Diagnosis[] {
+function examineHook(root: string, file: HookFile): Diagnosis[] {
+  const { path } = file;
   try {
-    const isOld = ourHooks(readUserFile(inProject(root, HOOK_FILE)).text).some(
-      ({ command }) => !command.startsWith(`${COMMAND} `),
-    );
-    return isOld
-      ? [
-          warning(
-            "hook",
-            `${HOOK_FILE} names a path of this machine, ${NOT_SHAREABLE}`,
-            "Run pleat init --hook.",
-          ),
-        ]
-      : [];
+    const { text } = readUserFile(inProject(root, path));
+    const [command] = text.includes(COMMAND) ? file.commandsIn(text) : [];
+    if (command === undefined) return [];
+    if (!command.startsWith(`${COMMAND} `))
+      return [
+        warning("hook", `${path} names a path of this machine, ${NOT_SHAREABLE}`, "Run pleat init --hook."),
+      ];
+    return findExecutable([COMMAND])
+      ? [ok("hook", `in ${path}`)]
+      : [warning("hook", `${path} names ${COMMAND}, which is not on the PATH`, INSTALL)];
   } catch (error) {
-    return [warning("hook", `${HOOK_FILE} could not be read: ${messageOf(error)}`, "Look at that file.")];
+    return [warning("hook", `${path} could not be read: ${messageOf(error)}`, "Look at that file.")];
   }
 }
 
 function configsOf(client: Client, root: string | undefined): Place[] {
   const user = client === CLAUDE ? claudeState() : client.userConfig?.();
   return [
-    ...(root && client.projectConfig ? [inProject(root, client.projectConfig)] : []),
+    ...(root ? (client.projectConfigs ?? []).map((path) => inProject(root, path)) : []),
     ...(user ? [user] : []),
   ];
 }
@@ -95,7 +91,7 @@ function examineConfig(client: Client, place: Place, root: string | undefined): 
   const missing = [command, script, project].find((word) => word && isAbsolute(word) && !existsSync(word));
   if (missing) return [failure(name, `${where} names ${missing}, which is not there`, remedy)];
   if (/^[\w.-]+$/.test(command) && !findExecutable([command])) {
-    const install = command === COMMAND ? "Install Pleat with npm install --global." : remedy;
+    const install = command === COMMAND ? INSTALL : remedy;
     return [failure(name, `${where} names ${command}, which is not on the PATH`, install)];
   }
   const local = place.isInProject && [project, script].find((word) => word && isAbsolute(word));
@@ -111,9 +107,11 @@ function examineConfig(client: Client, place: Place, root: string | undefined): 
 
 /** By default `claude mcp add` files a server under the project's path. */
 function localEntry(client: Client, text: string, root: string): Fields | undefined {
-  const entry =
-    client === CLAUDE && valueAt(client.format.parse(text), ["projects", root, client.key, SERVER_NAME]);
-  return isFields(entry) ? entry : undefined;
+  const projects = client === CLAUDE ? json.parse(text).projects : undefined;
+  // On Windows it may write that path with forward slashes.
+  return [root, root.replaceAll("\\", "/")]
+    .map((path) => valueAt(projects, [path, serversKeyOf(client), SERVER_NAME]))
+    .find(isFields);
 }
 
 function differs(path: string, ours: string): boolean {
@@ -121,7 +119,7 @@ function differs(path: string, ours: string): boolean {
 }
 
 function examineRules(client: Client, root: string): Diagnosis[] {
-  const { name, rules } = client;
+  const [{ name }, rules] = [client, rulesOf(client)];
   const remedy = `Run pleat init --client ${name}.`;
   try {
     const { text } = readUserFile(inProject(root, rules.path));

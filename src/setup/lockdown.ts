@@ -1,20 +1,15 @@
 import { LANGUAGES } from "../languages/registry.ts";
-import { isFields, valueAt } from "./formats/format.ts";
+import { valueAt } from "./formats/format.ts";
 import { insertJson, json, removeJson } from "./formats/json.ts";
-import { COMMAND } from "./launch.ts";
 import { SERVER_NAME } from "./registration.ts";
 
 export const LOCKDOWN_FILE = ".claude/settings.json";
-/** A teammate without Pleat would see the hook fail after each edit, so it stays out of the shared settings. */
-export const HOOK_FILE = ".claude/settings.local.json";
 
 const DENY = ["permissions", "deny"];
 const ALLOW = ["permissions", "allow"];
-const HOOKS = ["hooks", "PostToolUse"];
 const OUR_TOOLS = `mcp__${SERVER_NAME}`;
 // It guards our config, and marks where our rules begin: the same rule before it is the user's own.
 const FIRST_RULE = "Edit(/.pleat/**)";
-const HOOK_SECONDS = 60;
 
 /** `Edit` rules cover all of Claude Code's editing tools, and the creation of files too. */
 function editRules(languageIds: readonly string[]): string[] {
@@ -33,28 +28,6 @@ export function withoutLockdown(text: string): string {
   if (!listAt(text, DENY).includes(FIRST_RULE)) return text;
   const allowed = listAt(text, ALLOW).indexOf(OUR_TOOLS);
   return withoutOurRules(allowed < 0 ? text : removeJson(text, [...ALLOW, allowed]), () => true);
-}
-
-export function withHook(text: string, flags: readonly string[]): string {
-  const command = [COMMAND, "hook", ...flags].join(" ");
-  if (ourHooks(text).some((hook) => hook.command === command)) return text;
-  const hooks = [{ type: "command", command, timeout: HOOK_SECONDS }];
-  return insertJson(withoutHook(text), [...HOOKS, -1], { matcher: "Edit|MultiEdit|Write", hooks });
-}
-
-export function withoutHook(text: string): string {
-  return ourHooks(text).reduceRight((rest, { path }) => removeJson(rest, path), text);
-}
-
-export function ourHooks(text: string): { command: string; path: (string | number)[] }[] {
-  return listAt(text, HOOKS).flatMap((group, at) => {
-    const hooks: unknown[] = isFields(group) && Array.isArray(group.hooks) ? group.hooks : [];
-    return hooks.flatMap((hook, index) => {
-      const command = isFields(hook) && typeof hook.command === "string" ? hook.command : "";
-      const path = hooks.length === 1 ? [...HOOKS, at] : [...HOOKS, at, "hooks", index];
-      return /^pleat hook\b|[\\/]pleat\.js["']? hook --project /.test(command) ? { command, path } : [];
-    });
-  });
 }
 
 function withoutOurRules(text: string, shouldGo: (rule: string) => boolean): string {

@@ -55,7 +55,9 @@ export async function startTreeRuntime(): Promise<TreeRuntime> {
   ): void {
     // Growing the memory empties the views of it.
     if (bytes.length === 0) bytes = Buffer.from(memory.buffer);
-    const chunk = input.slice(index, index + CHUNK_LENGTH);
+    // The lexer would take each half of a surrogate pair for a character.
+    const endsInsidePair = (input.codePointAt(index + CHUNK_LENGTH - 1) ?? 0) > 0xffff;
+    const chunk = input.slice(index, index + CHUNK_LENGTH - Number(endsInsidePair));
     bytes.write(chunk, address, 2 * CHUNK_LENGTH, "utf16le");
     bytes.writeInt32LE(chunk.length, lengthAddress);
   }

@@ -85,6 +85,13 @@ test.each(Object.keys(SAMPLES))("%s trees equal the cursor's, for sound and brok
   );
 });
 
+test("a surrogate pair is one character wherever the parser's input is cut", async () => {
+  const parse = await loadGrammar("rust");
+  const row = "'𐲝',";
+  for (let shift = 0; shift < row.length; shift++)
+    expect(parse(`const A: [char] = [${" ".repeat(shift)}${row.repeat(1500)}];`).errors).toEqual([]);
+});
+
 test("a tree past the nesting limit is refused, and the parser carries on", async () => {
   const parse = await loadGrammar("go");
   expect(() => parse(`var a = ${"(".repeat(10_000)}1${")".repeat(10_000)}\n`)).toThrow(/nested deeper/);

@@ -180,7 +180,13 @@ export function areTwins(a: IndexedSymbol | undefined, b: IndexedSymbol | undefi
 
 export function isSameType(a: Value, b: Value): boolean {
   if (a.is === "foreign" && b.is === "foreign") return a.name === b.name;
-  return a.is === "instance" && b.is === "instance" && areTwins(a.types[0], b.types[0]);
+  if (a.is !== "instance" || b.is !== "instance") return false;
+  const [one, other] = [a.types[0], b.types[0]];
+  // Where names are overloaded, `Base` and `Base<T>` can be two types.
+  const isOverloaded = one?.file.language.modules.namesakes === "overloads";
+  return (
+    areTwins(one, other) && (!isOverloaded || one.typeParameters?.length === other?.typeParameters?.length)
+  );
 }
 
 function isSame(a: Value, b: Value): boolean {

@@ -1,6 +1,7 @@
 // Prints a file's syntax tree as a language's description sees it. Build first.
 // Usage: npx tsx scripts/syntax-tree.ts GRAMMAR FILE
 import { readFileSync } from "node:fs";
+import { ignoreClosedPipe } from "../src/cli/output.ts";
 import type { SyntaxNode } from "../src/syntax/syntax-node.ts";
 import { hasGrammar, loadGrammar } from "../src/syntax/tree-sitter.ts";
 
@@ -20,5 +21,6 @@ function print(node: SyntaxNode, indent: string): void {
   for (const child of node.children) print(child, `${indent}  `);
 }
 
+ignoreClosedPipe();
 print(root, "");
 for (const { start, message } of errors) console.log(`Syntax error at offset ${start}: ${message}`);

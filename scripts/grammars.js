@@ -10,13 +10,14 @@ import {
   writeFileSync,
 } from "node:fs";
 import { brotliCompressSync, constants } from "node:zlib";
+import { splitLexers } from "./split-lexers.js";
 
 /**
  * Each language lists its own in `grammars.json`, with a `wasm` path below `node_modules`. Most come from
  * `tree-sitter-wasm`: the makers' own packages come to 700 MB, and half of them have no WebAssembly. That
  * package holds no licences, so those entries name the makers' `repository`, `licence` and `copyright`.
  */
-const GRAMMARS = readdirSync("src/languages")
+export const GRAMMARS = readdirSync("src/languages")
   .map((folder) => `src/languages/${folder}/grammars.json`)
   .filter((file) => existsSync(file))
   .flatMap((file) =>
@@ -33,13 +34,15 @@ const CACHE = "node_modules/.cache/pleat-grammars";
 /** Returns the sources, whose licences must ship too. */
 export function copyGrammars() {
   for (const folder of [CACHE, "dist/assets/grammars"]) mkdirSync(folder, { recursive: true });
+  const rewriter = ["split-lexers", "wasm-binary"].map((name) => readFileSync(`scripts/${name}.js`)).join("");
   for (const { name, source } of GRAMMARS) {
     const bytes = readFileSync(source);
-    // Compressing them all takes longer than the rest of a build.
-    const cached = `${CACHE}/${createHash("sha1").update(bytes).digest("hex")}`;
+    // Splitting and compressing them all takes longer than the rest of a build.
+    const cached = `${CACHE}/${createHash("sha1").update(bytes).update(rewriter).digest("hex")}`;
     if (!existsSync(cached)) {
       const partial = `${cached}.${process.pid}`;
-      writeFileSync(partial, brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 5 } }));
+      const params = { [constants.BROTLI_PARAM_QUALITY]: 5 };
+      writeFileSync(partial, brotliCompressSync(splitLexers(bytes), { params }));
       renameSync(partial, cached);
     }
     copyFileSync(cached, `dist/assets/grammars/${name}.wasm.br`);

@@ -40,7 +40,7 @@ const options = {
 async function measureClean(project: Project, root: string, pleat: Pleat) {
   const report = (await pleat.check({ files: ["."] })) as CheckReport;
   const skipped = new Set(report.skipped.map(({ path }) => path));
-  const files = run("find", [".", "-type", "f"], root)
+  const files = run("find", [".", "-type", "f", "-not", "-path", "*/node_modules/*"], root)
     .split("\n")
     .map((path) => path.slice(2));
   const sources = files.filter(

@@ -3,7 +3,7 @@ import type { LocatedReference } from "../index/outline.ts";
 import { type Value, alternativesOf } from "../semantics/values.ts";
 import { isRoutineKind, isUseOfConstant } from "../model/facts.ts";
 import type { Term } from "../model/terms.ts";
-import { knownPartOf } from "../semantics/values.ts";
+import { atLeast, knownPartOf } from "../semantics/values.ts";
 import { isLibraryFile } from "../model/outline.ts";
 import { ownersOf } from "../libraries/api.ts";
 import { memberNames } from "../libraries/surface.ts";
@@ -31,7 +31,11 @@ export function judgeReference(subject: Subject, reference: LocatedReference): J
     if (reference.tentative) return SOUND;
     const isSealed =
       reference.kind === "write" && alternatives.every((each) => isSealedOwner(subject, reference, each));
-    return guarded && !isSealed ? unknown(name, ALLOWED_FOR) : judgeMiss(subject, reference, value, isSealed);
+    if (!guarded || isSealed) return judgeMiss(subject, reference, value, isSealed);
+    // A test can make it one of a subtype, and give it no member that no type has.
+    const receiver = subject.isTyped && reference.term.op === "member" ? reference.term.of : undefined;
+    const ofSubtype = receiver && judgeInKnownPart(subject, reference, atLeast(resolver.valueOf(receiver, file)));
+    return ofSubtype?.is === "fault" ? ofSubtype : unknown(name, ALLOWED_FOR);
   }
   if (alternatives.every(({ is }) => is === "unknown" || is === "missing"))
     return judgeUnresolved(subject, reference);
@@ -113,11 +117,12 @@ function judgeUnresolved(subject: Subject, reference: LocatedReference): Judgeme
   const ofSubtype = term.op === "member" ? judgeInKnownPart(subject, reference, owner) : undefined;
   if (ofSubtype) return ofSubtype;
   const type = knownPartOf(owner) ?? owner;
-  if (term.op === "member" && !reference.guarded && isEvidentSlip(subject, reference, type)) {
+  const isGuarded = fact ? fact.guarded || fact.name !== name : reference.guarded;
+  if (!isGuarded && isEvidentSlip(subject, reference, type)) {
     const missing: Value = { is: "missing", name, from: type };
-    const written = writtenReceiver(subject, reference);
+    const written = fact?.specifier ?? writtenReceiver(subject, reference);
     return judgeMissingMember(subject, {
-      sought: "member",
+      sought: fact ? "export" : "member",
       name,
       reference,
       receiver: type,
@@ -145,13 +150,13 @@ function judgeInKnownPart(
   owner: Value,
 ): Judgement | undefined {
   const { resolver } = subject;
-  const { name, guarded } = reference;
+  const { name } = reference;
   const isFunction = owner.is === "symbols" && owner.symbols.every(({ kind }) => isRoutineKind(kind));
   const receiver = isFunction
     ? resolver.members.globalType(resolver.around.rules.rootTypes.function)
     : knownPartOf(owner);
   if (
-    guarded ||
+    (reference.guarded && !subject.isTyped) ||
     !receiver ||
     !(receiver.is === "instance" || receiver.is === "object" || resolver.members.declaredTypeOf(receiver))
   )

@@ -11,7 +11,8 @@ const MIN_LENGTH = 5;
 
 /**
  * A class that sets attributes by computed names may have any field. A call of a name that the project
- * declares nowhere, one keystroke from one of the class's methods, is a slip all the same.
+ * declares nowhere, one keystroke from one of the class's methods, is a slip all the same. So is such a name
+ * in one of the project's modules that makes names as it runs.
  */
 export function isEvidentSlip(
   subject: Subject,
@@ -19,7 +20,14 @@ export function isEvidentSlip(
   owner: Value,
 ): boolean {
   const { resolver } = subject;
-  if (!passed || owner.is !== "instance" || name.length < MIN_LENGTH) return false;
+  if (name.length < MIN_LENGTH) return false;
+  if (owner.is === "module" && !resolver.modules.isLibrary(owner))
+    return (
+      !subject.isTyped &&
+      [...memberNames(resolver, owner)].some((other) => isOneSlipApart(name, other) && !isSibling(name, other)) &&
+      !isDeclaredAnywhere(subject, name)
+    );
+  if (!passed || owner.is !== "instance") return false;
   const names = memberNames(resolver, owner);
   if (names.has(name) || resolver.around.rules.memberHooks?.some((hook) => names.has(hook))) return false;
   const isMethod = (other: string): boolean => {
@@ -31,6 +39,11 @@ export function isEvidentSlip(
     resolver.members.lineage(owner).every(({ value }) => value.is === "instance" || value.is === "builtin") &&
     !isDeclaredAnywhere(subject, name)
   );
+}
+
+/** Made names often differ from written ones at either end: `_name`, `aname`, `names`. */
+function isSibling(a: string, b: string): boolean {
+  return a[0] !== b[0] || a.at(-1) !== b.at(-1);
 }
 
 /** One letter added, dropped or replaced, or two swapped. Names that differ at their ends are often siblings. */

@@ -84,6 +84,8 @@ export interface ModuleRules {
   scopeOf?(path: string, outline: Outline): string;
   /** Must learn about the project through `files` alone, and keep nothing between calls. */
   resolve(specifier: string, fromPath: string, files: ProjectFiles): ModuleResolution;
+  /** The file of declarations that would lie beside a module, and may add names to it. */
+  declarationsOf?(scope: string): string;
   /** The module that `name` means as a member of `scope`, where packages hold modules. */
   submodule?(scope: string, name: string, files: ProjectFiles): string | undefined;
   /** Whether a wildcard import of the module takes this name. By default it takes all. */
@@ -111,8 +113,9 @@ export interface Protocols {
   readonly iterables?: readonly string[];
   /** Generic types whose first argument is what awaiting them gives. */
   readonly awaitables?: readonly string[];
-  /** The methods that a loop, an index and a call invoke. */
+  /** The methods that a loop, its iterator, an index and a call invoke. */
   readonly iterate?: string;
+  readonly next?: string;
   readonly index?: string;
   readonly call?: string;
   /** The method by which the value of a class's field takes over being read. */

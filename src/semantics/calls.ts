@@ -42,7 +42,9 @@ export function resultOf(resolver: Resolver, callee: Value, call?: Invocation): 
     if (held.is === "union") return resultOf(resolver, held, call);
     const signatures = signaturesOf(resolver, value);
     if (!signatures?.length) return UNKNOWN_VALUE;
-    const chosen = chooseOverloads(resolver, signatures, call);
+    const written = value.typeArguments?.length ?? 0;
+    const suited = preferring(signatures, ({ term }) => (term.variables?.length ?? written) >= written);
+    const chosen = chooseOverloads(resolver, suited, call);
     const results = chosen.map((each) => inCall(resolver, resultType(resolver, each), each, value, call));
     // The last overload often takes anything and says nothing.
     const [last = MUTE] = results.slice(-1);

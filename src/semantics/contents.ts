@@ -53,7 +53,8 @@ export function iteratedOf(resolver: Resolver, whole: Value, isIterator = false)
     if (value.is !== "instance") return undefined;
     const yielded = argumentOf(resolver, value, "iterables");
     const method = !yielded && !isIterator && resultOfMethod(resolver, value, "iterate");
-    return method ? iteratedOf(resolver, method, true) : yielded;
+    if (method) return iteratedOf(resolver, method, true);
+    return yielded ?? resultOfMethod(resolver, value, "next");
   });
 }
 
@@ -126,7 +127,7 @@ function argumentOf(
 function resultOfMethod(
   resolver: Resolver,
   instance: Instance,
-  purpose: "iterate" | "index",
+  purpose: "iterate" | "next" | "index",
 ): Value | undefined {
   const name = protocolsOf(instance)?.[purpose];
   const method = name === undefined ? undefined : resolver.member(instance, name);

@@ -210,7 +210,7 @@ export class Members {
       // Assigning a field that a base declares makes no second one.
       const base = this.#search({ ...instance, isSuper: true }, name, isStatic);
       const isDeclared = (each: IndexedSymbol): boolean =>
-        each.kind === "field" && !hasFlag(each, "implicit") && !hasFlag(each, "private");
+        each.kind === "field" && !hasFlag(each, "implicit");
       if (base.is === "symbols" && base.symbols.every(isDeclared))
         return { ...base, symbols: [...own.symbols, ...base.symbols] };
     }

@@ -166,6 +166,8 @@ export class Modules {
     );
     // A package that imports its own submodule asks itself for that name, which is a cycle.
     if (found && !isUnresolved(found)) return found;
+    const declared = this.#declaredBeside(module, name);
+    if (declared) return declared;
     const own = module.language.modules.submodule?.(ownScopeOf(module), name, this.#files);
     const submodule =
       own === undefined ? this.#installedSubmodule(module, name) : moduleValue(module.language, own);
@@ -197,6 +199,12 @@ export class Modules {
       if (resolution.found === "project") return moduleValue(language, resolution.scope);
       return resolution.found === "opaque" ? UNKNOWN_VALUE : { is: resolution.found, name: specifier };
     });
+  }
+
+  #declaredBeside(module: Module, name: string): Value | undefined {
+    const { language } = module;
+    const scope = this.isLibrary(module) ? undefined : language.modules.declarationsOf?.(ownScopeOf(module));
+    return scope && this.#files.hasFile(scope) ? this.#ownExport(scopeId(language, scope), name) : undefined;
   }
 
   #installedSubmodule(module: Module, name: string): Value | undefined {

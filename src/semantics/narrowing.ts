@@ -26,11 +26,11 @@ export function narrowedOf(
   { name, isGuard, isExcluded }: Term & { op: "narrowed" },
   test: Value,
 ): Value {
+  const guard = isGuard ? signaturesOf(resolver, test)?.findLast(({ term }) => term.guards) : undefined;
   if (resolver.isShallow && (isGuard || name !== undefined)) {
     const plain = resolver.unaliased(of);
-    return plain.is === "union" ? UNKNOWN_VALUE : plain;
+    return plain.is === "union" || (guard && !isExcluded) ? UNKNOWN_VALUE : plain;
   }
-  const guard = isGuard ? signaturesOf(resolver, test)?.findLast(({ term }) => term.guards) : undefined;
   if (isGuard && !guard) return resolver.read(of);
   const to = guard
     ? mapAlternatives(termIn(resolver, guard, guard.term.guards), constraintOf)

@@ -48,7 +48,9 @@ export function accepts(parameters: readonly Parameter[] | undefined, given: Cal
   const isRest = ({ passed }: Parameter): boolean => passed === "rest" || passed === "keywordRest";
   const count = given.positional + (given.keywords?.length ?? 0);
   const required = parameters.filter((parameter) => !isRest(parameter) && !parameter.optional).length;
-  return count >= required && (count <= parameters.length || parameters.some(isRest));
+  const places = parameters.filter(({ passed }) => passed === "position" || passed === "either").length;
+  const hasPlaces = given.positional <= places || parameters.some(({ passed }) => passed === "rest");
+  return hasPlaces && count >= required && (count <= parameters.length || parameters.some(isRest));
 }
 
 /** None where the value cannot be called; undefined where that is not known. */

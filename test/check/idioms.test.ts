@@ -78,3 +78,52 @@ import { Btn, Button } from "./Btn";
     },
     ["main.ts:1 MISSING_EXPORT onMonut -> onMount", "main.ts:3 MISSING_EXPORT Button"],
   ));
+
+test("written type arguments choose the overload, and declarations beside a script add to it", () =>
+  expectFindings(
+    {
+      "lib.js": "exports.run = () => {};",
+      "lib.d.ts": "export interface Options { wide: boolean }\nexport function run(): void;",
+      "main.ts": `import { type Options, run } from "./lib.js";
+declare function wrap<A>(f: (a: A) => void): (a: A) => void;
+declare function wrap<A, B>(f: (a: A, b: B) => void): (a: A, b: B) => void;
+wrap<string, string>(run as (a: string, b: string) => void)("a", "b");
+export const options: Options = { wied: true };
+`,
+    },
+    ["main.ts:5 UNKNOWN_KEYWORD wied -> wide"],
+  ));
+
+test("a test of a value excuses only members that some type has", () =>
+  expectFindings(
+    {
+      "main.ts": `class Parser { accept() {} }
+class Less extends Parser { mixin() {} }
+declare function check(value: unknown): asserts value is Less;
+export function f(parser: Parser) {
+  if (Boolean(parser)) parser.acept();
+  if (check(parser)) parser.mixin();
+  // @ts-expect-error
+  parser.accepts();
+}
+`,
+    },
+    ["main.ts:5 MISSING_MEMBER acept -> accept"],
+  ));
+
+test("a folder of examples is not the library that it is named for, and a class can be a factory", () =>
+  expectFindings(
+    {
+      ...virtualEnvironment("3.12"),
+      "requirements.txt": "gevent\n",
+      "examples/gevent/server.py": "import gevent\nfrom gevent import socket\ngevent.spawn()\n",
+      "shop/__init__.py": "class Basket: pass\ndef __getattr__(name): raise AttributeError(name)\n",
+      "main.py": `import collections
+from shop import Baskets, Bakset
+def f(key):
+    groups = collections.defaultdict(list)
+    groups[key].append((1, 2))
+`,
+    },
+    ["main.py:2 MISSING_EXPORT Bakset -> Basket"],
+  ));

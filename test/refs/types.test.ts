@@ -173,3 +173,44 @@ test("a field that a subclass assigns is the one that its base declares", async 
   const { references } = await project.pleat.refs({ target: "Key.name" });
   expect(references.map(({ line }) => line)).toContain(5);
 });
+
+test("a type guard that returns early leads to the subtype's own member", () =>
+  checkCallers(
+    "Html.text",
+    `
+    //- a.ts
+    class Token { text() {} }
+    class Html extends Token { text() {} }
+    declare function isHtml(value: unknown): value is Html;
+    export function f(token: Token) {
+      if (!token || !isHtml(token)) return;
+      token.text(); // certain
+    }`,
+  ));
+
+test("an iterator yields what its __next__ returns", () =>
+  checkCallers(
+    "Token.test",
+    `
+    //- a.py
+    from collections import deque
+    from typing import Iterable
+    class Token:
+        def test(self): pass
+    class Steps:
+        def __next__(self) -> Token: ...
+    class Stream:
+        def __init__(self, tokens: Iterable[Token]):
+            self.rest = iter(tokens)
+            self.pushed: deque[Token] = deque()
+            self.current = Token()
+        def __iter__(self) -> Steps: ...
+        def step(self):
+            self.current = self.pushed.popleft()
+            self.current = next(self.rest)
+            self.rest = iter(())
+    def f(stream: Stream):
+        next(stream).test()  # certain
+        stream.current.test()  # certain
+    `,
+  ));

@@ -60,6 +60,8 @@ function excuse(miss: Miss, project: CheckedProject): string | undefined {
   const { sought, name, path, owner, reference } = miss;
   if (isTyped(path) && /^[ \t]*\/\/\s*@ts-nocheck/m.test(project.text(path) ?? ""))
     return "the file has @ts-nocheck";
+  if (reference?.guarded && /@ts-(?:expect-error|ignore)/.test(linesBefore(project.text(path) ?? "", reference.start)))
+    return "a comment tells the compiler to pass over it";
   if (sought === "module") return excuseModule(miss, project);
   if (sought === "name") return excuseName(miss, project) ?? excuseInComponent(name, path, project);
   if (name === "__proto__" || name === "__esModule") return "the runtime supplies it";
@@ -75,6 +77,11 @@ function excuse(miss: Miss, project: CheckedProject): string | undefined {
   return isRead && owner?.is !== "module" && (owner?.isLibrary || owner?.is === "builtin")
     ? "untyped code may put any property on an object"
     : undefined;
+}
+
+/** Enough to hold the comments above a line. */
+function linesBefore(text: string, offset: number): string {
+  return text.slice(Math.max(0, offset - 2000), offset);
 }
 
 function excuseName({ name, path, reference }: Miss, project: CheckedProject): string | undefined {

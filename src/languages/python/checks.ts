@@ -1,6 +1,7 @@
 import { escapeRegExp, wordSet } from "../../base/text.ts";
 import { ancestorsOf, childPath, directoryOf, fileNameOf } from "../../base/paths.ts";
 import type { CheckRules, CheckedProject, Miss, SnippetFrame } from "../../model/checks.ts";
+import type { ImportFact } from "../../model/facts.ts";
 import { generatedConstructors } from "./libraries/constructors.ts";
 import { PythonLibraries } from "./libraries/lookup.ts";
 import { isRequirementsFile, mayProvide, scriptRequirements } from "./libraries/requirements.ts";
@@ -64,6 +65,8 @@ function excuse(miss: Miss, project: CheckedProject): string | undefined {
       );
     return isInstalled ? "the project adds it to the built-in names" : undefined;
   }
+  if (owner?.is === "module" && owner.folders.length === 0 && isInNamesake(miss.path, project))
+    return "the folder of that name is no package, and yields to an installed one";
   if (isDunder(name)) return "the interpreter supplies such names";
   if (owner?.isLibrary && /^(?:pypy_|frozen$|getandroid)/.test(name)) return "only some interpreters have it";
   if (owner?.isLibrary && name.startsWith("_")) return "stubs leave private names out";
@@ -80,6 +83,13 @@ function excuse(miss: Miss, project: CheckedProject): string | undefined {
   return owner.isLibrary && lineage.includes("BaseException") && !miss.reference?.arguments
     ? "an exception may be of a subclass that has it"
     : undefined;
+}
+
+/** As `examples/gevent/server.py` is, which imports `gevent`. */
+function isInNamesake(path: string, project: CheckedProject): boolean {
+  const folder = directoryOf(path);
+  const isImported = ({ specifier }: ImportFact): boolean => specifier.split(".")[0] === fileNameOf(folder);
+  return !["", "src"].includes(directoryOf(folder)) && project.outline(path)?.imports.some(isImported) === true;
 }
 
 function excuseModule({ name, path, isAbsentPackage }: Miss, project: CheckedProject): string | undefined {

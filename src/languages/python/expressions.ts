@@ -102,6 +102,7 @@ function evaluateSubscript(node: SyntaxNode, frame: Frame): Draft {
 function evaluateSequence(node: SyntaxNode, frame: Frame): Draft {
   const items = evaluateChildren(node, frame);
   const name = node.type === "expression_list" ? "tuple" : node.type;
+  if (name === "tuple" && items.length === 0) return collection(name, NOTHING);
   const isTyped =
     items.length > 0 &&
     items.length <= MAX_TYPED_ITEMS &&

@@ -21,6 +21,7 @@ export const pythonModules: ModuleRules = {
     const found = portions.flatMap((portion) => moduleIn(portion, name, files) ?? []);
     return found.find((candidate) => !candidate.endsWith("/")) ?? found[0];
   },
+  declarationsOf: (scope) => `${scope}i`,
   wildcardTakes: isPublicName,
   moduleName: (path) =>
     path
@@ -32,6 +33,7 @@ export const pythonModules: ModuleRules = {
     iterables: ["Iterable", "Iterator", "AsyncIterable"],
     awaitables: ["Awaitable"],
     iterate: "__iter__",
+    next: "__next__",
     index: "__getitem__",
     call: "__call__",
     read: "__get__",

@@ -27,6 +27,7 @@ const MANIFEST =
 export const moduleRules: ModuleRules = {
   isManifest: (path) => MANIFEST.test(path),
   resolve,
+  declarationsOf: (scope) => scope.replace(/\.([cm]?)jsx?$/, ".d.$1ts"),
   wildcardTakes: (name) => name !== "default",
   moduleName: (path) =>
     path

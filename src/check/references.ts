@@ -34,7 +34,8 @@ export function judgeReference(subject: Subject, reference: LocatedReference): J
     if (!guarded || isSealed) return judgeMiss(subject, reference, value, isSealed);
     // A test can make it one of a subtype, and give it no member that no type has.
     const receiver = subject.isTyped && reference.term.op === "member" ? reference.term.of : undefined;
-    const ofSubtype = receiver && judgeInKnownPart(subject, reference, atLeast(resolver.valueOf(receiver, file)));
+    const ofSubtype =
+      receiver && judgeInKnownPart(subject, reference, atLeast(resolver.valueOf(receiver, file)));
     return ofSubtype?.is === "fault" ? ofSubtype : unknown(name, ALLOWED_FOR);
   }
   if (alternatives.every(({ is }) => is === "unknown" || is === "missing"))

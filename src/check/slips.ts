@@ -24,7 +24,9 @@ export function isEvidentSlip(
   if (owner.is === "module" && !resolver.modules.isLibrary(owner))
     return (
       !subject.isTyped &&
-      [...memberNames(resolver, owner)].some((other) => isOneSlipApart(name, other) && !isSibling(name, other)) &&
+      [...memberNames(resolver, owner)].some(
+        (other) => isOneSlipApart(name, other) && !isSibling(name, other),
+      ) &&
       !isDeclaredAnywhere(subject, name)
     );
   if (!passed || owner.is !== "instance") return false;

@@ -194,13 +194,14 @@ test("an iterator yields what its __next__ returns", () =>
     `
     //- a.py
     from collections import deque
-    from typing import Iterable
+    from typing import Iterable, Mapping
     class Token:
         def test(self): pass
     class Steps:
         def __next__(self) -> Token: ...
     class Stream:
-        def __init__(self, tokens: Iterable[Token]):
+        def __init__(self, tokens: Iterable[Token], named: Mapping[str, Token]):
+            self.named = named
             self.rest = iter(tokens)
             self.pushed: deque[Token] = deque()
             self.current = Token()
@@ -212,5 +213,7 @@ test("an iterator yields what its __next__ returns", () =>
     def f(stream: Stream):
         next(stream).test()  # certain
         stream.current.test()  # certain
+        stream.named.get("a").test()  # certain
+        for token in stream.named.values(): token.test()  # certain
     `,
   ));

@@ -60,7 +60,10 @@ function excuse(miss: Miss, project: CheckedProject): string | undefined {
   const { sought, name, path, owner, reference } = miss;
   if (isTyped(path) && /^[ \t]*\/\/\s*@ts-nocheck/m.test(project.text(path) ?? ""))
     return "the file has @ts-nocheck";
-  if (reference?.guarded && /@ts-(?:expect-error|ignore)/.test(linesBefore(project.text(path) ?? "", reference.start)))
+  if (
+    reference?.guarded &&
+    /@ts-(?:expect-error|ignore)/.test(linesBefore(project.text(path) ?? "", reference.start))
+  )
     return "a comment tells the compiler to pass over it";
   if (sought === "module") return excuseModule(miss, project);
   if (sought === "name") return excuseName(miss, project) ?? excuseInComponent(name, path, project);

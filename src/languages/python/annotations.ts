@@ -148,7 +148,11 @@ function genericType(node: SyntaxNode, frame: Frame, usage: Use): Draft {
         return collection("tuple", UNKNOWN);
       if (nodes.every((item) => frame.file.textOf(item) !== "...")) return { op: "tuple", items };
   }
-  return containerType(word, items) ?? applied(instance(type), items);
+  const [container, declared] = [containerType(word, items), applied(instance(type), items)];
+  // The container says what it holds with no stubs; only those declare `popleft` or `setdefault`.
+  const hasOwnMethods =
+    container?.op === "collection" && !container.name && (container.key || /^deque$/i.test(word));
+  return hasOwnMethods ? { op: "all", items: [container, declared] } : (container ?? declared);
 }
 
 /** A library's own generic may take strings that are no types, such as the axes of an array. */

@@ -140,7 +140,8 @@ const KEEPS_STRING = /^(?:[lr]?strip|lower|upper|title|capitalize|format|join|re
 /** What a method of a string or a mapping gives, where the receiver is plainly one. */
 function methodResult(callee: Draft, argumentCount: number): Draft | undefined {
   if (callee.op !== "member") return undefined;
-  const { of: receiver, name } = callee;
+  const { of, name } = callee;
+  const receiver = (of.op === "all" && of.items[0]) || of;
   if (receiver.op === "builtin" && receiver.name === "str") {
     return KEEPS_STRING.test(name)
       ? STR

@@ -89,7 +89,9 @@ function excuse(miss: Miss, project: CheckedProject): string | undefined {
 function isInNamesake(path: string, project: CheckedProject): boolean {
   const folder = directoryOf(path);
   const isImported = ({ specifier }: ImportFact): boolean => specifier.split(".")[0] === fileNameOf(folder);
-  return !["", "src"].includes(directoryOf(folder)) && project.outline(path)?.imports.some(isImported) === true;
+  return (
+    !["", "src"].includes(directoryOf(folder)) && project.outline(path)?.imports.some(isImported) === true
+  );
 }
 
 function excuseModule({ name, path, isAbsentPackage }: Miss, project: CheckedProject): string | undefined {

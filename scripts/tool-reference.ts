@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { Command } from "commander";
 import { format } from "oxfmt";
 import * as z from "zod";
+import { meaningOf } from "../src/cli/help.ts";
 import { addOperation } from "../src/cli/operation-command.ts";
 import { addServe } from "../src/cli/serve-command.ts";
 import { addSetupCommands } from "../src/cli/setup-commands.ts";
@@ -48,7 +49,7 @@ export async function toolReference(): Promise<string> {
     "# Tool reference",
     "Generated from the definitions by `npm run docs:tools`; do not edit it by hand.",
     "## Commands",
-    "Every command but `proxy` also takes `--project <path>` and `--json`. Exit status: 0 done; 1 rejected, not found, or findings; 2 wrong usage.",
+    "Every command but `proxy` and `completions` also takes `--project <path>` and `--json`. Exit status: 0 done; 1 rejected, not found, or findings; 2 wrong usage.",
     "A field is the argument's name in the library and, for a core tool, over MCP. A flag for a list may be repeated.",
     ...commands().flatMap((command) => commandBlocks(command, core)),
     "### pleat proxy",
@@ -118,14 +119,18 @@ function commandBlocks(command: Command, core: readonly string[]): string[] {
   ];
 }
 
-function operationRows({ input, cli }: Operation, command: Command): string[][] {
+function operationRows(operation: Operation, command: Command): string[][] {
+  const { input, cli } = operation;
   const schema = schemaOf(input);
   return Object.entries(schema.properties ?? {}).flatMap(([key, field]) => {
     const long = `--${cli?.flags?.[key] ?? key.replaceAll("_", "-")}`;
     const typed = cli?.positional?.includes(key)
       ? `${key.toUpperCase()}${field.type === "array" ? "..." : ""}`
       : command.options.find((option) => option.long === long)?.flags;
-    const rows = fieldRows({ ...schema, properties: { [key]: field } });
+    const rows = fieldRows({
+      ...schema,
+      properties: { [key]: { ...field, description: meaningOf(operation, key) } },
+    });
     return rows.map((row, index) => [index === 0 && typed ? code(typed) : "", ...row]);
   });
 }

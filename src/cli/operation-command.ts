@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import { Argument, type Command, Option } from "commander";
 import type * as z from "zod";
 import { PleatError } from "../base/errors.ts";
 import { Engine } from "../operations/engine.ts";
@@ -7,6 +7,7 @@ import type { Operation } from "../operations/operation.ts";
 import { render } from "../read/budget.ts";
 import { decodeFile } from "../workspace/encoding.ts";
 import { restart, shouldRestart } from "./first-index.ts";
+import { withHelp } from "./help.ts";
 import { EXIT, print, usesColour } from "./output.ts";
 import { progressBar } from "./progress-bar.ts";
 
@@ -32,13 +33,18 @@ export function addOperation(program: Command, operation: Operation, onExit: (st
   for (const key of positional) {
     const field = fields[key];
     // The schema says what is required, in the same words for every face.
-    if (field) command.argument(`[${key}${fieldType(field) === "array" ? "..." : ""}]`, field.description);
+    const argument = new Argument(`[${key}${field && fieldType(field) === "array" ? "..." : ""}]`);
+    command.addArgument(withHelp(argument, operation, key));
   }
   const options = Object.entries(fields)
     .filter(([key]) => !positional.includes(key))
     .map(([key, field]) => ({
       key,
-      option: optionFor(flags[key] ?? key.replaceAll("_", "-"), letters[key], field),
+      option: withHelp(
+        optionFor(flags[key] ?? key.replaceAll("_", "-"), letters[key], field),
+        operation,
+        key,
+      ),
     }));
   for (const { option } of options) command.addOption(option);
 
@@ -59,8 +65,8 @@ export function addOperation(program: Command, operation: Operation, onExit: (st
 function optionFor(name: string, letter: string | undefined, field: z.ZodType): Option {
   const flag = letter ? `-${letter}, --${name}` : `--${name}`;
   const type = fieldType(field);
-  if (type === "boolean") return new Option(flag, field.description);
-  const option = new Option(`${flag} <${type === "number" ? "n" : "value"}>`, field.description);
+  if (type === "boolean") return new Option(flag);
+  const option = new Option(`${flag} <${type === "number" ? "n" : "value"}>`);
   return type === "array"
     ? option.argParser((value, earlier?: string[]) => [...(earlier ?? []), value])
     : option;

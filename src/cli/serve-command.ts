@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { PleatError } from "../base/errors.ts";
 import { TOOLSET_NAMES, type ToolsetName } from "../compat/toolsets.ts";
 import type { HttpOptions } from "../mcp/http.ts";
+import { suggesting } from "./help.ts";
 import { type CommonOptions, addVerb } from "./operation-command.ts";
 import { print } from "./output.ts";
 
@@ -19,10 +20,11 @@ interface ServeFlags extends CommonOptions {
 
 export function addServe(program: Command): void {
   addVerb(program, "serve", "Serve the MCP tools.")
-    .option(
-      "--toolset <names>",
-      "A comma list of core (default), salc, shrinker and honest, or all; shrinker and honest imply --allow-run",
-      parseToolsets,
+    .addOption(
+      suggesting(
+        new Option("--toolset <names>", "A comma list; default core; shrinker and honest imply --allow-run"),
+        [...TOOLSET_NAMES, "all"],
+      ).argParser(parseToolsets),
     )
     .option("--cwd <path>", "Find the project from this folder, as if started there")
     .option("--allow-root <path...>", "Further folders in which a call may name a project")

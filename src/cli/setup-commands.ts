@@ -1,11 +1,14 @@
-import { type Command, Option } from "commander";
+import { Argument, type Command, Option } from "commander";
 import type { Answer } from "../read/answer.ts";
 import { render } from "../read/budget.ts";
 import { CLIENTS } from "../setup/clients.ts";
 import type { InitOptions } from "../setup/init.ts";
+import { suggesting } from "./help.ts";
 import { type CommonOptions, addVerb, readStdin } from "./operation-command.ts";
 import { EXIT, print, reportFailure } from "./output.ts";
 import { progressBar } from "./progress-bar.ts";
+
+const SHELLS = ["bash", "zsh", "fish"] as const;
 
 /** The verbs that deal with clients and the installation, and so are no operations on a project. */
 export function addSetupCommands(program: Command, onExit: (status: number) => void): void {
@@ -52,9 +55,12 @@ export function addSetupCommands(program: Command, onExit: (status: number) => v
       }
     },
   );
-}
 
-/** For the help and completions. The command itself takes more spellings, and says what is wrong. */
-function suggesting(option: Option, choices: string[]): Option {
-  return Object.assign(option, { argChoices: choices });
+  program
+    .command("completions")
+    .description("Print a script that completes pleat's commands, flags and choices in a shell.")
+    .addArgument(new Argument("<shell>", "The shell that will load it").choices(SHELLS))
+    .action(async (shell: (typeof SHELLS)[number]) => {
+      print((await import("./completions.ts")).completionScript(program, shell));
+    });
 }

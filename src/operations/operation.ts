@@ -53,6 +53,8 @@ export interface CommandLine {
   readonly positional?: readonly string[];
   /** Flags that are not just the field's name with hyphens: `{ targets: "target" }`. */
   readonly flags?: Readonly<Record<string, string>>;
+  /** What the help and the reference say of a field, where its description is missing or too terse for people. */
+  readonly help?: Readonly<Record<string, string>>;
   /** Short flags, by field. */
   readonly letters?: Readonly<Record<string, string>>;
   /** Turns what was typed into the input, as by parsing JSON or reading a file. */

@@ -12,7 +12,7 @@ const CHARACTERS_PER_STEP = 20;
 const input = z.strictObject({
   action: z
     .enum(["put", "get", "chunk", "copy", "pin", "delete", "list", "stats", "gc"])
-    .describe("put, get, chunk, copy, pin, delete, list, stats or gc"),
+    .describe("What to do"),
   id: z.string().min(1).optional().describe("An id or a unique prefix; for put, a file or - for stdin"),
   file: z.string().min(1).optional().describe("put: a file of the project"),
   content: z.string().optional().describe("put: the text"),
@@ -26,7 +26,7 @@ const input = z.strictObject({
   index: z.int().min(0).optional().describe("chunk: which one, from 0"),
   unpin: z.boolean().optional().describe("pin: take the pin off"),
   pinned: z.boolean().optional().describe("list: only the pinned"),
-  limit: z.int().min(1).optional().describe("list: at most this many (50)"),
+  limit: z.int().min(1).optional().describe("list: at most this many; default 50"),
   budget: budgetField,
 });
 

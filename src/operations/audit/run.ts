@@ -11,13 +11,10 @@ export const run = defineOperation({
   effect: "execute",
   input: z.strictObject({
     code: z.string().min(1).describe("The snippet; - reads stdin"),
-    lang: z
-      .enum(["python", "py", "javascript", "js"])
-      .default("python")
-      .describe("python (default) or javascript"),
+    lang: z.enum(["python", "py", "javascript", "js"]).default("python").describe("The snippet's language"),
     prelude: z.string().default("").describe("Code to run first, in the same scope"),
-    timeout: z.number().positive().max(3600).default(10).describe("Seconds (10)"),
-    memory: z.int().min(64).max(65_536).default(1024).describe("MiB (1024)"),
+    timeout: z.number().positive().max(3600).default(10).describe("The time limit, in seconds"),
+    memory: z.int().min(64).max(65_536).default(1024).describe("The memory limit, in MiB"),
     budget: budgetField,
   }),
   defaultBudget: 2000,

@@ -16,10 +16,7 @@ export const deadCode = defineOperation({
     ignore,
     without_tests: z.boolean().default(false).describe("Use by tests keeps nothing alive"),
     closed: z.boolean().default(false).describe("No other project uses this one's exports"),
-    confidence: z
-      .enum(["high", "medium", "low"])
-      .default("medium")
-      .describe("The least to list: high, medium (default) or low"),
+    confidence: z.enum(["high", "medium", "low"]).default("medium").describe("The least confidence to list"),
     budget: budgetField,
   }),
   defaultBudget: 2000,
@@ -40,8 +37,8 @@ export const clones = defineOperation({
   effect: "read",
   input: z.strictObject({
     paths,
-    threshold: z.number().gt(0).max(1).default(0.85).describe("The least similarity, up to 1 (0.85)"),
-    min_tokens: z.int().min(5).default(20).describe("Leave out shorter functions (20)"),
+    threshold: z.number().gt(0).max(1).default(0.85).describe("The least similarity, up to 1"),
+    min_tokens: z.int().min(5).default(20).describe("Leave out shorter functions"),
     ignore,
     budget: budgetField,
   }),

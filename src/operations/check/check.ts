@@ -22,6 +22,15 @@ export const check = defineOperation({
   defaultBudget: 2000,
   cli: {
     positional: ["files"],
+    help: {
+      files: "Files or folders to check",
+      code: "Check this snippet, given --lang or the file that it is for; - reads stdin",
+      lang: "The language, by its id or an extension: python, typescript, go, .rs",
+      symbol: "Say whether the project has this symbol",
+      api: "Say whether a library has this name, as os.path.join",
+      base: "Report only what is new since the merge base with this git ref",
+      format: "A report for CI, with no budget unless one is given",
+    },
     prepare: async (typed, io) => (typed.code === "-" ? { ...typed, code: await io.readStdin() } : typed),
   },
 

@@ -28,6 +28,15 @@ export const context = defineOperation({
   cli: {
     positional: ["task"],
     flags: { targets: "target" },
+    help: {
+      task: "Plain words, or a whole bug report; - reads stdin",
+      targets: "Code that must be in the packet",
+      evidence: "A trace or log: a file, an artifact's id, or - for stdin",
+      mode: "How much to send beyond the best matches; default balanced",
+      quality_floor: "From 0 to 1; below it, the reply says that it is not enough",
+      packet: "Add to the earlier packet with this id",
+      inspect: "Show what that packet holds and what it left out",
+    },
     async prepare(typed, io) {
       const evidence: string[] = [];
       for (const item of (typed.evidence ?? []) as string[])

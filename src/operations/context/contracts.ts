@@ -9,7 +9,7 @@ export const contracts = defineOperation({
   effect: "read",
   input: z.strictObject({ target: z.string(), budget: budgetField }),
   defaultBudget: 2000,
-  cli: { positional: ["target"] },
+  cli: { positional: ["target"], help: { target: "A file or a symbol" } },
 
   async run(call, input) {
     const [view, { listContracts }, { resolveTarget }] = await Promise.all([

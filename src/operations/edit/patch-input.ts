@@ -64,6 +64,11 @@ export const reviewFields = {
 
 export const patchCommandLine: CommandLine = {
   positional: ["patches"],
+  help: {
+    patches: `JSON: a patch or an array of them; - reads that, or SEARCH/REPLACE blocks, from stdin. Actions: ${ACTIONS.join(", ")}`,
+    dry_run: "Show the diff and write nothing",
+    proposal: "Apply the dry run with this id",
+  },
   async prepare({ patches, ...rest }, io) {
     if (!Array.isArray(patches)) return rest;
     const parsed: unknown[] = [];

@@ -22,7 +22,12 @@ export const expand = defineOperation({
     budget: budgetField,
   }),
   defaultBudget: 6000,
-  cli: { positional: ["targets"] },
+  cli: {
+    positional: ["targets"],
+    help: {
+      targets: "A name, path#name, path:10-40, path or id",
+    },
+  },
 
   async run(call, input) {
     const { maxBatchSize } = call.config;

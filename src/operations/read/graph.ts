@@ -27,6 +27,15 @@ export const graph = defineOperation({
     budget: budgetField,
   }),
   defaultBudget: 2000,
+  cli: {
+    help: {
+      scope: "Only this folder or file",
+      overview: "Languages, packages, entry points and commands instead",
+      routes: "HTTP routes and their handlers instead",
+      include_dependencies: "Add each file's imports, and what each symbol uses",
+      include_fingerprints: "Add content hashes",
+    },
+  },
 
   async run(call, input): Promise<Result> {
     const [view, { graph: map }, { resolveTarget }, { missingFileError, projectPath }] = await Promise.all([

@@ -39,7 +39,7 @@ export const parse = defineOperation({
   summary: "Show every symbol, import and syntax error that was found in one file.",
   effect: "read",
   input: z.strictObject({ file: z.string().min(1) }),
-  cli: { positional: ["file"] },
+  cli: { positional: ["file"], help: { file: "A source file of the project" } },
 
   async run(call, { file }) {
     const [view, { describeParse }] = await Promise.all([call.view(), import("../../read/parse.ts")]);

@@ -23,7 +23,14 @@ export const refs = defineOperation({
     budget: budgetField,
   }),
   defaultBudget: 800,
-  cli: { positional: ["target"] },
+  cli: {
+    positional: ["target"],
+    help: {
+      target: "A symbol, a file or a route",
+      to: "Show the shortest call paths from the target to this symbol",
+      format: "Lines of text, or a diagram",
+    },
+  },
 
   async run(call, input): Promise<Result> {
     const deep = readingLibraries(call);

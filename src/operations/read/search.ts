@@ -29,6 +29,17 @@ export const search = defineOperation({
   cli: {
     positional: ["query"],
     letters: { ignore_case: "i", word_regexp: "w", context: "C", files: "l", in: "g" },
+    help: {
+      query: "A name, a text or part of a file's name",
+      regex: "The query is a regular expression",
+      ignore_case: "Match upper and lower case alike",
+      word_regexp: "Match whole words only",
+      context: "Lines to show around each hit",
+      bodies: "Show the enclosing symbols whole, ready to patch",
+      files: "List only the paths",
+      dependency: "Search this installed package instead",
+      budget: "The most tokens for the reply; default 800, or 2400 with --bodies or --context",
+    },
   },
 
   async run(call, { query = "", context = 0, bodies, files, dependency, ...input }) {

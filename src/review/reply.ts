@@ -1,6 +1,6 @@
 // A review at rising sizes. What matters most is added first, and so survives the smallest budget.
 import { groupBy, uniqueBy } from "../base/collections.ts";
-import { clip, plural } from "../base/text.ts";
+import { clip, listed, plural } from "../base/text.ts";
 import { type Finding, type Skipped, describeFinding } from "../check/findings.ts";
 import type { IndexedSymbol } from "../index/outline.ts";
 import { isTestPath } from "../languages/registry.ts";
@@ -64,6 +64,8 @@ type Item = { [List in keyof Lists]: { list: List; entry: Lists[List][number] } 
 const ORDER: readonly ChangeKind[] = ["removed", "signature", "renamed", "moved", "body", "added"];
 const FIRST_FEW = 10;
 const SIGNATURE_LENGTH = 160;
+/** The text gives the nearest of what needs no action, and counts the rest. JSON has all. */
+const SHOWN = { testFiles: 5, testsOfFile: 2, callers: 4 };
 
 export function diffLadder(review: Review, runs: readonly CommandRun[] | undefined): Ladder<DiffResult> {
   const { base, files, changes, report, selection, suiteSize } = review;
@@ -220,11 +222,25 @@ function callerOf({ path, line, user, of, isCertain, isDangling }: Use): Caller 
 function describeLists(lists: Lists, changes: readonly SymbolChange[], hasRun: boolean): string[] {
   const section = (title: string, lines: readonly string[]): string[] =>
     lines.length > 0 ? [title, ...lines.map((line) => ` ${line}`)] : [];
-  const byFile = <T extends Place>(places: readonly T[], describe: (place: T) => string): string[] =>
+  const byFile = <T extends Place>(
+    places: readonly T[],
+    describe: (place: T) => string,
+    limit = Infinity,
+  ): string[] =>
     [...groupBy(places, ({ path }) => path)].map(([path, inFile]) => {
       const described = inFile.map(describe).filter(Boolean);
-      return described.length > 0 ? `${path}: ${described.join(", ")}` : path;
+      return described.length > 0 ? `${path}: ${listed(described, limit, ", ")}` : path;
     });
+  const mayBreak = new Set(
+    lists.symbols.flatMap(({ name, change, old_signature }) =>
+      change === "signature" || old_signature ? name : [],
+    ),
+  );
+  const tests = byFile(
+    lists.tests,
+    ({ name, path }) => (name === path ? "" : clip(name, 60)),
+    SHOWN.testsOfFile,
+  );
   const withSymbols = new Set(changes.flatMap(({ old, fresh }) => [old?.file.path, fresh?.file.path]));
   const otherFiles = lists.files.filter(({ path }) => !withSymbols.has(path));
   const callers = [
@@ -237,26 +253,29 @@ function describeLists(lists: Lists, changes: readonly SymbolChange[], hasRun: b
         path,
         ...describeSymbols(symbols),
       ]),
-      ...otherFiles.map(({ path, change }) => `${path} (${change})`),
+      ...[...groupBy(otherFiles, ({ change }) => change)].map(
+        ([change, alike]) => `${alike.map(({ path }) => path).join(", ")} (${change})`,
+      ),
     ]),
     ...section(
       "Callers outside the change:",
       callers.map(([used, ofOne]) => {
+        const limit = ofOne[0]?.dangling || mayBreak.has(used) ? Infinity : SHOWN.callers;
         const places = byFile(
-          ofOne,
+          ofOne.slice(0, limit),
           ({ name, line, possible }) => `${line}${name && ` ${name}`}${possible ? " (possible)" : ""}`,
         );
-        return `of ${used}: ${places.join("; ")}`;
+        return `of ${used}: ${places.join("; ")}${ofOne.length > limit ? `; +${ofOne.length - limit} more in refs` : ""}`;
       }),
     ),
     ...section(
       "No test reaches:",
       byFile(lists.untested, ({ name }) => name),
     ),
-    ...section(
-      "Tests:",
-      byFile(lists.tests, ({ name, path }) => (name === path ? "" : clip(name, 60))),
-    ),
+    ...section("Tests:", [
+      ...tests.slice(0, SHOWN.testFiles),
+      ...(tests.length > SHOWN.testFiles ? [`+${plural(tests.length - SHOWN.testFiles, "more file")}`] : []),
+    ]),
     ...section("Widened, as:", lists.widened),
     ...section("Run:", hasRun ? [] : lists.commands),
     ...lists.notes,

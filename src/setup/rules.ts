@@ -23,9 +23,21 @@ Use Pleat before grep, file reads and built-in edits: it takes fewer calls, and 
 - Find the code for a bug or behaviour: \`pleat context "what you need to do"\`
 - Find names or text that you know, with the code ready to patch: \`pleat search --regex --bodies 'one|other'\`
 - Read: \`pleat expand Class.method path#name path:10-40\`; callers and tests: \`pleat refs NAME\`; the project: \`pleat graph --overview\`
-- Edit: \`pleat patch '{"target_node":"NAME or PATH","old":"…","new":"…"}'\` (an array applies all or none; \`"all":true\` takes every match in a folder)
 - Refactor with every use, and no search first: \`pleat patch '{"target_node":"NAME","action":"RENAME","value":"new"}'\`, or \`MOVE\` to a path, or \`CHANGE_SIGNATURE\` to a parameter list. A reply that says "Complete" needs no second look; any other lists what is left.
-- Before you finish: \`pleat diff\` says what your change broke, and which tests to run
+- Replace every match in a folder: \`pleat patch '{"target_node":"PATH","old":"…","new":"…","all":true}'\`
+- Review a branch, or find the tests to run: \`pleat diff [BASE]\`
+- Edit with any number of blocks, all or none. Each patch reports the names and calls that it broke, so needs no check after it:
+
+\`\`\`
+pleat patch - <<'EOF'
+NAME or PATH
+<<<<<<< SEARCH
+old text
+=======
+new text
+>>>>>>> REPLACE
+EOF
+\`\`\`
 
 If an edit is refused as frozen or restricted, tell the user; do not work round it.`;
 

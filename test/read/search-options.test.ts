@@ -85,6 +85,19 @@ test("a body is ready to patch, and one that does not fit hides no other", async
   expect(await project.pleat.patch({ patches: [patch] })).toMatchObject({ status: "applied" });
 });
 
+test("bodies are of the source: a test, an example and a long table give only lines", async () => {
+  const body = (name) => `def ${name}():\n    print("${name} begins")\n    return needle, "${name}"\n`;
+  const { pleat } = createProject({
+    "a.py": `${body("work")}\nTABLE = [\n    "first row",\n${"    1,\n".repeat(40)}    needle,\n]\n`,
+    "examples/b.py": body("show"),
+    "test_a.py": body("test_work"),
+  });
+  const reply = await pleat.text.search({ query: "needle", bodies: true });
+  expect(reply.match(/\w+ begins|first row/g)).toEqual(["work begins"]);
+  expect(reply.match(/needle/g)).toHaveLength(4);
+  expect(await pleat.text.search({ query: 'needle, "test', bodies: true })).toContain("test_work begins");
+});
+
 test("every file shows its best hit before any shows many: code first, generated files last", async () => {
   const { pleat } = createProject({
     "a.gen.py": "# @generated\nprint(needle)\n",

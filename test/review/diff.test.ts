@@ -182,3 +182,16 @@ describe("check --base", () => {
     );
   });
 });
+
+test("the text counts the tests and callers that need no action, and JSON names them all", async () => {
+  const each = (count, write) => Array.from({ length: count }, (_, at) => write(at));
+  const tests = `from tax import rate\n${each(6, (at) => `def test_${at}(): rate(1)\n`).join("")}`;
+  const files = Object.fromEntries(each(7, (at) => [`test_${at}.py`, tests]));
+  const project = changed({ "tax.py": "def rate(a): return 1\n", ...files }, { "tax.py": ["1", "2"] });
+  const reply = await project.pleat.text.diff();
+  expect(reply).toContain("; +38 more in refs\nTests:\n test_0.py: test_0, test_1, +4 more\n");
+  expect(reply).toContain("\n +2 more files\n");
+  expect((await project.pleat.diff()).tests).toHaveLength(42);
+  project.write({ "tax.py": "def rate(a, b=0): return 1\n" });
+  expect(await project.pleat.text.diff()).not.toContain("more in refs");
+});

@@ -20,6 +20,10 @@ const known = new WeakMap<FileTable, Set<string>>();
 export function roleOf(view: IndexView, path: string): Role {
   if (isDerived(path, "") || BUILT_OR_COPIED.test(path) || markedAsGenerated(view).has(path))
     return "derived";
+  return roleByPlace(path);
+}
+
+export function roleByPlace(path: string): Exclude<Role, "derived"> {
   // Below a root of sources, `example` and `samples` are parts of package names.
   const outer = path.replace(/(?<=^|\/)src\/.*/, "");
   if (SIDE.test(outer)) return "side";

@@ -18,13 +18,19 @@ const CHARACTERS_PER_TOKEN = 3.4;
 const LINE_TOKENS = 30;
 const HEADING_TOKENS = 25;
 const SURROUNDINGS_TOKENS = 80;
+/** The longest symbols worth showing for one line in them. Other lines of a table or a type say little of that one. */
+const MAX_LINES = { routine: 120, other: 30 };
 
-/** Best hits first. A symbol that would not fit is passed over, and its hit gets the lines around it. */
+/**
+ * Best hits first. A symbol that would not fit is passed over, and its hit gets the lines around it.
+ * Where the source itself matches, a use in a test, an example or a document gets only its line.
+ */
 export function planBodies(view: IndexView, hits: readonly Hit[], budget = Infinity): Step[] {
   const leading = hits.slice(0, Math.min(LEADING_LINES, Math.ceil(budget / 4 / LINE_TOKENS)));
   const steps = leading.map((hit): Step => ({ is: "line", hit }));
   const [rest, taken]: [Step[], Map<string, IndexedSymbol[]>] = [[], new Map<string, IndexedSymbol[]>()];
   let room = budget - HEADING_TOKENS * 2 - leading.length * LINE_TOKENS;
+  const isInSource = hits.some(({ isAside, isImport }) => !isAside && !isImport);
   for (const hit of hits.toSorted((a, b) => a.rank - b.rank)) {
     const [symbol, inFile = []] = [enclosing(hit.symbol), taken.get(hit.path)];
     const line: Step[] = leading.includes(hit) ? [] : [{ is: "line", hit }];
@@ -36,7 +42,8 @@ export function planBodies(view: IndexView, hits: readonly Hit[], budget = Infin
     if (inFile.some((each) => contains(each, hit))) {
       room += refund;
       steps.push(...line);
-    } else if (symbol && cost <= room + refund) {
+    } else if (isInSource && hit.isAside && !hit.isDefinition) rest.push(...line);
+    else if (symbol && cost <= room + refund && (hit.isDefinition || !isTooLong(symbol))) {
       room -= cost - refund;
       taken.set(hit.path, [...inFile, symbol]);
       steps.push(bodyStep(view, symbol), ...line);
@@ -46,6 +53,12 @@ export function planBodies(view: IndexView, hits: readonly Hit[], budget = Infin
     } else rest.push(...line);
   }
   return [...steps, ...rest];
+}
+
+function isTooLong({ kind, startLine, endLine }: IndexedSymbol): boolean {
+  return (
+    endLine - startLine >= (isRoutineKind(kind) || kind === "test" ? MAX_LINES.routine : MAX_LINES.other)
+  );
 }
 
 /** A local variable or a small callback says too little by itself. */

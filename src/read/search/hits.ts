@@ -4,11 +4,12 @@ import { stemsInText, identifiersIn, stemsOf } from "../../base/words.ts";
 import { type FileOutline, type IndexedSymbol, isLocal } from "../../index/outline.ts";
 import type { SourceText } from "../../index/source-text.ts";
 import type { IndexView } from "../../index/view.ts";
-import { isTestPath, languageOfPath } from "../../languages/registry.ts";
+import { languageOfPath } from "../../languages/registry.ts";
 import { isProseOrData } from "../../languages/unparsed.ts";
 import { hasFlag } from "../../model/facts.ts";
 import type { StoredFile } from "../../store/index-store.ts";
 import { isDerived } from "../generated.ts";
+import { roleByPlace } from "../graph/roles.ts";
 import { symbolsMatching } from "../symbol-lookup.ts";
 import { type Query, patternOf } from "./regex.ts";
 import { MAX_MATCHES, type Match, scanFiles } from "./scan.ts";
@@ -18,6 +19,8 @@ export interface Hit extends Match {
   readonly symbol: IndexedSymbol | undefined;
   readonly isDefinition: boolean;
   readonly isImport?: boolean;
+  /** It is in a test, an example, a document or generated code. */
+  readonly isAside?: boolean;
   /** Lower comes first. */
   readonly rank: number;
 }
@@ -78,7 +81,8 @@ function exactNames(view: IndexView, query: string): IndexedSymbol[] {
 
 function placeRank({ path, text }: SourceText): number {
   const isText = !languageOfPath(path) || isProseOrData(path);
-  return isDerived(path, text) ? PLACE.derived : isText ? PLACE.text : isTestPath(path) ? PLACE.test : 0;
+  if (isDerived(path, text)) return PLACE.derived;
+  return isText ? PLACE.text : roleByPlace(path) === "source" ? 0 : PLACE.test;
 }
 
 function definitionHit(
@@ -95,6 +99,7 @@ function definitionHit(
     start: symbol.nameStart,
     end: symbol.nameStart + symbol.name.length,
     isDefinition: true,
+    isAside: place > 0,
     rank: rank + place + (isMinor ? 2 : symbol.kind === "field" ? 1 : 0),
   };
 }
@@ -128,7 +133,7 @@ export function hitsIn(
       const isImport = outline?.imports.some((each) => contains(each, match)) ?? false;
       const aside = isComment ? PLACE.comment : isImport ? PLACE.import : 0;
       const rank = (isWholeWord ? RANK.wholeWord : RANK.partOfWord) + place + aside;
-      return { ...match, symbol, isDefinition: false, isImport, rank };
+      return { ...match, symbol, isDefinition: false, isImport, isAside: place > 0, rank };
     });
   });
 }

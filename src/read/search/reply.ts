@@ -100,7 +100,7 @@ export function hitLadder(
           ? [`File names: ${listed(named, MAX_NAMED_FILES, " ")}`]
           : []),
         ...(left.length > 0 ? [leftOut(left, isCapped)] : []),
-        ...(isCut ? ["The listed symbols did not fit whole; expand them, or raise the budget."] : []),
+        ...(isCut ? ["The listed symbols are not shown whole; expand gives them."] : []),
       ];
       return answerOf(findings, lines, shown, {
         shown: bodies.flatMap((body) => body.shown ?? []),

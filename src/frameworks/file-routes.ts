@@ -4,9 +4,9 @@ import type { Script } from "./code/code.ts";
 import { METHODS } from "./framework.ts";
 import type { Site } from "./site.ts";
 
-/** Without `(group)` and `@slot` folders, and a last `index`. */
+/** Without `(group)` folders, and a last `index`. */
 export function routeOfFile(stem: string): string {
-  const parts = stem.split("/").filter((part) => !/^\(.*\)$|^@/.test(part));
+  const parts = stem.split("/").filter((part) => !/^\(.*\)$/.test(part));
   return `/${parts.join("/")}`.replace(/\/index$/, "");
 }
 

@@ -13,7 +13,8 @@ export const next: Framework = {
     const stem = folders ?? IN_PAGES.exec(script.path)?.[1] ?? "";
     // A folder such as `(.)photo` shows another route's page in place.
     if (stem.includes("(.")) return;
-    const path = routeOfFile(stem);
+    // A `@slot` is a part of its parent's page.
+    const path = routeOfFile(stem.replace(/(?<=^|\/)@[^/]+\//g, ""));
     const { exported: handler } = script;
     const isApi = folders === undefined && stem.startsWith("api/");
     if (kind === "route") declareExports(site, script, path);

@@ -99,6 +99,8 @@ export class Site {
   methods(code: Code | undefined, fallback = ANY): string[] {
     const named = this.flow
       .items(code)
+      // Go writes a list as it does a record.
+      .flatMap((item) => (item.is === "record" ? item.items : item))
       .map(
         (item) => methodNamed(this.flow.text(item)) ?? methodNamed(item.name.replace(/^Method/, "")) ?? ANY,
       );

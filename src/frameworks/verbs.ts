@@ -28,7 +28,11 @@ export function declareByVerb(site: Site, call: Code): void {
 }
 
 /** Mounts the routers among the arguments of `use("/prefix", ...middleware, router)`. */
-export function mountArguments(site: Site, { of: parent, items }: Code): void {
+export function mountArguments(site: Site, call: Code): void {
+  for (const items of site.flow.argumentLists(call)) mountOn(site, call.of, items);
+}
+
+function mountOn(site: Site, parent: Code | undefined, items: readonly Code[]): void {
   const [first, ...rest] = items;
   const origins = site.flow.items(first).flatMap((item) => site.flow.origins(item));
   // Of what comes from elsewhere, a member is most likely a setting, and anything else middleware.

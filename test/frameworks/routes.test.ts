@@ -219,6 +219,36 @@ test("Next.js, Nuxt and SvelteKit", () =>
      DELETE /todos/[id] DELETE`,
   ));
 
+test("routers that a table mounts, a list of methods, and an @ that is a slot only in Next.js", () =>
+  checkRoutes(
+    `
+    //- a/app.js
+    const express = require("express");
+    const app = express();
+    const carts = express.Router();
+    const users = express.Router();
+    carts.get("/", function listCarts() {});
+    users.get("/", function listUsers() {});
+    const mounts = [{ path: "/carts", router: carts }, { path: "/users", router: users }];
+    mounts.forEach((mount) => { app.use(mount.path, mount.router); });
+    //- b/app/@modal/in/route.ts
+    export function GET() {}
+    //- c/src/routes/@[user]/+server.ts
+    export function GET() {}
+    //- g/main.go
+    package main
+    import "github.com/gin-gonic/gin"
+    func health(c *gin.Context) {}
+    func main() { gin.New().Match([]string{"GET", "POST"}, "/health", health) }
+    `,
+    `GET /carts listCarts
+     GET /users listUsers
+     GET /in GET
+     GET /@[user] GET
+     GET /health health
+     POST /health health`,
+  ));
+
 test("net/http, gin, echo and chi", () =>
   checkRoutes(
     `

@@ -52,6 +52,17 @@ export class Flow {
     return lists.length > 0 ? lists.flatMap(({ items }) => items) : code ? [code] : [];
   }
 
+  /** A call's arguments; in `table.forEach((row) => call(row.a, row.b))`, once for each row. */
+  argumentLists({ items, scope, script }: Code): Code[][] {
+    const row = scope?.items[0];
+    const loop = row && script.calls.find((each) => each.name === "forEach" && each.items[0] === scope);
+    const records = this.items(loop?.of).filter(({ is }) => is === "record");
+    if (records.length === 0) return [items];
+    const isOfRow = ({ is, of }: Code): boolean =>
+      is === "member" && of !== undefined && script.valueAt(of) === row;
+    return records.map(({ fields }) => items.map((item) => (isOfRow(item) && fields.get(item.name)) || item));
+  }
+
   field(code: Code | undefined, name: string): Code | undefined {
     return this.origins(code)
       .map((each) => (each.is === "call" ? undefined : each.fields.get(name)))

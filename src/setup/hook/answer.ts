@@ -22,7 +22,7 @@ export async function answerHook(input: string, project: string | undefined): Pr
   const event = parseEvent(input);
   const cwd = event.cwd ?? process.cwd();
   const edits = event.edits
-    .filter(({ path }) => languageOfPath(path)?.loadCheckRules)
+    .filter(({ path }) => languageOfPath(path)?.loadCheckRules !== undefined)
     .map((edit) => ({ ...edit, path: realPathOf(resolve(cwd, edit.path), edit.path) }));
   if (edits.length === 0) return undefined;
   const home = findRoot(project, (project && process.env.CLAUDE_PROJECT_DIR) || cwd);

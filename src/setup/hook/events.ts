@@ -34,8 +34,9 @@ export function parseEvent(input: string): EditEvent {
   const name = textAt(event, /^hook_?(?:event_?)?name$/i) ?? "PostToolUse";
   const isEdit = AFTER_TOOL.test(name) && EDITING_TOOL.test(textAt(call, /^tool_?name$/i) ?? "Edit");
   const roots = event.workspace_roots ?? event.workspaceRoots;
+  const firstRoot: unknown = Array.isArray(roots) ? roots[0] : undefined;
   return {
-    cwd: textAt(event, /^cwd$/) || textAt({ ...(Array.isArray(roots) && roots) }, /^0$/),
+    cwd: textAt(event, /^cwd$/) || (typeof firstRoot === "string" ? firstRoot : undefined),
     edits: isEdit ? editsOf(call) : [],
     reply(message) {
       // Cline, Cursor, Copilot CLI, and then all that follow Claude Code.

@@ -1,15 +1,35 @@
-// What a project's own compiler says of it. An error's key has no place in it, so that code may move.
+// The compilers that judge a changed project. None needs the network, or the project's dependencies.
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { run } from "../support/corpora.ts";
+
+export interface CompilerError {
+  path: string;
+  line: number;
+  /** The same wherever the code stands, so that it may move. */
+  kind: string;
+  message: string;
+}
 
 export interface Judge {
   readonly family: string;
   readonly extension: string;
-  prepare?(root: string): void;
-  errors(root: string): { key: string; line: string }[];
+  /** The files that its compiler needs at the root. */
+  readonly settings?: Record<string, string>;
+  /** `output` is a folder for what the compiler writes. */
+  errors(root: string, output: string): CompilerError[];
 }
 
 const inPackage = (name: string, path: string) =>
@@ -18,23 +38,62 @@ const inPackage = (name: string, path: string) =>
 export function filesBelow(root: string): string[] {
   return readdirSync(root, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name).slice(root.length + 1))
+    .map((entry) => relative(root, join(entry.parentPath, entry.name)).replaceAll("\\", "/"))
     .filter((path) => !/^\.(?:git|pleat)\//.test(path))
     .sort();
 }
 
-function errorsOf(root: string, pattern: RegExp, command: string, ...args: string[]) {
-  const { stdout, stderr, error } = spawnSync(command, args, {
-    cwd: root,
-    encoding: "utf8",
-    maxBuffer: 2 ** 28,
-  });
-  if (error) throw error;
-  return (stdout + stderr).split("\n").flatMap((line) => {
-    const key = pattern.exec(line)?.[1];
-    return key === undefined ? [] : { key, line };
-  });
+export function copyProject(from: string, to: string): void {
+  const filter = (path: string) => !/^(?:\.git|\.pleat|node_modules)$/.test(basename(path));
+  cpSync(from, to, { recursive: true, verbatimSymlinks: true, filter });
 }
+
+/** A copy of a folder that lasts as long as the process, with the judge of its commonest language. */
+export function trialOf(folder: string) {
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "pleat-refactor-")));
+  process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+  const [root, output] = [join(scratch, "project"), join(scratch, "output")];
+  copyProject(folder, root);
+  run("chmod", ["-R", "u+w", root]);
+  mkdirSync(output);
+  const paths = filesBelow(root);
+  const sizeOf = ({ extension }: Judge) => paths.filter((path) => path.endsWith(extension)).length;
+  const judge = JUDGES.reduce((best, each) => (sizeOf(each) > sizeOf(best) ? each : best));
+  if (sizeOf(judge) === 0) throw new Error(`${folder} has no code in a language that we can judge`);
+  for (const [path, text] of Object.entries(judge.settings ?? {})) writeFileSync(join(root, path), text);
+  return { scratch, root, judge, errorsIn: (project: string) => judge.errors(project, output) };
+}
+
+function outputOf(root: string, [program = "", ...args]: string[]) {
+  const env = {
+    ...process.env,
+    GOPROXY: "off",
+    GOTOOLCHAIN: "local",
+    DOTNET_CLI_TELEMETRY_OPTOUT: "1",
+    DOTNET_gcServer: "0",
+    DOTNET_TieredPGO: "0",
+  };
+  const result = spawnSync(program, args, { cwd: root, env, encoding: "utf8", maxBuffer: 2 ** 28 });
+  if (result.error) throw result.error;
+  return result;
+}
+
+/** The pattern's groups are named after the fields of an error. Without a `kind`, the message is one. */
+function errorsOf(root: string, pattern: RegExp, command: string[]): CompilerError[] {
+  const { stdout, stderr, status } = outputOf(root, command);
+  const lines = new Set((stdout + stderr).split(/\r?\n/));
+  const errors = [...lines].flatMap((text) => {
+    const { path = "", line = "0", message, kind = message } = pattern.exec(text)?.groups ?? {};
+    if (message === undefined || kind === undefined) return [];
+    const inRoot = relative(root, resolve(root, path)).replaceAll("\\", "/");
+    return { path: inRoot, line: Number(line), kind, message };
+  });
+  if (status !== 0 && errors.length === 0)
+    throw new Error(`${command[0]} failed, and named no error:\n${(stdout + stderr).slice(0, 2000)}`);
+  return errors;
+}
+
+const FAILED_LOAD = /^(?<path>\S+): (?<message>failed to load: (?<kind>\w+).*)/;
 
 /** Each module is imported first once, as a cycle may fail from one side only. */
 const IMPORT_EACH = `
@@ -43,63 +102,93 @@ sys.dont_write_bytecode = True
 sys.path[:0] = ["src", "."]
 names = [path.removeprefix("src/")[:-3].replace("/", ".").removesuffix(".__init__") for path in sys.argv[1:]]
 tops = {name.split(".")[0] for name in names}
-for name in names:
+for path, name in zip(sys.argv[1:], names):
     for loaded in [each for each in sys.modules if each.split(".")[0] in tops]: del sys.modules[loaded]
     try: importlib.import_module(name)
-    except BaseException as error: print(f"{name}: failed {type(error).__name__}: {error}")`;
+    except BaseException as error: print(f"{path}: failed to load: {type(error).__name__}: {error}")`;
 
-const compilerOptions = {
-  noEmit: true,
-  strict: true,
-  noUnusedLocals: true,
-  allowImportingTsExtensions: true,
-  module: "preserve",
-  target: "esnext",
-  types: [],
-};
+/** A compiler does not see a cycle that fails while loading. */
+const IMPORT_ENTRY = `
+const entry = process.argv[1];
+try { require("./" + entry); } catch (error) { console.log(entry + ": failed to load: " + error); }
+process.exit();`;
 
-export const JUDGES: Judge[] = [
-  {
+function scriptJudge(extension: string, options: object): Judge {
+  const compilerOptions = {
+    noEmit: true,
+    noUnusedLocals: true,
+    module: "preserve",
+    target: "esnext",
+    types: [],
+  };
+  return {
     family: "javascript",
-    extension: ".ts",
-    prepare: (root) => writeFileSync(join(root, "tsconfig.json"), JSON.stringify({ compilerOptions })),
-    errors: (root) =>
-      errorsOf(
-        root,
-        /error (TS\d+)/,
+    extension,
+    settings: { "tsconfig.json": JSON.stringify({ compilerOptions: { ...compilerOptions, ...options } }) },
+    errors(root) {
+      const entry = ["src/index", "index"]
+        .map((stem) => stem + extension)
+        .find((each) => existsSync(join(root, each)));
+      const loader = [
         process.execPath,
-        inPackage("typescript", "bin/tsc"),
-        "--pretty",
-        "false",
-      ),
-  },
+        "--require",
+        inPackage("tsx", "dist/cjs/index.cjs"),
+        "-e",
+        IMPORT_ENTRY,
+      ];
+      return [
+        ...errorsOf(root, /^(?<path>.+?)\((?<line>\d+),\d+\): error (?<message>(?<kind>TS\d+).*)/, [
+          process.execPath,
+          inPackage("typescript", "bin/tsc"),
+          ..."--pretty false --singleThreaded".split(" "),
+        ]),
+        ...(entry ? errorsOf(root, FAILED_LOAD, [...loader, entry]) : []),
+      ];
+    },
+  };
+}
+
+interface PyrightDiagnostic {
+  severity: string;
+  rule?: string;
+  file: string;
+  message: string;
+  range?: { start: { line: number } };
+}
+
+const CSHARP_PROJECT = `<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
+  <TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework><ImplicitUsings>enable</ImplicitUsings>
+  <AllowUnsafeBlocks>true</AllowUnsafeBlocks><GenerateAssemblyInfo>false</GenerateAssemblyInfo><NuGetAudit>false</NuGetAudit>
+  <RunAnalyzers>false</RunAnalyzers><LangVersion>preview</LangVersion><WarningLevel>0</WarningLevel><DebugType>none</DebugType>
+</PropertyGroup></Project>`;
+
+const JUDGES: Judge[] = [
+  scriptJudge(".ts", { strict: true, allowImportingTsExtensions: true }),
+  scriptJudge(".js", { strict: false, allowJs: true, checkJs: true }),
   {
     family: "python",
     extension: ".py",
     errors(root) {
-      const modules = filesBelow(root).filter(
-        (path) => path.endsWith(".py") && !path.endsWith("__main__.py"),
+      const importable = filesBelow(root).filter(
+        (path) => /(?<!__main__)\.py$/.test(path) && existsSync(join(root, dirname(path), "__init__.py")),
       );
-      const importable = modules.filter((path) => existsSync(join(root, dirname(path), "__init__.py")));
-      const { stdout } = spawnSync(
+      const { stdout } = outputOf(root, [
         process.execPath,
-        [inPackage("pyright", "index.js"), "--outputjson", "."],
-        {
-          cwd: root,
-          encoding: "utf8",
-          maxBuffer: 2 ** 28,
-        },
-      );
-      type Diagnostic = { severity: string; rule?: string; file: string; message: string };
-      const found = (JSON.parse(stdout).generalDiagnostics as Diagnostic[]).filter(
+        inPackage("pyright", "index.js"),
+        "--outputjson",
+        ".",
+      ]);
+      const found = (JSON.parse(stdout).generalDiagnostics as PyrightDiagnostic[]).filter(
         ({ severity, rule }) => severity === "error" || rule === "reportUnsupportedDunderAll",
       );
       return [
-        ...found.map(({ rule = "", file, message }) => ({
-          key: rule,
-          line: `${file.slice(root.length + 1)}: ${message}`,
+        ...found.map(({ rule = "", file, message, range }) => ({
+          path: relative(root, file).replaceAll("\\", "/"),
+          line: (range?.start.line ?? -1) + 1,
+          kind: rule,
+          message,
         })),
-        ...errorsOf(root, /: failed (\w+)/, "python3", "-c", IMPORT_EACH, ...importable),
+        ...errorsOf(root, FAILED_LOAD, ["python3", "-c", IMPORT_EACH, ...importable]),
       ];
     },
   },
@@ -110,35 +199,43 @@ export const JUDGES: Judge[] = [
     errors: (root) =>
       errorsOf(
         root,
-        /^(?:.*\.go:\d+:\d+: |package .*?: |\s+imports .*?: )(.*)/,
-        "go",
-        "vet",
-        "-trimpath",
-        "-bools",
-        "./...",
+        /^(?:(?:vet: )?(?<path>.*\.go):(?<line>\d+):\d+: |package .*?: |\s+imports .*?: )(?<message>.*)/,
+        "go vet -trimpath -bools ./...".split(" "),
       ),
   },
   {
     family: "java",
     extension: ".java",
-    errors(root) {
-      const classes = mkdtempSync(join(tmpdir(), "pleat-classes-"));
-      const sources = filesBelow(root).filter(
-        (path) => path.endsWith(".java") && !path.endsWith("module-info.java"),
-      );
-      const flags = [
-        "-J-XX:TieredStopAtLevel=1",
-        "-J-XX:+UseSerialGC",
-        "-proc:none",
-        "-XDshould-stop.ifError=FLOW",
-        "-Xmaxerrs",
-        "10000",
-        "-encoding",
-        "UTF-8",
-      ];
-      const errors = errorsOf(root, /: error: (.*)/, "javac", ...flags, "-d", classes, ...sources);
-      rmSync(classes, { recursive: true });
-      return errors;
-    },
+    errors: (root, output) =>
+      errorsOf(root, /^(?<path>.+?):(?<line>\d+): error: (?<message>.*)/, [
+        ..."javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -proc:none -nowarn -encoding UTF-8".split(" "),
+        ..."-XDshould-stop.ifError=FLOW -XDshould-stop.ifNoError=FLOW -Xmaxerrs 1000000 -d".split(" "),
+        output,
+        ...filesBelow(root).filter((path) => /(?<!module-info)\.java$/.test(path)),
+      ]),
+  },
+  {
+    family: "csharp",
+    extension: ".cs",
+    settings: { "judged.csproj": CSHARP_PROJECT },
+    errors: (root, output) =>
+      errorsOf(
+        root,
+        /^\s*(?<path>.+?)\((?<line>\d+),\d+\): error (?<message>(?<kind>CS\d+).*?)(?: \[[^[]*\])?$/,
+        [
+          ..."dotnet build judged.csproj --disable-build-servers".split(" "),
+          ..."-p:ImportDirectoryBuildProps=false -p:ImportDirectoryBuildTargets=false".split(" "),
+          ...["--source", output, "--artifacts-path", output],
+        ],
+      ),
+  },
+  {
+    family: "rust",
+    extension: ".rs",
+    errors: (root, output) =>
+      errorsOf(root, /^(?<path>.+?):(?<line>\d+):\d+: (?<message>error.*)/, [
+        ..."cargo check --offline --all-targets --keep-going --message-format short --target-dir".split(" "),
+        output,
+      ]),
   },
 ];

@@ -136,7 +136,8 @@ export async function sampleSignature(
   const file = await openFile(view, outline.path);
   const [list] =
     (await file.editor?.loadSignatureRules?.())?.read(await file.source()).parametersOf(symbol) ?? [];
-  const parameter = ADDED[family]?.replace("extra", `extra${turn}`) ?? "";
+  const parameter =
+    (/\.[cm]?jsx?$/.test(outline.path) ? "extra" : ADDED[family])?.replace("extra", `extra${turn}`) ?? "";
   const items = list?.items ?? [];
   if (!list || items.some(({ name, passed }) => (name === undefined || name === "_") && passed !== "mark"))
     return undefined;

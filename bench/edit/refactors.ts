@@ -1,22 +1,19 @@
 // Random refactors of a copy of each folder, judged by its compiler, and then undone.
 import { createHash } from "node:crypto";
-import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { getOrCreate } from "../../src/base/collections.ts";
 import type { Patch } from "../../src/edit/patch.ts";
 import { PleatError, openProject } from "../../src/index.ts";
-import { run } from "../support/corpora.ts";
 import { withView } from "../support/view.ts";
-import { JUDGES, type Judge, filesBelow } from "./judges.ts";
+import { type CompilerError, copyProject, filesBelow, trialOf } from "./judges.ts";
 import { picker } from "./picker.ts";
 import { sampleMove, sampleSignature } from "./refactor-samples.ts";
 
-type Errors = ReturnType<Judge["errors"]>;
+type Errors = CompilerError[];
 
 const MAX_ADVICE = 3;
-
-const isContent = (path: string) => !/[\\/](?:\.git|\.pleat|node_modules)$/.test(path);
+const REFACTORED = new Set(["javascript", "python", "go", "java"]);
 
 function digest(root: string) {
   const hash = createHash("sha256");
@@ -26,22 +23,21 @@ function digest(root: string) {
 
 /** The errors of each kind that has become more frequent. */
 function surplus(errors: Errors, over: Errors): Errors {
-  const countOf = (all: Errors, key: string) => all.filter((each) => each.key === key).length;
-  const more = errors.filter(({ key }) => countOf(errors, key) > countOf(over, key));
-  const isOld = ({ line }: Errors[number]) => Number(over.some((each) => each.line === line));
+  const countOf = (all: Errors, kind: string) => all.filter((each) => each.kind === kind).length;
+  const more = errors.filter(({ kind }) => countOf(errors, kind) > countOf(over, kind));
+  const isOld = ({ path, message }: CompilerError) =>
+    Number(over.some((each) => each.path === path && each.message === message));
   return more.sort((a, b) => isOld(a) - isOld(b));
 }
 
-export async function sampleRefactors(folder: string, kind: "moves" | "signatures", count = 30, seed = 1) {
-  const scratch = mkdtempSync(join(tmpdir(), "pleat-refactor-"));
-  const root = join(scratch, "project");
-  cpSync(folder, root, { recursive: true, filter: isContent });
-  run("chmod", ["-R", "u+w", root]);
-  const sizeOf = ({ extension }: { extension: string }) =>
-    filesBelow(root).filter((path) => path.endsWith(extension)).length;
-  const [judge] = JUDGES.toSorted((a, b) => sizeOf(b) - sizeOf(a));
-  if (!judge) throw new Error("No judge");
-  judge.prepare?.(root);
+export async function sampleRefactors(
+  folder: string,
+  kind: "moves" | "signatures",
+  count: number,
+  seed: number,
+) {
+  const { scratch, root, judge, errorsIn } = trialOf(folder);
+  if (!REFACTORED.has(judge.family)) return undefined;
   const pleat = openProject({ root });
   const pick = picker(seed);
   const counts = {
@@ -76,8 +72,7 @@ export async function sampleRefactors(folder: string, kind: "moves" | "signature
 
   // Each refactor works on the result of the last, and every state is kept for the compiler.
   const applied = [];
-  const keep = (state: number) =>
-    cpSync(root, join(scratch, `${state}`), { recursive: true, filter: isContent });
+  const keep = (state: number) => copyProject(root, join(scratch, `${state}`));
   keep(0);
   for (; counts.tried < count; counts.tried++) {
     const patch = await withView(root, async (view) => {
@@ -97,8 +92,7 @@ export async function sampleRefactors(folder: string, kind: "moves" | "signature
     else counts.refused++;
   }
   const verdicts = new Map<number, Errors>();
-  const errorsAt = (state: number) =>
-    getOrCreate(verdicts, state, () => judge.errors(join(scratch, `${state}`)));
+  const errorsAt = (state: number) => getOrCreate(verdicts, state, () => errorsIn(join(scratch, `${state}`)));
   const culprits = (from: number, to: number): [number, Errors][] => {
     const [caused, middle] = [surplus(errorsAt(to), errorsAt(from)), (from + to) >> 1];
     if (caused.length === 0) return [];
@@ -114,14 +108,13 @@ export async function sampleRefactors(folder: string, kind: "moves" | "signature
     counts["of them complete"] += Number(!caused && told.length === 0);
     counts["after advice"] += Number(!caused && isAdvised);
     const lines = [
-      ...(caused?.slice(0, 3).map(({ line }) => line) ?? []),
+      ...(caused?.slice(0, 3).map(({ path, line, message }) => `${path}:${line} ${message}`) ?? []),
       `said: ${JSON.stringify(told[0])}`,
     ];
     if (caused ?? told[0])
       console.error(`${caused ? "broke" : "in doubt"}: ${label(patch)}\n  ${lines.join("\n  ")}`);
   }
   await pleat.close();
-  rmSync(scratch, { recursive: true });
   return {
     project: folder.split("/").slice(-2).join("/"),
     kind,

@@ -1,29 +1,20 @@
 // Renames random functions, methods and fields in any checkout, and has its compiler judge each.
-// Usage: tsx bench/edit/rename.ts FOLDER... [--count 30] [--seed 1]
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { basename, join, resolve } from "node:path";
-import { parseArgs } from "node:util";
+import { readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { diffWordsWithSpace } from "diff";
 import { groupBy } from "../../src/base/collections.ts";
 import type { Leftover } from "../../src/edit/remaining.ts";
-import { openProject } from "../../src/index.ts";
+import { PleatError, openProject } from "../../src/index.ts";
 import type { TextEdit } from "../../src/model/editor.ts";
 import { hasFlag } from "../../src/model/facts.ts";
 import { addressOf, isLocal } from "../../src/model/outline.ts";
 import { applyEdits, sortEdits } from "../../src/syntax/editing/text-edits.ts";
-import { printTable } from "../support/report.ts";
 import { withView } from "../support/view.ts";
-import { type CompilerError, JUDGED_LANGUAGES, compilerErrors } from "./compile.ts";
+import { type CompilerError, trialOf } from "./judges.ts";
 import { picker } from "./picker.ts";
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { count: { type: "string", default: "30" }, seed: { type: "string", default: "1" } },
-});
-
 /** No tool can rename a member whose name a library or the language dictates. Another is drawn in its place. */
-const DICTATED = /^it (?:overrides|implements) a library's|itself (?:calls|uses) it/;
+const DICTATED = /\bit (?:overrides|implements) a library's|itself (?:calls|uses) it/;
 
 interface Trial {
   target: string;
@@ -62,52 +53,61 @@ function joinedEdits(edits: TextEdit[], before: string): TextEdit[] {
   return joined.filter(({ start, end, text }) => (text + before.slice(start, end)).trim() !== "");
 }
 
-async function candidatesIn(root: string) {
+async function candidatesIn(root: string, family: string) {
   return withView(root, (view) => {
-    const judged = [...view.outlines()].filter(({ language }) => JUDGED_LANGUAGES.includes(language.id));
-    const [[language, files]] = [...groupBy(judged, (file) => file.language.id)].toSorted(
-      (a, b) => b[1].length - a[1].length,
-    );
-    const symbols = files
-      .filter((file) => !file.language.isTestFile(file.path))
+    const symbols = [...view.outlines()]
+      .filter(({ language, path }) => language.family === family && !language.isTestFile(path))
       .flatMap((file) => file.symbols)
       .filter(
         (each) =>
           /^(?!default$)[A-Za-z_]\w+$/.test(each.name) && !hasFlag(each, "constructor") && !isLocal(each),
       );
-    const kinds = ["function", "method", "field"]
+    return ["function", "method", "field"]
       .map((kind) =>
         symbols
           .filter((each) => each.kind === kind)
           .map((each) => ({ target: addressOf(each), name: each.name })),
       )
       .filter(({ length }) => length >= 10);
-    return { language, kinds };
   });
 }
 
-async function sampleRenames(folder: string) {
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "pleat-rename-")));
-  process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
-  const [root, output] = [join(scratch, "project"), join(scratch, "output")];
-  cpSync(folder, root, {
-    recursive: true,
-    verbatimSymlinks: true,
-    filter: (path) => !/^\.(?:git|pleat)$/.test(basename(path)),
-  });
-  mkdirSync(output);
+export async function sampleRenames(folder: string, count: number, seed: number) {
+  const {
+    root,
+    judge: { family },
+    errorsIn,
+  } = trialOf(folder);
   const original = (path: string): Buffer => readFileSync(join(folder, path));
-  const { language, kinds } = await candidatesIn(root);
+  const kinds = await candidatesIn(root, family);
   const counts = { renames: 0, complete: 0, refused: 0, "undo failed": 0, "name dictated": 0 };
+  const errorsBefore = errorsIn(root);
   const trials: Trial[] = [];
-  const [pick, drawn, pleat] = [picker(Number(values.seed)), new Set<string>(), openProject({ root })];
-  while (counts.renames < Number(values.count)) {
-    const { target, name } = pick(kinds[counts.renames % kinds.length]);
+  const [pick, drawn, pleat] = [picker(seed), new Set<string>(), openProject({ root })];
+  while (counts.renames < count) {
+    const candidates = kinds[counts.renames % kinds.length] ?? [];
+    if (candidates.every(({ name }) => drawn.has(name)))
+      throw new Error(`${folder} has too few names to draw`);
+    const { target, name } = pick(candidates);
     // Two symbols of one name may be one family.
     if (drawn.size === drawn.add(name).size) continue;
-    const result = await pleat
-      .patch({ patches: [{ action: "RENAME", target_node: target, value: `${name}Zq` }] })
-      .catch((error: Error) => error);
+    const rename = (also?: string[]) =>
+      pleat
+        .patch({
+          patches: [{ action: "RENAME", target_node: target, value: `${name}Zq`, ...(also && { also }) }],
+        })
+        .catch((error: Error) => error);
+    const result = await rename();
+    // The compiler must agree that the name cannot change.
+    if (result instanceof PleatError && DICTATED.test(result.message)) {
+      const forced = await rename(result.details.also as string[]);
+      const isDictated = !(forced instanceof Error) && errorsIn(root).length > errorsBefore.length;
+      if (!(forced instanceof Error)) await pleat.undo({});
+      if (isDictated) {
+        counts["name dictated"]++;
+        continue;
+      }
+    }
     if (result instanceof Error) {
       console.log(`refused ${target}: ${result.message}`);
       counts.refused++;
@@ -136,7 +136,7 @@ async function sampleRenames(folder: string) {
   await pleat.close();
 
   const keyOf = ({ path, line }: CompilerError): string => `${path}:${line}`;
-  const before = groupBy(compilerErrors(language, root, output), keyOf);
+  const before = groupBy(errorsBefore, keyOf);
   const newErrors = (applied: Trial[]): CompilerError[] => {
     const edits = groupBy(
       applied.flatMap((trial) => [...trial.edits]),
@@ -147,7 +147,7 @@ async function sampleRenames(folder: string) {
         join(root, path),
         applyEdits(original(path).toString(), sortEdits(all.flatMap(([, each]) => each))),
       );
-    const after = groupBy(compilerErrors(language, root, output), keyOf);
+    const after = groupBy(errorsIn(root), keyOf);
     for (const path of edits.keys()) writeFileSync(join(root, path), original(path));
     return [...after].flatMap(([key, errors]) => errors.slice(before.get(key)?.length ?? 0));
   };
@@ -193,7 +193,3 @@ async function sampleRenames(folder: string) {
     "errors before": before.size,
   };
 }
-
-const rows = [];
-for (const folder of positionals) rows.push(await sampleRenames(resolve(folder)));
-printTable(rows);

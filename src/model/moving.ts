@@ -69,6 +69,12 @@ export interface MoveRules {
   longhand?(key: string, value: string): string;
   /** Which cycles of imports fail: all, those that take a name, or those that use one while loading. */
   readonly cycles?: "all" | "import" | "use";
+  /** When an import statement runs: before all of its file's code, or after. By default, in its place. */
+  timingOf?(statement: string): "hoisted" | "later" | undefined;
+  /** The files that are loaded before this one whenever it is, outermost first. */
+  loadedBefore?(path: string, files: ProjectFiles): string[];
+  /** Matches a file that puts another object in its module's place, so that an early importer keeps the wrong one. */
+  readonly replacesModule?: RegExp;
   /** Text whose meaning depends on the folder of its file. */
   readonly placeBound?: RegExp;
 
@@ -88,6 +94,8 @@ export interface MoveRules {
   isEntry?(path: string, files: ProjectFiles): boolean;
   /** Lets other files import `local` as `name`. `origin` is the file that it was in. */
   expose?(source: EditSource, local: string, name: string, origin: EditSource): TextEdit[];
+  /** Makes a default export's declaration that of a named export. */
+  namedDefault?(source: EditSource, symbol: SymbolFact, name: string): TextEdit[];
   /** Puts right what adding and removing imports left, such as an empty block. */
   mend?(before: string, after: string, path: string): TextEdit[];
 
@@ -105,6 +113,8 @@ export interface PackageRules {
     neighbour: string | undefined,
   ): string;
   visibilityOf(symbol: SymbolFact & { readonly signature: string }): Visibility;
+  /** Opens a private member to its package. Undefined where that would change more than who can use it. */
+  widen?(source: EditSource, symbol: SymbolFact): TextEdit | undefined;
   /** Other packages' names are written `package.name`, and never imported singly. */
   readonly isQualified?: boolean;
   /** Why a file may not import a package. */

@@ -1,37 +1,9 @@
 import { chmodSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { type Files, createProject, failureOf, parseFiles } from "../support/project.ts";
+import { createProject, failureOf, parseFiles } from "../support/project.ts";
+import { check, patchesOf, refused } from "./move-support.ts";
 import { snapshot } from "./support.ts";
-
-const patchesOf = (moves: string[]) =>
-  moves.map((move) => {
-    const [target_node = "", value] = move.split(" -> ");
-    return { target_node, action: "MOVE" as const, value };
-  });
-
-/** `after` holds every file that is new or different. Undo must bring back every byte. */
-async function check(before: Files, moves: string[], after: Files, reply: string | RegExp = /^Complete: /m) {
-  const project = createProject(before);
-  const old = snapshot(project.root);
-  const text = await project.pleat.text.patch({ patches: patchesOf(moves) });
-  const changed = Object.entries(snapshot(project.root)).filter(([path, content]) => old[path] !== content);
-  expect(Object.fromEntries(changed.map(([path, content]) => [path, content || "\n"]))).toEqual(
-    parseFiles(after),
-  );
-  expect(text).toMatch(reply);
-  expect(text).not.toMatch(/warning|still used/);
-  await project.pleat.undo({});
-  expect(snapshot(project.root)).toEqual(old);
-}
-
-async function refused(files: Files, ...moves: string[]) {
-  const project = createProject(files);
-  const old = snapshot(project.root);
-  const error = await failureOf(project.pleat.patch({ patches: patchesOf(moves) }));
-  expect(snapshot(project.root)).toEqual(old);
-  return error;
-}
 
 describe("TypeScript", () => {
   test("a symbol takes its comment and imports, and each importer keeps its manner", () =>

@@ -11,6 +11,8 @@ import { Draft } from "../draft.ts";
 import { lineEndingAt, withLineFeeds } from "../layout/fit.ts";
 import { withoutLines } from "../layout/removal.ts";
 import type { OpenFile } from "../open-file.ts";
+import { nameDefaults } from "./defaults.ts";
+import { deferImports } from "./defer.ts";
 import { requireVisible } from "./privacy.ts";
 import { type DottedName, dottedNames, respellDotted } from "./mentions.ts";
 import { Needs, refusal } from "./needs.ts";
@@ -47,8 +49,10 @@ export async function carryOut(
     const file = await open(outline.path);
     if (file.editor?.moving) readings.set(outline.path, await read(move, file, outline));
   }
+  nameDefaults(move, readings);
   requireRoom(move, readings);
-  const doubts: Doubt[] = requireVisible(move).map(({ path, start }) => ({
+  const { unsure, widened } = requireVisible(move, readings);
+  const doubts: Doubt[] = unsure.map(({ path, start }) => ({
     path,
     start,
     kind: "code",
@@ -65,12 +69,17 @@ export async function carryOut(
   const dotted = dottedNames(move, readings);
   const [edits, counts] = [new Map<string, TextEdit[]>(), new Map<string, number>()];
   for (const [path, reading] of readings) {
-    const own = repackaged(move, reading);
+    const own = [
+      ...repackaged(move, reading),
+      ...[...widened].flatMap(([{ file }, edit]) => (file.path === path ? edit : [])),
+    ];
     const doubt = (start: number, reason: string): unknown =>
       doubts.push({ path, start, kind: "code", reason });
     const count =
       rebind({ move, needs, reading, edits: own, doubt, passOn }) +
       respellDotted(move, reading, dotted, own, doubt);
+    const named = [...move.defaultNames].find(([{ file }]) => file.path === path);
+    if (named) own.push(...(rules.namedDefault?.(reading.source, ...named) ?? []));
     edits.set(
       path,
       own.filter((edit) => edit.text !== slice(reading.file.raw, edit)),
@@ -130,7 +139,20 @@ export async function carryOut(
     });
     await insertCode(draft, codes.join(gap), pieces, source.facts);
   }
-  const notes = await settleImports(move, needs, drafts, readings, passedOn);
+  const notes = [
+    ...(await settleImports(move, needs, drafts, readings, passedOn)),
+    ...(await deferImports(move, drafts)),
+    ...new Set(
+      [...move.defaultNames].map(
+        ([symbol, name]) => `${move.pathOf(symbol)} exports it as ${name}, not as its default.`,
+      ),
+    ),
+    ...(widened.size > 0
+      ? [
+          `No longer private, so that its package can use it: ${[...widened.keys()].map(({ label }) => label).join(", ")}.`,
+        ]
+      : []),
+  ];
   const lineEnding = (to: string): string =>
     lineEndingAt(readings.get(move.origins.get(to)?.path ?? "")?.file.raw ?? "", 0);
   const companions = [...move.origins.keys()]

@@ -1,3 +1,4 @@
+import { uniqueBy } from "../../base/collections.ts";
 import { lineStartAt, overlaps } from "../../base/positions.ts";
 import { isReadable } from "../../index/source-text.ts";
 import { isLockFile, isProseOrData, isSettings } from "../../languages/unparsed.ts";
@@ -8,11 +9,12 @@ import type { FileChange, PlannedEdit } from "../file-change.ts";
 import type { Conclusion } from "../refactoring.ts";
 import { conclude } from "../remaining.ts";
 import type { Carried } from "./carry.ts";
-import { dottedIn, pathsIn } from "./mentions.ts";
+import { dottedIn, listingIn, pathsIn } from "./mentions.ts";
 import type { Plan } from "./relocation.ts";
 
 interface Outcome {
   readonly done: readonly Carried[];
+  readonly cycles: readonly Doubt[];
   /** The families of languages whose files moved, and whose imports we cannot rewrite. */
   readonly unfollowed: readonly string[];
   readonly notes: readonly string[];
@@ -20,7 +22,7 @@ interface Outcome {
 
 export function concludeMove(
   plan: Plan,
-  { done, unfollowed, notes }: Outcome,
+  { done, cycles, unfollowed, notes }: Outcome,
   changes: readonly FileChange[],
 ): Conclusion {
   const arrivals: FileChange[] = [];
@@ -46,6 +48,7 @@ export function concludeMove(
   const doubts = [
     ...done.flatMap((each) => each.doubts),
     ...oldPlacesIn(plan, done),
+    ...listsOfSources(plan),
     ...done.flatMap(unread),
     ...importsLeft(plan, unfollowed),
   ].map(followed);
@@ -53,7 +56,7 @@ export function concludeMove(
     uses: done.flatMap(({ counts }) =>
       [...counts].flatMap(([path, length]) => Array.from({ length }, () => ({ path }))),
     ),
-    doubts,
+    doubts: [...doubts, ...cycles],
     notes: [...notes, ...done.flatMap((each) => each.notes)],
     isAboutCode: () => true,
   });
@@ -94,15 +97,43 @@ function oldPlacesIn(plan: Plan, done: readonly Carried[]): Doubt[] {
       ).map(({ start }) => start),
     ];
     return starts.map((start): Doubt => {
-      const isProse =
-        /\.(?:mdx?|rst|txt|adoc)$/i.test(path) ||
-        (!file.language && isProseOrData(path) && !isSettings(path));
       const isComment =
         own !== undefined &&
         /^\s*(?:\/?\*|\/\/(?!\w)|#)/.test(text.slice(lineStartAt(text, start), start + 1));
-      return { path, start, kind: isProse || isComment ? "prose" : "code", reason: "it names the old place" };
+      return {
+        path,
+        start,
+        kind: isDocument(file) || isComment ? "prose" : "code",
+        reason: "it names the old place",
+      };
     });
   });
+}
+
+/** Where the file that code came from is listed, its new file may have to be too. */
+function listsOfSources(plan: Plan): Doubt[] {
+  const { view, pieces } = plan;
+  const splits = uniqueBy(
+    pieces.filter(({ to }) => !view.files.get(to)),
+    ({ to }) => to,
+  );
+  return (splits.length > 0 ? view.files.all : []).flatMap((file) => {
+    const { path } = file;
+    if (!isReadable(file) || isLockFile(path) || isDocument(file)) return [];
+    const { text } = view.textToScan(file);
+    return splits.flatMap(({ file: { path: old }, to }): Doubt | [] => {
+      const start = listingIn(plan, old, text);
+      const isImport = view
+        .outline(path)
+        ?.imports.some((fact) => start !== undefined && fact.start <= start && start < fact.end);
+      if (start === undefined || isImport) return [];
+      return { path, start, kind: "code", reason: `it lists ${old}, and may need ${to} too` };
+    });
+  });
+}
+
+function isDocument({ path, language }: { path: string; language: string | null }): boolean {
+  return /\.(?:mdx?|rst|txt|adoc)$/i.test(path) || (!language && isProseOrData(path) && !isSettings(path));
 }
 
 /** Code that was not parsed or not searched, and may use what has moved. */

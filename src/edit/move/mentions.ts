@@ -111,6 +111,22 @@ export function pathsIn({ files, folders }: Plan, path: string, text: string): n
   });
 }
 
+/** The offset at which a text lists the file `old` with others of its folder, as a build's list of sources does. */
+export function listingIn({ view }: Plan, old: string, text: string): number | undefined {
+  const offsetOf = (path: string): number => {
+    const tails = path.split("/").map((_, at, parts) => escapeRegExp(parts.slice(at).join("/")));
+    const pattern = `(?<=^\\s*|[-=,]\\s+|["'])(?:\\.\\.?/)*(?:${tails.join("|")})(?=["',\\s]|$)`;
+    return text.includes(fileNameOf(path)) ? text.search(new RegExp(pattern, "m")) : -1;
+  };
+  const start = offsetOf(old);
+  const isList =
+    start >= 0 &&
+    view.files
+      .pathsIn(directoryOf(old))
+      .some((each) => each !== old && extensionOf(each) === extensionOf(old) && offsetOf(each) >= 0);
+  return isList ? start : undefined;
+}
+
 /** Full names in strings and comments; where packages are named in code, there too. Returns their number. */
 export function respellDotted(
   move: Relocation,

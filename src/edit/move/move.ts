@@ -14,7 +14,7 @@ import { requireUnprotected } from "../guards/paths.ts";
 import type { Job, Refactoring } from "../refactoring.ts";
 import { type Carried, carryOut } from "./carry.ts";
 import { concludeMove } from "./conclusion.ts";
-import { requireNoCycle } from "./cycles.ts";
+import { requireNoHarmfulCycle } from "./cycles.ts";
 import { refusal } from "./needs.ts";
 import { piecesOf } from "./pieces.ts";
 import { type Piece, type Plan, Relocation, stemOf } from "./relocation.ts";
@@ -53,8 +53,8 @@ export async function planMoves(jobs: readonly [Job, ...Job[]]): Promise<Refacto
     created,
     moved: plan.files,
     finish(changes) {
-      for (const { move } of done) requireNoCycle(move, changes);
-      return concludeMove(plan, { done, unfollowed, notes }, changes);
+      const cycles = done.flatMap(({ move }) => requireNoHarmfulCycle(move, changes));
+      return concludeMove(plan, { done, cycles, unfollowed, notes }, changes);
     },
   };
 }

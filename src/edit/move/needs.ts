@@ -14,6 +14,11 @@ export interface Wanted extends Import {
   readonly symbol?: IndexedSymbol | undefined;
 }
 
+export interface Spelling {
+  readonly prefix: string;
+  readonly name?: string;
+}
+
 export function refusal(reason: string, details?: Record<string, unknown>): PleatError {
   return new PleatError("INVALID_INPUT", `Nothing was moved: ${reason}`, details);
 }
@@ -62,7 +67,7 @@ export class Needs {
       ...entry,
       specifier,
       scope,
-      name: top ?? entry.name,
+      name: top ?? (isDirect ? entry.name && move.nameAfter(symbol, entry.name) : entry.name),
       rest,
       form: top && !rest ? "" : entry.form,
     };
@@ -77,20 +82,27 @@ export class Needs {
     return entry.local?.includes(".") ? { ...next, local } : { ...next, isAliased: true };
   }
 
-  /** What must stand before a symbol's name in the file at `from`. `like` is the module that it was reached through. */
-  prefixFor(reading: Reading, from: string, symbol: IndexedSymbol, like?: Entry): string {
+  /**
+   * What must stand before a symbol's name in the file at `from`, and the name where that must be another.
+   * `like` is the module that it was reached through.
+   */
+  spellingOf(reading: Reading, from: string, symbol: IndexedSymbol, like?: Entry): Spelling {
     const move = this.#move;
     const holders = move.holdersOf(symbol);
     const prefix = holders.map((name) => `${name}.`).join("");
     const scope = move.scopeAt(move.pathOf(symbol));
-    if (scope === move.scopeAt(from)) return prefix;
+    if (scope === move.scopeAt(from)) return { prefix };
     const local = holders[0] ?? symbol.name;
-    const name = holders[0] ?? this.exportedName(symbol);
+    const name = holders[0] ?? move.nameAfter(symbol, this.exportedName(symbol));
     this.expose(symbol, name);
-    if (like || move.rules.packages?.isQualified) return `${this.moduleIn(reading, from, scope, like)}.`;
+    if (like || move.rules.packages?.isQualified)
+      return {
+        prefix: `${this.moduleIn(reading, from, scope, like)}.`,
+        ...(move.defaultNames.has(symbol) && { name }),
+      };
     const isTypeOnly = move.isTypeOnly(symbol);
     const specifier = this.specifierIn(reading, from, scope);
-    this.add(from, {
+    const bound = this.bind(from, {
       specifier,
       scope,
       name,
@@ -99,7 +111,8 @@ export class Needs {
       isTypeOnly,
       symbol: holders.length > 0 ? undefined : symbol,
     });
-    return prefix;
+    if (holders.length > 0) return { prefix: bound + prefix.slice(local.length) };
+    return { prefix, ...(bound !== local && { name: bound }) };
   }
 
   /** The name by which the file at `from` will know a module. */
@@ -151,17 +164,37 @@ export class Needs {
 
   /** Does nothing where the file has it already, and refuses where the name means something else there. */
   add(from: string, wanted: Wanted): void {
+    const clash = this.#offer(from, wanted);
+    if (clash !== undefined)
+      throw refusal(
+        `${from} needs ${wanted.local} from ${wanted.specifier}, and has another${clash}. Rename one of them first.`,
+      );
+  }
+
+  /** Returns what the file must call it: where its name is taken, an alias, or else its full name. */
+  bind(from: string, wanted: Wanted): string {
+    const { local = "", specifier, name, rest = "" } = wanted;
+    if (this.#offer(from, wanted) === undefined) return local;
+    if (this.#move.rules.packages?.holder) return `${specifier}.${name}${rest}`;
+    const known = [...this.#boundIn(from), ...(this.imports.get(from) ?? [])].find((other) =>
+      serves(other, wanted),
+    );
+    if (known?.local !== undefined) return known.local;
+    const stem = local.replace(/^.*\./, "");
+    let count = 2;
+    while (this.#isTaken(from, `${stem}${count}`)) count++;
+    this.add(from, { ...wanted, local: `${stem}${count}`, isAliased: true });
+    return `${stem}${count}`;
+  }
+
+  /** Adds it unless its name is taken, and then says by what. */
+  #offer(from: string, wanted: Wanted): string | undefined {
     const list = getOrCreate(this.imports, from, () => []);
-    const { local, symbol } = wanted;
-    const isSame = (other: Wanted): boolean =>
-      (symbol && !wanted.rest && other.symbol === symbol) ||
-      ((other.scope ?? other.specifier) === (wanted.scope ?? wanted.specifier) &&
-        other.name === wanted.name &&
-        other.rest === wanted.rest);
+    const { local } = wanted;
     const rivals = [...this.#boundIn(from), ...list].filter(
       (other) => other.local === local && other.role === wanted.role,
     );
-    if (rivals.some((other) => isSame(other) && (!other.isTypeOnly || wanted.isTypeOnly))) return;
+    if (rivals.some((other) => serves(other, wanted))) return undefined;
     if (local !== undefined && wanted.role === "binds") {
       const declared = this.#move.declaredIn(this.#move.scopeAt(from), local);
       // An import hides the package's name only in its own file.
@@ -171,21 +204,23 @@ export class Needs {
         (this.#move.pieces.some(({ to }) => to === from) && this.#readingAt(from)?.hasWord(local) === true);
       const clash = declared.find(isUsed);
       // Methods of one name may be imported from several types.
-      if (clash || (rivals.some((other) => !isSame(other)) && !wanted.rest))
-        throw refusal(
-          `${from} needs ${local} from ${wanted.specifier}, and has another ${local}${clash ? ` (${addressOf(clash)})` : ""}. Rename one of them first.`,
-        );
+      if (clash || (rivals.some((other) => !isSame(other, wanted)) && !wanted.rest))
+        return ` ${local}${clash ? ` (${addressOf(clash)})` : ""}`;
     }
     list.push(wanted);
+    return undefined;
   }
 
   expose(symbol: IndexedSymbol, name: string): void {
     const origin = this.#readings.get(symbol.file.path)?.source;
     if (origin)
-      getOrCreate(this.exports, this.#move.pathOf(symbol), () => new Map()).set(name, {
-        local: symbol.name,
-        origin,
-      });
+      getOrCreate(this.exports, this.#move.pathOf(symbol), () => new Map()).set(
+        this.#move.nameAfter(symbol, name),
+        {
+          local: this.#move.nameAfter(symbol, symbol.name),
+          origin,
+        },
+      );
   }
 
   exportedName({ file, name }: IndexedSymbol): string {
@@ -251,4 +286,17 @@ export class Needs {
     if (barrier)
       throw refusal(`${from} would have to import ${directoryOf(path) || "the root"}, but ${barrier}.`);
   }
+}
+
+function isSame(other: Wanted, wanted: Wanted): boolean {
+  return (
+    (wanted.symbol !== undefined && !wanted.rest && other.symbol === wanted.symbol) ||
+    ((other.scope ?? other.specifier) === (wanted.scope ?? wanted.specifier) &&
+      other.name === wanted.name &&
+      other.rest === wanted.rest)
+  );
+}
+
+function serves(other: Wanted, wanted: Wanted): boolean {
+  return isSame(other, wanted) && (!other.isTypeOnly || wanted.isTypeOnly === true);
 }

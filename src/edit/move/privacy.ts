@@ -1,19 +1,31 @@
-import { uniqueBy } from "../../base/collections.ts";
+import { groupBy, uniqueBy } from "../../base/collections.ts";
+import { contains, slice } from "../../base/positions.ts";
 import { listed } from "../../base/text.ts";
+import { wordPattern } from "../../base/words.ts";
 import { type IndexedSymbol, addressOf, isLocal, parentOf } from "../../index/outline.ts";
+import type { TextEdit } from "../../model/editor.ts";
 import { hasFlag, isTypeKind } from "../../model/facts.ts";
-import { overriddenBy, overridesOf, supertypesOf } from "../../read/refs/hierarchy.ts";
+import { overriddenBy, overridesOf, subtypesOf, supertypesOf } from "../../read/refs/hierarchy.ts";
 import type { Link } from "../../semantics/links.ts";
 import { refusal } from "./needs.ts";
+import type { Reading } from "./reading.ts";
 import { type Relocation } from "./relocation.ts";
 
 const MAX_NAMED = 6;
 
-/** Refuses a certain use that would cross a wall, and returns the uses that may. */
-export function requireVisible(move: Relocation): Link[] {
+interface Access {
+  /** The uses that may cross a wall. */
+  readonly unsure: Link[];
+  /** The private members that their package must now reach. */
+  readonly widened: Map<IndexedSymbol, TextEdit>;
+}
+
+/** Refuses a certain use that would cross a wall which has to stay. */
+export function requireVisible(move: Relocation, readings: ReadonlyMap<string, Reading>): Access {
   const { view, rules } = move;
   const { packages } = rules;
-  if (!packages) return [];
+  const widened = new Map<IndexedSymbol, TextEdit>();
+  if (!packages) return { unsure: [], widened };
   const movers = [
     ...new Set([...move.origins.values(), ...move.pieces.flatMap(({ file }) => file.outline ?? [])]),
   ];
@@ -27,14 +39,18 @@ export function requireVisible(move: Relocation): Link[] {
     ];
     if (visibility === "public" || isLocal(symbol) || view.outline(path)?.scope !== symbol.file.scope)
       return false;
-    if (visibility === "type") return from !== to && path === symbol.file.path;
+    // A member that becomes a type of its own is open to its package.
+    const isFreed = symbol.parent >= 0 && move.holdersOf(symbol).length === 0;
+    if (visibility === "type" && !isFreed) return from !== to && path === symbol.file.path;
     if (move.scopeAt(from) === move.scopeAt(to)) return false;
     const around =
       view
         .outline(path)
         ?.symbols.filter((each) => isTypeKind(each.kind) && each.start <= at && at < each.end) ?? [];
     const type = parentOf(symbol);
-    return visibility === "scope" || !around.some((each) => type && supertypesOf(view, each).includes(type));
+    return (
+      visibility !== "subtypes" || !around.some((each) => type && supertypesOf(view, each).includes(type))
+    );
   };
   const symbols = movers
     .flatMap((outline) => outline.symbols)
@@ -74,19 +90,83 @@ export function requireVisible(move: Relocation): Link[] {
       .filter(([base, override]) => isHidden(base, override.file.path, override.nameStart))
       .map(([symbol, override]) => ({ symbol, by: `${override.file.path}:${override.startLine}` })),
   ];
-  const hidden = uniqueBy(broken, ({ symbol }) => symbol);
-  if (hidden.length === 0) return crossings.map(({ link }) => link);
+  const helpers = helpersOf(
+    move,
+    broken.map(({ symbol }) => symbol),
+    isMoved,
+  );
+  for (const [symbol, inner] of helpers.length > 0 ? [] : groupBy(crossings, (each) => each.symbol)) {
+    const source = readings.get(symbol.file.path)?.source;
+    const scope = move.scopeAt(move.pathOf(symbol));
+    const isInPackage = inner.every(
+      ({ link }) => move.scopeAt(move.pathAfter(link.path, link.start)) === scope,
+    );
+    const mayWiden = isInPackage && packages.visibilityOf(symbol) === "type" && !hasRival(move, symbol);
+    const edit = mayWiden && source && packages.widen?.(source, symbol);
+    if (edit) widened.set(symbol, edit);
+  }
+  const hidden = uniqueBy(broken, ({ symbol }) => symbol).filter(({ symbol }) => !widened.has(symbol));
+  if (hidden.length === 0)
+    return { unsure: crossings.flatMap(({ link, symbol }) => (widened.has(symbol) ? [] : link)), widened };
   const named = hidden.map(({ symbol, by }) => `${addressOf(symbol)} (at ${by})`);
+  const behind = hidden.flatMap(({ symbol }) => (canFollow(move, symbol) ? symbol : []));
   throw refusal(
     `it would break the use of what is private: ${listed(named, MAX_NAMED, ", ")}. Make those public first, or move the two sides together.`,
-    {
-      needs: hidden.flatMap(({ symbol }) =>
-        move.pieces.length > 0 &&
-        !isMoved(symbol.file.path, symbol.nameStart) &&
-        (symbol.parent < 0 ? !symbol.owner : hasFlag(symbol, "static"))
-          ? addressOf(symbol)
-          : [],
-      ),
-    },
+    { needs: (helpers.length > 0 ? helpers : behind).map(addressOf) },
+  );
+}
+
+function canFollow(move: Relocation, symbol: IndexedSymbol): boolean {
+  return (
+    move.pieces.length > 0 &&
+    move.pathOf(symbol) === symbol.file.path &&
+    (symbol.parent < 0 ? !symbol.owner : hasFlag(symbol, "static") && parentOf(symbol)?.parent === -1)
+  );
+}
+
+/** The private members that serve only the moved code, directly or not. They should go along, and stay private. */
+function helpersOf(
+  move: Relocation,
+  hidden: readonly IndexedSymbol[],
+  isMoved: (path: string, at: number) => boolean,
+): IndexedSymbol[] {
+  const { view, rules } = move;
+  const helpers: IndexedSymbol[] = [];
+  const isLeaving = ({ path, start }: Link): boolean =>
+    isMoved(path, start) ||
+    helpers.some((each) => each.file.path === path && contains(each, { start, end: start }));
+  const candidates = [...hidden];
+  for (const symbol of candidates) {
+    if (
+      helpers.includes(symbol) ||
+      rules.packages?.visibilityOf(symbol) !== "type" ||
+      !canFollow(move, symbol)
+    )
+      continue;
+    const isOwn = ({ start }: Link): boolean => contains(symbol, { start, end: start });
+    if (!view.linksTo(symbol).every((link) => isLeaving(link) || isOwn(link))) continue;
+    helpers.push(symbol);
+    candidates.push(
+      ...view.linksFrom(symbol.file.path).flatMap((link) => (isOwn(link) && view.targetOf(link)) || []),
+    );
+  }
+  return helpers;
+}
+
+/** Whether other code could come to mean the member once it sees it: as a closer overload, or by inheriting it. */
+function hasRival({ view }: Relocation, symbol: IndexedSymbol): boolean {
+  const type = parentOf(symbol);
+  if (!type) return true;
+  const arity = symbol.parameterLists?.[0]?.length;
+  const isOverload = (other: IndexedSymbol): boolean =>
+    other !== symbol && !hasFlag(other, "private") && other.parameterLists?.[0]?.length === arity;
+  const isConstructor = hasFlag(symbol, "constructor");
+  const lineage = [type, ...(isConstructor ? [] : supertypesOf(view, type))];
+  if (lineage.some((each) => view.resolver.members.declared([each], symbol.name).some(isOverload)))
+    return true;
+  return (isConstructor ? [] : subtypesOf(view, type)).some(
+    ({ symbol: heir }) =>
+      heir.file.scope === symbol.file.scope &&
+      wordPattern(symbol.name).test(slice(view.source(heir.file.path).text, heir)),
   );
 }

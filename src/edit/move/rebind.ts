@@ -42,8 +42,8 @@ export function rebind(job: Rebinding): number {
       if (isApart) throw refusal(`${from} would have no way to import ${entry.specifier}.`);
       continue;
     }
-    const local = next === "here" ? entry.symbol?.name : next.local;
-    if (next !== "here" && isApart) carry(job, entry, next, from);
+    const own = entry.symbol && move.nameAfter(entry.symbol, entry.symbol.name);
+    const local = next === "here" ? own : isApart ? carry(job, entry, next, from) : next.local;
     if (use.isInComment) continue;
     const isListed = reading.entries.some((each) => each.role === "lists" && contains(each, use));
     const isWhole =
@@ -67,9 +67,14 @@ function isUnlisted({ move, needs, reading }: Rebinding, { symbol, local = "" }:
 }
 
 /** An import that only some runs of the file reach cannot be copied, so its name is taken from that file. */
-function carry({ move, needs, reading }: Rebinding, entry: Entry, next: Wanted, from: string): void {
+function carry(
+  { move, needs, reading }: Rebinding,
+  entry: Entry,
+  next: Wanted,
+  from: string,
+): string | undefined {
   const isConditional = indentAt(reading.source.text, entry.statement.start) !== "" && !entry.isTypeOnly;
-  if (!isConditional || entry.isLeading) return needs.add(from, next);
+  if (!isConditional || entry.isLeading) return needs.bind(from, next);
   const scope = move.scopeAt(move.pathAfter(reading.file.path));
   const name = entry.local?.split(".")[0];
   needs.add(from, {
@@ -79,6 +84,7 @@ function carry({ move, needs, reading }: Rebinding, entry: Entry, next: Wanted, 
     local: name,
     role: "binds",
   });
+  return next.local;
 }
 
 function rename({ move, reading, edits }: Rebinding, use: Span, name: string): void {
@@ -104,7 +110,7 @@ function respellQualified(job: Rebinding, { start, term }: ReferenceFact): void 
   };
   if (symbol && symbol.parent >= 0) {
     if (!move.isRehomed(symbol)) return;
-    const prefix = needs.prefixFor(reading, from, symbol);
+    const { prefix } = needs.spellingOf(reading, from, symbol);
     if (!qualifier) return job.doubt(start, "it is reached through a value");
     return prefix === "" ? respell(start, "") : respell(qualifier.end, prefix.slice(0, -1));
   }
@@ -123,7 +129,8 @@ function respellQualified(job: Rebinding, { start, term }: ReferenceFact): void 
       return;
     if (!like) return job.doubt(start, "its module is not imported by name");
     if (!isHome && move.rules.isEntry?.(symbol.file.path, move.before)) return;
-    return respell(start, needs.prefixFor(reading, from, symbol, like));
+    const { prefix, name = "" } = needs.spellingOf(reading, from, symbol, like);
+    return respell(start + (name && member ? member.name.length : 0), prefix + name);
   }
   // The `b` of `a.b.c`, where only `a` is imported.
   const module = move.view.resolver.evaluate(term, outline);
@@ -177,8 +184,9 @@ function respellBare(job: Rebinding, { start, name, term, shorthand, tentative }
     );
     if (!piece && !(isDirect && move.isRehomed(symbol))) return;
   } else if (!isApart && !move.isRehomed(symbol)) return;
-  const prefix = needs.prefixFor(reading, from, symbol);
-  edits.push(insertion(start, prefix));
+  const { prefix, name: alias } = needs.spellingOf(reading, from, symbol);
+  if (alias === undefined || alias === name) edits.push(insertion(start, prefix));
+  else rename(job, { start, end: start + name.length }, prefix + alias);
 }
 
 /** A name of the language's or a library's, which wildcards may have brought, and which its new file must not hide. */

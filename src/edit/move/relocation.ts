@@ -45,6 +45,8 @@ export class Relocation {
   readonly after: ProjectFiles;
   /** By each path that code arrives at: the file that the code was in. */
   readonly origins = new Map<string, FileOutline>();
+  /** The names that default exports take in their new files, where they cannot stay defaults. */
+  readonly defaultNames = new Map<IndexedSymbol, string>();
   readonly #folders: Plan["folders"];
   readonly family: string;
   /** The scopes that go as a whole. */
@@ -90,6 +92,11 @@ export class Relocation {
 
   pathOf(symbol: IndexedSymbol): string {
     return this.pathAfter(symbol.file.path, symbol.nameStart);
+  }
+
+  /** What becomes of a name that the symbol is declared or exported under. */
+  nameAfter(symbol: IndexedSymbol | undefined, name: string): string {
+    return (symbol && name === "default" && this.defaultNames.get(symbol)) || name;
   }
 
   /** The file that will be at a path, as it is now. Undefined for a new one. */

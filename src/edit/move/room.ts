@@ -27,7 +27,7 @@ export function requireRoom(move: Relocation, readings: ReadonlyMap<string, Read
     );
     if (objection) throw refusal(`code of ${path} cannot go to ${to}, as ${objection}.`);
     for (const symbol of symbols.filter((each) => move.isRehomed(each))) {
-      const { name, owner } = symbol;
+      const [name, { owner }] = [move.nameAfter(symbol, symbol.name), symbol];
       const type =
         owner &&
         move.view

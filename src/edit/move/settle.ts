@@ -29,7 +29,7 @@ export async function settleImports(
     const passer = {
       specifier: needs.specifierIn(reading, from, scope),
       scope,
-      name,
+      name: move.nameAfter(symbol, name),
       local: name,
       symbol,
       isTypeOnly,
@@ -51,7 +51,9 @@ export async function settleImports(
     const origin = readings.get(move.outlineAt(path)?.path ?? "");
     for (const [name, { local, origin: source }] of needs.exports.get(path) ?? []) {
       const edits = rules.expose?.(await draft.source(), local, name, source) ?? [];
-      const wasExported = source.facts.exports.some((each) => each.name === name);
+      const wasExported =
+        source.facts.exports.some((each) => each.name === name) ||
+        [...move.defaultNames.values()].includes(name);
       if (edits.length > 0 && !wasExported) notes.push(`${path} now exports ${name}.`);
       draft.apply(edits);
     }

@@ -86,6 +86,12 @@ export function movingRules(parse: Parse): MoveRules {
         if (!hasFlag(symbol, "exported")) return "scope";
         return /^[^(=]*\bprotected\s/.test(symbol.signature) ? "subtypes" : "public";
       },
+      widen({ text, facts }, { start, nameStart, parent }) {
+        const keyword = /(?<![\w"])private\s+/.exec(text.slice(start, nameStart));
+        // In an interface, a member without a modifier is public.
+        if (!keyword || facts.symbols[parent]?.kind === "interface") return undefined;
+        return { start: start + keyword.index, end: start + keyword.index + keyword[0].length, text: "" };
+      },
       holder: (name) => `public final class ${name} {\n}`,
     },
   };

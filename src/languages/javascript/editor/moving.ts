@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { PleatError } from "../../../base/errors.ts";
 import { directoryOf, extensionOf, fileNameOf, joinPath } from "../../../base/paths.ts";
-import { slice } from "../../../base/positions.ts";
+import { overlaps, slice } from "../../../base/positions.ts";
 import type { EditSource, TextEdit } from "../../../model/editor.ts";
-import { isTypeKind } from "../../../model/facts.ts";
+import { type SymbolFact, isTypeKind } from "../../../model/facts.ts";
 import type { ProjectFiles } from "../../../model/language.ts";
 import type { MoveRules, Precedent } from "../../../model/moving.ts";
 import { insertion, linesAfter, replacement, skipBlanksBack } from "../../../syntax/editing/text-edits.ts";
@@ -17,6 +17,7 @@ import { statementOf } from "./slots.ts";
 import { programOf } from "./tree.ts";
 
 const ES_MODULE = /^(?:import|export)\b(?!\s*[(.])/m;
+const WHOLE_EXPORT = /^module\.exports\s*=/m;
 const RELATIVE = /^\.\.?(?:\/|$)/;
 
 export const moving: MoveRules = {
@@ -53,6 +54,9 @@ export const moving: MoveRules = {
     ].flatMap(([, link, type]) => link ?? type?.match(/(?<![\w$.])[\w$]+/g) ?? []),
   longhand: (key, value) => `${key}: ${value}`,
   cycles: "use",
+  timingOf: (statement) =>
+    /\brequire\(/.test(statement) ? undefined : /\bimport\s*\(/.test(statement) ? "later" : "hoisted",
+  replacesModule: WHOLE_EXPORT,
   placeBound:
     /\b__dirname\b|\b__filename\b|\bimport\.meta\.(?:dirname|glob|url(?!\s*\)))|\bimport\(`\.|\brequire\.context\b/g,
   preamble: ({ text, path }) =>
@@ -60,7 +64,7 @@ export const moving: MoveRules = {
       .body.filter(isDirective)
       .map((node) => slice(text, node))
       .join("\n"),
-  ending: /^module\.exports\s*=/m,
+  ending: WHOLE_EXPORT,
   statementOf,
   isTypeOnly: (_, { kind }) => kind === "interface" || kind === "type",
   objection(code, from, to) {
@@ -80,6 +84,7 @@ export const moving: MoveRules = {
     return hasEntry === true && findInPackage(own, ".", { files, prefersTyped: true }) === path;
   },
   expose,
+  namedDefault,
   // A file without imports and exports is a script, which nothing can import.
   mend: (before, text) =>
     ES_MODULE.test(before) && !ES_MODULE.test(text)
@@ -140,6 +145,21 @@ function expose(
     symbols.length > 0 &&
     symbols.every(({ kind }) => isTypeKind(kind) && kind !== "class" && kind !== "enum");
   return append(`export ${isType ? "type " : ""}{ ${local === name ? name : `${local} as ${name}`} }`);
+}
+
+function namedDefault({ text, path }: EditSource, symbol: SymbolFact, name: string): TextEdit[] {
+  return programOf(text, path).body.flatMap((node) => {
+    if (node.type !== "ExportDefaultDeclaration" || !overlaps(node, symbol)) return [];
+    const head = /\bdefault\b\s*((?:abstract\s+)?class\b|(?:async\s+)?function\b(?:\s*\*)?)?/.exec(
+      slice(text, node),
+    );
+    const [word = "", keyword] = head ?? [];
+    const start = node.start + (head?.index ?? 0);
+    const isDeclaration = /Declaration$|^TSDeclareFunction$/.test(node.declaration.type);
+    if (!isDeclaration) return replacement({ start, end: start + "default".length }, `const ${name} =`);
+    const declared = symbol.name === "default" ? `${keyword} ${name}` : (keyword ?? "");
+    return replacement({ start, end: start + word.length }, declared);
+  });
 }
 
 /** Images and styles too. A relative path that leads nowhere, as to a generated file, is taken as it is. */

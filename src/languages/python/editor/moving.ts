@@ -37,6 +37,11 @@ export const moving: MoveRules = {
   namesInComment: (comment) =>
     /^#\s*type:(?!\s*ignore)(.*)/.exec(comment)?.[1]?.match(/(?<![\w.])\w+/g) ?? [],
   cycles: "import",
+  loadedBefore: (path, files) =>
+    ancestorsOf(path)
+      .map(initOf)
+      .filter((each) => each !== path && files.hasFile(each))
+      .reverse(),
   placeBound: /\b__file__\b/g,
   preamble: ({ text }) => /^from __future__ import .*/m.exec(text)?.[0].trimEnd() ?? "",
   ending: /^if __name__ == .__main__.:/m,

@@ -38,6 +38,11 @@ export interface CallSyntax {
   aliasAt(start: number): Span | undefined;
 }
 
+export interface MethodReference extends Span {
+  /** `receiver` is a free name, for where the lambda is given the object too. */
+  asLambda(names: readonly string[], receiver: string, args: readonly string[]): string | undefined;
+}
+
 /** How a language declares parameters and passes arguments. */
 export interface SignatureRules {
   read(source: EditSource): CallSyntax;
@@ -62,6 +67,8 @@ export interface SignatureRules {
   docOf?(name: string): RegExp;
   /** The start of a lambda, where one can implement an interface that has one method. */
   readonly lambda?: RegExp;
+  /** The reference such as `Cart::add` whose name is at `start`, where a lambda could do the same. */
+  referenceAt?(source: EditSource, start: number, isStatic: boolean): MethodReference | undefined;
   /** Words that are the language's own, though a module may export the like. */
   readonly predeclared?: ReadonlySet<string>;
   /** The import of the standard library's package of this name. */

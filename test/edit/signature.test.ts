@@ -292,21 +292,43 @@ test("Java: one overload, its overrides, and a constructor", async () => {
   expect(await changed(swapped, "A.java:2", "String s, int n")).toContain("Complete: 3 uses");
 });
 
-test("Java: the lambdas that implement an interface are listed", async () => {
+test("Java: the lambdas that implement an interface get its parameters, or are listed", async () => {
   const reply = await changed(
     `
     //- A.java
     interface Rule { boolean holds(«|int at, »String text); }
     class A {
-        Rule first = text -> true;
+        Rule first = «text|(at, text)» -> true;
         Runnable other = () -> {};
         void add(Rule rule) { rule.holds(«|0, »"a"); }
-        void all() { add(String::isEmpty); }
+        void all() { add(String::isEmpty); add(«s|(at, s)» -> true); }
+        Rule made(int at) { return «(s)|(at2, s)» -> at > 0; }
     }
     `,
     "Rule.holds",
     "int at, String text",
     { at: "0" },
   );
-  expect(reply).toMatch(/Left in doubt: 2\.\n.*lambda.*\n A\.java:3 .*\n A\.java:6 /);
+  expect(reply).toMatch(/Left in doubt: 1\.\n.*lambda.*\n A\.java:6 /);
+});
+
+test("Java: a method reference becomes a lambda", async () => {
+  const fixture = `
+    //- Cart.java
+    class Cart {
+        int size(«|int at, »String key) { return 0; }
+        void all(String key) {
+            java.util.function.Function<String, Integer> own = «this::size|key2 -> this.size(1, key2)»;
+            java.util.function.BiFunction<Cart, String, Integer> any = «Cart::size|(each, key2) -> each.size(1, key2)»;
+        }
+    }
+  `;
+  expect(await changed(fixture, "Cart.size", "int at, String key", { at: "1" })).toContain(
+    "Complete: 2 uses",
+  );
+});
+
+test("a constant may change places with a call", async () => {
+  const fixture = "//- a.js\nconst OK = 200;\nfunction f(«a, b|b, a») {}\nf(«OK, String(1)|String(1), OK»);";
+  expect(await changed(fixture, "f", "b, a")).not.toContain("warning");
 });

@@ -11,6 +11,10 @@ import { alternativesOf } from "../../semantics/values.ts";
 import { isQualified, memberIn, qualifierOf } from "../move/names.ts";
 import type { Change, Parsed } from "./change.ts";
 
+/** Matches a line up to a type that is only compared with. */
+const ONLY_TESTED =
+  /(?:\b(?:is(?:instance|subclass)|assertIsInstance)\(.*|(?:[iI]nstanceOf|[rR]aises|toThrow(?:Error)?)\(|\binstanceof\s+|\bexcept\b.*)$/;
+
 export interface FoundCall {
   readonly path: string;
   /** Of the callee's name. */
@@ -22,6 +26,8 @@ export interface FoundCall {
 export interface Callers {
   readonly family: Set<IndexedSymbol>;
   readonly calls: FoundCall[];
+  /** Where it is used as a value. */
+  readonly values: { path: string; start: number }[];
   /** What may call it, and breaks only if calls must change. */
   readonly doubts: Doubt[];
   readonly notes: string[];
@@ -34,7 +40,7 @@ export async function findCallers(
 ): Promise<Callers> {
   const { view, signal } = change.job;
   const { symbol } = change;
-  const found: Callers = { family: relativesOf(symbol), calls: [], doubts: [], notes: [] };
+  const found: Callers = { family: relativesOf(symbol), calls: [], values: [], doubts: [], notes: [] };
   if (isConstructor) await throughType(change, found);
   if (isConstructor && !change.rules.passesReceiver) return found;
   // Aliases join the queue, with whether their calls pass the receiver.
@@ -80,15 +86,9 @@ function take(
   const alias = list ? undefined : syntax.aliasAt(start);
   const isCalled = /^[\w$]+\(/.test(file.visible.slice(start, start + 200));
   if (list) found.calls.push({ path, start, list, passesReceiver });
-  else if (!alias)
-    found.doubts.push({
-      path,
-      start,
-      kind: "code",
-      reason: isCalled
-        ? "its arguments could not be read"
-        : "it is used as a value, and whatever calls that must agree",
-    });
+  else if (isCalled && !alias)
+    found.doubts.push({ path, start, kind: "code", reason: "its arguments could not be read" });
+  else if (!alias) found.values.push({ path, start });
   return alias;
 }
 
@@ -191,7 +191,7 @@ async function throughType(change: Change, found: Callers): Promise<void> {
     const parsed = await change.parsed(path);
     const list = parsed.syntax.argumentsAt(start);
     const { text } = parsed.source;
-    const isTested = /\b(?:is(?:instance|subclass)\(.*|instanceof\s+|except\b.*)$/.test(
+    const isTested = ONLY_TESTED.test(
       text.slice(text.lastIndexOf("\n", start) + 1, qualifierOf(text, start)?.start ?? start),
     );
     const isValue =

@@ -1,6 +1,8 @@
 import { groupBy, uniqueBy } from "../../base/collections.ts";
-import { contains } from "../../base/positions.ts";
+import { contains, slice } from "../../base/positions.ts";
+import { isTypeKind } from "../../model/facts.ts";
 import type { IndexedSymbol } from "../../model/outline.ts";
+import type { WrittenArgument } from "../../model/parameters.ts";
 import type { FoundCall } from "./callers.ts";
 import type { Change, Parsed } from "./change.ts";
 import { relisted } from "./lists.ts";
@@ -63,7 +65,7 @@ export async function rewriteCalls(
       for (const each of passed)
         items.push({ text: await textOf(change, parsed, each, passed.length), was: each.old });
       // The text may come out the same, as with `f(i++, i++)`, and the meaning not.
-      const effect = lostEffect(list.items, passed);
+      const effect = lostEffect(list.items, passed, (item) => namesConstant(change, path, item));
       if (effect) change.effects.push({ path, start, effect, was: file.visible.slice(start, list.end) });
       const isSame =
         passed.length === list.items.length &&
@@ -81,6 +83,18 @@ export async function rewriteCalls(
     }
   }
   return changed;
+}
+
+/** No other argument can change what it stands for. */
+function namesConstant({ job: { view } }: Change, path: string, item: WrittenArgument): boolean {
+  const file = view.outline(path);
+  const last = view.references(path).findLast(({ start }) => item.start <= start && start < item.end);
+  if (!file || !last || !/^(?:\w+\s*=\s*)?[\w$.]+$/.test(slice(view.source(path).text, item))) return false;
+  if (last.start + last.name.length !== item.end) return false;
+  const value = (view.resolver.deeperFor(file) ?? view.resolver).evaluate(last.term, file);
+  // A library that cannot be read spells its constants in capitals.
+  if (value.is !== "symbols") return /^[A-Z][A-Z\d_]+$/.test(last.name);
+  return value.symbols.every(({ kind }) => kind === "constant" || kind === "function" || isTypeKind(kind));
 }
 
 /** An override may have its own names for the parameters, and its callers' keywords are those. */

@@ -50,7 +50,8 @@ export class Importer {
         continue;
       const declared = move.declaredIn(move.scopeAt(home.file.path), name)[0];
       if (declared && (hasFlag(declared, "exported") || declared.file.scope === taker.outline.scope)) {
-        result = result.slice(0, index) + needs.prefixFor(taker, path, declared) + result.slice(index);
+        const { prefix, name: alias = name } = needs.spellingOf(taker, path, declared);
+        result = result.slice(0, index) + prefix + alias + result.slice(index + name.length);
         continue;
       }
       if (needs.isBound(path, name) || (move.rules.packages?.isQualified && !dot)) continue;

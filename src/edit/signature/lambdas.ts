@@ -1,13 +1,84 @@
-// An interface with one method can be implemented by a lambda, which names neither of them.
+// Functions without a name: lambdas that implement the changed method, and references to it that must become lambdas.
 import { contains, slice } from "../../base/positions.ts";
+import { wordPattern } from "../../base/words.ts";
 import { hasFlag, isRoutineKind } from "../../model/facts.ts";
 import { type IndexedSymbol, parentOf } from "../../model/outline.ts";
-import type { Doubt } from "../../read/refs/doubts.ts";
 import { containerOf, subtypesOf } from "../../read/refs/hierarchy.ts";
-import type { Change } from "./change.ts";
+import type { Change, Parsed } from "./change.ts";
 
-/** The lambdas that are assigned, cast, returned or passed where such an interface of the family is wanted. */
-export async function lambdasFor(change: Change, family: ReadonlySet<IndexedSymbol>): Promise<Doubt[]> {
+interface Place {
+  readonly path: string;
+  readonly start: number;
+}
+
+/** Returns the places that changed. The others become doubts. */
+export async function adaptValues(change: Change, values: readonly Place[]): Promise<Place[]> {
+  const { rules, old, successors, symbol } = change;
+  const isPlain = [...old, ...successors].every(({ passed }) => passed === "position");
+  // A raw type would lose the arguments that the reference infers.
+  const isGeneric = !hasFlag(symbol, "static") && parentOf(symbol)?.typeParameters !== undefined;
+  const changed: Place[] = [];
+  for (const { path, start } of values) {
+    const parsed = await change.parsed(path);
+    const reference = isPlain
+      ? rules.referenceAt?.(parsed.source, start, hasFlag(symbol, "static"))
+      : undefined;
+    const names = old.map(({ name = "value" }) => freeName(parsed, start, name));
+    const args: string[] = [];
+    for (const { was, argument } of reference ? successors : [])
+      args.push(was === undefined ? await change.localized(path, argument ?? "") : (names[was] ?? ""));
+    const text = args.includes("")
+      ? undefined
+      : reference?.asLambda(names, freeName(parsed, start, "each"), args);
+    if (
+      reference &&
+      text &&
+      !(isGeneric && /^\(\S+ each|-> new /.test(text)) &&
+      change.replace(parsed, reference, text)
+    )
+      changed.push({ path, start });
+    else change.doubt(path, start, "it is used as a value, and whatever calls that must agree");
+  }
+  return changed;
+}
+
+/** A lambda's parameter may not hide a local. */
+function freeName({ source }: Parsed, at: number, wanted: string): string {
+  const around = source.facts.symbols.filter((each) => each.start <= at && at < each.end);
+  const code = slice(
+    source.text,
+    around.find(({ kind }) => isRoutineKind(kind)) ?? around.at(-1) ?? { start: 0, end: 0 },
+  );
+  let name = wanted;
+  for (let count = 2; wordPattern(name).test(code); count++) name = `${wanted}${count}`;
+  return name;
+}
+
+/** Gives a lambda the new parameters, where it names the old ones without types and uses none that goes. */
+function relist(change: Change, parsed: Parsed, start: number): boolean {
+  const { old, successors } = change;
+  const { text } = parsed.source;
+  const [head, list = ""] = /^\(?([\w$,\s]*?)\)?(?=\s*->)/.exec(text.slice(start, start + 300)) ?? [];
+  const own = list.split(",").flatMap((each) => each.trim() || []);
+  if (head === undefined || own.length !== old.length || own.some((name) => /\s/.test(name))) return false;
+  const around = parsed.source.facts.symbols.findLast((each) => each.start <= start && start < each.end);
+  const rest = text.slice(start + head.length, around?.end);
+  if (own.some((name, at) => !successors.some(({ was }) => was === at) && wordPattern(name).test(rest)))
+    return false;
+  const names = successors.map(({ was, name = "value" }) => own[was ?? -1] ?? freeName(parsed, start, name));
+  change.replace(
+    parsed,
+    { start, end: start + head.length },
+    names.length === 1 ? names.join() : `(${names.join(", ")})`,
+  );
+  return true;
+}
+
+/**
+ * An interface with one method can be implemented by a lambda that is assigned, cast, returned or passed where the
+ * interface is wanted. Returns those that changed. The others become doubts.
+ */
+export async function adaptLambdas(change: Change, family: ReadonlySet<IndexedSymbol>): Promise<Place[]> {
   const { view } = change.job;
   const { lambda } = change.rules;
   const isAbstract = (each: IndexedSymbol): boolean => each.kind === "method" && hasFlag(each, "declaration");
@@ -18,13 +89,15 @@ export async function lambdasFor(change: Change, family: ReadonlySet<IndexedSymb
       ? [type, ...subtypesOf(view, type).flatMap(({ symbol }) => (symbol.kind === "interface" ? symbol : []))]
       : [];
   });
-  const doubts: Doubt[] = [];
-  const add = (path: string, start: number): unknown =>
-    doubts.push({ path, start, kind: "code", reason: "a lambda that may implement it" });
-  const scan = (path: string, start: number, end: number, lead: string): void => {
-    const pattern = new RegExp(`(?<=${lead})(?:${lambda?.source})`, "g");
-    for (const { index } of view.source(path).text.slice(start, end).matchAll(pattern))
-      add(path, start + index);
+  const found = new Map<string, Place & { isSure: boolean }>();
+  const add = (path: string, start: number, isSure: boolean): void => {
+    if (isSure || !found.has(`${start} ${path}`)) found.set(`${start} ${path}`, { path, start, isSure });
+  };
+  /** `sure` matches all from `start` to a lambda that can have no other type. */
+  const scan = (path: string, start: number, end: number, lead: string, sure?: RegExp): void => {
+    const code = view.source(path).text.slice(start, end);
+    for (const { index } of code.matchAll(new RegExp(`(?<=${lead})(?:${lambda?.source})`, "g")))
+      add(path, start + index, sure?.test(code.slice(0, index)) === true);
   };
   for (const link of lambda ? contracts.flatMap((type) => view.linksTo(type)) : []) {
     const { text } = view.source(link.path);
@@ -35,22 +108,44 @@ export async function lambdasFor(change: Change, family: ReadonlySet<IndexedSymb
       !isRoutineKind(origin.kind)
     ) {
       if (link.kind !== "import")
-        scan(link.path, link.start, text.indexOf(";", link.start), String.raw`[=(),?:]\s*`);
+        scan(
+          link.path,
+          link.start,
+          text.indexOf(";", link.start),
+          String.raw`[=(),?:]\s*`,
+          /^\w+(?:<[^=;]*>)?\s+[\w$]+\s*=\s*$/,
+        );
       for (const { path, start } of origin?.kind === "field" ? view.linksTo(origin) : [])
         scan(path, start, view.source(path).text.indexOf(";", start), String.raw`^[\w$]+\s*(?:=|\.\w+\()\s*`);
     } else if (link.start < origin.nameStart)
-      scan(link.path, origin.start, origin.end, String.raw`\breturn\s+`);
+      scan(
+        link.path,
+        link.start,
+        origin.end,
+        String.raw`\breturn\s+`,
+        /^\w+(?:<[^(]*>)?\s+[\w$]+\((?![^]*(?:->|\bnew\b[^;]*\{))/,
+      );
     else {
       const isBuilt = hasFlag(origin, "constructor") && containerOf(view, origin) !== undefined;
-      for (const { path, start } of [
+      for (const { path, start, isCertain } of [
         ...view.linksTo(origin),
         ...(isBuilt ? [] : view.looseLinks(origin.name)),
       ]) {
         const { syntax, file } = await change.parsed(path);
-        for (const item of syntax.argumentsAt(start)?.items ?? [])
-          if (lambda?.exec(slice(file.visible, item))?.index === 0) add(path, item.start);
+        for (const [at, item] of syntax.argumentsAt(start)?.items.entries() ?? []) {
+          const { type } = origin.parameterLists?.[0]?.[at] ?? {};
+          const isOther =
+            type !== undefined && !type.includes(link.name) && !/^(?:Object|\p{Lu})$/u.test(type);
+          if (!isOther && lambda?.exec(slice(file.visible, item))?.index === 0)
+            add(path, item.start, isCertain && type === link.name);
+        }
       }
     }
   }
-  return doubts;
+  const changed: Place[] = [];
+  for (const { path, start, isSure } of found.values()) {
+    if (isSure && relist(change, await change.parsed(path), start)) changed.push({ path, start });
+    else change.doubt(path, start, "a lambda that may implement it");
+  }
+  return changed;
 }

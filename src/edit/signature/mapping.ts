@@ -202,7 +202,11 @@ function bind(
 }
 
 /** What the new arguments change about the effects of the old ones. */
-export function lostEffect(items: readonly WrittenArgument[], passed: readonly Passed[]): string | undefined {
+export function lostEffect(
+  items: readonly WrittenArgument[],
+  passed: readonly Passed[],
+  isFixed: (item: WrittenArgument) => boolean,
+): string | undefined {
   const kept = passed.flatMap(({ old }) => old ?? []);
   if (items.some((item) => item.effect === "acts" && !kept.includes(item)))
     return "an argument that may have effects was dropped";
@@ -210,7 +214,8 @@ export function lostEffect(items: readonly WrittenArgument[], passed: readonly P
     a.start > b.start &&
     a.effect !== "none" &&
     b.effect !== "none" &&
-    (a.effect === "acts" || b.effect === "acts");
+    (a.effect === "acts" || b.effect === "acts") &&
+    ![a, b].some(isFixed);
   const isReordered = kept.some((a, index) => kept.slice(index + 1).some((b) => isCrossed(a, b)));
   return isReordered ? "arguments that may have effects now run in another order" : undefined;
 }

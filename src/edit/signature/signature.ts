@@ -19,7 +19,7 @@ import { rewriteCalls } from "./calls.ts";
 import { findCallers } from "./callers.ts";
 import { Change } from "./change.ts";
 import { redefine, removedButUsed } from "./definitions.ts";
-import { lambdasFor } from "./lambdas.ts";
+import { adaptLambdas, adaptValues } from "./lambdas.ts";
 import { isCompatible, lacksArgument, successorsOf } from "./mapping.ts";
 
 const MAX_QUOTED = 20;
@@ -72,10 +72,13 @@ export async function planSignature(job: Job): Promise<Refactoring> {
       "INVALID_INPUT",
       `Existing calls need a value for ${lacking.join(" and ")}. Give it in "arguments", as in {"${lacking[0]}": "0"}. To rename a parameter, use RENAME with "old".`,
     );
-  const changed = await rewriteCalls(change, callers.calls, callers.family);
-  for (const member of callers.family) await redefine(change, member);
   const fits = isCompatible(list.items, successors);
   const mayBreak = !fits || successors.some(({ argument }) => argument !== undefined);
+  // These come first, as a call carries the edits inside its arguments along.
+  const adapted = mayBreak ? await adaptValues(change, callers.values) : [];
+  if (!fits) adapted.push(...(await adaptLambdas(change, callers.family)));
+  const changed = await rewriteCalls(change, callers.calls, callers.family);
+  for (const member of callers.family) await redefine(change, member);
   const hazards =
     naming && !fits && !isConstructor
       ? hazardsOf({
@@ -88,17 +91,15 @@ export async function planSignature(job: Job): Promise<Refactoring> {
           sites: new Map(),
         }).hidden
       : [];
-  const lambdas = fits ? [] : await lambdasFor(change, callers.family);
   return {
     edits: change.edits,
     imports: change.imports,
     finish: async (changes) =>
       conclude(view, changes, {
-        uses: changed,
+        uses: [...changed, ...adapted],
         doubts: [
           ...change.doubts,
           ...(await removedButUsed(change, callers.family, changes)),
-          ...lambdas,
           ...hazards,
           ...(mayBreak ? callers.doubts.filter(({ kind }) => kind !== "prose") : []),
         ],

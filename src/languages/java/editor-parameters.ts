@@ -29,6 +29,31 @@ export function signatureRules(parse: Parse): SignatureRules {
     },
     constructorCalls: { base: "super", isImplied: true },
     lambda: /(?:\([^()]*\)|[\w$]+)\s*->|[\w$.]+::/,
+    referenceAt({ text }, start, isStatic) {
+      const node = nodesOfType([parseJava(parse, text).root], new Set(["method_reference"])).findLast(
+        (each) => each.start <= start && start < each.end,
+      );
+      // Any other receiver is evaluated once, and need not be final.
+      const [, owner, name] =
+        (node && /^(this|super|(?:\w+\.)*\p{Lu}\w*\p{Ll}\w*|\p{Lu})::(\w+)$/u.exec(slice(text, node))) ?? [];
+      if (!node || owner === undefined) return undefined;
+      const takesReceiver = !isStatic && name !== "new" && owner !== "this" && owner !== "super";
+      // In `comparing(A::b).reversed()`, the reference is all that tells the type.
+      const isChained = /^\s*\)\s*\./.test(text.slice(node.end, node.end + 200));
+      return {
+        start: node.start,
+        end: node.end,
+        asLambda(names, receiver, args) {
+          const isTyped = isChained && takesReceiver && names.length === 0;
+          if (isChained && !isTyped && names.length > 0) return undefined;
+          const list = (takesReceiver ? [isTyped ? `${owner} ${receiver}` : receiver, ...names] : names).join(
+            ", ",
+          );
+          const callee = name === "new" ? `new ${owner}` : `${takesReceiver ? receiver : owner}.${name}`;
+          return `${/^\w+$/.test(list) ? list : `(${list})`} -> ${callee}(${args.join(", ")})`;
+        },
+      };
+    },
     docOf: paramTag,
   };
 }

@@ -225,7 +225,10 @@ const JUDGES: Judge[] = [
         [
           ..."dotnet build judged.csproj --disable-build-servers".split(" "),
           ..."-p:ImportDirectoryBuildProps=false -p:ImportDirectoryBuildTargets=false".split(" "),
-          ...["--source", output, "--artifacts-path", output],
+          "--source",
+          output,
+          "--artifacts-path",
+          output,
         ],
       ),
   },

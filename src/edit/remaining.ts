@@ -51,7 +51,8 @@ export function conclude(view: IndexView, changes: readonly FileChange[], outcom
   let quoted = 0;
   for (const [reason, group] of groupBy(open, (left) => left.reason)) {
     const room = Math.max(0, MAX_QUOTED[group[0]?.kind ?? "code"] - quoted);
-    lines.push(...describe(`Not changed (${reason}):`, group, room));
+    const isChanged = doubts.some((doubt) => doubt.isChanged && doubt.reason === reason);
+    lines.push(...describe(isChanged ? `Changed, but ${reason}:` : `Not changed (${reason}):`, group, room));
     quoted += Math.min(room, group.length);
   }
   const prose = located.flatMap(({ left, before, after }) =>

@@ -39,6 +39,7 @@ export interface PatchResult {
 }
 
 const MAX_LISTED_FILES = 12;
+const FEW_FILES = 3;
 const MAX_LISTED_LINES = 8;
 const MAX_LISTED_WARNINGS = 8;
 
@@ -58,14 +59,12 @@ export function renderResult(
       lines.push(`${path}:${lineRange(start_line, end_line)}${isSymbol ? ` ${name}` : ""} ${content_hash}`);
     }
     const others = files.filter((file) => !nodes.some(({ path }) => path === file.path));
-    for (const [change, group] of groupBy(others, (file) => file.change))
-      lines.push(
-        `${change} ${listed(
-          group.map(({ path }) => path),
-          MAX_LISTED_FILES,
-          ", ",
-        )}`,
-      );
+    for (const [change, group] of groupBy(others, (file) => file.change)) {
+      // A refactor's own lines say how far it went.
+      const isSummed = result.report.length > 0 && change === "modified" && group.length > 2 * FEW_FILES;
+      const paths = group.map(({ path }) => path);
+      lines.push(`${change} ${listed(paths, isSummed ? FEW_FILES : MAX_LISTED_FILES, ", ")}`);
+    }
     lines.push(...renderLines(result.lines, files.length > 1));
   }
   const unreported = result.broken.filter(

@@ -1,6 +1,6 @@
 import type { Span } from "../base/positions.ts";
 import type { SymbolFact } from "./facts.ts";
-import type { IndexedSymbol } from "./outline.ts";
+import type { FileOutline, IndexedSymbol } from "./outline.ts";
 
 /** How a language spells and uses names. Give it only where certain references are sound: RENAME rests on it. */
 export interface NamingRules {
@@ -18,6 +18,21 @@ export interface NamingRules {
   readonly exportsBySpelling?: boolean;
   /** Whether syntax alone shows that a word does not mean the symbol, as when a call cannot mean a field. */
   cannotMean?(symbol: IndexedSymbol, role: Role, isCall: boolean): boolean;
+  /** Whether the language keeps all of a file's code from using the symbol. */
+  isHiddenFrom?(symbol: IndexedSymbol, file: FileOutline): boolean;
+  /** The names of the built-in types whose values cannot be called. Give it where a call may mean a field. */
+  readonly dataTypes?: RegExp;
+  /** Matches a type's code that turns data into members, or members into data. Needed for `Word.isData`. */
+  readonly mapsMembers?: RegExp;
+  /** Its compiler chooses a member by the receiver's declared type, and by the number of arguments. */
+  readonly isNominal?: boolean;
+  /** Give it where a module can be passed around as an object. */
+  readonly modules?: {
+    /** Whether a file's names can be reached only by importing it. */
+    isClosed(text: string): boolean;
+    /** Matches a file that gets modules in a way that its imports do not show. */
+    readonly unfollowed: RegExp;
+  };
   /** Matches a line that looks members up by name. Without `isStructural`, a plain word in any other string is prose. */
   readonly reflection?: RegExp;
   /** Whether a member is its type's own, whatever its bases have. */
@@ -34,6 +49,8 @@ export interface NamingRules {
   readonly docOpening?: RegExp;
   /** A top-level type lives in a file of its name. */
   readonly namesFileAfterType?: boolean;
+  /** Why the symbol must keep its name, where that is certain. */
+  dictatedBy?(symbol: IndexedSymbol, context: NamingContext): string | undefined;
   /** Why code that never spells the name, such as a library or the runtime, may depend on it. */
   hiddenUse?(symbol: IndexedSymbol, context: NamingContext): string | undefined;
   /** What the symbol would do differently under the new name, though all its uses follow. */
@@ -59,6 +76,8 @@ export interface NamingContext {
   readonly text: string;
   /** It overrides or implements a member of the project. */
   readonly overridesOwn: boolean;
+  /** The simple names of the libraries' types that its type, or a subtype, extends or implements. */
+  readonly libraryBases: () => string[];
   /** Whether a file of its language in the project imports such a module. */
   readonly isImported: (specifier: RegExp) => boolean;
   /** Whether the symbol's own file imports such a module from outside the project. */
@@ -96,4 +115,6 @@ export interface Word {
   readonly role: Role;
   /** The whole comment or string; a keyword's list of arguments; what an alias stands for; the name of a key's type. */
   readonly span?: Span;
+  /** A dictionary's key or a keyword, with nothing around it that would make a member of it. */
+  readonly isData?: boolean;
 }

@@ -32,7 +32,11 @@ export function memberOf(resolver: Resolver, value: Value, name: string): Value 
     case "mapped":
       return ofMapped(resolver, value, name);
     case "intersection": {
-      const all = value.items.map((item) => resolver.member({ ...item, isOpen: false }, name));
+      // A type of the project's may be named like a built-in collection.
+      const items = value.items.toSorted(
+        (a, b) => Number(a.is === "collection") - Number(b.is === "collection"),
+      );
+      const all = items.map((item) => resolver.member({ ...item, isOpen: false }, name));
       const present = all.filter((each) =>
         alternativesOf(each).some(({ is }) => is === "symbols" || is === "property"),
       );

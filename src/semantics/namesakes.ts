@@ -91,7 +91,8 @@ export function overrides(method: IndexedSymbol, inherited: IndexedSymbol): bool
 
 /** A member that the receiver's own type lacks is the extension that is declared for that type. */
 export function extensionOf(resolver: Resolver, own: Value, receiver: Value, candidates: Value): Value {
-  if (alternativesOf(own).some(({ is }) => is === "symbols")) return own;
+  const members = alternativesOf(own).flatMap((each) => (each.is === "symbols" ? each.symbols : []));
+  if (members.some(({ file }) => !isLibraryFile(file))) return own;
   const value = resolver.read(receiver);
   const extensions = alternativesOf(candidates).flatMap((each) =>
     each.is === "symbols" ? each.symbols : [],
@@ -109,6 +110,7 @@ export function extensionOf(resolver: Resolver, own: Value, receiver: Value, can
     return { found, verdict };
   });
   const sure = judged.filter(({ verdict }) => verdict === "yes");
-  if (sure.length > 0) return unionOf(sure.map(({ found }) => found));
+  // A stub does not say which overloads a library's member has.
+  if (sure.length > 0 && members.length === 0) return unionOf(sure.map(({ found }) => found));
   return judged.length > 0 ? unionOf([...judged.map(({ found }) => found), UNKNOWN_VALUE]) : own;
 }

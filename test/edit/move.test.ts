@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { createProject, failureOf, parseFiles } from "../support/project.ts";
+import { createProject, parseFiles } from "../support/project.ts";
 import { check, patchesOf, refused } from "./move-support.ts";
 import { snapshot } from "./support.ts";
 

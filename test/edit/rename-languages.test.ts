@@ -135,18 +135,6 @@ test.each([
 
 test.each([
   [
-    "Java",
-    "//- A.java\nclass A implements Runnable {\n  @Override public void «run»() {}\n}\n",
-    "A.java:2 code",
-  ],
-  ["C#", "//- A.cs\nclass A : Lib {\n  public override void «run»() {}\n}\n", "A.cs:2 code"],
-  ["Rust", "//- a.rs\nstruct A;\nimpl lib::Job for A { fn «run»(&self) {} }\n", "a.rs:2 code"],
-])("an override of a library's member is flagged in %s", async (_, fixture, place) => {
-  expect(await checkRename("A.run", fixture)).toEqual([place]);
-});
-
-test.each([
-  [
     "TypeScript",
     `
     //- a.ts

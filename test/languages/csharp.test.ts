@@ -101,7 +101,7 @@ test("namespaces, usings and declared types decide references", async () => {
       "Core.Item<int> generic = null;": "*Core Item.cs#Item~2",
       "Far fromGlobalUsing = null;": "*Far",
       "[Audit(Level = 1)]": "Item.cs#AuditAttribute Item.cs#AuditAttribute.Level",
-      "async Task Run(Cart cart, List<Item> items, int Price) {": "*Task Cart.cs#Cart *List Item.cs#Item~1",
+      "async Task Run(Cart cart, List<Item> items, int Price) {": "*Task Cart.cs#Cart Item.cs#Item~1",
       "cart.Add(1);": "Cart.cs#Cart.Add~1? Cart.cs#Cart.Add~2?",
       "cart.Add(1, count: Price);": "Cart.cs#Cart.Add~3",
       "cart.First?.Price();": "Cart.cs#Cart.First Item.cs#Item.Price",

@@ -118,7 +118,7 @@ test("workspaces, use trees and declared types decide references", async () => {
   }`;
   expect(await edgesOf(files, "app/src/main.rs")).toMatchInlineSnapshot(`
     {
-      "Cart::from(1u8);": "cart.rs#Cart cart.rs#Cart.from~1? cart.rs#Cart.from~2?",
+      "Cart::from(1u8);": "cart.rs#Cart cart.rs#Cart.from~1? cart.rs#Cart.from~2? *from",
       "assert_eq!(rate(), cart.size);": "*assert_eq mod.rs#rate cart.rs#Cart.size~1",
       "bytes.price();": "*price",
       "cart.first();": "*first",

@@ -47,6 +47,11 @@ export class Also {
     return this.#isListed({ path, line: lines.lineOf(start) }) || (this.#takesPossible && isMention === true);
   }
 
+  /** Whether the caller named this very line. */
+  lists(place: Line): boolean {
+    return this.#isListed(place);
+  }
+
   /** A line on which nothing is renamed is a mistake, such as a number from before some edit. */
   requireAllTaken(renamed: readonly Line[]): void {
     for (const place of this.#lines.size > 0 ? renamed : []) this.#isListed(place);

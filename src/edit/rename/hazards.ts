@@ -1,24 +1,62 @@
 // What a rename may break although every use in the project follows it.
-import { type ImportFact } from "../../model/facts.ts";
+import type { IndexView } from "../../index/view.ts";
+import { type ImportFact, hasFlag } from "../../model/facts.ts";
 import type { NamingContext } from "../../model/naming.ts";
 import { type IndexedSymbol, isLibraryFile } from "../../model/outline.ts";
 import type { Doubt } from "../../read/refs/doubts.ts";
-import { containerOf, isKey, overriddenBy } from "../../read/refs/hierarchy.ts";
+import { containerOf, isKey, overriddenBy, subtypesOf, supertypesOf } from "../../read/refs/hierarchy.ts";
+import { wholeUsesOf } from "../../read/refs/whole-modules.ts";
 import type { Renaming } from "./sites.ts";
 
-export function hazardsOf(renaming: Renaming): { hidden: Doubt[]; warnings: string[] } {
-  const { rules, family, name } = renaming;
+export interface Hazards {
+  /** The members whose names are certainly not the project's to choose. They are among `hidden` too. */
+  readonly dictated: { member: IndexedSymbol; reason: string }[];
+  readonly hidden: Doubt[];
+  readonly warnings: string[];
+}
+
+export function hazardsOf(renaming: Renaming): Hazards {
+  const { view, rules, family, name } = renaming;
+  const dictated: Hazards["dictated"] = [];
   const hidden: Doubt[] = [];
   const warnings = new Set<string>();
   for (const member of family) {
     const context = contextOf(renaming, member);
-    const reason = rules.hiddenUse?.(member, context) ?? sharedHiddenUse(renaming, member, context);
+    const certain = rules.dictatedBy?.(member, context);
+    if (certain !== undefined) dictated.push({ member, reason: certain });
+    const reason =
+      certain ?? rules.hiddenUse?.(member, context) ?? sharedHiddenUse(renaming, member, context);
     if (reason !== undefined)
-      hidden.push({ path: member.file.path, start: member.nameStart, kind: "code", reason });
+      hidden.push({ path: member.file.path, start: member.nameStart, kind: "code", reason, isChanged: true });
+    const isExport =
+      rules.modules &&
+      member.parent < 0 &&
+      hasFlag(member, "exported") &&
+      !/interface|type/.test(member.kind);
+    for (const { path, start } of isExport ? wholeUsesOf(view, member) : [])
+      if (start !== undefined)
+        hidden.push({ path, start, kind: "code", reason: "it uses the module as a whole" });
     const effect = rules.sideEffect?.(member, name, context);
     if (effect !== undefined) warnings.add(`warning: ${effect}.`);
   }
-  return { hidden, warnings: [...warnings] };
+  return { dictated, hidden, warnings: [...warnings] };
+}
+
+function libraryBasesOf(view: IndexView, member: IndexedSymbol): string[] {
+  const type = containerOf(view, member);
+  if (!type) return [];
+  return [type, ...subtypesOf(view, type).map(({ symbol }) => symbol)]
+    .flatMap((each) => [each, ...supertypesOf(view, each)])
+    .flatMap(({ file, header }) => {
+      const own = new Set(view.linksFrom(file.path).flatMap(({ start, target }) => (target ? start : [])));
+      return view
+        .references(file.path)
+        .filter(
+          ({ kind, start }) =>
+            kind === "extends" && header.start <= start && start < header.end && !own.has(start),
+        )
+        .map(({ name }) => name);
+    });
 }
 
 function contextOf({ view }: Renaming, member: IndexedSymbol): NamingContext {
@@ -28,6 +66,7 @@ function contextOf({ view }: Renaming, member: IndexedSymbol): NamingContext {
   return {
     text: view.source(file.path).text,
     overridesOwn: overriddenBy(view, member).length > 0,
+    libraryBases: () => libraryBasesOf(view, member),
     isImported: (pattern) =>
       [...view.outlines()].some(
         (each) => each.language.family === file.language.family && imports(each, pattern).length > 0,

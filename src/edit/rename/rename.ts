@@ -1,13 +1,15 @@
 import { groupBy } from "../../base/collections.ts";
 import { PleatError } from "../../base/errors.ts";
 import { childPath, directoryOf, extensionOf, fileNameOf } from "../../base/paths.ts";
-import { listed } from "../../base/text.ts";
+import { listed, plural } from "../../base/text.ts";
 import type { TextEdit } from "../../model/editor.ts";
 import { hasFlag, isTypeKind } from "../../model/facts.ts";
-import { type IndexedSymbol, addressOf } from "../../model/outline.ts";
+import { type IndexedSymbol, addressOf, isLocal } from "../../model/outline.ts";
 import { restrictedError } from "../../read/excerpt.ts";
 import type { Doubt } from "../../read/refs/doubts.ts";
 import { familyOf } from "../../read/refs/family.ts";
+import { isMember } from "../../read/refs/hierarchy.ts";
+import { type Occurrence, symbolsAt } from "../../read/refs/occurrences.ts";
 import { type Use, usesOf } from "../../read/refs/uses.ts";
 import { symbolTarget } from "../../read/targets.ts";
 import { symbolOf } from "../actions/step.ts";
@@ -17,7 +19,7 @@ import { conclude } from "../remaining.ts";
 import { Also } from "./also.ts";
 import { requireNoCollision } from "./collisions.ts";
 import { isNamedInDocs, seemsAboutCode } from "./docs.ts";
-import { hazardsOf } from "./hazards.ts";
+import { type Hazards, hazardsOf } from "./hazards.ts";
 import { renameLocal } from "./locals.ts";
 import { type Renaming, type Site, editsOf, siteOf } from "./sites.ts";
 import { requireSameMeaning } from "./verify.ts";
@@ -91,7 +93,8 @@ export async function planRename(job: Job): Promise<Refactoring> {
     );
 
   const renaming: Renaming = { view, rules, symbol, name, family, reach, sites };
-  const { hidden, warnings } = hazardsOf(renaming);
+  const { dictated, hidden, warnings } = hazardsOf(renaming);
+  requireFreeToChoose(job, also, dictated);
   const isTaken = new Set<Doubt>(taken);
   return {
     edits: editsOf(sites, symbol.name),
@@ -101,11 +104,26 @@ export async function planRename(job: Job): Promise<Refactoring> {
       return conclude(view, changes, {
         uses: renamed.filter(({ declares }) => declares.length === 0),
         doubts: [...hidden, ...uses.doubts.filter((doubt) => !isTaken.has(doubt))],
-        notes: [...describeJoined(joined), ...warnings, ...uses.notes],
+        notes: [...describeOthers(job, uses.others), ...describeJoined(joined), ...warnings, ...uses.notes],
         isAboutCode: seemsAboutCode(symbol.name),
       });
     },
   };
+}
+
+function requireFreeToChoose({ view }: Job, also: Also, dictated: Hazards["dictated"]): void {
+  const places = dictated.map(({ member: { file, nameStart } }) => ({
+    path: file.path,
+    line: view.source(file.path).lines.lineOf(nameStart),
+  }));
+  const [[first], [place]] = [dictated, places];
+  if (!first || !place || places.some((each) => also.lists(each))) return;
+  const line = `${place.path}:${place.line}`;
+  throw new PleatError(
+    "INVALID_INPUT",
+    `${first.member.label} must keep its name: ${first.reason}. To rename it all the same, send "also": ["${line}"].`,
+    { also: [line] },
+  );
 }
 
 function hasParameter({ parameterLists = [] }: IndexedSymbol, name: string): boolean {
@@ -115,6 +133,25 @@ function hasParameter({ parameterLists = [] }: IndexedSymbol, name: string): boo
 function requireUnrestricted(symbols: Iterable<IndexedSymbol>): void {
   const restricted = [...symbols].find((member) => member.isRestricted);
   if (restricted) throw restrictedError(symbolTarget(restricted));
+}
+
+/** What a search for the old name will still find. */
+function describeOthers({ view }: Job, others: readonly Occurrence[]): string[] {
+  const [first] = others;
+  if (!first) return [];
+  const meant = others.map((place) => symbolsAt(view, place).find((each) => !isLocal(each)));
+  const nameOf = (symbol: IndexedSymbol): string => (isMember(symbol) ? symbol.label : addressOf(symbol));
+  const named = [
+    ...groupBy(
+      meant.flatMap((each) => (each ? nameOf(each) : [])),
+      (each) => each,
+    ),
+  ]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([each]) => each);
+  const rest = meant.includes(undefined) ? "locals, keys or libraries' names" : "";
+  const meanings = [listed(named, 3, ", "), rest].filter(Boolean).join(", and ");
+  return [`${first.name} stays in ${plural(others.length, "place")}, for ${meanings}.`];
 }
 
 /** The members of literals are only uses to a reader. */

@@ -4,6 +4,7 @@ import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { annotate, creation, invoke, ownName, referToConstructor } from "../../syntax/walker/calls.ts";
 import type { Description } from "../../syntax/walker/description.ts";
 import { cast, labeled, throwing } from "../../syntax/walker/expressions.ts";
+import { declareLocal } from "../../syntax/walker/locals.ts";
 import { type Rule, type Rules, type Use, READ, TYPE, WRITE } from "../../syntax/walker/rule.ts";
 import { firstOf, globalName, typeOf } from "../../syntax/walker/terms.ts";
 import { containerTypes } from "../../syntax/walker/types.ts";
@@ -23,6 +24,12 @@ function typeArgumentsOf(walk: Walk, name: SyntaxNode): Draft[] {
   return walk.pickAll(name, "type_argument_list/*").map((type) => walk.type(type));
 }
 
+function delegate(typeArguments: readonly Draft[], hasResult: boolean): Draft {
+  const args = hasResult ? typeArguments.slice(0, -1) : typeArguments;
+  const parameters = args.map(() => ({ name: "_", passed: "position" }) as const);
+  return { op: "callable", of: (hasResult && typeArguments.at(-1)) || UNKNOWN, parameters, args };
+}
+
 const TYPES: Rules = {
   "qualified_name alias_qualified_name": qualifiedType,
   predefined_type: (walk, node) => builtinValue(walk.textOf(node)),
@@ -31,6 +38,8 @@ const TYPES: Rules = {
     const { identifier, key } = simpleName(walk, node);
     const typeArguments = typeArgumentsOf(walk, node);
     const plain = instance(walk.useName(identifier, use, "type", { name: key }));
+    if (/^(?:Func|Action|Predicate)$/.test(walk.textOf(identifier)))
+      return delegate(typeArguments, walk.textOf(identifier) === "Func");
     return container(walk.textOf(identifier), applied(plain, typeArguments), typeArguments);
   },
 };
@@ -104,6 +113,12 @@ const EXPRESSIONS: Rules = {
   "subpattern with_initializer": memberOfUnknown,
   attribute,
   argument: (walk, node) => walk.visit(node.namedChildren.at(-1)),
+  // `out var x` has the type of the parameter that it is given to.
+  declaration_expression(walk, node, { expected }) {
+    const isInferred = /^var\s/.test(walk.textOf(node));
+    const term = declareLocal(walk, node, {}, expected);
+    return isInferred ? UNKNOWN : term;
+  },
   labeled_statement: labeled,
   null_literal: () => NOTHING,
   is_expression: (walk, node, use) => void cast({ type: "right" })(walk, node, use),
@@ -153,8 +168,7 @@ export const description: Description = {
   parameters: { parameter: { value: ">=", passed: "either" } },
   typeParameters: { type_parameter: {} },
   locals: {
-    "catch_declaration declaration_expression declaration_pattern recursive_pattern var_pattern list_pattern":
-      {},
+    "catch_declaration declaration_pattern recursive_pattern var_pattern list_pattern": {},
     from_clause: {},
     "let_clause join_into_clause": { name: 0 },
     join_clause: { name: "in/-" },
@@ -176,7 +190,7 @@ export const description: Description = {
     argument: { name: "name", value: -1 },
     attribute_argument: { name: "name", value: -1 },
   },
-  contextual: "implicit_object_creation_expression",
+  contextual: "implicit_object_creation_expression declaration_expression",
   returns: "return_statement arrow_expression_clause",
   self: "this",
   super: "base",

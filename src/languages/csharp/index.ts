@@ -18,6 +18,7 @@ export const csharp: Language = {
   loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
   loadCheckRules: async () => (await import("./checks.ts")).checks,
   hasUnreadLibraries: true,
+  loadStubs: async () => (await import("./stubs.ts")).STUBS,
   effects,
   grammar: "c-sharp",
   hasGrammarGaps: true,

@@ -1,6 +1,8 @@
 import { wordSet } from "../../base/text.ts";
+import { hasFlag, isTypeKind } from "../../model/facts.ts";
 import type { NamingRules } from "../../model/naming.ts";
-import { loadWords, validNames } from "../../syntax/editing/words.ts";
+import { type IndexedSymbol, parentOf } from "../../model/outline.ts";
+import { askedMembers, loadWords, validNames } from "../../syntax/editing/words.ts";
 
 const KEYWORDS =
   wordSet(`abstract as base bool break byte case catch char checked class const continue decimal default
@@ -12,6 +14,16 @@ const KEYWORDS =
 const CALLED_BY_COMPILER =
   wordSet(`Main GetEnumerator GetAsyncEnumerator MoveNext MoveNextAsync Current GetAwaiter
   GetResult IsCompleted Dispose DisposeAsync Deconstruct Add Slice GetPinnableReference`);
+
+const COLLECTION = "GetEnumerator Count IsReadOnly IsSynchronized SyncRoot Add Clear Contains CopyTo Remove";
+const DOTNET =
+  askedMembers(`IDisposable: Dispose; IAsyncDisposable: DisposeAsync; IEquatable: Equals; IComparable: CompareTo;
+  IComparer: Compare; IEqualityComparer: Equals GetHashCode; ICloneable: Clone; IFormattable: ToString;
+  IEnumerable: GetEnumerator; IEnumerator: Current MoveNext Reset Dispose; IServiceProvider: GetService;
+  IReadOnlyCollection IReadOnlyList: GetEnumerator Count; ICollection: ${COLLECTION};
+  IList: ${COLLECTION} IndexOf Insert RemoveAt IsFixedSize; IDictionary: ${COLLECTION} Keys Values ContainsKey TryGetValue;
+  IReadOnlyDictionary: GetEnumerator Count Keys Values ContainsKey TryGetValue; INotifyPropertyChanged: PropertyChanged;
+  IObserver: OnNext OnError OnCompleted; IObservable: Subscribe; IFormatProvider: GetFormat`);
 
 export async function loadNaming(): Promise<NamingRules> {
   return {
@@ -46,15 +58,42 @@ export async function loadNaming(): Promise<NamingRules> {
     }),
     isValidName: validNames(/^[\p{L}_][\p{L}\p{N}_]*$/u, KEYWORDS),
     longhand: (key, value) => `${key} = ${value}`,
+    // The parts of a partial type may be in several files.
+    isHiddenFrom: (symbol, file) =>
+      hasFlag(symbol, "private") &&
+      !isExplicit(symbol) &&
+      file.named(parentOf(symbol)?.name ?? symbol.name).length === 0,
+    dataTypes: /^(?:s?byte|u?short|u?int|u?long|float|double|decimal|bool|char|string|object)$/,
+    isNominal: true,
     reflection: /^\s*\[|\bGet\w*(?:Method|Field|Property|Member|Event)\(|Property\w*\(/,
     docLink: /\bcref\s*=\s*"(?:[A-Z]:)?(?:[\w.]*?(\w+)(?:\{[^}]*\})?\.)?$|\bcref\s*=\s*"[^"(]+\([^")]*$/,
     docParameter: /<param(?:ref)?\s+name\s*=\s*"$/,
-    hiddenUse({ name, kind, start, nameStart }, { text, overridesOwn }) {
+    dictatedBy(symbol, { text, overridesOwn, libraryBases }) {
+      const { name, file, start, nameStart, parent } = symbol;
+      const isMarked = /\boverride\b|\.$/.test(text.slice(start, nameStart));
+      if (isMarked && !overridesOwn) return "it overrides a library's member";
+      const isOnlyOne = file.named(name).filter((each) => each.parent === parent).length === 1;
+      const base = isOnlyOne && mayImplement(symbol) && DOTNET.askerOf(name, libraryBases());
+      return base ? `it implements a library's interface, ${base}` : undefined;
+    },
+    hiddenUse(symbol, { overridesOwn, libraryBases }) {
+      const { name, kind } = symbol;
       if (kind === "class" && name.endsWith("Attribute"))
         return "uses of an attribute leave out the ending of its name";
       if (CALLED_BY_COMPILER.has(name) && kind !== "constant") return "C# itself may use it by this name";
-      const isMarked = /\boverride\b|\.$/.test(text.slice(start, nameStart));
-      return isMarked && !overridesOwn ? "it overrides a library's member" : undefined;
+      // Nothing marks a member that implements an interface's.
+      const bases = mayImplement(symbol) && !overridesOwn ? libraryBases() : [];
+      const base =
+        DOTNET.askerOf(name, bases) ?? bases.find((each) => /^I\p{Lu}/u.test(each) && !DOTNET.isKnown(each));
+      return base && `it may implement a member of ${base}`;
     },
   };
+}
+
+function mayImplement(symbol: IndexedSymbol): boolean {
+  return /\bpublic\b/.test(symbol.signature) && !hasFlag(symbol, "static") && !isTypeKind(symbol.kind);
+}
+
+function isExplicit({ name, signature }: IndexedSymbol): boolean {
+  return signature.includes(`.${name}`);
 }

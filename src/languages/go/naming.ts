@@ -15,6 +15,17 @@ const STANDARD_METHODS =
   ReadByte ReadDir ReadFile ReadFrom ReadRune Readdir RemoteAddr Reset Rollback RoundTrip Scan Seek ServeHTTP Set SetDeadline
   SetReadDeadline SetWriteDeadline Sign Size Stat String Sum Sum32 Sum64 Swap Sys Temporary Timeout Type Unlock UnreadByte
   UnreadRune Unwrap Value Visit WithAttrs WithGroup Write WriteAt WriteByte WriteHeader WriteString WriteTo`);
+/** Methods that no type has by chance, by their names and types. */
+const INTERFACES: readonly (readonly [RegExp, string])[] = [
+  [/^Error\(\) string$/, "error"],
+  [/^String\(\) string$/, "fmt.Stringer"],
+  [/^(?:Read|Write)\((?:\w+ )?\[\]byte\) \((?:\w+ )?int, (?:\w+ )?error\)$/, "io.Reader or io.Writer"],
+  [/^ServeHTTP\(.*ResponseWriter/, "http.Handler"],
+  [/^(?:Unm|M)arshal(?:JSON|Text|Binary|XML)\(/, "an encoder's interface"],
+  [/^Unwrap\(\) (?:\[\])?error$/, "what errors.Is looks for"],
+  [/^(?:Less|Swap)\(\w+(?: int)?, \w+ int\)/, "sort.Interface"],
+];
+const NO_FUNCTION = /^[\w, ]+ (?:[*[]|(?:map|chan|struct|interface)\b)/;
 const ENCODERS = /^encoding\/(?:json|xml|gob)|[/.](?:json|yaml|toml|bson|mapstructure)\b/;
 
 export async function loadNaming(): Promise<NamingRules> {
@@ -36,6 +47,11 @@ export async function loadNaming(): Promise<NamingRules> {
     docLink: /(?<![\w\]])\[\*?(?:[\w./]*?(\w+)\.)?$/,
     docOpening: /^\/[/*]\s*(?:(?:An?|The) )?$/,
     codeInComment: /\/\/(?:\w+:|export )/,
+    cannotMean: (symbol, role, isCall) =>
+      (role === "variable" && symbol.kind === "method") ||
+      (isCall && symbol.kind === "field" && NO_FUNCTION.test(symbol.signature)),
+    dataTypes: /^(?:string|bool|byte|rune|error|any|uintptr|u?int\d*|(?:float|complex)\d+)$/,
+    dictatedBy,
     hiddenUse,
     sideEffect,
   };
@@ -49,6 +65,12 @@ function special(leaf: SyntaxNode): Word | undefined {
   // Only the literal's type tells a field from a variable that is a map's key.
   const type = element.parent?.parent?.field("type")?.type ?? "";
   return { role: /^(?:map|slice|array)_type$/.test(type) ? "variable" : "unknown" };
+}
+
+function dictatedBy({ kind, nameStart, header }: IndexedSymbol, { text }: NamingContext): string | undefined {
+  const written = kind === "method" ? text.slice(nameStart, header.end).trim() : "";
+  const [, contract] = INTERFACES.find(([pattern]) => pattern.test(written)) ?? [];
+  return contract && `it makes its type satisfy ${contract}`;
 }
 
 function hiddenUse(

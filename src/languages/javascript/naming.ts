@@ -33,6 +33,14 @@ export const naming: NamingRules = {
         name !== "constructor")),
   longhand: (key, value) => `${key}: ${value}`,
   isStructural: true,
+  dataTypes: /^(?:string|number|boolean|bigint|symbol|Array|Map|Set|Date|RegExp|Promise)$/i,
+  modules: {
+    isClosed: (text) =>
+      /^(?:import|export)\b(?!\s*[(.])/m.test(text) &&
+      !/\bdeclare global\b|\bexport as namespace\b/.test(text),
+    unfollowed:
+      /\b(?:import|require)\s*\((?!\s*["'])|\b(?:import|require)(?:Actual|Mock|Original)\b|\bimport\.meta\.glob/,
+  },
   overridesNothing: ({ name, signature }) => name.startsWith("#") || /^private\b/.test(signature),
   stubEnding: /\.d\.[cm]?ts$/,
   docLink: BLOCK_DOC_LINK,
@@ -49,7 +57,9 @@ export const naming: NamingRules = {
 /** `nodes` are those around the word, innermost first. */
 function wordOf(nodes: readonly Node[], text: string): Word {
   const [node, parent] = nodes;
-  if (!node || !parent) return { role: "unknown" };
+  if (!node) return { role: "unknown" };
+  // Such as the `type` of `import type`, which is a word of the statement itself.
+  if (!parent) return { role: "label" };
   const is = (field: string): boolean => (Reflect.get(parent, field) as Node | null)?.start === node.start;
   if (/Literal$|^TemplateElement$|^JSXText$/.test(node.type))
     return is("source") ? { role: "module" } : (keyOfType(nodes, text) ?? { role: "string", span: node });

@@ -14,8 +14,11 @@ import { unbound, visitPath } from "./paths.ts";
 import { PATTERNS, fieldOwner } from "./patterns.ts";
 import { exportVisibility } from "./visibility.ts";
 
-const container = containerTypes({ lists: "Vec VecDeque HashSet BTreeSet", maps: "HashMap BTreeMap" });
-const POINTERS = wordSet("Box Rc Arc Pin");
+const container = containerTypes({
+  lists: "Vec VecDeque HashSet BTreeSet BinaryHeap IntoIter RefCell Cell Mutex RwLock Weak",
+  maps: "HashMap BTreeMap",
+});
+const POINTERS = wordSet("Box Rc Arc Pin MutexGuard RwLockReadGuard RwLockWriteGuard");
 /** A pointer or reference has these itself, so they may not be those of what it points to. */
 const OF_POINTERS = wordSet("clone as_ref as_mut borrow borrow_mut deref deref_mut fmt eq into into_iter");
 const UNWRAP = wordSet("unwrap expect unwrap_or unwrap_or_else unwrap_or_default");
@@ -28,7 +31,7 @@ const TYPES: Rules = {
   "type_identifier scoped_type_identifier": pathType,
   "primitive_type unit_type": builtin("primitive"),
   tuple_type: (walk, node) => ({ op: "tuple", items: node.namedChildren.map((item) => walk.type(item)) }),
-  type_binding: (walk, node) => void walk.type(node.field("type")),
+  type_binding: (walk, node) => walk.type(node.field("type")),
   function_type(walk, node) {
     const args = walk
       .pickAll(node, "parameters/*")
@@ -46,7 +49,14 @@ const TYPES: Rules = {
     if (!first || node.parent?.type === "impl_item") return plain;
     if (use.kind === "extends") return applied(plain, typeArguments);
     if (name === "Option" || name === "Result") return collectionOf(first, name);
-    return POINTERS.has(name) ? first : container(name, applied(plain, typeArguments), typeArguments);
+    if (/^(?:Into|DoubleEnded|ExactSize)?Iterator$/.test(name)) return collectionOf(first, "IntoIter");
+    if (POINTERS.has(name)) return first;
+    const value = container(name, applied(plain, typeArguments), typeArguments);
+    // What is imported from the standard library is none of the project's types.
+    const isStandard =
+      value.op === "first" &&
+      new RegExp(`\\b(?:std|core|alloc)::[\\w\\s:{},]*\\b${name}\\b`).test(walk.facts.text);
+    return isStandard ? (value.items[0] ?? value) : value;
   },
 };
 
@@ -92,7 +102,7 @@ const EXPRESSIONS: Rules = {
       if (field?.type.endsWith("identifier")) walk.useMember(created, field, WRITE);
       walk.visitChildren(entry, entry.field("field"));
     }
-    return created;
+    return created.op === "member" ? instance(created.of) : created;
   },
 };
 

@@ -15,6 +15,7 @@ export const rust: Language = {
   loadLivenessRules: async () => (await import("./liveness.ts")).liveness,
   loadCheckRules: async () => (await import("./checks.ts")).checks,
   hasUnreadLibraries: true,
+  loadStubs: async () => (await import("./stubs.ts")).STUBS,
   effects,
   hasGrammarGaps: true,
   loadTestRules: async () => (await import("./tools/tests.ts")).testRules,

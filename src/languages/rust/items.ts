@@ -188,9 +188,26 @@ export const ITEMS: Rules = {
       value: "value",
       flags: SymbolFlag.static,
     };
-    const isCalled = node.childOfType("ordered_field_declaration_list") !== undefined;
+    const payload = node.childOfType("ordered_field_declaration_list");
     const self = walk.enclosing ? instance(declared(walk.enclosing)) : UNKNOWN;
-    declare(walk, node, parts, isCalled ? { op: "callable", of: self } : self);
+    // As one part of an `all`, the enum's members come after the variant's own fields.
+    if (!payload)
+      return void declare(
+        walk,
+        node,
+        parts,
+        node.childOfType(NAMED_FIELDS) ? { op: "all", items: [self, self] } : self,
+      );
+    const args: Draft[] = [];
+    const types = payload.fields("type");
+    const parameters = types.map(() => ({ name: "_", passed: "position" }) as const);
+    walk.passOver(payload);
+    const variant = declare(walk, node, parts, { op: "callable", of: self, parameters, args });
+    walk.inScope(() => {
+      walk.enclosing = variant ?? walk.enclosing;
+      args.push(...types.map((type) => walk.type(type)));
+      for (const child of payload.namedChildren) if (!types.includes(child)) walk.visit(child);
+    });
   },
   mod_item: moduleItem,
   impl_item: implItem,

@@ -1,5 +1,7 @@
+import { directoryOf, isWithin } from "../../base/paths.ts";
 import { slice } from "../../base/positions.ts";
 import { wordSet } from "../../base/text.ts";
+import { hasFlag } from "../../model/facts.ts";
 import type { NamingRules, Word } from "../../model/naming.ts";
 import { parentOf } from "../../model/outline.ts";
 import { ancestorOf, loadWords, validNames } from "../../syntax/editing/words.ts";
@@ -33,21 +35,38 @@ export async function loadNaming(): Promise<NamingRules> {
     }),
     isValidName: validNames(/^[\p{ID_Start}_]\p{ID_Continue}*$/u, KEYWORDS),
     longhand: (key, value) => `${key}: ${value}`,
+    // In a pattern, `ref mut a` becomes `b: ref mut a`.
+    respell(text, { start, old, name, role }) {
+      const [modes] =
+        (role === "key" && /\b(?:(?:box|ref|mut)\s+)+$/.exec(text.slice(Math.max(0, start - 40), start))) ||
+        [];
+      return modes === undefined
+        ? undefined
+        : {
+            start: start - modes.length,
+            end: start + old.length,
+            text: `${name}: ${modes}${old}`,
+            nameOffset: 0,
+          };
+    },
     cannotMean({ kind }, role, isCall) {
-      if (role === "comment" || role === "string") return false;
       if ((role === "macro") !== (kind === "macro")) return role === "macro";
       const isBare = role === "name" || role === "binding";
       return (
         (kind === "field" && (isCall || isBare)) || (kind === "method" && (isBare || role === "shorthand"))
       );
     },
+    isHiddenFrom: (symbol, { path }) => hasFlag(symbol, "private") && !isInModuleOf(symbol.file.path, path),
+    isNominal: true,
     reflection: /#\[/,
     docLink: /(?:\[`?|\]\(|\]:\s*)(?:\w+@)?(?:[\w:]*?(\w+)::)?$/,
-    hiddenUse(symbol, { text, overridesOwn }) {
+    hiddenUse(symbol, { text }) {
       if (symbol.name === "main" && symbol.parent < 0) return "Rust itself calls it by this name";
       if (symbol.kind === "namespace" && !symbol.body) return "its file must get the new name too";
-      if (/no_mangle|\bextern\b/.test(text.slice(symbol.start, symbol.nameStart)))
-        return "it is linked by this name";
+      const isLinked = /no_mangle|\bextern\b/.test(text.slice(symbol.start, symbol.nameStart));
+      return isLinked ? "it is linked by this name" : undefined;
+    },
+    dictatedBy(symbol, { text, overridesOwn }) {
       let node: SyntaxNode | undefined = overridesOwn ? undefined : parse(text).root;
       let holder: SyntaxNode | undefined;
       for (
@@ -56,7 +75,9 @@ export async function loadNaming(): Promise<NamingRules> {
         node = node.children.find(({ end }) => end > symbol.nameStart)
       )
         holder = node.type === "declaration_list" ? holder : node;
-      return holder?.field("trait") ? "it implements a library's trait" : undefined;
+      return holder?.type === "impl_item" && holder.field("trait")
+        ? "it implements a library's trait"
+        : undefined;
     },
     sideEffect(symbol, _, { text }) {
       const type = parentOf(symbol);
@@ -71,12 +92,23 @@ export async function loadNaming(): Promise<NamingRules> {
   };
 }
 
+/** A module's children are in the folder of its name, or else beside it: any file may be a crate's root. */
+function isInModuleOf(home: string, path: string): boolean {
+  const isBranch = /(?:^|\/)src\/(?!bin\/)(?:.*\/)?(?!(?:mod|lib|main)\.rs$)\w+\.rs$/.test(home);
+  return path === home || isWithin(isBranch ? home.slice(0, -".rs".length) : directoryOf(home), path);
+}
+
 function special(leaf: SyntaxNode, text: string, offset: number): Word | undefined {
   const { parent } = leaf;
   if (!parent) return undefined;
   if (leaf.fieldName === "alias")
     return { role: "alias", span: parent.field("path")?.field("name") ?? parent.field("path") ?? leaf };
   const isInMacro = ancestorOf(leaf, /^token_(?:tree|repetition)$/) !== undefined;
+  if (
+    ancestorOf(leaf, /^attribute$/) &&
+    /\bfeature\s*=\s*"[\w-]*$/.test(text.slice(Math.max(0, offset - 80), offset))
+  )
+    return { role: "label" };
   if (!isInMacro) return undefined;
   if (leaf.type === "string_content") {
     // A format string takes variables: "{total}", "{total:>5}" and "{:width$}".

@@ -15,6 +15,13 @@ function bindPattern(walk: Walk, node: SyntaxNode | undefined, value: Draft, fro
   const bindParts = (valueAt: (index: number) => Draft): void => {
     for (const [index, part] of parts.entries()) bindPattern(walk, part, valueAt(index), from);
   };
+  // A `_` is no named node, and the places after a `..` count from the end.
+  const bindByPosition = (valueAt: (index: number) => Draft): void =>
+    bindParts((index) => {
+      const before = node.children.filter(({ end }) => end <= (parts[index]?.start ?? 0));
+      const isAfterRest = before.some((child) => child.type === "remaining_field_pattern");
+      return isAfterRest ? UNKNOWN : valueAt(before.filter((child) => child.type === ",").length);
+    });
   switch (node.type) {
     case "identifier":
       // Only convention tells a new variable from a constant or variant.
@@ -26,15 +33,19 @@ function bindPattern(walk: Walk, node: SyntaxNode | undefined, value: Draft, fro
     case "reference_pattern":
     case "captured_pattern":
       return bindParts(() => value);
-    case "tuple_pattern": {
-      const isAligned = node.children.every(
-        (child) => child.type !== "_" && child.type !== "remaining_field_pattern",
+    case "tuple_pattern":
+      return bindByPosition((index) => ({ op: "item", of: value, index }));
+    case "tuple_struct_pattern": {
+      const variant = walk.visit(type);
+      const isWrapper = type !== undefined && /^(?:Some|Ok)$/.test(walk.textOf(type));
+      return bindByPosition((index) =>
+        isWrapper ? elementOf(value) : { op: "parameter", of: variant, index },
       );
-      return bindParts((index) => (isAligned ? { op: "item", of: value, index } : UNKNOWN));
     }
-    case "tuple_struct_pattern":
-      walk.visit(type);
-      return bindParts(() => (type && /^(?:Some|Ok)$/.test(walk.textOf(type)) ? elementOf(value) : UNKNOWN));
+    case "or_pattern":
+      return bindParts(() => value);
+    case "slice_pattern":
+      return bindParts((index) => (parts[index]?.type === "captured_pattern" ? value : elementOf(value)));
     case "struct_pattern": {
       const owner = type ? fieldOwner(walk, type) : UNKNOWN;
       for (const field of parts) {
@@ -51,10 +62,10 @@ function bindPattern(walk: Walk, node: SyntaxNode | undefined, value: Draft, fro
   }
 }
 
-/** What has the fields of `Path { … }`. A variant's own fields are not told apart. */
+/** What has the fields of `Path { … }`: a value of a struct, or a variant itself. */
 export function fieldOwner(walk: Walk, path: SyntaxNode): Draft {
   const term = visitPath(walk, path, TYPE, "type");
-  return /(?:^|::)\p{Lu}\w*::/u.test(walk.textOf(path)) ? UNKNOWN : instance(term);
+  return /(?:^|::)\p{Lu}\w*::/u.test(walk.textOf(path)) ? term : instance(term);
 }
 
 const letBinding: Rule = (walk, node) => {

@@ -16,6 +16,8 @@ export interface Doubt {
   /** `code` can break; `prose` is in a comment, a sentence or a document; `unsearched` may hold either. */
   readonly kind: "code" | "prose" | "unsearched";
   readonly reason: string;
+  /** The place was changed, and the doubt is whether it should have been. */
+  readonly isChanged?: boolean;
   /** The name stands in source or a template that was not parsed. */
   readonly isMention?: boolean;
   /** Present in the parsed files of the symbol's own language. */

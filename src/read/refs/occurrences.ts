@@ -30,6 +30,7 @@ export interface Occurrence {
   /** Present where the index knows neither a reference nor a declaration. */
   readonly word: Word | undefined;
   readonly role?: Role | undefined;
+  readonly isData?: boolean | undefined;
 }
 
 /** The offsets of a word in every readable file that has it. */
@@ -77,6 +78,7 @@ export async function occurrencesIn(
     declares: declared.get(start) ?? [],
     word: isUnknown(start) ? words[at] : undefined,
     role: words[at]?.role,
+    isData: words[at]?.isData,
   }));
 }
 

@@ -7,6 +7,7 @@ import { hasFlag } from "../../model/facts.ts";
 import type { NamingRules } from "../../model/naming.ts";
 import { type IndexedSymbol, type LocatedReference, isLocal } from "../../model/outline.ts";
 import { type Doubt, doubtsElsewhere } from "./doubts.ts";
+import { Exclusions } from "./exclusions.ts";
 import { isKey, isMember } from "./hierarchy.ts";
 import { type Occurrence, meaningOf, occurrencesIn, offsetsOf } from "./occurrences.ts";
 import { askServers, reconcile } from "./settle.ts";
@@ -29,6 +30,8 @@ export interface Uses {
   readonly certain: readonly Use[];
   /** The likeliest first, and prose last. */
   readonly doubts: readonly Doubt[];
+  /** The places in code that have the name, and mean something else. */
+  readonly others: readonly Occurrence[];
   /** Why a language server did not help. */
   readonly notes: readonly string[];
   /** The only files that can name the symbols; undefined where any can. */
@@ -53,7 +56,7 @@ export async function usesOf(
 ): Promise<Uses> {
   const symbols = new Set(given);
   const [first] = symbols;
-  if (!first) return { symbols, certain: [], doubts: [], notes: [], reach: undefined };
+  if (!first) return { symbols, certain: [], doubts: [], others: [], notes: [], reach: undefined };
   const rules = await first.file.language.loadNaming?.();
   const reach = reachOf(view, rules, [...symbols]);
   const groups: Occurrence[][] = [];
@@ -69,7 +72,7 @@ export async function usesOf(
     doubts.push(...doubtsElsewhere(view, named, offsets, reach));
   }
 
-  const subject = { view, rules, symbols };
+  const subject = { view, rules, symbols, exclusions: rules && new Exclusions(view, rules) };
   const judge = (): Map<Occurrence, Verdict> =>
     new Map(
       groups.flatMap((inFile) => inFile.map((each) => [each, verdictOn(subject, each, inFile)] as const)),
@@ -105,6 +108,7 @@ export async function usesOf(
     symbols,
     certain: [...certain, ...aliasedUses(view, symbols)],
     doubts: all.sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind)),
+    others: [...verdicts].flatMap(([occurrence, verdict]) => (verdict === "other" ? occurrence : [])),
     notes: left.length > 0 ? answers.notes : [],
     reach,
   };

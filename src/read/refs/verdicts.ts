@@ -4,6 +4,7 @@ import type { IndexView } from "../../index/view.ts";
 import { isRoutineKind, isTypeKind } from "../../model/facts.ts";
 import type { NamingRules, Word } from "../../model/naming.ts";
 import { type IndexedSymbol, type LocatedReference, parentOf } from "../../model/outline.ts";
+import type { Exclusions } from "./exclusions.ts";
 import { fixturesOf } from "./fixtures.ts";
 import { containerOf, isMember } from "./hierarchy.ts";
 import { type Occurrence, callOfKeyword, isConstructorOf, meaningOf, symbolsAt } from "./occurrences.ts";
@@ -24,18 +25,20 @@ export interface Subject {
   readonly view: IndexView;
   readonly rules: NamingRules | undefined;
   readonly symbols: ReadonlySet<IndexedSymbol>;
+  readonly exclusions: Exclusions | undefined;
 }
 
 /** `inFile` holds all the occurrences of the name in the same file. */
 export function verdictOn(subject: Subject, occurrence: Occurrence, inFile: readonly Occurrence[]): Verdict {
-  const { view, rules, symbols } = subject;
+  const { view, rules, symbols, exclusions } = subject;
   const { file, references, declares, word, role } = occurrence;
   if (declares.some((symbol) => symbols.has(symbol) || isConstructorOf(symbol, symbols, occurrence.name)))
     return "certain";
   const meanings = references.map((reference) => meaningOf(view.resolver, file, reference, symbols));
   if (meanings.includes("certainly")) return "certain";
-  const isCall = references.some(({ kind }) => kind === "call");
-  if (role && every(symbols, (symbol) => rules?.cannotMean?.(symbol, role, isCall) === true)) return "other";
+  const isOpen = word !== undefined || role === "shorthand" || meanings.includes("possibly");
+  if (isOpen && exclusions && every(symbols, (symbol) => exclusions.rulesOut(symbol, occurrence)))
+    return "other";
   if (word)
     return (
       fixturesOf(view).verdictOn(occurrence, symbols) ?? verdictOnWord(subject, occurrence, word, inFile)

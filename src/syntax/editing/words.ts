@@ -55,3 +55,23 @@ export function validNames(pattern: RegExp, keywords: ReadonlySet<string>): (nam
 /** `{@link A#b}`, `{@link b}` and `@see A.b`, as Javadoc, JSDoc and TSDoc write them. */
 export const BLOCK_DOC_LINK =
   /(?:\{@(?:link\w*|value|inheritDoc)|@see|@throws|@exception)\s+(?:[\w$.]*?([\w$]+)?[.#])?$|(?:\{@link\w*|@see)\s[\w$.#]+\([^)]*$/;
+
+/**
+ * Reads `Base Other: a b; Third: c`, the members that a library's types ask of their subtypes. `askerOf` gives the
+ * base that asks for a name, and `isKnown` whether the table has all that a base asks for.
+ */
+export function askedMembers(table: string): {
+  askerOf: (name: string, bases: readonly string[]) => string | undefined;
+  isKnown: (base: string) => boolean;
+} {
+  const asked = new Map(
+    table.split(";").flatMap((row) => {
+      const [bases = "", names = ""] = row.split(":");
+      return [...wordSet(bases)].map((base) => [base, wordSet(names)] as const);
+    }),
+  );
+  return {
+    askerOf: (name, bases) => bases.find((base) => asked.get(base)?.has(name)),
+    isKnown: (base) => asked.has(base),
+  };
+}

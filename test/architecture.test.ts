@@ -27,6 +27,7 @@ const LAYERS = [
   ["operations"],
   ["compat"],
   ["setup"],
+  ["daemon"],
   ["mcp", "proxy"],
   ["cli", "index.ts"],
 ];

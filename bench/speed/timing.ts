@@ -13,8 +13,11 @@ export interface Tool {
 // The certificates slow each start of Node 20, so both sides go without.
 export const PLEAT: Tool = {
   argv: [process.execPath, builtFile("pleat.cjs")],
-  env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
+  env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, PLEAT_DAEMON: "0" },
 };
+
+/** As users have it: the resident engine starts by itself. It ends when its copy of a corpus is removed. */
+export const RESIDENT: Tool = { ...PLEAT, env: { ...PLEAT.env, PLEAT_DAEMON: undefined, CI: undefined } };
 
 export function peer(): Tool {
   const { command, env } = codegraphCommand();

@@ -10,7 +10,9 @@ const BUNDLE = builtFile("engine.cjs");
 
 /** The exports of `src/cli/bundle.ts`. */
 export interface Bundle {
-  runCli(args: readonly string[]): Promise<number>;
+  /** `unsettled` is the write, if any, that a resident engine died in while it ran these arguments. */
+  runCli(args: readonly string[], unsettled?: object): Promise<number>;
+  runResident(root: string, recordPath: string): Promise<number>;
   runWorker(): Promise<void>;
 }
 

@@ -1,9 +1,25 @@
 import type { Bundle } from "../base/bundle-loader.ts";
+import type { Intent } from "../edit/commit/commit.ts";
+import { ignoreClosedPipe } from "./output.ts";
 
-export const runCli: Bundle["runCli"] = async (args) => {
-  const listing = (await import("./head-start.ts")).listProjectAhead(args);
-  const { runCli: run } = await import("./program.ts");
-  return run(args, listing);
+export const runCli: Bundle["runCli"] = async (args, unsettled) => {
+  const listing = unsettled ? undefined : (await import("./head-start.ts")).listProjectAhead(args);
+  const { runCommand } = await import("./program.ts");
+  ignoreClosedPipe();
+  return runCommand(args, { unsettled: unsettled as Intent | undefined }, listing);
+};
+
+export const runResident: Bundle["runResident"] = async (root, recordPath) => {
+  const [{ serveResident }, { runCommand }] = await Promise.all([
+    import("../daemon/server.ts"),
+    import("./program.ts"),
+  ]);
+  await serveResident(root, recordPath, async (args, control) => {
+    let isHandedBack = false;
+    const status = await runCommand(args, { ...control, handBack: () => (isHandedBack = true) });
+    return isHandedBack ? undefined : status;
+  });
+  return 0;
 };
 
 export const runWorker: Bundle["runWorker"] = async () => (await import("../index/worker.ts")).serveBatches();

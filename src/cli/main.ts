@@ -1,11 +1,16 @@
 #!/usr/bin/env node
 // Built as CommonJS, which starts sooner than an ES module does, so it has no top-level await.
 import { loadBundle } from "../base/bundle-loader.ts";
+import { RESIDENT_FLAG } from "../daemon/launch.ts";
+import { tryResident } from "./resident.ts";
 
-const [verb, ...rest] = process.argv.slice(2);
-// The proxy loads nothing of the engine, and its arguments belong to another command.
-const finished =
-  verb === "proxy"
-    ? import("../proxy/command.ts").then(({ runProxy }) => runProxy(rest))
-    : loadBundle(verb).runCli(process.argv.slice(2));
-void finished.then((status) => (process.exitCode = status));
+async function main(args: readonly string[]): Promise<number> {
+  const [verb, ...rest] = args;
+  // The proxy loads nothing of the engine, and its arguments belong to another command.
+  if (verb === "proxy") return (await import("../proxy/command.ts")).runProxy(rest);
+  if (verb === RESIDENT_FLAG && rest[0] && rest[1]) return loadBundle().runResident(rest[0], rest[1]);
+  const { status, unsettled } = await tryResident(args);
+  return status ?? loadBundle(verb).runCli(args, unsettled);
+}
+
+void main(process.argv.slice(2)).then((status) => (process.exitCode = status));

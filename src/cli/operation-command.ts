@@ -1,9 +1,9 @@
 import { Argument, type Command, Option } from "commander";
 import type * as z from "zod";
 import { PleatError } from "../base/errors.ts";
-import { Engine } from "../operations/engine.ts";
+import { type CallOptions, Engine } from "../operations/engine.ts";
 import { fieldType } from "../operations/input.ts";
-import type { Operation } from "../operations/operation.ts";
+import { type Operation, runsCode } from "../operations/operation.ts";
 import { render } from "../read/budget.ts";
 import { decodeFile } from "../workspace/encoding.ts";
 import { restart, shouldRestart } from "./first-index.ts";
@@ -16,6 +16,12 @@ export interface CommonOptions {
   readonly json?: boolean;
 }
 
+/** How a call stands to the resident engine. */
+export interface Control extends Pick<CallOptions, "signal" | "beforeWrite" | "unsettled"> {
+  /** Given inside that engine: it leaves the call to the caller's own process. */
+  handBack?(): void;
+}
+
 /** A verb with the options that all verbs have. */
 export function addVerb(program: Command, name: string, summary: string): Command {
   return program
@@ -26,7 +32,12 @@ export function addVerb(program: Command, name: string, summary: string): Comman
 }
 
 /** Derives a verb's arguments, flags and help from the operation's input schema. */
-export function addOperation(program: Command, operation: Operation, onExit: (status: number) => void): void {
+export function addOperation(
+  program: Command,
+  operation: Operation,
+  control: Control,
+  onExit: (status: number) => void,
+): void {
   const command = addVerb(program, operation.name, operation.summary);
   const fields: Record<string, z.ZodType> = operation.input.shape;
   const { positional = [], flags = {}, letters = {} } = operation.cli ?? {};
@@ -58,7 +69,7 @@ export function addOperation(program: Command, operation: Operation, onExit: (st
     const present = typed.filter(
       ([, value]) => value !== undefined && !(Array.isArray(value) && value.length === 0),
     );
-    onExit(await runOperation(operation, Object.fromEntries(present), values));
+    onExit(await runOperation(operation, Object.fromEntries(present), values, control));
   });
 }
 
@@ -76,15 +87,22 @@ async function runOperation(
   operation: Operation,
   typed: Record<string, unknown>,
   { project, json }: CommonOptions,
+  control: Control,
 ): Promise<number> {
   const engine = new Engine({ project, surface: "cli", mayRun: true });
-  if (operation.effect === "read" && shouldRestart(engine.root, typed.force === true)) return restart();
+  const mustRestart = operation.effect === "read" && shouldRestart(engine.root, typed.force === true);
+  // Code that the caller asks to run belongs under the caller's own terminal, limits and sandbox.
+  if (control.handBack && (mustRestart || runsCode(operation, typed))) {
+    control.handBack();
+    return EXIT.done;
+  }
+  if (mustRestart) return restart();
   const input = (await operation.cli?.prepare?.(typed, { readStdin, cwd: process.cwd() })) ?? typed;
   const format = json ? "json" : "text";
   const bar = progressBar();
   try {
     const answer = await engine
-      .invoke(operation, input, { format, onProgress: bar.update })
+      .invoke(operation, input, { ...control, format, onProgress: bar.update })
       .finally(bar.clear);
     const text = render(answer, format);
     print((!json && usesColour() && operation.cli?.decorate?.(text)) || text);

@@ -2,11 +2,16 @@ import { Command, CommanderError } from "commander";
 import { PleatError } from "../base/errors.ts";
 import { packageVersion } from "../base/installation.ts";
 import { READ_OPERATIONS } from "../operations/read/index.ts";
-import { addOperation } from "./operation-command.ts";
-import { EXIT, ignoreClosedPipe, reportFailure } from "./output.ts";
+import { withOptionsAfterVerb } from "./arguments.ts";
+import { type Control, addOperation } from "./operation-command.ts";
+import { EXIT, reportFailure } from "./output.ts";
 
 /** Runs one command line once `preparations` are over, and returns its exit status. */
-export async function runCli(args: readonly string[], preparations: Promise<void>): Promise<number> {
+export async function runCommand(
+  args: readonly string[],
+  control: Control,
+  preparations?: Promise<void>,
+): Promise<number> {
   let status: number = EXIT.done;
   const onExit = (result: number): void => {
     status = result;
@@ -18,12 +23,12 @@ export async function runCli(args: readonly string[], preparations: Promise<void
     .configureOutput({ outputError: () => undefined });
   // Defining every verb takes longer than some of them run.
   const reading = Object.values(READ_OPERATIONS).find(({ name }) => name === args[0]);
-  if (reading) addOperation(program, reading, onExit);
-  else await addAllVerbs(program, onExit);
+  if (reading) addOperation(program, reading, control, onExit);
+  else await addAllVerbs(program, control, onExit);
 
-  ignoreClosedPipe();
   await preparations;
   try {
+    requireDaemonSetting();
     await program.parseAsync(withOptionsAfterVerb(args), { from: "user" });
     return status;
   } catch (error) {
@@ -37,22 +42,27 @@ export async function runCli(args: readonly string[], preparations: Promise<void
   }
 }
 
-async function addAllVerbs(program: Command, onExit: (status: number) => void): Promise<void> {
-  const [{ ALL_OPERATIONS }, { addServe }, { addSetupCommands }] = await Promise.all([
+async function addAllVerbs(
+  program: Command,
+  control: Control,
+  onExit: (status: number) => void,
+): Promise<void> {
+  const [{ ALL_OPERATIONS }, { addServe }, { addSetupCommands }, { addStop }] = await Promise.all([
     import("../operations/registry.ts"),
     import("./serve-command.ts"),
     import("./setup-commands.ts"),
+    import("./stop-command.ts"),
   ]);
-  for (const operation of ALL_OPERATIONS) addOperation(program, operation, onExit);
+  for (const operation of ALL_OPERATIONS) addOperation(program, operation, control, onExit);
   addServe(program);
+  addStop(program);
   addSetupCommands(program, onExit);
   // Listed for the help only: `main.ts` starts the proxy before any of this loads.
   program.command("proxy").description("Shrink another MCP server's catalog.");
 }
 
-/** People also write `pleat --project x graph`. */
-function withOptionsAfterVerb(args: readonly string[]): string[] {
-  let at = 0;
-  while (/^--(?:json$|project(?:$|=))/.test(args[at] ?? "")) at += args[at] === "--project" ? 2 : 1;
-  return [...args.slice(at, at + 1), ...args.slice(0, at), ...args.slice(at + 1)];
+function requireDaemonSetting(): void {
+  const setting = process.env.PLEAT_DAEMON;
+  if (setting && setting !== "0" && setting !== "1")
+    throw new PleatError("INVALID_INPUT", `PLEAT_DAEMON must be 0, 1 or unset, not "${setting}".`);
 }

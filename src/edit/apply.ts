@@ -235,7 +235,11 @@ async function commitPlan(
           call.forbidRetry();
           return [
             current,
-            commit(writes, { summary: summaryOf(current.plan), proposal, emptied: vacatedFolders(writes) }),
+            await commit(writes, {
+              summary: summaryOf(current.plan),
+              proposal,
+              emptied: vacatedFolders(writes),
+            }),
           ];
         }
         if (!replan || attempt === MAX_REPLANS)

@@ -63,13 +63,13 @@ export async function undoChange(call: EditCall, id: string | undefined): Promis
       };
   }
   const journal = new Journal(call.stateDirectory);
-  const [record, committed] = await withWriteLock(call, (commit) => {
+  const [record, committed] = await withWriteLock(call, async (commit) => {
     const chosen = choose(undoableIn(journal), id?.trim(), () => foreignNotes(journal, call.stateDirectory));
     const writes = chosen.files.map((_, index) => reversal(call, journal, chosen, index));
     call.forbidRetry();
     return [
       chosen,
-      commit(writes, { summary: `undo ${chosen.id}`, undoes: chosen.id, emptied: chosen.folders }),
+      await commit(writes, { summary: `undo ${chosen.id}`, undoes: chosen.id, emptied: chosen.folders }),
     ] as const;
   });
   const set = describe(record, true);

@@ -8,7 +8,7 @@ import { isCorruption } from "../store/sqlite.ts";
 import type { Config } from "../workspace/config.ts";
 import { type DiskEntry, discoverFiles } from "../workspace/discovery.ts";
 import type { StateDirectory } from "../workspace/state-directory.ts";
-import { Watcher } from "../workspace/watcher.ts";
+import type { Watcher } from "../workspace/watcher.ts";
 import { DocumentCache } from "./document-cache.ts";
 import { FileTable } from "./file-table.ts";
 import type { RefreshOptions } from "./progress.ts";
@@ -47,9 +47,8 @@ export class ProjectIndex {
   #reconciled: string | undefined;
   #mustRebuild = false;
 
-  /** A watcher pays off only in a process that lasts. */
-  constructor(root: string, directory: StateDirectory, identity: () => string, watches = false) {
-    this.#watcher = watches ? new Watcher(root) : undefined;
+  constructor(root: string, directory: StateDirectory, identity: () => string, watcher?: Watcher) {
+    this.#watcher = watcher;
     this.#root = root;
     this.#directory = directory;
     this.#identity = identity;
@@ -114,10 +113,7 @@ export class ProjectIndex {
   }
 
   async #refresh(config: Config, options: RefreshOptions): Promise<IndexView> {
-    const touched = await this.#watcher?.touchedFiles(
-      config,
-      (path) => this.#open?.files.get(path) !== undefined,
-    );
+    const touched = await this.#watcher?.touchedFiles(config, this.#open?.files);
     let disk: Map<string, DiskEntry> | undefined;
     const suspectsIn = ({ files, generation }: OpenIndex): Suspects => {
       // Events tell what changed since our last look, so they say nothing of an index that another process has written.

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { PleatError } from "../base/errors.ts";
+import { answerTool } from "../daemon/tool-call.ts";
 import type { Operation } from "../operations/operation.ts";
 import { ALL_OPERATIONS } from "../operations/registry.ts";
 import type { Projects } from "./projects.ts";
@@ -37,7 +38,7 @@ function toolOf(operation: Operation, projects: Projects, mayRun: boolean): Tool
       if (project && typeof project !== "string")
         throw new PleatError("INVALID_INPUT", `${operation.name}: "project" is the path of a folder.`);
       const engine = typeof project === "string" && project ? projects.named(project) : projects.own();
-      return (await engine.invoke(operation, input, { ...options, format: "text" })).text;
+      return answerTool(engine, operation, input, options);
     },
   };
 }

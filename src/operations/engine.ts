@@ -1,31 +1,24 @@
 import { realpathSync } from "node:fs";
 import { isStorageFailure, messageOf, toPleatError } from "../base/errors.ts";
+import type { Intent } from "../edit/commit/commit.ts";
 import type { Recovery } from "../edit/commit/recovery.ts";
 import type { Progress } from "../index/progress.ts";
-import { ProjectIndex } from "../index/project-index.ts";
 import type { IndexView } from "../index/view.ts";
-import { type Answer, asLadder } from "../read/answer.ts";
+import { type Answer, type Ladder, asLadder } from "../read/answer.ts";
 import { type Format, fitErrorToBudget, fitToBudget } from "../read/budget.ts";
 import { requireOneProject } from "../read/repositories.ts";
 import { recordShown } from "../store/grounding.ts";
-import { repositoryIdentity } from "../store/identity.ts";
 import { hasPendingChange } from "../store/journal-location.ts";
-import { StateDatabase } from "../store/state-database.ts";
+import { newSessionId } from "../store/usage.ts";
 import { type Config, keepRestrictions, loadConfig } from "../workspace/config.ts";
-import { firstCommit } from "../workspace/git.ts";
-import { handToOwner } from "../workspace/owner.ts";
 import { findRoot } from "../workspace/root.ts";
-import {
-  type StateDirectory,
-  isIntact,
-  openStateDirectory,
-  storageError,
-} from "../workspace/state-directory.ts";
+import { isIntact, storageError } from "../workspace/state-directory.ts";
 import { parseInput } from "./input.ts";
 import { Notices } from "./notices.ts";
 import type { Call, DataOf, Operation, Session, Surface } from "./operation.ts";
 import { withRouteTargets } from "./reading-routes.ts";
 import { type FinishedCall, UsageRecorder, type UsageStorage } from "./session/recorder.ts";
+import { type OpenStorage, type Storage, storageOf } from "./storage.ts";
 
 export interface EngineOptions {
   /** The project's folder. By default, the git work tree around `cwd`, or else `cwd`. */
@@ -37,6 +30,8 @@ export interface EngineOptions {
   readonly mayRun: boolean;
   /** To share with other engines, in place of one of its own. */
   readonly session?: Session;
+  /** To go on with a session of `stats` that began in another process. */
+  readonly sessionId?: string;
 }
 
 export interface CallOptions {
@@ -46,33 +41,60 @@ export interface CallOptions {
   readonly signal?: AbortSignal | undefined;
   /** Keeps the call out of `stats`, where its reply goes to no agent as it is. */
   readonly isUnrecorded?: boolean;
+  /** Awaited before each change set is written. If it rejects, nothing is. */
+  readonly beforeWrite?: ((intent: Intent) => Promise<void>) | undefined;
+  /** What another process was writing for this same call when it died. */
+  readonly unsettled?: Intent | undefined;
 }
 
-interface Storage {
-  readonly directory: StateDirectory;
-  readonly state: StateDatabase;
-  readonly index: ProjectIndex;
+/** All that one caller's calls leave for its next, so that another process can make that one. */
+export interface Memory {
+  readonly sessionId: string;
+  readonly patchesApplied: number;
+  readonly config: Config | undefined;
+  readonly notices: string[];
 }
 
-/** Runs operations on one project, one at a time. Every face of Pleat goes through `invoke`. */
+type Invoke = (operation: Operation, input: unknown, options: CallOptions) => Promise<Answer<unknown>>;
+
+/** Runs one caller's operations on one project, one at a time. Every face of Pleat goes through it. */
 export class Engine {
   readonly root: string;
   readonly session: Session;
+  readonly #sessionId: string;
   readonly #cwd: string | undefined;
-  readonly #repositoryId: string | undefined;
+  readonly #storage: Storage;
   readonly #usage: UsageRecorder;
   readonly #notices = new Notices();
-  #storage: Storage | undefined;
   /** As the last call found it. */
   #config: Config | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
 
-  constructor({ project, cwd = process.cwd(), repositoryId, surface, mayRun, session }: EngineOptions) {
+  constructor(options: EngineOptions) {
+    const { project, cwd = process.cwd(), repositoryId, surface, mayRun } = options;
     this.root = findRoot(project, cwd);
-    this.session = session ?? { surface, mayRun, patchesApplied: 0 };
+    this.session = options.session ?? { surface, mayRun, patchesApplied: 0 };
+    this.#sessionId = options.sessionId ?? newSessionId();
     this.#cwd = surface === "cli" ? realpathSync.native(cwd) : undefined;
-    this.#repositoryId = repositoryId;
-    this.#usage = new UsageRecorder(surface, (work) => this.#enqueue(() => this.#lendStorage(work)));
+    this.#storage = storageOf(this.root, { repositoryId, watches: surface === "mcp" });
+    this.#usage = new UsageRecorder(this.#sessionId, surface, (work) =>
+      this.#storage.enqueue(() => this.#lendStorage(work)),
+    );
+  }
+
+  get memory(): Memory {
+    const { patchesApplied } = this.session;
+    return {
+      sessionId: this.#sessionId,
+      patchesApplied,
+      config: this.#config,
+      notices: this.#notices.waiting,
+    };
+  }
+
+  set memory({ patchesApplied, config, notices }: Memory) {
+    this.session.patchesApplied = patchesApplied;
+    this.#config = config;
+    this.#notices.waiting = notices;
   }
 
   /** Rejects only with a `PleatError`. */
@@ -81,30 +103,31 @@ export class Engine {
     input: unknown,
     options: CallOptions,
   ): Promise<Answer<DataOf<O>>> {
-    return this.#enqueue(() => this.#invoke(operation, input, options)) as Promise<Answer<DataOf<O>>>;
+    return this.inTurn((invoke) => invoke(operation, input, options)) as Promise<Answer<DataOf<O>>>;
+  }
+
+  /** Gives `work` one place in the order of calls, whether it makes its call here or in another process. */
+  inTurn<T>(work: (invoke: Invoke) => Promise<T>): Promise<T> {
+    return this.#storage.enqueue(() => work((...call) => this.#invoke(...call)));
   }
 
   /** Waits for the calls that are under way. */
   close(): Promise<void> {
-    return this.#enqueue(() => {
+    return this.#storage.enqueue(() => {
       this.#usage.close();
-      this.#closeStorage();
+      this.#storage.leave();
     });
-  }
-
-  #enqueue<T>(work: () => T | Promise<T>): Promise<T> {
-    const result = this.#queue.then(work);
-    // The caller gets the failure; the queue only needs to know that the call is over.
-    this.#queue = result.catch(() => undefined);
-    return result;
   }
 
   async #invoke(operation: Operation, given: unknown, options: CallOptions): Promise<Answer<unknown>> {
     let budget: number | undefined;
+    let storage: OpenStorage | undefined;
     const record = async (outcome: FinishedCall["outcome"]): Promise<void> => {
       const isSent = !options.isUnrecorded && !options.signal?.aborted;
       const call = { operation, input: given, format: options.format, outcome };
-      if (this.#storage && isSent) await this.#usage.record(this.#usageStorage(this.#storage), call);
+      // A new process opens nothing for input that it refuses, and so records nothing.
+      const open = this.session.surface === "cli" ? storage : this.#storage.current;
+      if (open && isSent) await this.#usage.record(this.#usageStorage(open), call);
     };
     try {
       options.signal?.throwIfAborted();
@@ -113,46 +136,55 @@ export class Engine {
       budget =
         explicit ??
         (options.format === "text" && !operation.isUncapped?.(input) ? operation.defaultBudget : undefined);
-      const answer = await this.#runWithRetries(operation, input, options, budget);
+      storage = this.#storage.open();
+      const answer = await this.#runWithRetries(storage, operation, input, options, budget);
       if (!options.signal?.aborted) this.#notices.sent();
       await record(answer);
       return answer;
     } catch (error) {
-      const directory = isStorageFailure(error) ? this.#storage?.directory : undefined;
+      const directory = isStorageFailure(error) ? this.#storage.current?.directory : undefined;
       const whole = this.#notices.inError(directory ? storageError(directory, error) : toPleatError(error));
       const failure = budget === undefined ? whole : await fitErrorToBudget(whole, budget, options.format);
       if (!options.signal?.aborted) this.#notices.sent(failure.message);
       await record(failure);
       throw failure;
     } finally {
-      this.#storage?.index.release();
-      this.#handOverStorage();
+      this.#storage.endCall();
     }
   }
 
   async #runWithRetries(
+    storage: OpenStorage,
     operation: Operation,
     input: Record<string, unknown>,
     options: CallOptions,
     budget: number | undefined,
   ): Promise<Answer<unknown>> {
-    const storage = this.#openStorage();
+    const { unsettled } = options;
+    if (this.session.surface === "cli") storage.watcher?.compareStampsOnce();
     let recovered: Recovery | undefined;
     const onRecovery = (recovery: Recovery): void => this.#notices.add((recovered = recovery).notice);
-    if (hasPendingChange(storage.directory)) {
+    if (unsettled || hasPendingChange(storage.directory)) {
       // Taking the lock waits for a commit that is under way, and takes back one that was cut short.
       const { withWriteLock } = await import("../edit/commit/commit.ts");
       const place = { root: this.root, stateDirectory: storage.directory, signal: options.signal };
       await withWriteLock({ ...place, onRecovery }, () => undefined);
+    }
+    if (unsettled) {
+      const answer = (await import("../edit/unsettled.ts")).answerUnsettled(storage.directory, unsettled);
+      if (answer) {
+        this.session.patchesApplied++;
+        return this.#fit(answer, options.format, budget);
+      }
+      // The change that was cut is this call's own, and no earlier one that an undo could mean.
+      recovered = undefined;
     }
     for (let attempt = 1; ; attempt++) {
       let mayRetry = true;
       const parts = this.#createCall(storage, options, budget, () => (mayRetry = false));
       const call = withRouteTargets({ ...parts, recovered, onRecovery }, input);
       try {
-        const ladder = this.#notices.inReply(asLadder(await operation.run(call, input)));
-        const answer =
-          budget === undefined ? ladder.at(ladder.steps) : await fitToBudget(ladder, budget, options.format);
+        const answer = await this.#fit(await operation.run(call, input), options.format, budget);
         try {
           recordShown(storage.state, answer.shown ?? []);
         } catch (error) {
@@ -169,8 +201,17 @@ export class Engine {
     }
   }
 
+  async #fit(
+    outcome: Answer<unknown> | Ladder<unknown>,
+    format: Format,
+    budget?: number,
+  ): Promise<Answer<unknown>> {
+    const ladder = this.#notices.inReply(asLadder(outcome));
+    return budget === undefined ? ladder.at(ladder.steps) : fitToBudget(ladder, budget, format);
+  }
+
   #createCall(
-    { directory, state, index }: Storage,
+    { directory, state, index }: OpenStorage,
     options: CallOptions,
     budget: number | undefined,
     forbidRetry: () => void,
@@ -187,6 +228,7 @@ export class Engine {
       format: options.format,
       budget,
       signal: options.signal,
+      beforeWrite: options.beforeWrite,
       view: () => (view ??= index.refresh(config, options).then(requireOneProject)),
       peek: () => index.peek(config),
       reindex: (paths) => {
@@ -196,7 +238,7 @@ export class Engine {
       },
       forbidRetry,
       whenIdle: (work) => {
-        if (this.session.surface === "mcp") setImmediate(() => this.#runIdle(() => index.peek(config), work));
+        if (this.session.surface === "mcp") setImmediate(() => this.#runIdle(work));
       },
     };
   }
@@ -215,53 +257,28 @@ export class Engine {
     return (this.#config = config);
   }
 
-  #handOverStorage(): void {
-    const directory = this.#storage?.directory;
-    if (directory && directory.displacedBecause === undefined) handToOwner(directory.path);
-  }
-
-  #runIdle(peek: () => IndexView | undefined, work: (view: IndexView) => void): void {
-    const done = this.#enqueue(() => {
-      try {
-        const view = this.#storage && peek();
+  #runIdle(work: (view: IndexView) => void): void {
+    const done = this.#storage.enqueue(() =>
+      this.#lendStorage((storage) => {
+        const view = storage.peek();
         if (view) work(view);
-      } finally {
-        this.#storage?.index.release();
-      }
-    });
+      }),
+    );
     // It only fills caches. Whatever made it fail is met, and reported, by the next real call.
     done.catch(() => undefined);
   }
 
   #lendStorage(work: (storage: UsageStorage) => void): void {
+    const open = this.#storage.current;
     try {
-      if (this.#storage && isIntact(this.#storage.directory)) work(this.#usageStorage(this.#storage));
+      if (open && isIntact(open.directory)) work(this.#usageStorage(open));
     } finally {
-      this.#storage?.index.release();
+      open?.index.release();
     }
   }
 
-  #usageStorage({ state, index }: Storage): UsageStorage {
+  #usageStorage({ state, index }: OpenStorage): UsageStorage {
     const peek = (): IndexView | undefined => this.#config && index.peek(this.#config);
     return { state, peek };
-  }
-
-  #openStorage(): Storage {
-    // The user may delete .pleat while a server runs.
-    if (this.#storage && !isIntact(this.#storage.directory)) this.#closeStorage();
-    if (this.#storage) return this.#storage;
-    const directory = openStateDirectory(this.root);
-    const state = new StateDatabase(directory.path);
-    const identity = (): string =>
-      this.#repositoryId ?? repositoryIdentity(state, () => firstCommit(this.root));
-    const index = new ProjectIndex(this.root, directory, identity, this.session.surface === "mcp");
-    return (this.#storage = { directory, state, index });
-  }
-
-  #closeStorage(): void {
-    this.#storage?.index.close();
-    this.#storage?.state.close();
-    this.#handOverStorage();
-    this.#storage = undefined;
   }
 }

@@ -9,16 +9,17 @@ export interface Noticed {
 
 /** What the caller must hear whatever they asked for. It goes to standard error, and into the next reply. */
 export class Notices {
-  #waiting: string[] = [];
+  /** Those that no reply has told yet. */
+  waiting: string[] = [];
 
   add(notice: string): void {
-    this.#waiting.push(notice);
+    this.waiting.push(notice);
     process.emitWarning(notice);
   }
 
   /** At every step, so that the budget counts them. */
   inReply(ladder: Ladder<unknown>): Ladder<unknown> {
-    const notices = this.#waiting;
+    const notices = this.waiting;
     if (notices.length === 0) return ladder;
     return {
       steps: ladder.steps,
@@ -33,14 +34,14 @@ export class Notices {
   }
 
   inError(error: PleatError): PleatError {
-    const notices = this.#waiting;
+    const notices = this.waiting;
     if (notices.length === 0) return error;
     return new PleatError(error.code, [error.message, ...notices].join("\n"), { ...error.details, notices });
   }
 
   /** Forgets those that a reply has told in full. A small budget may have cut the rest. */
   sent(text?: string): void {
-    this.#waiting = this.#waiting.filter((notice) => text !== undefined && !text.includes(notice));
+    this.waiting = this.waiting.filter((notice) => text !== undefined && !text.includes(notice));
   }
 }
 

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import type { Intent } from "../edit/commit/commit.ts";
 import type { Recovery } from "../edit/commit/recovery.ts";
 import type { IndexView } from "../index/view.ts";
 import type { Answer, Ladder } from "../read/answer.ts";
@@ -9,7 +10,7 @@ import type { StateDirectory } from "../workspace/state-directory.ts";
 
 export type Surface = "cli" | "mcp" | "library";
 
-/** What lasts from call to call in one process. */
+/** What lasts from call to call for one caller. */
 export interface Session {
   readonly surface: Surface;
   /** Whether the project's own code may be run. A server needs `--allow-run` for that. */
@@ -30,6 +31,8 @@ export interface Call {
   /** The cap on this reply, in tokens. */
   readonly budget: number | undefined;
   readonly signal: AbortSignal | undefined;
+  /** Awaited before each change set is written. */
+  readonly beforeWrite?: ((intent: Intent) => Promise<void>) | undefined;
   /** What this call did about a change that it found interrupted. */
   readonly recovered: Recovery | undefined;
   onRecovery(recovery: Recovery): void;
@@ -92,6 +95,11 @@ export function defineOperation<Input extends z.ZodObject, Data>(
   operation: Operation<Input, Data>,
 ): Operation<Input, Data> {
   return operation;
+}
+
+/** Whether this input, checked or not, asks for the caller's or the project's code to be run. */
+export function runsCode({ effect, runFields = [] }: Operation, input: Record<string, unknown>): boolean {
+  return effect === "execute" || runFields.some((field) => Boolean(input[field]));
 }
 
 export type InputOf<O> = O extends { readonly input: infer Input extends z.ZodObject }

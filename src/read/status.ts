@@ -2,6 +2,7 @@ import { plural } from "../base/text.ts";
 import { isMasked, isReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
 import type { StoredFile } from "../store/index-store.ts";
+import { type RunningEngine, describeEngine } from "../workspace/resident.ts";
 import type { Answer } from "./answer.ts";
 
 export interface Status {
@@ -21,6 +22,8 @@ export interface Status {
   state_directory: string;
   /** What needs the user: a change that may be half applied, or a repository that git refuses. */
   warnings?: string[];
+  /** Only from `status`, and only while one is running. */
+  resident_engine?: RunningEngine;
 }
 
 const MAX_LISTED = 20;
@@ -30,6 +33,7 @@ export function status(
   stateDirectory: string,
   view: IndexView | undefined,
   warnings: string[] = [],
+  engine?: RunningEngine,
 ): Answer<Status> {
   const all = view?.files.all ?? [];
   const languages: Record<string, number> = {};
@@ -48,9 +52,13 @@ export function status(
     partly_restricted: all.filter(isMasked).map(({ path }) => path),
     state_directory: stateDirectory,
     ...(warnings.length > 0 && { warnings }),
+    ...(engine && { resident_engine: engine }),
   };
   const text = view ? describe(data) : `${root} is not indexed yet. Any other command indexes it.`;
-  return { data, text: [text, ...warnings].join("\n") };
+  return {
+    data,
+    text: [text, ...(engine ? [`Resident engine: ${describeEngine(engine)}`] : []), ...warnings].join("\n"),
+  };
 }
 
 /** Code that is missing matters more than an image that is. */

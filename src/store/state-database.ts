@@ -1,4 +1,4 @@
-import { closeSync, existsSync, openSync } from "node:fs";
+import { closeSync, existsSync, openSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { PleatError } from "../base/errors.ts";
 import { Database, isCorruption } from "./sqlite.ts";
@@ -15,6 +15,7 @@ export class StateDatabase {
   readonly #path: string;
   readonly #current = new Set<StateFormat>();
   #database: Database | undefined;
+  #inode: number | undefined;
 
   constructor(directory: string) {
     this.#path = join(directory, "state.db");
@@ -38,6 +39,11 @@ export class StateDatabase {
     }
   }
 
+  /** False once the file that it has open was removed or replaced. */
+  get isInPlace(): boolean {
+    return !this.#database || statSync(this.#path, { throwIfNoEntry: false })?.ino === this.#inode;
+  }
+
   close(): void {
     this.#database?.close();
     this.#database = undefined;
@@ -47,6 +53,7 @@ export class StateDatabase {
   #open(): Database {
     // Closing a descriptor drops this process's locks on the file, so touch it only while it is new.
     if (!existsSync(this.#path)) closeSync(openSync(this.#path, "a", 0o600));
+    this.#inode = statSync(this.#path).ino;
     const database = new Database(this.#path).useWriteAheadLog();
     database.exec("CREATE TABLE IF NOT EXISTS formats (name TEXT PRIMARY KEY, version INTEGER NOT NULL)");
     return database;

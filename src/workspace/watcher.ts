@@ -1,67 +1,54 @@
-import { type FSWatcher, existsSync, lstatSync, statfsSync, watch } from "node:fs";
-import { join } from "node:path";
-import { setImmediate as nextTurn } from "node:timers/promises";
-import { isMissingPath } from "../base/errors.ts";
-import { ancestorsOf, childPath, directoryOf, fileNameOf } from "../base/paths.ts";
+import { ancestorsOf, directoryOf, fileNameOf } from "../base/paths.ts";
 import type { Config } from "./config.ts";
 import { type DiskEntry, discoverFiles, inspectPath } from "./discovery.ts";
-import { stampOf } from "./disk.ts";
+import { FolderEvents, FolderListings, type FolderWatch } from "./folder-watches.ts";
+import { ListingRules } from "./listing-rules.ts";
 import { ignoredBy } from "./patterns.ts";
-import { enclosingWorkTree } from "./root.ts";
 import { walkDirectories } from "./walk.ts";
 
-// ext4, XFS, Btrfs, tmpfs, overlayfs, ZFS and F2FS. Others may be changed from another machine, unseen.
-const LOCAL_FILE_SYSTEMS = new Set([
-  0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010,
-]);
-// The kernel drops events once 16,384 are waiting, and Node does not pass the warning on.
-const MAX_TRUSTED_EVENTS = 2000;
 // A write through a memory map or another hard link raises no event.
 const MAX_TRUSTED_MILLISECONDS = 60_000;
+/** Looking at more would take longer than the rest of a call. */
+const MAX_COMPARED_FILES = 2500;
 
-/**
- * Spares a server from listing the whole project on each call. It works only where events are known
- * to be queued before a write returns, which is inotify; whenever it is in doubt, it asks for a scan.
- */
+/** The files as the index has them. */
+export interface KnownFiles {
+  readonly all: readonly { readonly path: string; readonly stamp: string }[];
+  get(path: string): unknown;
+}
+
+/** Spares a process that lasts from listing the whole project on each call. In doubt, it asks for a scan. */
 export class Watcher {
   readonly #root: string;
-  readonly #watchers = new Map<string, FSWatcher>();
-  readonly #touched = new Set<string>();
-  #events = 0;
-  #isUsable: boolean;
-  #hasCurrentDirectories = false;
+  #folders: FolderWatch;
+  #hasCurrentFolders = false;
   #watchedPatterns = "";
-  #scanned: { at: number; rules: string } | undefined;
+  #scanned: { patterns: string; rules: ListingRules } | undefined;
+  #comparedAt = 0;
+  #shouldCompare = false;
 
-  constructor(root: string) {
+  constructor(root: string, folders: FolderWatch = new FolderEvents(root)) {
     this.#root = root;
-    this.#isUsable = process.platform === "linux";
+    this.#folders = folders;
   }
 
   /** The known files that were touched since the last call, as they are now; undefined if a scan is needed. */
   async touchedFiles(
     config: Config,
-    isKnown: (path: string) => boolean,
+    known: KnownFiles | undefined,
   ): Promise<Map<string, DiskEntry | undefined> | undefined> {
-    // Two turns put one whole poll of the event queue between the request and this point.
-    await nextTurn();
-    await nextTurn();
-    const { touched, isComplete } = this.#takeEvents();
+    const reported = await this.#folders.take();
+    const touched = [...(reported ?? []), ...this.#restamped(known?.all ?? [])];
+    if (!reported || touched.some((path) => this.#reshapesTree(path))) this.#hasCurrentFolders = false;
     const scanned = this.#scanned;
     this.#scanned = undefined;
-    if (
-      !this.#isUsable ||
-      !scanned ||
-      !isComplete ||
-      performance.now() - scanned.at > MAX_TRUSTED_MILLISECONDS
-    )
+    if (!this.#hasCurrentFolders || scanned?.patterns !== patternsOf(config) || !scanned.rules.areCurrent())
       return undefined;
-    if (scanned.rules !== this.#rulesOf(config)) return undefined;
     const isIgnored = ignoredBy(config);
     const entries = new Map<string, DiskEntry | undefined>();
     for (const path of touched) {
       const entry = inspectPath(this.#root, path);
-      if (isKnown(path) && !entry?.skipReason) entries.set(path, entry);
+      if (known?.get(path) !== undefined && !entry?.skipReason) entries.set(path, entry);
       // Only a scan can say whether git ignores a new file.
       else if (entry && !isIgnored(path)) return undefined;
     }
@@ -71,26 +58,35 @@ export class Watcher {
 
   /** Watches first and lists second, so that no change can fall between the two. */
   scan(config: Config): Map<string, DiskEntry> {
-    const rules = this.#rulesOf(config);
-    const patterns = JSON.stringify(config.ignorePatterns);
-    if (this.#isUsable && (!this.#hasCurrentDirectories || patterns !== this.#watchedPatterns)) {
+    const [patterns, rules] = [patternsOf(config), new ListingRules(this.#root)];
+    if (!this.#folders.isUsable) {
       this.close();
-      this.#hasCurrentDirectories = true;
-      this.#watchedPatterns = patterns;
-      walkDirectories(this.#root, ignoredBy(config), (directory) => this.#watch(directory));
+      this.#folders = new FolderListings(this.#root);
     }
+    const folders = this.#folders;
+    if (!this.#hasCurrentFolders || patterns !== this.#watchedPatterns) {
+      this.close();
+      walkDirectories(this.#root, ignoredBy(config), (folder) => folders.add(folder));
+      this.#hasCurrentFolders = true;
+      this.#watchedPatterns = patterns;
+    }
+    this.#comparedAt = performance.now();
     let files = discoverFiles(this.#root, config);
     // Git also lists the tracked files of ignored folders.
     const unwatched = new Set(
-      [...files.keys()].flatMap((path) => (this.#watchers.has(directoryOf(path)) ? [] : ancestorsOf(path))),
+      [...files.keys()].flatMap((path) => (folders.has(directoryOf(path)) ? [] : ancestorsOf(path))),
     );
-    if (this.#isUsable && unwatched.size > 0) {
-      for (const directory of unwatched) this.#watch(directory);
+    if (folders.isUsable && unwatched.size > 0) {
+      for (const folder of unwatched) folders.add(folder);
       files = discoverFiles(this.#root, config);
     }
-    if (!this.#isUsable) this.close();
-    this.#scanned = { at: performance.now(), rules };
+    this.#scanned = { patterns, rules };
     return files;
+  }
+
+  /** The next call also looks at each file's times, as a new process would, unless the project is large. */
+  compareStampsOnce(): void {
+    this.#shouldCompare = true;
   }
 
   /** The next call scans, as when a refresh failed after it had taken the events. */
@@ -99,54 +95,28 @@ export class Watcher {
   }
 
   close(): void {
-    for (const watcher of this.#watchers.values()) watcher.close();
-    this.#watchers.clear();
-    this.#hasCurrentDirectories = false;
+    this.#folders.clear();
+    this.#hasCurrentFolders = false;
   }
 
-  #takeEvents(): { touched: string[]; isComplete: boolean } {
-    const touched = [...this.#touched];
-    if (this.#events > MAX_TRUSTED_EVENTS || touched.some((path) => this.#reshapesTree(path)))
-      this.#hasCurrentDirectories = false;
-    this.#touched.clear();
-    this.#events = 0;
-    return { touched, isComplete: this.#hasCurrentDirectories };
+  #restamped(files: KnownFiles["all"]): string[] {
+    const isDue =
+      !this.#folders.seesWrites ||
+      (this.#shouldCompare && files.length <= MAX_COMPARED_FILES) ||
+      performance.now() - this.#comparedAt > MAX_TRUSTED_MILLISECONDS;
+    this.#shouldCompare = false;
+    if (!isDue || !this.#scanned) return [];
+    this.#comparedAt = performance.now();
+    return files.flatMap(({ path, stamp }) => (inspectPath(this.#root, path)?.stamp === stamp ? [] : path));
   }
 
   #reshapesTree(path: string): boolean {
-    if (this.#watchers.has(path) || [".gitignore", ".git", "pyvenv.cfg"].includes(fileNameOf(path)))
+    if (this.#folders.has(path) || [".gitignore", ".git", "pyvenv.cfg"].includes(fileNameOf(path)))
       return true;
     return inspectPath(this.#root, path)?.isDirectory === true;
   }
+}
 
-  #watch(directory: string): void {
-    if (!this.#isUsable || this.#watchers.has(directory)) return;
-    const path = join(this.#root, directory);
-    try {
-      this.#isUsable = LOCAL_FILE_SYSTEMS.has(statfsSync(path).type);
-      const watcher = watch(path, { persistent: false }, (_, name) => {
-        if (name === null) this.#events = Infinity;
-        else if (++this.#events <= MAX_TRUSTED_EVENTS) this.#touched.add(childPath(directory, name));
-      });
-      this.#watchers.set(
-        directory,
-        watcher.on("error", () => (this.#isUsable = false)),
-      );
-    } catch (error) {
-      // Anything else, such as the system's limit on watches, leaves a part unwatched.
-      if (!isMissingPath(error)) this.#isUsable = false;
-    }
-  }
-
-  /** What decides which files belong to the project, and lies outside the watched folders. */
-  #rulesOf({ ignorePatterns }: Config): string {
-    const workTree = enclosingWorkTree(this.#root);
-    const stamps = (workTree === undefined ? [] : [".git/index", ".git/info/exclude", ".gitignore"]).map(
-      (name) => {
-        const path = join(workTree ?? "", name);
-        return existsSync(path) ? stampOf(lstatSync(path)) : "";
-      },
-    );
-    return JSON.stringify([ignorePatterns, workTree, stamps]);
-  }
+function patternsOf({ ignorePatterns }: Config): string {
+  return JSON.stringify(ignorePatterns);
 }

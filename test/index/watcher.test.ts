@@ -1,20 +1,25 @@
 import { appendFileSync, mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { sha256 } from "../../src/base/hashes.ts";
 import { ProjectIndex } from "../../src/index/project-index.ts";
 import { loadConfig } from "../../src/workspace/config.ts";
 import { discoverFiles } from "../../src/workspace/discovery.ts";
+import { FolderEvents, FolderListings } from "../../src/workspace/folder-watches.ts";
 import { openStateDirectory } from "../../src/workspace/state-directory.ts";
 import { Watcher } from "../../src/workspace/watcher.ts";
-import { createProject } from "../support/project.ts";
+import { createProject, scratchFolder } from "../support/project.ts";
 
 const linux = test.skipIf(process.platform !== "linux");
 
-function watchedIndex(project: ReturnType<typeof createProject>) {
+const WATCHES = { events: FolderEvents, listings: FolderListings };
+
+function watchedIndex(project: ReturnType<typeof createProject>, kind: keyof typeof WATCHES = "events") {
   const { root, read } = project;
-  const index = new ProjectIndex(root, openStateDirectory(root), () => "", true);
+  const watcher = new Watcher(root, new WATCHES[kind](root));
+  const index = new ProjectIndex(root, openStateDirectory(root), () => "", watcher);
   onTestFinished(() => index.close());
   return async function expectFresh() {
     const config = loadConfig(root);
@@ -30,19 +35,23 @@ function watchedIndex(project: ReturnType<typeof createProject>) {
   };
 }
 
-linux("an edit needs no scan, and a new file does", async () => {
-  const { root, write } = createProject({ "src/a.py": "", "src/b.py": "" });
-  const [watcher, config] = [new Watcher(root), loadConfig(root)];
-  onTestFinished(() => watcher.close());
-  const known = watcher.scan(config);
-  const touched = () => watcher.touchedFiles(config, (path) => known.has(path));
-  expect(await touched()).toEqual(new Map());
-  write({ "src/a.tmp": "x = 1\n" });
-  renameSync(join(root, "src/a.tmp"), join(root, "src/a.py"));
-  expect([...((await touched()) ?? []).keys()]).toEqual(["src/a.py"]);
-  write({ "src/c.py": "" });
-  expect(await touched()).toBeUndefined();
-});
+linux.each(["events", "listings"] as const)(
+  "with %s, an edit needs no scan, and a new file does",
+  async (kind) => {
+    const { root, write } = createProject({ "src/a.py": "", "src/b.py": "" });
+    const [watcher, config] = [new Watcher(root, new WATCHES[kind](root)), loadConfig(root)];
+    onTestFinished(() => watcher.close());
+    const known = watcher.scan(config);
+    const all = [...known].map(([path, { stamp }]) => ({ path, stamp }));
+    const touched = () => watcher.touchedFiles(config, { all, get: (path) => known.get(path) });
+    expect(await touched()).toEqual(new Map());
+    write({ "src/a.tmp": "x = 1\n" });
+    renameSync(join(root, "src/a.tmp"), join(root, "src/a.py"));
+    expect([...((await touched()) ?? []).keys()]).toEqual(["src/a.py"]);
+    write({ "src/c.py": "" });
+    expect(await touched()).toBeUndefined();
+  },
+);
 
 linux("a change after a flood of events is seen", async () => {
   const project = createProject({ "a.txt": "", "b.txt": "", "c.txt": "" });
@@ -53,9 +62,43 @@ linux("a change after a flood of events is seen", async () => {
   await expectFresh();
 });
 
-linux.each([false, true])(
-  "a watched index is never stale, whatever happens to the tree (git: %s)",
-  async (withGit) => {
+test.each(["events", "listings"] as const)(
+  "with %s, changes to settled folders and git's rules are seen",
+  async (kind) => {
+    const project = createProject({
+      "a/b/x.txt": "",
+      "a/y.txt": "",
+      "a/z.log": "",
+      "a/.gitignore": ".gitignore\n",
+    });
+    const excludes = join(scratchFolder(), "ignore");
+    project.git("init", "-q");
+    project.git("config", "core.excludesFile", excludes);
+    const expectFresh = watchedIndex(project, kind);
+    const changes = [
+      () => project.write({ "a/b/new.txt": "new" }),
+      () => appendFileSync(join(project.root, "a/b/x.txt"), "in place"),
+      () => appendFileSync(join(project.root, "a/.gitignore"), "y.txt\n"),
+      () => appendFileSync(excludes, "*.log\n"),
+      () => project.write({ ".git/info/exclude": "new.txt\n" }),
+    ];
+    for (const change of changes) {
+      // Until then, no stamp is trusted.
+      await sleep(60);
+      await expectFresh();
+      change();
+      await expectFresh();
+    }
+  },
+);
+
+linux.each([
+  ["events", false],
+  ["events", true],
+  ["listings", true],
+] as const)(
+  "an index watched by %s is never stale, whatever happens to the tree (git: %s)",
+  async (kind, withGit) => {
     const folder = fc.constantFrom("a", "a/b", "c", "c/d");
     const file = fc
       .tuple(fc.oneof(folder, fc.constant(".")), fc.constantFrom("x.txt", "y.txt"))
@@ -83,7 +126,7 @@ linux.each([false, true])(
           const project = createProject({ "a/x.txt": "", "x.txt": "" });
           const at = (path: string) => join(project.root, path);
           if (withGit) project.git("init", "-q");
-          const expectFresh = watchedIndex(project);
+          const expectFresh = watchedIndex(project, kind);
           await expectFresh();
           for (const round of rounds) {
             for (const change of round) {

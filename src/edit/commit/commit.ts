@@ -35,7 +35,15 @@ export interface Place {
   readonly root: string;
   readonly stateDirectory: StateDirectory;
   readonly signal: AbortSignal | undefined;
+  readonly beforeWrite?: ((intent: Intent) => Promise<void>) | undefined;
   onRecovery(recovery: Recovery): void;
+}
+
+/** A change set that is about to be written: enough for another process to find out whether it was. */
+export interface Intent {
+  readonly id: string;
+  readonly fingerprint: string;
+  readonly isUndo: boolean;
 }
 
 export interface Committed {
@@ -49,7 +57,7 @@ export interface ChangeLabel extends Pick<ChangeRecord, "summary" | "proposal" |
   readonly emptied?: readonly string[];
 }
 
-export type Commit = (writes: readonly FileWrite[], label: ChangeLabel) => Committed;
+export type Commit = (writes: readonly FileWrite[], label: ChangeLabel) => Promise<Committed>;
 
 /** The one way to write to a project: `work` runs alone, after any interrupted change has been settled. */
 export function withWriteLock<T>(place: Place, work: (commit: Commit) => T | Promise<T>): Promise<T> {
@@ -65,9 +73,13 @@ export function withWriteLock<T>(place: Place, work: (commit: Commit) => T | Pro
     try {
       const recovery = hasPendingChange(stateDirectory) ? recover(root, stateDirectory) : undefined;
       if (recovery) place.onRecovery(recovery);
-      return await work((writes, label) => {
-        const committed = commit(place, journal, writes, label);
-        done = committed.record.id;
+      return await work(async (writes, label) => {
+        let id = label.proposal ?? newChangeId();
+        while (journal.has(id)) id = newChangeId();
+        const isUndo = label.undoes !== undefined;
+        await place.beforeWrite?.({ id, fingerprint: stateDirectory.fingerprint, isUndo });
+        const committed = commit(place, journal, writes, { ...label, id });
+        done = id;
         return committed;
       });
     } finally {
@@ -92,15 +104,18 @@ export function changedSincePlanned(root: string, writes: readonly FileWrite[]):
     .map(({ path }) => path);
 }
 
-function commit(place: Place, journal: Journal, writes: readonly FileWrite[], label: ChangeLabel): Committed {
+function commit(
+  place: Place,
+  journal: Journal,
+  writes: readonly FileWrite[],
+  label: ChangeLabel & { id: string },
+): Committed {
   const { root } = place;
-  const { emptied = [], ...described } = label;
+  const { id, emptied = [], ...described } = label;
   for (const { path, before, ownership } of writes) {
     requireOwnPath(root, path);
     if (before && ownership) requireWritable(root, path, ownership.mode);
   }
-  let id = label.proposal ?? newChangeId();
-  while (journal.has(id)) id = newChangeId();
   const parents = writes.flatMap(({ path, before }) => (before ? [] : ancestorsOf(path).reverse()));
   const record: ChangeRecord = {
     version: 1,

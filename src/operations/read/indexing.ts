@@ -24,13 +24,15 @@ export const status = defineOperation({
   input: z.strictObject({}),
 
   async run(call) {
-    const [{ status: describe }, { halfAppliedChanges }] = await Promise.all([
+    const [{ status: describe }, { halfAppliedChanges }, { runningEngine }] = await Promise.all([
       import("../../read/status.ts"),
       import("../../edit/commit/recovery.ts"),
+      import("../../workspace/resident.ts"),
     ]);
     const { root, stateDirectory } = call;
     const warnings = [...halfAppliedChanges(root, stateDirectory), gitRefusal(root) ?? []].flat();
-    return describe(root, stateDirectory.path, call.peek(), warnings);
+    const engine = await runningEngine(root);
+    return describe(root, stateDirectory.path, call.peek(), warnings, engine);
   },
 });
 

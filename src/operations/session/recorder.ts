@@ -5,7 +5,7 @@ import type { IndexView } from "../../index/view.ts";
 import type { Answer } from "../../read/answer.ts";
 import { type Format, render } from "../../read/budget.ts";
 import type { StateDatabase } from "../../store/state-database.ts";
-import { type BaselineFile, newSessionId, recordCall } from "../../store/usage.ts";
+import { type BaselineFile, recordCall } from "../../store/usage.ts";
 import type { Operation, Surface } from "../operation.ts";
 
 export interface UsageStorage {
@@ -43,8 +43,8 @@ export class UsageRecorder {
   #countedUpTo: number | undefined;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(surface: Surface, betweenCalls: BetweenCalls) {
-    this.#session = { id: newSessionId(), surface };
+  constructor(id: string, surface: Surface, betweenCalls: BetweenCalls) {
+    this.#session = { id, surface };
     this.#betweenCalls = betweenCalls;
   }
 

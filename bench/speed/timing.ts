@@ -29,12 +29,13 @@ export function milliseconds(
   { argv: [command, ...leading], env }: Tool,
   args: string[],
   cwd: string,
+  input = "",
 ): number {
   const started = performance.now();
   const { status, stderr } = spawnSync(command, [...leading, ...args], {
     cwd,
     env,
-    stdio: ["ignore", "pipe", "pipe"],
+    input,
     maxBuffer: 2 ** 30,
   });
   if (status !== 0) throw new Error(`${command} ${args.join(" ")} exited with ${status}: ${String(stderr)}`);

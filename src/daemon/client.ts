@@ -1,13 +1,15 @@
 // The caller's side of a call. Whatever goes wrong, the outcome says how to go on in its own process.
-import { messageOf, systemCodeOf } from "../base/errors.ts";
+import { messageOf } from "../base/errors.ts";
 import type { Intent } from "../edit/commit/commit.ts";
 import type { RefreshOptions } from "../index/progress.ts";
+import { kill, runningCall } from "./busy.ts";
 import { type Connection, type Wishes, reachEngine } from "./launch.ts";
-import { Channel, type CommandJob, type EngineMessage, type Request, type ToolJob } from "./protocol.ts";
+import { Channel, type CommandJob, type EngineMessage, type Hello, type Request, type ToolJob } from "./protocol.ts";
 
-/** After this, a busy engine is slower than a cold start. */
+/** Nobody waits longer than this, nor for a call that has taken this long: a cold start is quicker. */
 const TURN_MILLISECONDS = 500;
 const CANCEL_MILLISECONDS = 1000;
+const ORPHAN_MILLISECONDS = 3000;
 
 export interface Caller extends Wishes, RefreshOptions {
   readStdin?(): Promise<Buffer>;
@@ -43,15 +45,18 @@ export async function callEngine<Result>(
 
 /** Fills in `outcome` as it goes, and says what happened. */
 async function converse<Result>(
-  { socket, record }: Connection,
+  { socket, record, recordPath }: Connection,
   job: Request["job"],
   caller: Caller,
   outcome: Outcome<Result>,
 ): Promise<string> {
   const { signal } = caller;
-  const channel = new Channel<EngineMessage, Request | string | true>(socket);
-  let timer = setTimeout(() => socket.destroy(), TURN_MILLISECONDS);
-  channel.send(record.callerToken);
+  const { milliseconds = 0, isOrphaned = false } = runningCall(recordPath, record.pid) ?? {};
+  if (isOrphaned && milliseconds > ORPHAN_MILLISECONDS) kill(record.pid);
+  if (milliseconds >= TURN_MILLISECONDS) return "it is busy";
+  const channel = new Channel<EngineMessage, Hello | Request | string | true>(socket);
+  let timer = setTimeout(() => socket.destroy(), TURN_MILLISECONDS - milliseconds);
+  channel.send({ token: record.callerToken, pid: process.pid });
   const greeting = await channel.receive().finally(() => clearTimeout(timer));
   if (greeting?.is !== "ready" || greeting.token !== record.engineToken) return "it is busy";
   if (signal?.aborted) return "the call was cancelled";
@@ -94,14 +99,5 @@ async function converse<Result>(
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", cancel);
-  }
-}
-
-/** Only for an engine whose connection is still open, so that the id is still its own. */
-export function kill(pid: number): void {
-  try {
-    process.kill(pid, "SIGKILL");
-  } catch (error) {
-    if (systemCodeOf(error) !== "ESRCH") throw error;
   }
 }

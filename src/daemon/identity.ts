@@ -1,4 +1,4 @@
-import { readFileSync, readlinkSync, statSync } from "node:fs";
+import { accessSync, constants, readFileSync, readlinkSync, statSync } from "node:fs";
 import { builtFile } from "../base/installation.ts";
 
 /** Names the installed code, and the Node that runs it. */
@@ -16,6 +16,7 @@ export function standingOf(root: string): string {
   return JSON.stringify([
     root,
     String(statSync(root, { bigint: true, throwIfNoEntry: false })?.ino),
+    mayWrite(root),
     process.getegid?.(),
     process.getgroups?.(),
     process.env.NODE_OPTIONS ?? "",
@@ -26,6 +27,16 @@ export function standingOf(root: string): string {
 
 export function processSpace(): string {
   return process.platform === "linux" ? readlinkSync("/proc/self/ns/pid") : "";
+}
+
+/** All that a sandbox on macOS shows of itself. */
+function mayWrite(root: string): boolean {
+  try {
+    accessSync(root, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function confinement(): string[] {

@@ -9,6 +9,11 @@ import type { Intent } from "../edit/commit/commit.ts";
 import type { Progress } from "../index/progress.ts";
 import type { Memory } from "../operations/engine.ts";
 
+export interface Hello {
+  readonly token: string;
+  readonly pid: number;
+}
+
 /** What the engine's process takes on for the length of a call. */
 export interface Surroundings {
   readonly cwd: string;

@@ -8,10 +8,11 @@ import { replaceFile } from "../base/files.ts";
 import { beforeProcessEnds } from "../base/processes.ts";
 import { keepOpen } from "../operations/storage.ts";
 import { type ResidentRecord, readRecord, removeRecord } from "../workspace/resident.ts";
+import { clearBusyMark, whileBusy } from "./busy.ts";
 import { installedBuild, processSpace, standingOf } from "./identity.ts";
 import { type RunCommand, answerCall } from "./jobs.ts";
 import { startMarkOf } from "./launch.ts";
-import { Channel } from "./protocol.ts";
+import { Channel, type Hello } from "./protocol.ts";
 import type { Line } from "./stand-in.ts";
 
 const CHECK_MILLISECONDS = 1000;
@@ -35,18 +36,20 @@ export async function serveResident(root: string, recordPath: string, runCommand
     const isOutdated = standingOf(root) !== record.standing || installedBuild() !== record.build;
     if (isIdle || isOutdated || !isPublished()) ending.abort();
   };
-  const serve = async (socket: Socket, line: Line): Promise<void> => {
+  const serve = async (socket: Socket, line: Line, caller: number): Promise<void> => {
     if (ending.signal.aborted || socket.readableEnded || socket.destroyed) return;
     idleSince = Infinity;
-    line.send({ is: "ready", token: record.engineToken });
-    await answerCall(root, socket, line, runCommand).finally(() => (idleSince = performance.now()));
+    await whileBusy(recordPath, caller, () => {
+      line.send({ is: "ready", token: record.engineToken });
+      return answerCall(root, socket, line, runCommand);
+    }).finally(() => (idleSince = performance.now()));
   };
   const admit = async (socket: Socket): Promise<void> => {
     const line: Line = new Channel(socket);
-    const token = await line.receive();
-    if (token !== record.callerToken) return;
+    const hello = (await line.receive()) as Hello | undefined;
+    if (hello?.token !== record.callerToken) return;
     socket.ref();
-    const turn = queue.then(() => serve(socket, line));
+    const turn = queue.then(() => serve(socket, line, hello.pid));
     // Its caller sees the connection close, and meets the same failure in its own process.
     await (queue = turn.catch(() => undefined));
   };
@@ -66,6 +69,7 @@ export async function serveResident(root: string, recordPath: string, runCommand
   const earlier = readRecord(recordPath);
   replaceFile(recordPath, JSON.stringify(record), 0o600);
   if (earlier && dirname(earlier.address) === dirname(recordPath)) rmSync(earlier.address, { force: true });
+  clearBusyMark(recordPath);
   rmSync(startMarkOf(recordPath), { force: true });
 
   const timer = setInterval(check, CHECK_MILLISECONDS);

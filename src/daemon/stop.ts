@@ -1,7 +1,7 @@
 import { PleatError } from "../base/errors.ts";
 import type { Answer } from "../read/answer.ts";
 import { connectTo, readRecord, recordPathOf, removeRecord } from "../workspace/resident.ts";
-import { kill } from "./client.ts";
+import { kill } from "./busy.ts";
 import { processSpace } from "./identity.ts";
 
 const PATIENCE_MILLISECONDS = 5000;

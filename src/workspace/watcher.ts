@@ -8,8 +8,6 @@ import { walkDirectories } from "./walk.ts";
 
 // A write through a memory map or another hard link raises no event.
 const MAX_TRUSTED_MILLISECONDS = 60_000;
-/** Looking at more would take longer than the rest of a call. */
-const MAX_COMPARED_FILES = 2500;
 
 /** The files as the index has them. */
 export interface KnownFiles {
@@ -84,7 +82,7 @@ export class Watcher {
     return files;
   }
 
-  /** The next call also looks at each file's times, as a new process would, unless the project is large. */
+  /** The next call also looks at each file's times, as a new process would. */
   compareStampsOnce(): void {
     this.#shouldCompare = true;
   }
@@ -102,7 +100,7 @@ export class Watcher {
   #restamped(files: KnownFiles["all"]): string[] {
     const isDue =
       !this.#folders.seesWrites ||
-      (this.#shouldCompare && files.length <= MAX_COMPARED_FILES) ||
+      this.#shouldCompare ||
       performance.now() - this.#comparedAt > MAX_TRUSTED_MILLISECONDS;
     this.#shouldCompare = false;
     if (!isDue || !this.#scanned) return [];

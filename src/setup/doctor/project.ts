@@ -13,6 +13,7 @@ import { defineOperation } from "../../operations/operation.ts";
 import { status } from "../../read/status.ts";
 import { isDamaged } from "../../store/health.ts";
 import { gitRefusal } from "../../workspace/git.ts";
+import { describeEngine, runningEngine } from "../../workspace/resident.ts";
 import { openStateDirectory } from "../../workspace/state-directory.ts";
 import { type Diagnosis, examine, failure, ok, warning } from "./diagnosis.ts";
 
@@ -28,6 +29,8 @@ export async function examineProject(root: string): Promise<Diagnosis[]> {
         ),
       ]
     : [];
+  const resident = await runningEngine(root);
+  if (resident) found.push(ok("resident engine", describeEngine(resident)));
   const refusal = gitRefusal(root);
   if (refusal !== undefined)
     found.push(

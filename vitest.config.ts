@@ -1,17 +1,37 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
+/** The tests that go through the CLI, the hook or a server most. They run once more, through the resident engine. */
+const BOTH_WAYS = [
+  "cli",
+  "check/change",
+  "context/evidence",
+  "edit/workflow",
+  "mcp/workflow",
+  "review/diff",
+  "setup/hook",
+  "setup/stats",
+  "workspace/safety",
+];
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
     // Tests mostly wait for the processes that they start, so one worker more than cores keeps all busy.
     maxWorkers: availableParallelism() + 1,
     // Loading the engine anew for each file would take longer than most files' tests.
     isolate: false,
-    // A resident engine ends with its test's folder. The idle limit is for a run that is cut short.
-    env: { PLEAT_DAEMON: process.env.PLEAT_DAEMON ?? "0", PLEAT_IDLE_SECONDS: "120" },
     // Many tests start real processes, and CI machines can be slow.
     testTimeout: 300_000,
     hookTimeout: 120_000,
+    projects: [
+      { extends: true, test: { name: "alone", include: ["test/**/*.test.ts"], env: { PLEAT_DAEMON: "0" } } },
+      {
+        extends: true,
+        test: { name: "resident", include: BOTH_WAYS.map((name) => `test/${name}.test.ts`), env: { PLEAT_DAEMON: "1" } },
+      },
+    ],
+    globalSetup: ["test/support/engines.ts"],
+    // A resident engine ends with its test's folder. This is for a run that is cut short.
+    env: { PLEAT_IDLE_SECONDS: "120" },
   },
 });

@@ -69,6 +69,7 @@ test("parse lists exports by their names", () => {
 test("a call leaves its databases whole, with no log beside them", () => {
   const { root, cli } = createProject(CODE);
   cli("expand", "a");
+  cli("stop");
   expect(readdirSync(join(root, ".pleat")).filter((name) => name.includes(".db"))).toEqual([
     "index.db",
     "state.db",

@@ -1,16 +1,18 @@
 // Speed, memory and disk, beside codegraph and ripgrep in the same run. Needs git, rg and GNU time.
-// Usage: npm run bench -- [cold] [commands] [server] [memory] [scale] [huge] [corpus...]
+// Usage: npm run bench -- [cold] [commands] [server] [memory] [stress] [scale] [huge] [corpus...]
 import { cpus } from "node:os";
 import { measureColdIndex } from "./cold.ts";
 import { measureCommands } from "./commands.ts";
 import { measureScale } from "./scale.ts";
 import { measureServer, measureServerMemory } from "./server.ts";
+import { measureStress } from "./stress.ts";
 
 const PARTS: Record<string, () => void | Promise<void>> = {
   cold: measureColdIndex,
   commands: measureCommands,
   server: measureServer,
   memory: measureServerMemory,
+  stress: measureStress,
   scale: () => measureScale([2000, 20_000]),
   huge: () => measureScale([2000, 100_000]),
 };

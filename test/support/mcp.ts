@@ -35,12 +35,13 @@ export function connectMcp(
   cwd: string,
   { client = "1.x", args = [], env = {}, entry, roots }: ServerOptions & ClientOptions = {},
 ) {
+  const { PLEAT_DAEMON = "0", XDG_RUNTIME_DIR = "" } = process.env;
   const server = {
     command: process.execPath,
     args: [BINARY, "serve", ...args],
     ...entry,
     cwd,
-    env: { PLEAT_DAEMON: process.env.PLEAT_DAEMON ?? "0", ...env },
+    env: { PLEAT_DAEMON, XDG_RUNTIME_DIR, ...env },
   };
   return connect(client, client === "1.x" ? new FirstStdio(server) : new StdioClientTransport(server), roots);
 }

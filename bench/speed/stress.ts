@@ -107,7 +107,7 @@ async function playRound(caller: Caller, round: number, now: Written, last: Writ
   const reply = await caller.patch(LEDGERS.map((ledger) => ({ target_node: ledger, ...edit }))).catch(failure);
   return [
     ...(isFresh ? [] : [`Round ${round}: ${verb} did not show ${now.name} alone: ${answer}`]),
-    ...(reply.startsWith("applied") ? [] : [`Round ${round}: the patch's reply was: ${reply}`]),
+    ...(/^applied /m.test(reply) ? [] : [`Round ${round}: the patch's reply was: ${reply}`]),
   ];
 }
 

@@ -41,7 +41,7 @@ onUnix("each call brings its own environment and umask, and leaves neither behin
   expect(exact("soon")).toMatchObject({ status: 2, stderr: expect.stringContaining(USED) });
   expect(exact("0").stdout).toContain("switched off");
   const umask = process.umask(0o077);
-  const created = call(["patch", JSON.stringify({ target_node: "new.py", action: "CREATE", value: "x = 1\n" })]);
+  const created = call(["patch", JSON.stringify({ target_node: "new.py", action: "CREATE_FILE", value: "x = 1\n" })]);
   process.umask(umask);
   expect(created).toMatchObject({ status: 0, stderr: expect.stringContaining(USED) });
   expect(statSync(join(root, "new.py")).mode & 0o777).toBe(0o600);
@@ -81,7 +81,7 @@ test("servers share the engine with the CLI, and each has its own limit and stat
   call(["stop"]);
   expect((await servers[1].call("patch", { patches })).text).toContain("SESSION_PATCH_LIMIT_EXCEEDED");
   expect(read("a.txt")).toBe("one\none\none\nend\n");
-  const { sessions } = JSON.parse(call(["stats", "--json"]).stdout);
+  const { recent_sessions: sessions } = JSON.parse(call(["stats", "--json"]).stdout);
   expect(sessions.map(({ surface, calls }) => `${surface} ${calls}`).toSorted()).toEqual(["cli 1", "mcp 2", "mcp 2"]);
 });
 
@@ -118,7 +118,7 @@ describe("a patch whose engine dies is applied once", () => {
     const { call, read } = residentProject(FILES, { ...DIES, DIE_AT: at });
     expect(call(["patch", "-"], { input: JSON.stringify(patches) })).toMatchObject({
       status: 0,
-      stdout: expect.stringMatching(/^applied/),
+      stdout: expect.stringMatching(/^applied/m),
       stderr: expect.stringContaining("ended during the call"),
     });
     expect(Object.keys(FILES).map(read)).toEqual(["one\nend\n", "one\nend\n"]);

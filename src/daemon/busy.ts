@@ -23,7 +23,7 @@ export function runningCall(recordPath: string, engine: number): RunningCall | u
     if (since === undefined) return undefined;
     const [owner, caller] = readFileSync(markOf(recordPath), "latin1").split(" ").map(Number);
     if (owner !== engine || !caller) return undefined;
-    return { milliseconds: Date.now() - since, isOrphaned: !signal(caller, 0) };
+    return { milliseconds: Date.now() - since, isOrphaned: !exists(caller) };
   } catch (error) {
     if (!isMissingPath(error)) throw error;
     return undefined;
@@ -33,6 +33,10 @@ export function runningCall(recordPath: string, engine: number): RunningCall | u
 /** Only for an engine whose connection is still open, so that the id is still its own. */
 export function kill(engine: number): void {
   signal(engine, "SIGKILL");
+}
+
+export function exists(pid: number): boolean {
+  return signal(pid, 0);
 }
 
 /** False where there is no such process. */

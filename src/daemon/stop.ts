@@ -1,7 +1,8 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { PleatError } from "../base/errors.ts";
 import type { Answer } from "../read/answer.ts";
 import { connectTo, readRecord, recordPathOf, removeRecord } from "../workspace/resident.ts";
-import { kill } from "./busy.ts";
+import { exists, kill } from "./busy.ts";
 import { processSpace } from "./identity.ts";
 
 const PATIENCE_MILLISECONDS = 5000;
@@ -35,5 +36,7 @@ export async function stopEngine(root: string): Promise<Answer<StopResult>> {
     if (socket.closed) ended();
     else socket.once("close", ended).resume();
   });
+  // It closes its databases last. The wait is bounded, as a process that nobody reaps exists for ever.
+  for (let waits = 0; waits < 100 && record.processSpace === processSpace() && exists(pid); waits++) await sleep(10);
   return { data: { stopped: true, pid }, text: `Stopped the resident engine (process ${pid}).` };
 }

@@ -1,5 +1,6 @@
 import { getOrCreate } from "../base/collections.ts";
 import { PleatError } from "../base/errors.ts";
+import type { Span } from "../base/positions.ts";
 import { identifiersIn, stemsOf } from "../base/words.ts";
 import type { IndexStore, StoredFile, SymbolChange } from "../store/index-store.ts";
 import type { Config } from "../workspace/config.ts";
@@ -133,11 +134,12 @@ export class IndexView {
     return this.#parts.documents.references(this.requireFile(path));
   }
 
-  /** The edges that leave a file, in the order of its text. */
-  linksFrom(path: string): readonly Link[] {
+  /** The edges that leave a file, or a part of it, in the order of its text. */
+  linksFrom(path: string, part?: Span): readonly Link[] {
     const implied = [...this.#implied.values()].flatMap((links) => links.from(path));
-    const written = this.writtenLinksFrom(path);
-    return implied.length > 0 ? [...written, ...implied].sort((a, b) => a.start - b.start) : written;
+    const written = this.#linksIn(this.requireFile(path), undefined, part);
+    const all = implied.length > 0 ? [...written, ...implied].sort((a, b) => a.start - b.start) : written;
+    return part ? all.filter((link) => startsIn(part, link)) : all;
   }
 
   writtenLinksFrom(path: string): readonly Link[] {
@@ -209,13 +211,14 @@ export class IndexView {
     return this.files.withIds(ids).flatMap((file) => this.#linksIn(file, name).filter(test));
   }
 
-  /** The stored edges, after a closer look at those that are not certain: all of them, or those of one name. */
-  #linksIn(file: StoredFile, name?: string): readonly Link[] {
+  /** The stored edges, after a closer look at those that are not certain: all of them, or those of one name or part. */
+  #linksIn(file: StoredFile, name?: string, part?: Span): readonly Link[] {
     const { links } = this.#parts.documents.resolved(file);
     const outline = this.#surroundingsOf && this.outline(file.path);
     if (!outline) return links;
-    return getOrCreate(this.#settled, `${name ?? ""} ${file.path}`, () => {
-      const isAsked = (use: { name: string }): boolean => name === undefined || use.name === name;
+    return getOrCreate(this.#settled, `${name ?? ""} ${part?.start} ${part?.end} ${file.path}`, () => {
+      const isAsked = (use: { name: string; start: number }): boolean =>
+        (name === undefined || use.name === name) && (!part || startsIn(part, use));
       const doubted = new Set(
         links.filter((link) => !link.isCertain && isAsked(link)).map(({ start }) => start),
       );
@@ -230,4 +233,8 @@ export class IndexView {
       return [...kept, ...fresh].sort((a, b) => a.start - b.start);
     });
   }
+}
+
+function startsIn(part: Span, { start }: { start: number }): boolean {
+  return part.start <= start && start < part.end;
 }

@@ -81,8 +81,9 @@ test("servers share the engine with the CLI, and each has its own limit and stat
   call(["stop"]);
   expect((await servers[1].call("patch", { patches })).text).toContain("SESSION_PATCH_LIMIT_EXCEEDED");
   expect(read("a.txt")).toBe("one\none\none\nend\n");
-  const { recent_sessions: sessions } = JSON.parse(call(["stats", "--json"]).stdout);
-  expect(sessions.map(({ surface, calls }) => `${surface} ${calls}`).toSorted()).toEqual(["cli 1", "mcp 2", "mcp 2"]);
+  const stats = (...args: string[]) => JSON.parse(call(["stats", "--json", ...args]).stdout);
+  const sessions = stats().recent_sessions.map(({ id }) => stats("--session", id).session);
+  expect(sessions.map(({ surface, each_call }) => `${surface} ${each_call.length}`).toSorted()).toEqual(["cli 1", "mcp 2", "mcp 2"]);
 });
 
 describe("a slow call", () => {

@@ -84,6 +84,7 @@ test("an index that came with a copy of the checkout is not believed", () => {
     join(scratchFolder(), "shop"),
   );
   original.cli("index");
+  original.cli("stop");
   const forged = new IndexStore(join(original.root, ".pleat"));
   forged.database.exec("UPDATE files SET protections = NULL");
   forged.database.close();

@@ -42,8 +42,8 @@ export function linksNaming(view: IndexView, symbol: IndexedSymbol): Link[] {
 }
 
 /** The edges that leave a symbol's text, nested symbols included. */
-export function outgoingLinks(view: IndexView, symbol: IndexedSymbol): Link[] {
-  return view.linksFrom(symbol.file.path).filter(({ start }) => contains(symbol, { start, end: start + 1 }));
+export function outgoingLinks(view: IndexView, symbol: IndexedSymbol): readonly Link[] {
+  return view.linksFrom(symbol.file.path, symbol);
 }
 
 /** The symbols outside it that a symbol certainly uses, in the order of first use. */

@@ -14,24 +14,33 @@ const BOTH_WAYS = [
   "workspace/safety",
 ];
 
-export default defineConfig({
+/** Not by `extends`, under which a project would ignore `--maxWorkers`. */
+const project = (name: string, include: string[], PLEAT_DAEMON: string) => ({
   test: {
-    // Tests mostly wait for the processes that they start, so one worker more than cores keeps all busy.
-    maxWorkers: availableParallelism() + 1,
+    name,
+    include,
+    // A resident engine ends with its test's folder. The idle limit is for a run that is cut short.
+    env: { PLEAT_DAEMON, PLEAT_IDLE_SECONDS: "120" },
     // Loading the engine anew for each file would take longer than most files' tests.
     isolate: false,
     // Many tests start real processes, and CI machines can be slow.
     testTimeout: 300_000,
     hookTimeout: 120_000,
+  },
+});
+
+export default defineConfig({
+  test: {
+    // Tests mostly wait for the processes that they start, so one worker more than cores keeps all busy.
+    maxWorkers: availableParallelism() + 1,
     projects: [
-      { extends: true, test: { name: "alone", include: ["test/**/*.test.ts"], env: { PLEAT_DAEMON: "0" } } },
-      {
-        extends: true,
-        test: { name: "resident", include: BOTH_WAYS.map((name) => `test/${name}.test.ts`), env: { PLEAT_DAEMON: "1" } },
-      },
+      project("alone", ["test/**/*.test.ts"], "0"),
+      project(
+        "resident",
+        BOTH_WAYS.map((name) => `test/${name}.test.ts`),
+        "1",
+      ),
     ],
     globalSetup: ["test/support/engines.ts"],
-    // A resident engine ends with its test's folder. This is for a run that is cut short.
-    env: { PLEAT_IDLE_SECONDS: "120" },
   },
 });

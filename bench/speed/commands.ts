@@ -6,7 +6,10 @@ import { PLEAT, RESIDENT, type Tool, median, milliseconds, peer, times, underGit
 
 /** One for each round, so that no answer can come from having been given before. */
 const QUESTIONS = [
-  ["QuerySet.bulk_update", "QuerySet.bulk_update ignores the batch size when the database limits query parameters"],
+  [
+    "QuerySet.bulk_update",
+    "QuerySet.bulk_update ignores the batch size when the database limits query parameters",
+  ],
   ["Paginator.validate_number", "The paginator accepts a page number that is a float with a fraction"],
   ["BaseForm.add_error", "Form.add_error raises for a field that was removed in __init__"],
   ["URLResolver.resolve", "Resolving a URL loses the extra keyword arguments of a nested include"],
@@ -85,7 +88,9 @@ function compare(
       ours(PLEAT, cold, round),
       theirRoot && theirs ? theirs(codegraph, theirRoot, round) : NaN,
     ]);
-    const [start, resident, alone, other] = [0, 1, 2, 3].map((way) => median(rounds.map((round) => round[way])));
+    const [start, resident, alone, other] = [0, 1, 2, 3].map((way) =>
+      median(rounds.map((round) => round[way])),
+    );
     return {
       "Pleat / codegraph": call,
       "Pleat, ms": resident.toFixed(0),
@@ -110,7 +115,12 @@ function addFunction(root: string): string {
 
 /** Changes one line in a function's body, to a text that the file has never had. */
 function nextEdit(root: string): { old: string; new: string } {
-  const old = /const effect = new EffectPrimitive\(OpCodes\.OP_WITH_RUNTIME.*/.exec(readFileSync(join(root, CORE), "utf8"));
+  const old = /const effect = new EffectPrimitive\(OpCodes\.OP_WITH_RUNTIME.*/.exec(
+    readFileSync(join(root, CORE), "utf8"),
+  );
   if (!old) throw new Error(`${CORE} no longer has the line that this benchmark edits.`);
-  return { old: old[0], new: `const effect = new EffectPrimitive(OpCodes.OP_WITH_RUNTIME + "${++edits}") as any` };
+  return {
+    old: old[0],
+    new: `const effect = new EffectPrimitive(OpCodes.OP_WITH_RUNTIME + "${++edits}") as any`,
+  };
 }

@@ -34,7 +34,9 @@ interface Caller {
 
 export async function measureStress(): Promise<void> {
   const { faults, calls, byEngine, kills, cut } = await stress(500, 6000);
-  printTable([{ Calls: calls, "By the engine": byEngine, Kills: kills, "Calls cut": cut, Faults: faults.length }]);
+  printTable([
+    { Calls: calls, "By the engine": byEngine, Kills: kills, "Calls cut": cut, Faults: faults.length },
+  ]);
   for (const fault of faults) console.log(fault);
   if (faults.length > 0) process.exitCode = 1;
 }
@@ -71,7 +73,13 @@ export function stress(rounds: number, lifetime: number): Promise<StressResult> 
     await sleep(2000);
     faults.push(...ledgerFaults(root, rounds), ...leftBehind(root));
     const count = (text: string): number => log.split(text).length - 1;
-    return { faults, kills, calls: 2 * rounds, byEngine: count("engine used"), cut: count("ended during the call") };
+    return {
+      faults,
+      kills,
+      calls: 2 * rounds,
+      byEngine: count("engine used"),
+      cut: count("ended during the call"),
+    };
   });
 }
 
@@ -85,14 +93,20 @@ function writeNext(root: string, caller: number, round: number, last: Written | 
   const name = `user_${caller}_${String(round).padStart(6, "0")}`;
   const text = `from shared import target\ndef ${name}(): target()\n`;
   const way = last ? Math.floor(Math.random() * 4) : 3;
-  const path = last && way < 2 ? last.path : `caller_${caller}/${way === 3 ? `${round}/` : ""}file_${round}.py`;
+  const path =
+    last && way < 2 ? last.path : `caller_${caller}/${way === 3 ? `${round}/` : ""}file_${round}.py`;
   write(root, way === 1 ? `${path}.new` : path, text);
   if (way === 1) renameSync(join(root, `${path}.new`), join(root, path));
   if (last && last.path !== path) rmSync(join(root, last.path));
   return { path, name };
 }
 
-async function playRound(caller: Caller, round: number, now: Written, last: Written | undefined): Promise<string[]> {
+async function playRound(
+  caller: Caller,
+  round: number,
+  now: Written,
+  last: Written | undefined,
+): Promise<string[]> {
   const questions = [
     ["expand", now.name],
     ["search", now.name.slice(0, -6)],
@@ -101,10 +115,13 @@ async function playRound(caller: Caller, round: number, now: Written, last: Writ
   const [verb, subject] = questions[round % questions.length];
   const failure = (error: unknown): string => `failed: ${String(error)}`;
   const answer = await caller.ask(verb, subject).catch(failure);
-  const isFresh = !answer.startsWith("failed") && answer.includes(now.name) && !(last && answer.includes(last.name));
+  const isFresh =
+    !answer.startsWith("failed") && answer.includes(now.name) && !(last && answer.includes(last.name));
   // Applied twice, it would add its line twice.
   const edit = { action: "REPLACE_TEXT", old: "last = 0", new: `entry_${round} = 1\nlast = 0` };
-  const reply = await caller.patch(LEDGERS.map((ledger) => ({ target_node: ledger, ...edit }))).catch(failure);
+  const reply = await caller
+    .patch(LEDGERS.map((ledger) => ({ target_node: ledger, ...edit })))
+    .catch(failure);
   return [
     ...(isFresh ? [] : [`Round ${round}: ${verb} did not show ${now.name} alone: ${answer}`]),
     ...(/^applied /m.test(reply) ? [] : [`Round ${round}: the patch's reply was: ${reply}`]),
@@ -114,11 +131,16 @@ async function playRound(caller: Caller, round: number, now: Written, last: Writ
 function cliCaller(root: string, log: (text: string) => void): Promise<Caller> {
   const call = (args: string[], input = ""): Promise<string> =>
     new Promise((resolve, reject) => {
-      const child = execFile(PLEAT.argv[0], [PLEAT.argv[1], ...args], { cwd: root, env: ENV }, (error, out, err) => {
-        log(err);
-        if (error) reject(error);
-        else resolve(out);
-      });
+      const child = execFile(
+        PLEAT.argv[0],
+        [PLEAT.argv[1], ...args],
+        { cwd: root, env: ENV },
+        (error, out, err) => {
+          log(err);
+          if (error) reject(error);
+          else resolve(out);
+        },
+      );
       child.stdin?.end(input);
     });
   return Promise.resolve({

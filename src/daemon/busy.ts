@@ -8,7 +8,11 @@ export interface RunningCall {
   readonly isOrphaned: boolean;
 }
 
-export async function whileBusy(recordPath: string, caller: number, work: () => Promise<void>): Promise<void> {
+export async function whileBusy(
+  recordPath: string,
+  caller: number,
+  work: () => Promise<void>,
+): Promise<void> {
   writeFileSync(markOf(recordPath), `${process.pid} ${caller}`);
   await work().finally(() => clearBusyMark(recordPath));
 }

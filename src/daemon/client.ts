@@ -4,7 +4,14 @@ import type { Intent } from "../edit/commit/commit.ts";
 import type { RefreshOptions } from "../index/progress.ts";
 import { kill, runningCall } from "./busy.ts";
 import { type Connection, type Wishes, reachEngine } from "./launch.ts";
-import { Channel, type CommandJob, type EngineMessage, type Hello, type Request, type ToolJob } from "./protocol.ts";
+import {
+  Channel,
+  type CommandJob,
+  type EngineMessage,
+  type Hello,
+  type Request,
+  type ToolJob,
+} from "./protocol.ts";
 
 /** Nobody waits longer than this, nor for a call that has taken this long: a cold start is quicker. */
 const TURN_MILLISECONDS = 500;

@@ -63,7 +63,8 @@ async function connectIfAlike(
   const record = readRecord(path);
   const socket = record && (await connectTo(record));
   if (!socket) return undefined;
-  if (record.build === OWN_BUILD && record.standing === standingOf(root)) return { socket, record, recordPath: path };
+  if (record.build === OWN_BUILD && record.standing === standingOf(root))
+    return { socket, record, recordPath: path };
   socket.destroy();
   if (record.build === OWN_BUILD) return "it runs with other rights, mounts or NODE_OPTIONS";
   if (!endsOtherBuilds) return "it is of another build";

@@ -37,6 +37,7 @@ export async function stopEngine(root: string): Promise<Answer<StopResult>> {
     else socket.once("close", ended).resume();
   });
   // It closes its databases last. The wait is bounded, as a process that nobody reaps exists for ever.
-  for (let waits = 0; waits < 100 && record.processSpace === processSpace() && exists(pid); waits++) await sleep(10);
+  for (let waits = 0; waits < 100 && record.processSpace === processSpace() && exists(pid); waits++)
+    await sleep(10);
   return { data: { stopped: true, pid }, text: `Stopped the resident engine (process ${pid}).` };
 }

@@ -9,10 +9,17 @@ import { scratchFolder } from "../support/project.ts";
 import { ON, USED, eventually, residentProject } from "./support.ts";
 
 const CODE = { "lib/a.py": "def a(): pass\n", "b.py": "from lib.a import a\ndef b(): a()\n" };
-const DIES = { NODE_OPTIONS: `--require ${JSON.stringify(fileURLToPath(new URL("die.cjs", import.meta.url)))}` };
+const DIES = {
+  NODE_OPTIONS: `--require ${JSON.stringify(fileURLToPath(new URL("die.cjs", import.meta.url)))}`,
+};
 const onUnix = test.skipIf(process.platform === "win32");
 
-const prepending = (path: string) => ({ target_node: path, action: "REPLACE_TEXT", old: "end", new: "one\nend" });
+const prepending = (path: string) => ({
+  target_node: path,
+  action: "REPLACE_TEXT",
+  old: "end",
+  new: "one\nend",
+});
 
 test("output and status are the same with and without the engine", () => {
   const { call, root } = residentProject(CODE);
@@ -36,12 +43,18 @@ test("output and status are the same with and without the engine", () => {
 });
 
 onUnix("each call brings its own environment and umask, and leaves neither behind", () => {
-  const { call, root } = residentProject({ "a.py": "class A:\n    def run(self): pass\ndef f(x): x.run()\n" });
-  const exact = (seconds: string) => call(["refs", "A.run", "--exact"], { env: { PLEAT_SERVER_SECONDS: seconds } });
+  const { call, root } = residentProject({
+    "a.py": "class A:\n    def run(self): pass\ndef f(x): x.run()\n",
+  });
+  const exact = (seconds: string) =>
+    call(["refs", "A.run", "--exact"], { env: { PLEAT_SERVER_SECONDS: seconds } });
   expect(exact("soon")).toMatchObject({ status: 2, stderr: expect.stringContaining(USED) });
   expect(exact("0").stdout).toContain("switched off");
   const umask = process.umask(0o077);
-  const created = call(["patch", JSON.stringify({ target_node: "new.py", action: "CREATE_FILE", value: "x = 1\n" })]);
+  const created = call([
+    "patch",
+    JSON.stringify({ target_node: "new.py", action: "CREATE_FILE", value: "x = 1\n" }),
+  ]);
   process.umask(umask);
   expect(created).toMatchObject({ status: 0, stderr: expect.stringContaining(USED) });
   expect(statSync(join(root, "new.py")).mode & 0o777).toBe(0o600);
@@ -83,7 +96,11 @@ test("servers share the engine with the CLI, and each has its own limit and stat
   expect(read("a.txt")).toBe("one\none\none\nend\n");
   const stats = (...args: string[]) => JSON.parse(call(["stats", "--json", ...args]).stdout);
   const sessions = stats().recent_sessions.map(({ id }) => stats("--session", id).session);
-  expect(sessions.map(({ surface, each_call }) => `${surface} ${each_call.length}`).toSorted()).toEqual(["cli 1", "mcp 2", "mcp 2"]);
+  expect(sessions.map(({ surface, each_call }) => `${surface} ${each_call.length}`).toSorted()).toEqual([
+    "cli 1",
+    "mcp 2",
+    "mcp 2",
+  ]);
 });
 
 describe("a slow call", () => {
@@ -97,33 +114,39 @@ describe("a slow call", () => {
     await eventually(() => expect(call(["expand", "a"]).stderr).toContain(`${USED}: process ${pid}`));
   });
 
-  onUnix.each(["SIGINT", "SIGKILL"] as const)("that never yields is ended after its caller's %s", async (signal) => {
-    const { call, occupy, record, root, recordPath } = residentProject(CODE);
-    const { child, exited } = await occupy();
-    process.kill(record().pid, "SIGSTOP");
-    child.kill(signal);
-    await exited;
-    if (signal === "SIGKILL") {
-      utimesSync(`${recordPath}.busy`, 1, 1);
-      expect(call(["expand", "a"]).status).toBe(0);
-    }
-    await eventually(() => expect(enginesNaming(root)).toEqual([]));
-  });
+  onUnix.each(["SIGINT", "SIGKILL"] as const)(
+    "that never yields is ended after its caller's %s",
+    async (signal) => {
+      const { call, occupy, record, root, recordPath } = residentProject(CODE);
+      const { child, exited } = await occupy();
+      process.kill(record().pid, "SIGSTOP");
+      child.kill(signal);
+      await exited;
+      if (signal === "SIGKILL") {
+        utimesSync(`${recordPath}.busy`, 1, 1);
+        expect(call(["expand", "a"]).status).toBe(0);
+      }
+      await eventually(() => expect(enginesNaming(root)).toEqual([]));
+    },
+  );
 });
 
 describe("a patch whose engine dies is applied once", () => {
   const FILES = { "a.txt": "end\n", "b.txt": "end\n" };
   const patches = Object.keys(FILES).map(prepending);
 
-  onUnix.each(["before pending.json", "before b.txt", "before change.json", "after change.json"])("%s", (at) => {
-    const { call, read } = residentProject(FILES, { ...DIES, DIE_AT: at });
-    expect(call(["patch", "-"], { input: JSON.stringify(patches) })).toMatchObject({
-      status: 0,
-      stdout: expect.stringMatching(/^applied/m),
-      stderr: expect.stringContaining("ended during the call"),
-    });
-    expect(Object.keys(FILES).map(read)).toEqual(["one\nend\n", "one\nend\n"]);
-  });
+  onUnix.each(["before pending.json", "before b.txt", "before change.json", "after change.json"])(
+    "%s",
+    (at) => {
+      const { call, read } = residentProject(FILES, { ...DIES, DIE_AT: at });
+      expect(call(["patch", "-"], { input: JSON.stringify(patches) })).toMatchObject({
+        status: 0,
+        stdout: expect.stringMatching(/^applied/m),
+        stderr: expect.stringContaining("ended during the call"),
+      });
+      expect(Object.keys(FILES).map(read)).toEqual(["one\nend\n", "one\nend\n"]);
+    },
+  );
 
   onUnix("over MCP too", async () => {
     const { root, read } = residentProject(FILES);

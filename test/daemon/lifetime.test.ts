@@ -14,7 +14,9 @@ describe.skipIf(process.platform === "win32")("a resident engine", () => {
     const { call, write } = residentProject(CODE, { PLEAT_DAEMON: undefined, CI: undefined });
     call(["index"]);
     expect(call(["expand", "a"]).stderr).toContain("none is running");
-    write({ "b.py": Array.from({ length: 12_000 }, (_, n) => `def f${n}(x${n}): return a${n}.b${n}\n`).join("") });
+    write({
+      "b.py": Array.from({ length: 12_000 }, (_, n) => `def f${n}(x${n}): return a${n}.b${n}\n`).join(""),
+    });
     call(["index"]);
     expect(call(["status"]).stderr).toContain("none is running");
     expect(call(["expand", "a"], { env: { CI: "true" } }).stderr).toBe("");
@@ -35,9 +37,13 @@ describe.skipIf(process.platform === "win32")("a resident engine", () => {
     expect(call(["doctor"], { env: { HOME: scratchFolder() } }).stdout).toContain(`process ${pid}`);
     expect(JSON.parse(call(["stop", "--json"]).stdout)).toEqual({ stopped: true, pid });
     await hasEnded(root);
-    for (const path of [recordPath, address]) expect(statSync(path, { throwIfNoEntry: false })).toBeUndefined();
+    for (const path of [recordPath, address])
+      expect(statSync(path, { throwIfNoEntry: false })).toBeUndefined();
     expect(readdirSync(join(root, ".pleat")).filter((name) => name.endsWith("-wal"))).toEqual([]);
-    expect(call(["stop"])).toMatchObject({ status: 0, stdout: expect.stringContaining("No resident engine") });
+    expect(call(["stop"])).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining("No resident engine"),
+    });
   });
 
   test("ends when idle", async () => {
@@ -66,7 +72,9 @@ describe.skipIf(process.platform === "win32")("a resident engine", () => {
   test("serves only its owner, and only callers with its own rights", async () => {
     const { call, record, recordPath } = residentProject(CODE);
     call(["expand", "a"]);
-    expect([dirname(record().address), recordPath].map((path) => statSync(path).mode & 0o077)).toEqual([0, 0]);
+    expect([dirname(record().address), recordPath].map((path) => statSync(path).mode & 0o077)).toEqual([
+      0, 0,
+    ]);
     const socket = connect(record().address);
     socket.write(`${JSON.stringify({ token: "wrong", pid: process.pid })}\n`);
     expect(await socket.toArray()).toEqual([]);

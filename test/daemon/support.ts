@@ -22,7 +22,7 @@ export function residentProject(files: Files, env: NodeJS.ProcessEnv = {}) {
     call: (args: string[], options: Parameters<typeof runCli>[1] = {}) =>
       runCli(args, { cwd: project.root, ...options, env: { ...ON, ...env, ...options.env } }),
     /** A call that has the engine, and keeps it until its input ends. */
-    async occupy() {
+    occupy: async () => {
       const child = spawn(process.execPath, [BINARY, "patch", "-"], {
         cwd: project.root,
         env: { ...process.env, ...ON, ...env },

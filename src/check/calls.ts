@@ -65,23 +65,7 @@ function judgeCallOf(
     const problems = lists.map((signature) => problemWith(signature, given));
     if (problems.includes(undefined) || isOverridden(subject, receiver, callee.symbol, given)) continue;
     if (isSurplusMeant(subject, reference, callee.symbol, given)) continue;
-    const keyword = given.keywords?.find((name) =>
-      callee.signatures.every((signature) => !takesKeyword(signature, name)),
-    );
-    const fullest = fullestOf(callee.signatures);
-    const signature = show(reference.name, fullest);
-    if (keyword === undefined)
-      return fault("ARGUMENT_COUNT", reference.name, `${signature} ${problemWith(fullest, given)}.`);
-    const names = callee.signatures
-      .flat()
-      .filter(isNamed)
-      .map(({ name }) => name);
-    return fault(
-      "UNKNOWN_KEYWORD",
-      keyword,
-      `${signature} takes no keyword ${keyword}.`,
-      suggest(keyword, names),
-    );
+    return wrongArguments(reference.name, callee.signatures, given);
   }
   return SOUND;
 }
@@ -134,8 +118,19 @@ export function wrongArguments(
   passed: CallArguments,
 ): Judgement {
   const fullest = fullestOf(signatures);
+  const shown = show(name, fullest);
+  const keyword = passed.keywords?.find((each) => signatures.every((list) => !takesKeyword(list, each)));
+  if (keyword !== undefined) {
+    const names = signatures.flatMap((list) => list.filter(isNamed).map((each) => each.name));
+    return fault(
+      "UNKNOWN_KEYWORD",
+      keyword,
+      `${shown} takes no keyword ${keyword}.`,
+      suggest(keyword, names),
+    );
+  }
   const problem = problemWith(fullest, passed);
-  return problem ? fault("ARGUMENT_COUNT", name, `${show(name, fullest)} ${problem}.`) : SOUND;
+  return problem ? fault("ARGUMENT_COUNT", name, `${shown} ${problem}.`) : SOUND;
 }
 
 function fullestOf(signatures: readonly Signature[]): Signature {
@@ -229,7 +224,7 @@ function isNamed({ passed }: Parameter): boolean {
   return passed === "keyword" || passed === "either";
 }
 
-function takesKeyword(signature: Signature, name: string): boolean {
+export function takesKeyword(signature: Signature, name: string): boolean {
   return signature.some(
     (parameter) => parameter.passed === "keywordRest" || (isNamed(parameter) && parameter.name === name),
   );

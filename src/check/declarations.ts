@@ -1,57 +1,66 @@
 // Checks for a compiled language whose libraries Pleat cannot read: only the project's declarations can refute a use.
-import type { IndexedSymbol, LocatedReference } from "../index/outline.ts";
+import { getOrCreate } from "../base/collections.ts";
+import { suggest } from "../base/suggestions.ts";
+import type { LocatedReference } from "../index/outline.ts";
 import { memberNames } from "../libraries/surface.ts";
 import type { DeclarationRules, Miss } from "../model/checks.ts";
-import { hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
-import { isLibraryFile, parentOf } from "../model/outline.ts";
+import { isLibraryFile } from "../model/outline.ts";
 import type { Term } from "../model/terms.ts";
-import { WHOLE_SCOPE } from "../semantics/keys.ts";
-import { accepts } from "../semantics/signatures.ts";
+import { fit } from "../semantics/fits.ts";
 import { type Value, alternativesOf } from "../semantics/values.ts";
-import { suggest } from "../base/suggestions.ts";
-import { wrongArguments } from "./calls.ts";
-import { similarNames } from "./names.ts";
-import { isOneSlipApart } from "./slips.ts";
+import { judgeCount } from "./counts.ts";
+import { similarNames, wordsIn } from "./names.ts";
+import {
+  type DeclaredSubject,
+  type Place,
+  joinPlaces,
+  lookupsOf,
+  placeOfLookup,
+  placeOfValue,
+  receiverOf,
+} from "./places.ts";
+import { misspeltFrom } from "./slips.ts";
 import { type Judgement, SOUND, type Subject, UNTYPED, fault, unknown } from "./subject.ts";
 
-const MIN_SLIP_LENGTH = 5;
+const boundNames = new WeakMap<object, readonly string[]>();
+const offeredNames = new WeakMap<object, Map<unknown, readonly string[]>>();
 
 export function judgeByDeclarations(
-  subject: Subject,
+  given: Subject,
   reference: LocatedReference,
   rules: DeclarationRules,
 ): Judgement {
+  const subject = { ...given, rules };
   const { resolver, file, source } = subject;
-  const { term, name, start } = reference;
+  const { term, name, start, kind } = reference;
   if (name === "" || rules.isUnchecked?.(reference, source.text)) return UNTYPED;
   const [found, ...others] = alternativesOf(resolver.evaluate(term, file));
   const symbols = [found, ...others].flatMap((each) => (each?.is === "symbols" ? each.symbols : []));
-  if (symbols.length > 0) return others.length > 0 ? SOUND : judgeCount(subject, reference, symbols, rules);
-  if (reference.tentative || isInDoubt(term)) return UNTYPED;
+  if (symbols.length > 0) return others.length > 0 ? SOUND : judgeCount(subject, reference, symbols);
+  if (reference.tentative || isInDoubt(term) || found?.is === "module") return UNTYPED;
   const lookups = lookupsOf(term);
   const [first] = lookups;
-  if (first?.op === "import") {
+  if (first?.op === "import" && kind === "import") {
     const fact = file.imports[first.index];
     const module = fact?.name === undefined ? undefined : resolver.modules.moduleOf(file, fact.specifier);
-    return module && reference.kind === "import" ? judgeMember(subject, reference, module, rules) : UNTYPED;
+    return module ? judgeMember(subject, reference, module) : UNTYPED;
   }
-  const isQualified = /(?:[^.]\.\s*|::|->)$/.test(source.text.slice(Math.max(0, start - 40), start));
   // An export's key may say what kind of name it is, and then the lookup is in a namespace however it is written.
-  const isKeyed = first?.op === "member" && first.name.endsWith(` ${name}`);
-  if (isKeyed) return judgeMember(subject, reference, receiverOf(subject, first), rules, first.name);
-  if (
-    first?.op === "member" &&
-    (isQualified || (term.op === "member" && (reference.kind === "write" || reference.kind === "import"))) &&
-    first.name.endsWith(name)
-  )
-    if (lookups.every((each) => isAbsent(subject, each) || each === first))
-      return judgeMember(subject, reference, receiverOf(subject, first), rules);
-  return isQualified ? UNTYPED : judgeName(subject, reference, lookups, rules);
+  if (first?.op === "member" && first.name.endsWith(` ${name}`))
+    return judgeMember(subject, reference, receiverOf(subject, first), first);
+  const isMember =
+    isQualifiedAt(source.text, start) ||
+    (term.op === "member" && (kind === "write" || kind === "import" || !!term.extensions));
+  if (!isMember) return judgeName(subject, reference, lookups);
+  if (first?.op !== "member" || !first.name.endsWith(name)) return UNTYPED;
+  const miss: Miss = { sought: "member", name, path: file.path, reference };
+  return lookups.slice(1).some((each) => placeOfLookup(subject, each, miss).isOpen)
+    ? UNTYPED
+    : judgeMember(subject, reference, receiverOf(subject, first), first);
 }
 
-/** The places in which a name is sought, without the marks that keep other symbols possible. */
-function lookupsOf(term: Term): Term[] {
-  return term.op === "first" ? term.items.flatMap(lookupsOf) : term.op === "unknown" ? [] : [term];
+function isQualifiedAt(text: string, start: number): boolean {
+  return /(?:[^.]\.\s*|::|\S->)$/.test(text.slice(Math.max(0, start - 40), start));
 }
 
 /** What a macro may turn into anything is a union with a value that has no name. */
@@ -60,182 +69,130 @@ function isInDoubt(term: Term): boolean {
   return whole.op === "union" && whole.items.some((item) => item.op === "builtin" && item.name.includes(" "));
 }
 
-function receiverOf({ resolver, file }: Subject, { of }: Term & { op: "member" }): Value {
-  return resolver.read(resolver.evaluate(of, file));
-}
-
-/** The project's types that a value is of, unless it may have members from a type that we cannot read. */
-function closedLineage(
-  { resolver }: Subject,
-  value: Value,
-  rules: DeclarationRules,
-): IndexedSymbol[] | undefined {
-  const instance = value.is === "symbols" ? resolver.instance(value) : value;
-  if (instance.is !== "instance" || instance.variable !== undefined) return undefined;
-  const types: IndexedSymbol[] = [];
-  for (const { value: each } of resolver.members.lineage(instance)) {
-    const own =
-      each.is === "instance" && !each.types.some(({ file }) => isLibraryFile(file)) ? each.types : undefined;
-    const name = each.is === "instance" ? each.types[0]?.name : "name" in each ? each.name : undefined;
-    if (!own && !rules.plainBases.test(name ?? "")) return undefined;
-    if (
-      own?.some(
-        (type) => !isTypeKind(type.kind) || hasFlag(type, "dynamic") || type.file.syntaxErrors.length > 0,
-      )
-    )
-      return undefined;
-    types.push(...(own ?? []));
-  }
-  return types.length > 0 ? types : undefined;
-}
-
-function isAbsent(subject: Subject, lookup: Term): boolean {
-  return alternativesOf(subject.resolver.evaluate(lookup, subject.file)).every(
-    ({ is }) => is === "missing" || is === "builtin",
-  );
-}
-
-/** One keystroke from a name that exists, and written in no other file. */
-function isSlip({ state }: Subject, name: string, suggestions: readonly string[]): boolean {
-  return (
-    name.length >= MIN_SLIP_LENGTH &&
-    suggestions.some((other) => isOneSlipApart(name, other)) &&
-    state.filesMentioning(name).length <= 1
-  );
-}
-
 function judgeMember(
-  subject: Subject,
+  subject: DeclaredSubject,
   reference: LocatedReference,
   owner: Value,
-  rules: DeclarationRules,
-  key = reference.name,
+  lookup?: Term & { op: "member" },
 ): Judgement {
-  const { resolver, file, state } = subject;
+  const { file, state, rules } = subject;
   const { name } = reference;
   const isModule =
     owner.is === "module" || (owner.is === "symbols" && owner.symbols[0]?.kind === "namespace");
-  const files = owner.is === "module" ? resolver.modules.ask(owner.scope, WHOLE_SCOPE).files : [];
-  const types = isModule ? [] : closedLineage(subject, owner, rules);
-  if (!types || (owner.is === "module" && (files.length === 0 || files.some(isLibraryFile)))) return UNTYPED;
-  if (isModule && resolver.member(owner, key).is !== "missing") return UNTYPED;
-  if (!isModule && rules.isImplicit(name, types)) return SOUND;
-  const suggestions = suggest(
-    name,
-    [...memberNames(resolver, owner)].map(rules.spell ?? String).filter((each) => !each.includes(" ")),
+  const sought = isModule ? "export" : "member";
+  const miss: Miss = { sought, name, path: file.path, reference, isStatic: owner.is === "symbols" };
+  const place = placeOfValue(subject, owner, miss, lookup?.name);
+  const { types, files } = place;
+  const label = isModule ? (files[0]?.module.packageName ?? files[0]?.path) : typeNameOf(place);
+  const extensions = lookup?.extensions ? lookupsOf(lookup.extensions) : [];
+  if (label === undefined || files.some(isLibraryFile) || extensions.some(isImported)) return UNTYPED;
+  if (!isModule && rules.isImplicit(name, types)) return types.length > 0 ? SOUND : UNTYPED;
+  const names = namesIn(subject, place);
+  const meant = misspeltFrom(subject, name, names) ?? misspeltExtension(subject, miss, owner, extensions);
+  if (place.isOpen && meant === undefined) return UNTYPED;
+  const doubt = rules.excuse(
+    { ...miss, searched: place.files.map(({ path }) => path), isSlip: meant !== undefined },
+    state,
+    types,
   );
-  const miss: Miss = {
-    sought: isModule ? "export" : "member",
-    name,
-    path: file.path,
-    reference,
-    isSlip: isSlip(subject, name, suggestions),
-  };
-  const doubt = rules.excuse(miss, state, types);
   if (doubt) return unknown(name, doubt);
-  if (!isModule)
-    return fault("MISSING_MEMBER", name, `${types[0]?.name} has no member ${name}.`, suggestions);
-  const label = files[0]?.module.packageName ?? files[0]?.path ?? "The module";
-  return fault("MISSING_EXPORT", name, `${label} does not export ${name}.`, suggestions);
+  const suggestions = suggest(name, meant === undefined ? names : [meant, ...names]);
+  return isModule
+    ? fault("MISSING_EXPORT", name, `${label} does not export ${name}.`, suggestions)
+    : fault("MISSING_MEMBER", name, `${label} has no member ${name}.`, suggestions);
+}
+
+function misspeltExtension(
+  subject: DeclaredSubject,
+  miss: Miss,
+  owner: Value,
+  lookups: readonly Term[],
+): string | undefined {
+  if (lookups.length === 0) return undefined;
+  const { resolver, state } = subject;
+  const place = joinPlaces(lookups.map((lookup) => placeOfLookup(subject, lookup, miss)));
+  const meant = misspeltFrom(subject, miss.name, [...namesIn(subject, place), ...namesBoundIn(subject)]);
+  const extensions = meant === undefined ? [] : state.symbolsNamed(meant);
+  return extensions.some(
+    ({ receiver, file }) => receiver && fit(resolver, owner, resolver.valueOf(receiver, file)) !== "no",
+  )
+    ? meant
+    : undefined;
 }
 
 function judgeName(
-  subject: Subject,
+  subject: DeclaredSubject,
   reference: LocatedReference,
   lookups: readonly Term[],
-  rules: DeclarationRules,
 ): Judgement {
-  const { file, state, source } = subject;
+  const { file, state, source, rules } = subject;
   const { name } = reference;
-  const types: IndexedSymbol[] = [];
-  for (const lookup of lookups) {
-    const receiver = lookup.op === "member" ? receiverOf(subject, lookup) : undefined;
-    const lineage = receiver && closedLineage(subject, receiver, rules);
-    if (!lineage && !isAbsent(subject, lookup)) return UNTYPED;
-    types.push(...(lineage ?? []));
-  }
-  if (lookups.length === 0 || file.module.isDynamic || source.masked.length > 0) return UNTYPED;
-  if (rules.predeclared.has(name) || rules.isImplicit(name, types)) return SOUND;
+  if (lookups.length === 0 || lookups.some(isImported) || source.masked.length > 0) return UNTYPED;
+  const miss: Miss = { sought: "name", name, path: file.path, reference };
+  const place = joinPlaces(lookups.map((lookup) => placeOfLookup(subject, lookup, miss)));
+  if (rules.predeclared.has(name) || rules.isImplicit(name, place.types))
+    return place.isOpen ? UNTYPED : SOUND;
+  const meant = misspeltFrom(subject, name, [...namesIn(subject, place), ...namesBoundIn(subject)]);
+  if (place.isOpen && meant === undefined) return UNTYPED;
+  // Most such names are a library's, and too many to list.
+  if (
+    rules.excuse(
+      { ...miss, searched: place.files.map(({ path }) => path), isSlip: meant !== undefined },
+      state,
+      place.types,
+    )
+  )
+    return UNTYPED;
   const elsewhere = state
     .symbolsNamed(name)
     .find((each) => each.parent < 0 && each.owner === undefined && each.file.language === file.language);
-  const miss: Miss = { sought: "name", name, path: file.path, reference };
-  // Most such names are a library's, and too many to list or to find suggestions for.
-  const isRare = state.filesMentioning(name).length <= 1;
-  const suggestions = isRare || !rules.excuse(miss, state, types) ? similarNames(subject, reference) : [];
-  const known = suggestions.filter((other) => state.symbolsNamed(other).length > 0);
-  if (rules.excuse({ ...miss, isSlip: isSlip(subject, name, known) }, state, types)) return UNTYPED;
   const hint = elsewhere ? ` here; ${elsewhere.file.path} has it` : "";
-  return fault(
-    "UNDEFINED_NAME",
-    name,
-    `${name} is not defined${hint}.`,
-    suggestions.filter((other) => other !== name),
+  const suggestions = meant === undefined ? similarNames(subject, reference) : [meant];
+  return fault("UNDEFINED_NAME", name, `${name} is not defined${hint}.`, suggestions);
+}
+
+/** An import is judged where it is written. */
+function isImported(lookup: Term): boolean {
+  return lookup.op === "import" || (lookup.op === "member" && lookupsOf(lookup.of).some(isNamedImport));
+}
+
+function isNamedImport(lookup: Term): boolean {
+  return lookup.op === "global" && lookup.name.includes(".");
+}
+
+function typeNameOf({ types, owners: [owner] }: Place): string | undefined {
+  if (owner?.is === "instance") return owner.types[0]?.name;
+  return types[0]?.name ?? (owner?.is === "builtin" || owner?.is === "foreign" ? owner.name : undefined);
+}
+
+function namesIn({ resolver, rules }: DeclaredSubject, { owners }: Place): string[] {
+  const known = getOrCreate(offeredNames, resolver, () => new Map());
+  return owners.flatMap((owner) =>
+    getOrCreate(
+      known,
+      owner.is === "module" ? owner.scope : owner.is === "instance" ? owner.types[0] : owner,
+      () =>
+        [...memberNames(resolver, owner)].map(rules.spell ?? String).filter((each) => !each.includes(" ")),
+    ),
   );
 }
 
-/** A call is wrong only if no overload that the receiver has, or may get from elsewhere, takes as many arguments. */
-function judgeCount(
-  subject: Subject,
-  reference: LocatedReference,
-  found: readonly IndexedSymbol[],
-  rules: DeclarationRules,
-): Judgement {
-  const { state, source } = subject;
-  const { arguments: passed, start } = reference;
-  const routines = found.filter(({ kind }) => isRoutineKind(kind));
-  const [callee] = routines;
-  if (
-    !passed ||
-    !callee ||
-    isLibraryFile(callee.file) ||
-    (found.length > routines.length && callee.kind !== "method")
-  )
-    return SOUND;
-  const [lookup] = lookupsOf(reference.term);
-  const parent = parentOf(callee);
-  const receiver = lookup?.op === "member" ? receiverOf(subject, lookup) : undefined;
-  const declaring: Value | undefined =
-    parent && isTypeKind(parent.kind) ? { is: "instance", types: [parent] } : undefined;
-  const isConstructor = hasFlag(callee, "constructor");
-  // A type does not inherit constructors, so one that was found in a base says nothing.
-  if (isConstructor && (reference.name !== parent?.name || rules.isImplicit(callee.name, [parent])))
-    return SOUND;
-  const hasOverloads =
-    callee.file.language.modules.namesakes === "overloads" && callee.kind === "method" && !isConstructor;
-  const types = hasOverloads
-    ? closedLineage(
-        subject,
-        receiver?.is === "instance" || receiver?.is === "symbols"
-          ? receiver
-          : (declaring ?? { is: "unknown" }),
-        rules,
-      )
-    : [];
-  if (!types || (hasOverloads && rules.isImplicit(callee.name, types))) return SOUND;
-  const overloads = [
-    ...routines,
-    ...(hasOverloads ? state.symbolsNamed(callee.name).filter(({ receiver: extended }) => extended) : []),
-  ];
-  // Called through its type, a method may be given its receiver too.
-  const mayPassReceiver = (each: IndexedSymbol): boolean =>
-    each.receiver !== undefined ||
-    (each.kind === "method" && !hasFlag(each, "static") && source.text.endsWith("::", start));
-  const takes = (each: IndexedSymbol): boolean =>
-    accepts(each.parameterLists?.[0], passed) ||
-    (mayPassReceiver(each) &&
-      accepts(each.parameterLists?.[0], { ...passed, positional: passed.positional - 1 }));
-  if (overloads.some(takes)) return SOUND;
-  const doubt = rules.excuse(
-    { sought: "member", name: callee.name, path: subject.file.path, reference, isCount: true },
-    state,
-    [...types, ...(parent ? [parent] : [])],
-  );
-  return doubt
-    ? unknown(reference.name, doubt)
-    : wrongArguments(
-        reference.name,
-        routines.flatMap(({ parameterLists = [] }) => parameterLists),
-        passed,
-      );
+/** What the file declares or imports. Facts hold no locals, so those are the words that are no references. */
+function namesBoundIn(subject: DeclaredSubject): readonly string[] {
+  const { file, source, state } = subject;
+  return getOrCreate(boundNames, source, () => {
+    const references = state.references(file.path);
+    const used = new Set(
+      references
+        .filter(({ tentative, start }) => !tentative && !isQualifiedAt(source.text, start))
+        .map(({ name }) => name),
+    );
+    return [
+      ...new Set([
+        ...wordsIn(subject, source.text).filter((word) => !used.has(word)),
+        ...file.symbols.map(({ name }) => name),
+        ...references.filter(({ kind }) => kind === "import").map(({ name }) => name),
+      ]),
+    ];
+  });
 }

@@ -46,20 +46,21 @@ function doubtAbout(
   );
 }
 
+/** Those outside comments and strings that follow no dot. */
+export function wordsIn({ resolver }: Subject, text: string): string[] {
+  return text.replace(resolver.around.rules.prose ?? USUAL_PROSE, " ").match(BARE_WORD) ?? [];
+}
+
 /** Facts hold no local names, so the words around the use stand in for them. */
-export function similarNames(
-  { file, source, resolver, state }: Subject,
-  reference: LocatedReference,
-): string[] {
-  const wordsIn = (text: string): string[] =>
-    text.replace(resolver.around.rules.prose ?? USUAL_PROSE, " ").match(BARE_WORD) ?? [];
+export function similarNames(subject: Subject, reference: LocatedReference): string[] {
+  const { file, source, resolver, state } = subject;
   const unbound = state
     .references(file.path)
     .filter(({ term }) => term.op === "global")
     .map(({ name }) => name);
   const excluded = new Set(unbound);
   const around = file.symbols[reference.within];
-  const nearby = wordsIn(around ? source.text.slice(around.start, around.end) : source.text);
+  const nearby = wordsIn(subject, around ? source.text.slice(around.start, around.end) : source.text);
   const modules = [
     { is: "module", scope: file.scope, language: file.language } as const,
     ...file.imports.filter(({ wildcard }) => wildcard).map((fact) => resolver.modules.imported(file, fact)),
@@ -67,7 +68,7 @@ export function similarNames(
   const visible = [
     ...file.childrenOf().map(({ name }) => name),
     ...file.imports.flatMap((fact) =>
-      wordsIn(source.text.slice(fact.start, fact.end).replace(/"(.*)"$/, " $1")),
+      wordsIn(subject, source.text.slice(fact.start, fact.end).replace(/"(.*)"$/, " $1")),
     ),
     ...modules.flatMap((module) => [...memberNames(resolver, module)]),
   ];
@@ -76,6 +77,6 @@ export function similarNames(
   if (ranked.length > 0) return ranked;
   return suggest(
     reference.name,
-    wordsIn(source.text).filter((word) => !excluded.has(word)),
+    wordsIn(subject, source.text).filter((word) => !excluded.has(word)),
   );
 }

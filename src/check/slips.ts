@@ -1,4 +1,4 @@
-// Evidence that a member is misspelt, where its absence alone would prove too little.
+// Evidence that a name is misspelt, where its absence alone would prove too little.
 import { distance } from "fastest-levenshtein";
 import { escapeRegExp } from "../base/text.ts";
 import type { LocatedReference } from "../index/outline.ts";
@@ -46,6 +46,37 @@ export function isEvidentSlip(
 /** Made names often differ from written ones at either end: `_name`, `aname`, `names`. */
 function isSibling(a: string, b: string): boolean {
   return a[0] !== b[0] || a.at(-1) !== b.at(-1);
+}
+
+/**
+ * The one of `names` that is meant by a name which no file declares. Libraries have names that are one keystroke
+ * from the project's, such as `SetUp`, `setItem` or `readUInt`, so only keystrokes that make no other word count.
+ */
+export function misspeltFrom({ state }: Subject, name: string, names: readonly string[]): string | undefined {
+  if (name.length < MIN_LENGTH) return undefined;
+  const meant = names.find((other) => {
+    if (other.charAt(0) !== name.charAt(0) || !isOneSlipApart(name, other)) return false;
+    const at = name.split("").findIndex((letter, index) => letter !== other[index]);
+    if (name.length === other.length && name[at + 1] !== other[at + 1]) return !isOtherWord(name, at);
+    // Any other may well make one of a short word, or at a word's edge, or where several files agree.
+    const isInLongWord = (text: string): boolean =>
+      [...text.matchAll(/\p{Lu}?\p{Ll}{5,}/gu)].some(
+        ({ 0: word, index }) => index < at && at < index + word.length - 1,
+      );
+    return isInLongWord(name) && isInLongWord(other) && state.filesMentioning(name).length <= 1;
+  });
+  return meant === undefined || names.includes(name) || state.symbolsNamed(name).length > 0
+    ? undefined
+    : meant;
+}
+
+/** Two swapped digits, or letters of a short acronym, mean something else; so does `form` for `from`. */
+function isOtherWord(name: string, swappedAt: number): boolean {
+  const pair = name.slice(swappedAt, swappedAt + 2);
+  const isInAcronym = [...name.matchAll(/(?<!\p{Lu})\p{Lu}{2,4}(?!\p{Lu})/gu)].some(
+    ({ 0: acronym, index }) => index <= swappedAt && swappedAt + 2 <= index + acronym.length,
+  );
+  return /\d/.test(pair) || isInAcronym || /^f(?:or|ro)m$/i.test(name.slice(swappedAt - 1, swappedAt + 3));
 }
 
 /** One letter added, dropped or replaced, or two swapped. Names that differ at their ends are often siblings. */

@@ -64,10 +64,14 @@ export interface CheckRules {
 }
 
 export interface DeclarationRules {
-  /** The names of library types that give a subtype only members for which `isImplicit` holds. */
-  readonly plainBases: RegExp;
+  /** Whether a library's type of this name may give the member to a subtype. By default any may. */
+  readonly mayInherit?: (base: string, miss: Miss, project: CheckedProject) => boolean;
+  /** Whether a dynamic module may declare the name. By default it may. */
+  readonly mayGenerate?: (name: string, path: string, project: CheckedProject) => boolean;
+  /** Whether a call that does not suit the nearest of its name goes on to others, values and types included. */
+  readonly callsAnyNamesake?: boolean;
   /** The names that every file sees. */
-  readonly predeclared: ReadonlySet<string>;
+  readonly predeclared: Pick<ReadonlySet<string>, "has">;
   /** Whether the language gives this member to a type. `types` is that type and its ancestors. */
   isImplicit(name: string, types: readonly DeclaredType[]): boolean;
   isUnchecked?(reference: ReferenceFact, text: string): boolean;
@@ -102,8 +106,12 @@ export interface Miss {
   readonly name: string;
   readonly path: string;
   readonly reference?: ReferenceFact;
-  /** It is called, nothing in the project declares it, and it is one keystroke from a method that the owner has. */
+  /** Nothing in the project declares it, and it is one keystroke from a name that is there. */
   readonly isSlip?: boolean;
+  /** The files of the modules in which it was sought. */
+  readonly searched?: readonly string[];
+  /** It is sought in a type or a namespace itself, not on a value. */
+  readonly isStatic?: boolean;
   /** The member is there, and takes another number of arguments. */
   readonly isCount?: boolean;
   /** Not just this module is missing, but the whole library that it would be part of. */

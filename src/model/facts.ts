@@ -183,7 +183,7 @@ export interface ReferenceFact {
   readonly shorthand?: "key" | "value";
   /** It counts only if it resolves, as with a keyword argument that may name a field. */
   readonly tentative?: boolean;
-  /** The code tests for it or expects it to be missing, as with `typeof x` or under `hasattr`. */
+  /** The code tests for it or expects it to be missing, as with `typeof x`, or a receiver that is not known may have it. */
   readonly guarded?: boolean;
 }
 

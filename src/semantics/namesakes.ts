@@ -1,5 +1,5 @@
 // Members of one name that are different things: overloads that are symbols of their own, and extensions.
-import { hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
+import { type CallArguments, hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
 import {
   type FileOutline,
   type IndexedSymbol,
@@ -86,6 +86,21 @@ export function overrides(method: IndexedSymbol, inherited: IndexedSymbol): bool
   return (
     own.length === theirs.length &&
     theirs.every(({ type }, at) => type === undefined || type === own[at]?.type)
+  );
+}
+
+/** Whether none of the overloads takes the arguments, so that a library's, or an extension, must be meant. */
+export function passesOver(callee: Value, passed: CallArguments): boolean {
+  return (
+    callee.is === "symbols" &&
+    callee.symbols.every(
+      ({ file, kind, receiver, parameterLists }) =>
+        file.language.modules.namesakes === "overloads" &&
+        isRoutineKind(kind) &&
+        !receiver &&
+        !isLibraryFile(file) &&
+        !accepts(parameterLists?.[0], passed),
+    )
   );
 }
 

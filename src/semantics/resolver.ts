@@ -11,7 +11,7 @@ import { lookupKey } from "./keys.ts";
 import { Members } from "./members.ts";
 import { Memo, type MemoTable } from "./memo.ts";
 import { Modules } from "./modules.ts";
-import { extensionOf } from "./namesakes.ts";
+import { extensionOf, passesOver } from "./namesakes.ts";
 import {
   NOTHING_VALUE,
   UNKNOWN_VALUE,
@@ -244,8 +244,9 @@ export class Resolver<Around extends Surroundings | undefined = Surroundings | u
       case "keyword":
         return keywordOf(this, of, term.name);
       case "call":
-        if (term.passed) return resultOf(this, of, { passed: term.passed, args: term.args ?? [], file });
-        return computed([of], ([callee = of]) => resultOf(this, callee));
+        if (!term.passed) return computed([of], ([callee = of]) => resultOf(this, callee));
+        if (passesOver(of, term.passed)) return UNKNOWN_VALUE;
+        return resultOf(this, of, { passed: term.passed, args: term.args ?? [], file });
       case "parameter":
         return parameterOf(this, of, term.index);
       case "instance":

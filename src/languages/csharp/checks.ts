@@ -1,72 +1,124 @@
+import { getOrCreate } from "../../base/collections.ts";
+import { childPath, directoryOf } from "../../base/paths.ts";
 import { wordSet } from "../../base/text.ts";
-import type { CheckedProject } from "../../model/checks.ts";
+import type { CheckedProject, DeclaredType, Miss } from "../../model/checks.ts";
 import { plainRules } from "../../syntax/plain-rules.ts";
+import { OF_EVERY_OBJECT, inherits, mayExtendAnything } from "./standard-library.ts";
 
-const OF_EVERY_OBJECT =
-  wordSet(`Equals GetHashCode GetType ToString MemberwiseClone ReferenceEquals HasFlag CompareTo GetTypeCode
-  Dispose DisposeAsync Deconstruct PrintMembers EqualityContract`);
+const PLAIN_ATTRIBUTE =
+  /^(?:Debugger|Obsolete|Serializable|Flags|StructLayout|MethodImpl|SuppressMessage|Unconditional|ExcludeFrom|EditorBrowsable|CLSCompliant|Conditional|Pure|DoesNotReturn|MemberNotNull|Requires|Dynamic|Test|Fact|Theory|InlineData|MemberData|SetUp|TearDown|return\b)/;
 
 export const checks = plainRules({
   declarations: {
-    plainBases: /\b(?:I(?:Async)?Disposable|IEquatable|IComparable)(?:`\d)?$/,
+    mayInherit: (base, { name }) => inherits(base, name),
     predeclared: wordSet("_ args field value nameof dynamic var nint nuint unmanaged notnull global"),
     // A struct has a constructor without parameters, and a type's header may declare another.
     isImplicit: (name, types) =>
       OF_EVERY_OBJECT.has(name) ||
+      (name === "Value" && types.some(({ kind }) => kind === "struct" || kind === "enum")) ||
       (name === "constructor" &&
         types.some(({ kind, signature }) => kind === "struct" || signature.includes("("))),
-    spell: (key) => key.replace(/`\d+$/, ""),
-    excuse({ sought, name, path, reference, isSlip, isCount }, project, types) {
-      if (types.some(({ signature }) => /\bpartial\b/.test(signature)) && !isSlip)
+    // An attribute sees the parameters of the method below it.
+    isUnchecked: ({ start }, text) =>
+      /\[[^\]\n]*\bnameof\($/.test(text.slice(Math.max(0, start - 120), start)),
+    spell: (key) => key.replace(/^\.|`\d+$/g, ""),
+    excuse(miss, project, types) {
+      const { sought, name, path, reference, isSlip, isCount } = miss;
+      if (isSlip) return undefined;
+      if (types.some((type) => mayBeGenerated(type, types, project)))
         return "a generator may add it to the partial type";
-      if (
-        isCount &&
-        [path, ...types.map(({ file }) => file.path)].some((each) =>
-          /[(,]\s*#if\b/.test(project.text(each) ?? ""),
-        )
-      )
-        return "a conditional decides on an argument";
-      if (isCount || isSlip) return undefined;
-      const isCall = reference?.kind === "call";
-      const usings = usingsOf(path, project);
-      if (sought === "export") return "a library may add to the namespace";
-      if (sought === "member") {
-        if (
-          /\bextension\s*[(<]/.test(
-            project
-              .filesMentioning(name)
-              .map((each) => project.text(each))
-              .join(),
-          )
-        )
-          return "an extension block may add it";
-        const library = isCall
-          ? usings.find((each) => !each.startsWith("System") && !isOwn(each, project))
+      const paths = [path, ...types.map(({ file }) => file.path)];
+      if (isCount)
+        return paths.some((each) => /[(,]\s*#if\b/.test(project.text(each) ?? ""))
+          ? "a conditional decides on an argument"
           : undefined;
-        return library && `${library} may extend the type`;
-      }
-      if (usings.some((each) => each.startsWith("static "))) return "a static using may bring it";
+      if (sought === "export") return "a library may add to the namespace";
+      if (sought === "member") return excuseMember(miss, project);
       // Only convention tells a variable from the name of a library's type or namespace.
-      return isCall || /^[_\p{Ll}]/u.test(name) ? undefined : "it may be a library's";
+      if (reference?.kind !== "call" && !/^[_\p{Ll}]/u.test(name)) return "it may be a library's";
+      return usingsOf(path, project).some((each) => each.startsWith("static "))
+        ? "a static using may bring it"
+        : undefined;
     },
   },
 });
 
-/** The file's own, and those that any file or project makes global. */
+/** A generator has its orders from an attribute or a file of markup, or else writes the only other part. */
+function mayBeGenerated(type: DeclaredType, all: readonly DeclaredType[], project: CheckedProject): boolean {
+  if (!/\bpartial\b/.test(type.signature)) return false;
+  const { path } = type.file;
+  const attributes =
+    project
+      .text(path)
+      ?.slice(type.start, type.end)
+      .match(/(?<=^\s*\[)[\w.]+/gm) ?? [];
+  return (
+    !all.some((other) => other.name === type.name && other.file.path !== path) ||
+    /\.(?:a?xaml|razor|cshtml|aspx)\.cs$/.test(path) ||
+    attributes.some((each) => !PLAIN_ATTRIBUTE.test(each.slice(each.lastIndexOf(".") + 1)))
+  );
+}
+
+function excuseMember(
+  { name, path, reference, isStatic }: Miss,
+  project: CheckedProject,
+): string | undefined {
+  const mentions = project.filesMentioning(name);
+  if (mentions.some((each) => /\bextension\s*[(<]/.test(project.text(each) ?? "")))
+    return "an extension block may add it";
+  if (isStatic || reference?.kind !== "call") return undefined;
+  // A global using, or a file's second namespace, brings extensions that the resolver does not find.
+  const extending = mentions.find((each) =>
+    project.outline(each)?.symbols.some((symbol) => symbol.name === name && symbol.receiver),
+  );
+  if (extending) return `${extending} may extend the type`;
+  const library = usingsOf(path, project).find(
+    (each) => mayExtendAnything(each.replace(/^static\s+/, ""), name) && !isOwn(each, project),
+  );
+  return library && `${library} may extend the type`;
+}
+
+const globalUsings = new WeakMap<CheckedProject, { folder: string; name: string }[]>();
+
+/** The file's own, and those that a file or a manifest of its project makes global. */
 function usingsOf(path: string, project: CheckedProject): string[] {
-  const matches = (paths: readonly string[], pattern: RegExp): string[] =>
-    paths.flatMap((each) => [...(project.text(each) ?? "").matchAll(pattern)].map(([, name = ""]) => name));
-  return [
-    ...matches([path], /^\s*using\s+((?:static\s+)?[\w.:]+)\s*[;<]/gm),
-    ...matches(project.filesMentioning("global"), /^global\s+using\s+((?:static\s+)?[\w.:]+)\s*[;<]/gm),
-    ...matches(project.filesMentioning("Using"), /<Using\s+Include="([^>]*)>/g).map((each) =>
-      /static/i.test(each) ? `static ${each}` : each.replace(/".*/s, ""),
+  const matches = (file: string, pattern: RegExp): string[] =>
+    [...(project.text(file) ?? "").matchAll(pattern)].map(([, name = ""]) => name);
+  const shared = getOrCreate(globalUsings, project, () => [
+    ...project.filesMentioning("global").flatMap((file) =>
+      matches(file, /^\uFEFF?global\s+using\s+((?:static\s+)?[\w.:]+)\s*[;<]/gm).map((name) => ({
+        folder: projectFolderOf(file, project),
+        name,
+      })),
     ),
+    ...project.filesMentioning("Using").flatMap((file) =>
+      matches(file, /<Using\s+Include="([^>]*)>/g).map((each) => ({
+        // Any project may import a file of properties.
+        folder: file.endsWith(".csproj") ? directoryOf(file) : "",
+        name: `${/\bStatic=/i.test(each) ? "static " : ""}${each.replace(/".*/s, "")}`,
+      })),
+    ),
+  ]);
+  return [
+    ...matches(path, /^\s*using\s+((?:static\s+)?[\w.:]+)\s*[;<]/gm),
+    ...shared.filter(({ folder }) => path.startsWith(childPath(folder, ""))).map(({ name }) => name),
   ];
 }
 
-function isOwn(namespace: string, project: CheckedProject): boolean {
-  return project
-    .filesMentioning(namespace.split(".").at(-1) ?? "")
-    .some((path) => project.outline(path)?.module.packageName === namespace);
+function projectFolderOf(path: string, project: CheckedProject): string {
+  const folder = directoryOf(path);
+  return folder === "" || project.filesIn(folder).some((each) => each.endsWith(".csproj"))
+    ? folder
+    : projectFolderOf(folder, project);
+}
+
+/** Whether a `using` names one of the project's namespaces or types, in full or from a namespace around it. */
+function isOwn(used: string, project: CheckedProject): boolean {
+  const last = /\w*$/.exec(used)?.[0] ?? "";
+  return project.filesMentioning(last).some((path) => {
+    const outline = project.outline(path);
+    return used.startsWith("static ")
+      ? outline?.symbols.some(({ name }) => name === last)
+      : `.${outline?.module.packageName}`.endsWith(`.${used}`);
+  });
 }

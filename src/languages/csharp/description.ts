@@ -97,12 +97,23 @@ const attribute: Rule = (walk, node) => {
   });
 };
 
-/** The first child names a member of a value whose type the text does not give. */
+/** The first child names a member of a value whose type the text does not give, and perhaps that member's members. */
 const memberOfUnknown: Rule = (walk, node) => {
   const [first, ...rest] = node.namedChildren;
-  const name = first?.type === "identifier" && rest.length > 0 ? first : undefined;
-  if (name) walk.useMember(UNKNOWN, name, READ);
-  walk.visitChildren(node, name);
+  const follow = (path: SyntaxNode | undefined): Draft =>
+    path?.type === "identifier"
+      ? walk.useMember(UNKNOWN, path, READ)
+      : path
+        ? useMember(
+            walk,
+            follow(path.field("expression") ?? path.field("qualifier")),
+            path.field("name"),
+            READ,
+          )
+        : UNKNOWN;
+  const path = rest.length > 0 && first && /^[@\w.]+$/.test(walk.textOf(first)) ? first : undefined;
+  follow(path);
+  walk.visitChildren(node, path);
 };
 
 const EXPRESSIONS: Rules = {

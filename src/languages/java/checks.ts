@@ -1,5 +1,7 @@
 import { wordSet } from "../../base/text.ts";
 import type { CheckedProject, Miss } from "../../model/checks.ts";
+import { excuseOnJvm } from "../../syntax/jvm-builds.ts";
+import { knownBases } from "../../syntax/library-bases.ts";
 import { plainRules } from "../../syntax/plain-rules.ts";
 
 const OF_EVERY_OBJECT = wordSet(
@@ -12,13 +14,17 @@ const JAVA_LANG =
   Override Package Process ProcessBuilder ProcessHandle Readable Record Runnable Runtime RuntimePermission SafeVarargs ScopedValue
   SecurityManager Short StackTraceElement StackWalker StrictMath String StringBuffer StringBuilder SuppressWarnings System Thread
   ThreadDeath ThreadGroup ThreadLocal Throwable Void _`);
-const GENERATED_NAME = /^(?:R|BR|BuildConfig|Dagger\w+|Immutable\w+|Q\p{Lu}\w+)$|\p{Ll}_(?:\p{Lu}|$)/u;
-const GENERATORS =
-  /annotationProcessor|kapt|protobuf|antlr|javacc|jflex|avro|thrift|jooq|openapi|swagger|jaxb|xjc|modello|generated-?\/?s|templating|android/i;
+const inherits = knownBases({
+  "Serializable Cloneable Comparable RandomAccess (?:Auto)?Closeable Runnable EventListener": "",
+  Iterable: "iterator forEach spliterator",
+  Iterator: "hasNext next remove forEachRemaining",
+  "Throwable Error (?:Runtime|IO|IllegalArgument|IllegalState|UnsupportedOperation)?Exception": `getMessage getCause initCause
+    getLocalizedMessage printStackTrace fillInStackTrace getStackTrace setStackTrace addSuppressed getSuppressed`,
+});
 
 export const checks = plainRules({
   declarations: {
-    plainBases: /\b(?:Serializable|Cloneable|Comparable|RandomAccess|(?:Auto)?Closeable|Runnable)$/,
+    mayInherit: (base, { name }) => inherits(base, name),
     predeclared: JAVA_LANG,
     isImplicit: (name, types) =>
       OF_EVERY_OBJECT.has(name) ||
@@ -32,16 +38,16 @@ export const checks = plainRules({
       const generated = [...types.map(({ file }) => file.path), miss.path].find((path) =>
         project.text(path)?.includes("import lombok"),
       );
-      if (generated) return `Lombok may add it in ${generated}`;
+      if (generated && !miss.isSlip) return `Lombok may add it in ${generated}`;
       return miss.sought === "member" ? undefined : excuseType(miss, project);
     },
   },
 });
 
-function excuseType({ sought, name, path, isSlip }: Miss, project: CheckedProject): string | undefined {
+function excuseType(miss: Miss, project: CheckedProject): string | undefined {
+  const { sought, name, path, isSlip } = miss;
   const isType = /^\p{Lu}/u.test(name);
-  if (isSlip) return undefined;
-  if (sought === "name") {
+  if (sought === "name" && !isSlip) {
     if (/(?:Exception|Error)$/.test(name)) return "it may be one of java.lang";
     const wildcards = project.text(path)?.matchAll(/^import\s+(?:module|(static\s+)?([\w.]+)\.\*)/gm) ?? [];
     for (const [, isStatic, from = ""] of wildcards) {
@@ -49,12 +55,6 @@ function excuseType({ sought, name, path, isSlip }: Miss, project: CheckedProjec
       const isOwn = project.paths.some((each) => each.includes(isStatic ? `${folder}.java` : `${folder}/`));
       if (!isOwn && (isType || isStatic)) return `${from} may have it`;
     }
-    if (!isType) return undefined;
   }
-  if (GENERATED_NAME.test(name)) return "it may be generated";
-  const builds = ["pom.xml", "build.gradle", "build.gradle.kts"].flatMap((each) => project.filesNamed(each));
-  const generating = builds.find((build) => GENERATORS.test(project.text(build) ?? ""));
-  if (generating) return `${generating} may generate it`;
-  const other = project.filesMentioning(name).find((each) => /\.(?:kt|groovy|scala)$/.test(each));
-  return other && `${other} may declare it`;
+  return sought === "name" && !isType ? undefined : excuseOnJvm(miss, project);
 }

@@ -1,62 +1,87 @@
+import type { CheckedProject, DeclaredType, Miss } from "../../model/checks.ts";
 import { hasFlag } from "../../model/facts.ts";
-import type { CheckedProject, Miss } from "../../model/checks.ts";
+import { excuseOnJvm } from "../../syntax/jvm-builds.ts";
 import { plainRules } from "../../syntax/plain-rules.ts";
-import { MEMBERS_OF_ANY, isDefaultImport } from "./standard-library.ts";
+import { DEFAULT_IMPORTS, MEMBERS_OF_ANY, inherits } from "./standard-library.ts";
 
-const GENERATED =
-  /^(?:R|BR|BuildConfig|Res|Manifest)$|(?:Binding|Directions|Args|JsonAdapter|Impl|Kt|Queries|Database)$|^(?:Dagger|Hilt_)|_/;
+const OFF_THE_JVM =
+  /\/(?:js|wasm|web|native|apple|darwin|ios|macos|linux|mingw|posix|unix)\w*(?:Main|Test)\//;
 
 export const checks = plainRules({
-  excuse,
-  constructorNames: ["constructor"],
+  declarations: {
+    mayInherit: (base, { name }) => inherits(base, name),
+    callsAnyNamesake: true,
+    predeclared: DEFAULT_IMPORTS,
+    isImplicit: (name) => MEMBERS_OF_ANY.test(name),
+    // A name in backticks is declared without them.
+    isUnchecked: ({ name }) => name.startsWith("`"),
+    excuse,
+  },
   // A class inherits no constructor, and without a symbol for one its own parameters are the primary's.
   generatedConstructors([type]) {
-    if (!type || type.members.some((member) => hasFlag(member, "constructor"))) return undefined;
-    const isInvocable =
-      /\b(?:object|expect|typealias)\b/.test(type.signature) ||
-      type.members.some(({ name }) => name === "invoke");
-    const hasFactory = type.file.symbols.some(({ name, kind }) => name === type.name && kind === "function");
-    return isInvocable || hasFactory ? [] : [[...(type.parameterLists?.[0] ?? [])]];
+    if (!type || /\b(?:object|expect)\b/.test(type.signature)) return undefined;
+    if (type.members.some(({ name }) => name === "invoke")) return undefined;
+    const written = type.members.filter((member) => hasFlag(member, "constructor"));
+    const lists = [type, ...written].flatMap(({ parameterLists = [] }) => parameterLists);
+    return lists.length > 0 ? lists.map((list) => [...list]) : [[]];
   },
   excuseSyntax: () => "the grammar rejects some valid Kotlin",
 });
 
-function excuse(
-  { sought, name, path, owner, lineage = [], reference }: Miss,
-  project: CheckedProject,
-): string | undefined {
-  const isOfLibrary = sought === "module" || (owner && owner.folders.length === 0);
-  if (isOfLibrary) return "it may come from a library, which Pleat does not read";
+function excuse(miss: Miss, project: CheckedProject, types: readonly DeclaredType[]): string | undefined {
+  const { sought, name, path, reference, isSlip, isCount } = miss;
   if (path.endsWith(".kts")) return "a script gets names from the program that runs it";
-  if (sought === "name" ? isDefaultImport(name) : sought === "member" && MEMBERS_OF_ANY.test(name))
-    return "Kotlin itself supplies it";
-  if (sought !== "member" && GENERATED.test(name)) return "a build may generate it";
-
-  const others = project.filesMentioning(name).filter((other) => /\.(?:kts?|java|proto|sq)$/.test(other));
-  const unread = others.find(
-    (other) => !/\.kts?$/.test(other) || project.outline(other)?.syntaxErrors.length !== 0,
+  const mentions = project.filesMentioning(name).filter((other) => other.endsWith(".kt"));
+  const declares = new RegExp(`\\b(?:fun|va[lr]|class|interface|object|typealias)\\b[^=({\\n]*\\b${name}\\b`);
+  const unread = mentions.find(
+    (other) => project.outline(other)?.syntaxErrors.length !== 0 && declares.test(project.text(other) ?? ""),
   );
   if (unread) return `${unread} may declare it`;
-  const declarations = others.flatMap(
-    (other) => project.outline(other)?.symbols.filter((each) => each.name === name) ?? [],
+  if (sought === "export") return excuseOnJvm(miss, project);
+  if (isSlip) return undefined;
+
+  const aliased = types.find(
+    (type) =>
+      /\bexpect\b/.test(type.signature) &&
+      !types.some((other) => other.kind === "type" && other.name === type.name) &&
+      project
+        .filesMentioning(type.name)
+        .some((each) => project.text(each)?.includes(`typealias ${type.name} `)),
   );
-  if (sought === "export") return undefined;
-  const isMemberElsewhere = declarations.some(({ parent, receiver }) => parent >= 0 || receiver);
-  // After `is`, a value has the members of the type that it was tested for.
-  if (isMemberElsewhere && (sought === "member" || /^\p{Ll}/u.test(name)))
-    return "another type has it, to which a test may have cast the value";
+  if (aliased) return `${aliased.name} is a library's type on some platform`;
   const text = project.text(path) ?? "";
   const wildcard = [...text.matchAll(/^import\s+([\w.]+)\.\*/gm)].find(
-    ([, imported = ""]) => !isOwnPackage(imported, project),
+    ([, imported = ""]) => !isOwnPackage(imported, project) && mayExport(imported, miss),
   );
   if (wildcard) return `${wildcard[1]} may have it`;
-  if (sought === "member")
-    return lineage.length > 0 && isTestedAbove(text, reference?.start)
-      ? "a test may have cast the value"
-      : undefined;
-  return declarations.length === 0 && others.length > 1
-    ? "other files use it too, so a library may supply it"
-    : undefined;
+  if (reference?.guarded) return "the lambda or call around it may have a receiver that has it";
+  if (isTestedAbove(text, reference?.start) && (sought === "member" || /^\p{Ll}/u.test(name)))
+    return "a test may have cast the value";
+  if (isCount) {
+    const imported = new RegExp(`^import\\s+([\\w.]+)\\.(?:\\w+ as )?${name}\\b`, "gm");
+    const isLibrarys = [...text.matchAll(imported)].some(([, from = ""]) => !isOwnPackage(from, project));
+    return isLibrarys || DEFAULT_IMPORTS.has(name) ? "a library has a function of that name" : undefined;
+  }
+  const isMemberElsewhere = mentions.some((other) =>
+    project.outline(other)?.symbols.some((each) => each.name === name && (each.parent >= 0 || each.receiver)),
+  );
+  // A contract, or a test that is not in sight, can cast a value too.
+  if (isMemberElsewhere && (sought === "member" || /^\p{Ll}/u.test(name)))
+    return "another type has it, to which a test may have cast the value";
+  if (sought === "member") return undefined;
+  if (OFF_THE_JVM.test(path)) return "the platform has default imports of its own";
+  const isPackage = new RegExp(`^(?:package|import) ${name}\\b|\\b${name}(?:\\.[a-z]\\w*)*\\.\\p{Lu}`, "mu");
+  if (/^\p{Ll}+$/u.test(name) && isPackage.test(text)) return "it may be a package";
+  const isDeclared = mentions.some((other) =>
+    project.outline(other)?.symbols.some((each) => each.name === name),
+  );
+  if (!isDeclared && mentions.length > 1) return "other files use it too, so a library may supply it";
+  return excuseOnJvm(miss, project);
+}
+
+/** A package of Java's has only types. */
+function mayExport(from: string, { name }: Miss): boolean {
+  return !/^javax?\./.test(from) || /^\p{Lu}/u.test(name);
 }
 
 function isOwnPackage(name: string, project: CheckedProject): boolean {

@@ -1,6 +1,6 @@
-import { type Parameter, SymbolFlag } from "../../model/facts.ts";
+import { type Parameter, SymbolFlag, hasFlag, isTypeKind } from "../../model/facts.ts";
 import { UNKNOWN } from "../../model/terms.ts";
-import { type Draft, type SymbolDraft, declared, instance } from "../../syntax/drafts.ts";
+import { type Draft, type SymbolDraft, declared, instance, member } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { CONSTRUCTOR } from "../../syntax/walker/calls.ts";
 import { declare, inherit } from "../../syntax/walker/declarations.ts";
@@ -9,7 +9,7 @@ import { addParameter, declareLocal } from "../../syntax/walker/locals.ts";
 import type { Rules } from "../../syntax/walker/rule.ts";
 import type { Selector } from "../../syntax/walker/selectors.ts";
 import { addSymbol, setBody } from "../../syntax/walker/symbols.ts";
-import { collectionOf, typeOf } from "../../syntax/walker/terms.ts";
+import { anyOf, collectionOf, typeOf } from "../../syntax/walker/terms.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
 
 export const TYPES = "user_type,nullable_type,function_type,parenthesized_type,non_nullable_type";
@@ -42,11 +42,28 @@ function enterMember(walk: Walk, symbol: SymbolDraft, node: SyntaxNode): void {
 }
 
 /** In an initializer, a constructor's parameter hides the property of its name. */
-function bindPlainParameters(walk: Walk, member: SyntaxNode): void {
-  for (const parameter of walk.pickAll(member, `../../${CLASS_PARAMETERS}`)) {
+function bindPlainParameters(walk: Walk, initializer: SyntaxNode): void {
+  for (const parameter of walk.pickAll(initializer, `../../${CLASS_PARAMETERS}`)) {
     const name = parameter.childOfType("identifier");
     if (name && !walk.pick(parameter, IS_PROPERTY)) walk.bindLocal(name, UNKNOWN, 0);
   }
+}
+
+/** A type's header sees its nested types, and the members of its own and its bases' companions. */
+function showToHeader({ scope: body }: Walk, type: SymbolDraft): void {
+  body.outer?.fallbacks.push((query) => {
+    const shown = body
+      .visible(query)
+      .map(({ term }) => term)
+      .filter(
+        (term) => term.op === "declared" && (isTypeKind(term.symbol.kind) || hasFlag(term.symbol, "static")),
+      );
+    return shown.length > 0 ? anyOf(shown) : undefined;
+  });
+  if (type.bases)
+    body.outer?.lastResorts.push(({ name, space, at }) =>
+      space !== "type" && at < (type.body?.start ?? type.end) ? member(declared(type), name) : undefined,
+    );
 }
 
 const TYPE: Omit<Declaration, "kind"> = {
@@ -56,6 +73,7 @@ const TYPE: Omit<Declaration, "kind"> = {
   enter(walk, symbol) {
     for (const [name, bindings] of walk.scope.outer?.entries() ?? [])
       for (const binding of bindings) if (!binding.isLocal) walk.scope.bind(name, binding);
+    showToHeader(walk, symbol);
     // An enum inherits `name` and `entries`.
     if (!symbol.bases && symbol.kind === "enum") inherit(walk);
   },

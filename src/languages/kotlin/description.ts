@@ -4,23 +4,16 @@ import type { Description } from "../../syntax/walker/description.ts";
 import { beginPackagedFile, importDotted } from "../../syntax/walker/dotted-imports.ts";
 import { throwing } from "../../syntax/walker/expressions.ts";
 import { type Rule, TYPE } from "../../syntax/walker/rule.ts";
-import { type StandIn, parseWithStandIns } from "../../syntax/walker/stand-ins.ts";
 import { firstOf, globalName } from "../../syntax/walker/terms.ts";
 import { containerTypes } from "../../syntax/walker/types.ts";
 import { DECLARATIONS, SYMBOLS, TYPES } from "./declarations.ts";
 import { EXPRESSIONS } from "./expressions.ts";
+import { parseKotlin } from "./parse.ts";
 
 const container = containerTypes({
   lists: "Array Iterable Sequence Collection List MutableList ArrayList Set MutableSet MutableCollection",
   maps: "Map MutableMap HashMap LinkedHashMap",
 });
-
-const STAND_INS: StandIn[] = [
-  // The grammar wants a line break or a semicolon after a type's last member.
-  [/(?<=\{[^{}\n]*\b(?:fun|val|var|class|object) .*\S) (?=\})/g, ";"],
-  [/\$\$+(?=")/g, ""],
-  [/^[ \t]*context\([^()\n]*\)/gm, ""],
-];
 
 /** `a.b.Outer<T>.Inner`, whose first words in lower case are a package. */
 const userType: Rule = (walk, node, use) => {
@@ -45,7 +38,7 @@ export const description: Description = {
   grammar: "kotlin",
   comments: "shebang",
   literals: "multiline_string_literal",
-  parse: (parse, text) => parseWithStandIns(parse, text, STAND_INS),
+  parse: parseKotlin,
   packages: { package_header: { name: "qualified_identifier" } },
   symbols: SYMBOLS,
   lambdas: { anonymous_function: { body: "function_body/0" } },
@@ -64,6 +57,8 @@ export const description: Description = {
   rules: {
     ...DECLARATIONS,
     ...EXPRESSIONS,
+    // Without its sign it is a modifier, which `parseKotlin` has passed off as one.
+    annotation: (walk, node) => (walk.textOf(node).startsWith("@") ? walk.visitChildren(node) : undefined),
     throw_expression: throwing("call_expression"),
     import: (walk, node) =>
       importDotted(walk, node, {

@@ -20,7 +20,8 @@ const GIVE_ELEMENT = wordSet(
   "get getOrNull getValue find first firstOrNull last lastOrNull single singleOrNull",
 );
 
-const bareName: Rule = (walk, node, use) => {
+const bareName: Rule = (walk, node, written) => {
+  const use = mayHaveReceiver(walk, true) ? { ...written, guarded: true } : written;
   if (/^(?:null|true|false|break|continue)$/.test(walk.textOf(node))) return UNKNOWN;
   if (use.kind !== "call") return walk.useName(node, use, "any", { isCalled: false });
   // A local can be called, but one that is no function does not hide the function of its name.
@@ -82,6 +83,7 @@ const call: Rule = (walk, node, outerUse) => {
       : { op: "keyword", of: result.of, name: walk.textOf(key) };
     if (of || /^\p{Lu}/u.test(word)) walk.refer(key, term, WRITE, { tentative: true });
   }
+  if (isOpen) Object.assign(result, { passed: { ...result.passed, spread: true } });
   const subject = word === "with" ? result.args?.[0] : receiver;
   if (trailing) visitLambda(walk, trailing, subject && word, subject);
   if (receiver && GIVE_RECEIVER.has(word)) return firstOf([result, receiver]);
@@ -119,10 +121,12 @@ function bindVariables(walk: Walk, holder: SyntaxNode, value: Draft): void {
   }
 }
 
-/** Whether a lambda around this place may have a receiver that is not known. */
-function mayHaveReceiver({ scope }: Walk): boolean {
-  for (let region: typeof scope | undefined = scope; region && !region.self; region = region.outer)
-    if (region.lastResorts.length > 0) return true;
+/** Whether a lambda around this place may have a receiver that is not known: as `this`, or else behind it too. */
+function mayHaveReceiver({ scope }: Walk, countsOuter = false): boolean {
+  for (let region: typeof scope | undefined = scope; region; region = region.outer) {
+    if (region.parameters && !region.self && region.lastResorts.length > 0) return true;
+    if (region.self && !countsOuter) break;
+  }
   return false;
 }
 
@@ -159,7 +163,14 @@ export const EXPRESSIONS: Rules = {
     const of = walk.visit(left);
     walk.visit(right);
     return (
-      name && { op: "call", of: memberOf(walk, of, name, { kind: "call", arguments: { positional: 1 } }) }
+      name && {
+        op: "call",
+        of: memberOf(walk, of, name, {
+          kind: "call",
+          arguments: { positional: 1 },
+          guarded: mayHaveReceiver(walk, true),
+        }),
+      }
     );
   },
   assignment(walk, node) {
@@ -183,7 +194,7 @@ export const EXPRESSIONS: Rules = {
       .matchAll(/(?<=(?<!\\)(?:\\\\)*\$)[\p{L}_][\p{L}\p{N}_]*/gu)) {
       const word = { start: node.start + index, end: node.start + index + name.length };
       if (name !== "this" && !inner.some(({ start, end }) => start < word.start && word.end <= end))
-        walk.useName(word, READ, "any", { isCalled: false });
+        walk.useName(word, { ...READ, guarded: mayHaveReceiver(walk, true) }, "any", { isCalled: false });
     }
     return { op: "builtin", name: "String" };
   },

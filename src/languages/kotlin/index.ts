@@ -11,6 +11,7 @@ export const kotlin = describedLanguage({
   testFiles: /(?:^|\/)src\/(?:test\w*|\w+Test)\/|(?:Tests?|Spec)\.kt$/,
   interpolatesNames: true,
   hasGrammarGaps: true,
+  hasUnreadLibraries: true,
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),
   loadNaming: async () => (await import("./naming.ts")).loadNaming(),
   loadLivenessRules: async () => (await import("./liveness.ts")).liveness,

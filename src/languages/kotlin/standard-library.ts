@@ -1,9 +1,21 @@
 // The names that every Kotlin file sees without an import.
 import { wordSet } from "../../base/text.ts";
+import { knownBases } from "../../syntax/library-bases.ts";
 
 /** What any value, data class, enum or serializable class has. */
 export const MEMBERS_OF_ANY =
   /^(?:equals|hashCode|toString|let|run|apply|also|to|takeIf|takeUnless|runCatching|javaClass|copy|component\d+|name|ordinal|entries|values|valueOf|compareTo|coerce\w+|rangeTo|declaringJavaClass|serializer|invoke|java|kotlin|isInitialized|unsafeCast|asDynamic|Companion)$/;
+
+export const inherits = knownBases({
+  "Any Serializable Cloneable RandomAccess Comparable": "clone rangeUntil",
+  "(?:Auto)?Closeable": "close use",
+  Flushable: "flush",
+  Runnable: "run",
+  "Throwable Error (?:Runtime|IO|IllegalArgument|IllegalState|UnsupportedOperation)?Exception": `message cause initCause stackTrace
+    localizedMessage printStackTrace fillInStackTrace addSuppressed suppressed suppressedExceptions stackTraceToString`,
+  Appendable: "append appendLine appendRange",
+  "(?:Readable|Writable)?ByteChannel": "read write isOpen close use",
+});
 
 const NAMES =
   wordSet(`Any Unit Nothing Number Boolean Char String CharSequence Comparable Comparator Enum Annotation
@@ -19,11 +31,11 @@ const NAMES =
   FunctionalInterface FileTreeWalk FileWalkDirection TODO
   print println readLine readln readlnOrNull error require requireNotNull check checkNotNull assert repeat with lazy
   lazyOf synchronized sequence iterator generateSequence maxOf minOf enumValues enumValueOf suspend naturalOrder
-  reverseOrder nullsFirst nullsLast js console definedExternally dynamic`);
+  reverseOrder nullsFirst nullsLast js console definedExternally dynamic charset context contextOf createTempDir createTempFile
+  DEFAULT_BUFFER_SIZE OnErrorAction CharDirectionality MatchGroupCollection MatchNamedGroupCollection ExtensionFunctionType
+  IgnorableReturnValue PurelyImplements StrictMath InheritableThreadLocal ClassValue SecurityManager StackWalker ModuleLayer`);
 
 const PATTERN =
   /^U?(?:Byte|Short|Int|Long|Float|Double|Char|Boolean)(?:Array|Range|Progression|Iterator)?$|(?:Exception|Error)$|^(?:Mutable|Abstract|Closed|OpenEnd|Experimental|Jvm|Js|DeepRecursive)[A-Z]|^Function\d*$|^(?:empty|build|compare)[A-Z]|^(?:\w*(?:[aA]rray|[lL]ist|[sS]et|[mM]ap)|sequence)Of(?:NotNull|Nulls)?$/;
 
-export function isDefaultImport(name: string): boolean {
-  return NAMES.has(name) || PATTERN.test(name) || MEMBERS_OF_ANY.test(name);
-}
+export const DEFAULT_IMPORTS = { has: (name: string): boolean => NAMES.has(name) || PATTERN.test(name) };

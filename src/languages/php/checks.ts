@@ -4,7 +4,6 @@ import { plainRules } from "../../syntax/plain-rules.ts";
 /** Only classes are checked, as magic methods and extensions may give any other name a meaning. */
 export const checks = plainRules({
   declarations: {
-    plainBases: /^$/,
     predeclared: new Set(),
     isImplicit: () => false,
     isUnchecked: ({ term }) =>

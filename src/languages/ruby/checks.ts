@@ -4,7 +4,6 @@ import { plainRules } from "../../syntax/plain-rules.ts";
 /** Any constant or method may be made at run time, so only what `require_relative` names is checked. */
 export const checks = plainRules({
   declarations: {
-    plainBases: /^$/,
     predeclared: new Set(),
     isImplicit: () => false,
     isUnchecked: () => true,

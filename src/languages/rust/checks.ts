@@ -1,23 +1,22 @@
-import { wordSet } from "../../base/text.ts";
 import type { CheckedProject, DeclaredType, Miss } from "../../model/checks.ts";
 import { plainRules } from "../../syntax/plain-rules.ts";
+import { invocationsIn, sourceOfExpansion } from "./expansions.ts";
+import { OF_TRAITS, PRELUDE, inherits } from "./standard-library.ts";
 
-const PRELUDE =
-  wordSet(`Copy Send Sized Sync Unpin Drop Fn FnMut FnOnce AsyncFn AsyncFnMut AsyncFnOnce Box ToOwned Clone PartialEq PartialOrd
-  Eq Ord AsRef AsMut Into From Default Iterator Extend IntoIterator DoubleEndedIterator ExactSizeIterator Option Some None Result Ok Err
-  String ToString Vec TryFrom TryInto FromIterator Future IntoFuture drop size_of size_of_val align_of align_of_val Self _
-  else in move ref dyn std core alloc bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize`);
-/** What derived traits, blanket impls and pointers give to any type. */
-const OF_TRAITS =
-  wordSet(`clone clone_from clone_into to_owned to_string into try_into from try_from borrow borrow_mut as_ref as_mut type_id
-  eq ne cmp partial_cmp lt le gt ge max min clamp hash hash_slice fmt default deref deref_mut into_iter source description cause
-  serialize deserialize as_ptr get_mut get_ref downcast downcast_ref downcast_mut is`);
-const PLAIN_TRAITS =
-  /^(?:.*[.:])?(?:Debug|Display|Clone|Copy|Default|Drop|(?:Partial)?(?:Eq|Ord)|Hash|(?:Try)?From(?:Str|Iterator)?|Into|As(?:Ref|Mut)|Borrow|Send|Sync|Error|Serialize|Deserialize|IntoIterator|Index(?:Mut)?)$/;
+const PLAIN_ATTRIBUTES =
+  /^(?:derive|cfg|cfg_attr|doc|allow|expect|warn|deny|repr|must_use|non_exhaustive|deprecated|serde|error|rustfmt)$/;
 
 export const checks = plainRules({
   declarations: {
-    plainBases: PLAIN_TRAITS,
+    mayInherit,
+    mayGenerate: (name, path, project) =>
+      !project.outline(path)?.symbols.length ||
+      invocationsIn(path, project).some((each) => {
+        const source = sourceOfExpansion(each, project);
+        return (
+          source === undefined || mentions(source, name) || /::\*/.test(source) || hasOtherDerives(source)
+        );
+      }),
     predeclared: PRELUDE,
     isImplicit: (name, types) => types.length > 0 && OF_TRAITS.has(name),
     // A macro's name, a label of an argument to one, or a name that a pattern in one binds.
@@ -28,7 +27,9 @@ export const checks = plainRules({
       const { sought, name, path, isCount } = miss;
       if (sought === "member") return isCount ? undefined : excuseMember(miss, project, types);
       const text = project.text(path) ?? "";
-      if (isBoundInMacro(text, name)) return "a macro may bind it";
+      if (!miss.isSlip && isBoundInMacro(text, name)) return "a macro may bind it";
+      if (isInInlineModule(miss, project))
+        return "a module inside a file may import it, or have it from a macro";
       if (
         sought === "export" &&
         project
@@ -44,37 +45,88 @@ export const checks = plainRules({
   },
 });
 
+/** A trait gives no field but through `Deref`, and the methods of the project's own are looked for by name. */
+function mayInherit(trait: string, { name, reference, isStatic }: Miss, project: CheckedProject): boolean {
+  if (trait === "" || trait.startsWith("Deref")) return true;
+  if (!isStatic && reference?.kind !== "call") return false;
+  return inherits(trait, name) && (/^(?:Read|Write)$/.test(trait) || !declaring("trait", trait, project));
+}
+
 function excuseMember(
-  { name, path, reference, isSlip }: Miss,
+  miss: Miss,
   project: CheckedProject,
   types: readonly DeclaredType[],
 ): string | undefined {
-  const declares = new RegExp(`\\b(?:fn|const|type)\\s+${name}\\b`);
-  const other = project.filesMentioning(name).find((each) => declares.test(project.text(each) ?? ""));
+  const { name, path, reference, isSlip, isStatic } = miss;
+  const isField = !isStatic && reference?.kind !== "call";
+  const other = isField ? undefined : declaring("fn|const|type", name, project);
   if (other) return `an impl in ${other} may give it`;
   if (isSlip) return undefined;
-  for (const { file, start, header, name: typeName } of types) {
-    const text = project.text(file.path) ?? "";
-    if (file.module.isDynamic || hasOtherDerives(text.slice(start, header.start)))
-      return `a macro may add it to ${typeName}`;
-    const implemented = new RegExp(
-      `\\b(?:Deref|Iterator|Read|Write)\\s+for\\s+${typeName}\\b|\\w!\\s*[({[][^;]*?\\bimpl\\b[^{]*\\b${typeName}\\b`,
-    );
-    if (project.filesMentioning(typeName).some((each) => implemented.test(project.text(each) ?? "")))
-      return `a trait may give it to ${typeName}`;
+  for (const type of types) {
+    const attributes = project.text(type.file.path)?.slice(type.start, type.header.start) ?? "";
+    const isRewritten = attributes.match(/(?<=^\s*#\[)\w+/gm)?.some((each) => !PLAIN_ATTRIBUTES.test(each));
+    if (isRewritten || hasOtherDerives(attributes, (trait) => mayInherit(trait, miss, project)))
+      return `a macro may add it to ${type.name}`;
+    const extending = project.filesMentioning(type.name).find((each) => mayExtend(each, type, miss, project));
+    if (extending) return `a trait or macro in ${extending} may give it to ${type.name}`;
   }
-  const extension =
-    reference?.kind === "call"
-      ? /^\s*use (?!crate|self|super|std|core)[^;]*(?:Ext\b|\*)/m.exec(project.text(path) ?? "")
-      : null;
-  return extension ? "a library's trait may give it" : undefined;
+  const imports = isField ? [] : (project.text(path)?.match(/^\s*(?:pub )?use [\w:{},*\s]*;/gm) ?? []);
+  // A library's trait may be implemented for every type that meets its bounds.
+  const isExtension = (statement: string): boolean =>
+    !/use (?:crate|self|super|std|core|alloc|\p{Lu}\w*)::/u.test(statement) &&
+    /Ext\b|\*|\bas _|\b(?:Itertools|Into\w+|Parallel\w+|Pipe|Tap|Instrument|\w*Colorize|Stylize)\b/.test(
+      statement,
+    );
+  return imports.some(isExtension) ? "a library's trait may give it" : undefined;
 }
 
-function hasOtherDerives(text: string): boolean {
-  const derived = [...text.matchAll(/\bderive\(([^)]*)\)/g)].flatMap(
-    ([, names = ""]) => names.match(/[\w:]+/g) ?? [],
+/** By an `impl` that is not beside the type, or that a macro writes. */
+function mayExtend(path: string, type: DeclaredType, miss: Miss, project: CheckedProject): boolean {
+  const gives = (trait: string): boolean => mayInherit(trait, miss, project);
+  const isImplemented = project.outline(path)?.symbols.some(({ name, kind }) => {
+    const [, trait] = (kind === "type" && name.endsWith(`.${type.name}`) && /^impl (\w+)/.exec(name)) || [];
+    return trait !== undefined && gives(trait);
+  });
+  return (
+    isImplemented === true ||
+    invocationsIn(path, project).some((each) => {
+      const source = sourceOfExpansion(each, project);
+      if (!mentions(source ?? each.text, type.name)) return false;
+      if (source === undefined || mentions(source, miss.name)) return true;
+      const traits = source.matchAll(/\bimpl\b[^{;]*?(\$?\w+)(?:<[^{;]*>)?\s+for\b/g);
+      return [...traits].some(([, trait = ""]) => gives(trait));
+    })
   );
-  return derived.some((name) => !PLAIN_TRAITS.test(name));
+}
+
+/** The outline of a module that is written inside a file has only its items. */
+function isInInlineModule({ name, path, searched = [], isStatic }: Miss, project: CheckedProject): boolean {
+  const binds = new RegExp(`[ \\t]use [\\w:{},\\s]*(?:\\b${name}\\b(?!::)|\\*)`);
+  return [path, ...searched].some(
+    (each) =>
+      (isStatic === true && searched.includes(each) && binds.test(project.text(each) ?? "")) ||
+      invocationsIn(each, project).some(
+        (invocation) =>
+          /^(?:pub\S* )?mod /.test(invocation.text) &&
+          mentions(sourceOfExpansion(invocation, project) ?? name, name),
+      ),
+  );
+}
+
+/** A file whose text has the name after one of the keywords, in a macro or not. */
+function declaring(keywords: string, name: string, project: CheckedProject): string | undefined {
+  const declares = new RegExp(`\\b(?:${keywords})\\s+${name}\\b`);
+  return project.filesMentioning(name).find((each) => declares.test(project.text(each) ?? ""));
+}
+
+function mentions(text: string, name: string): boolean {
+  return new RegExp(`\\b${name}\\b`).test(text);
+}
+
+function hasOtherDerives(text: string, matters = (trait: string): boolean => inherits(trait, " ")): boolean {
+  return [...text.matchAll(/\bderive\(([^)]*)\)/g)].some(([, names = ""]) =>
+    names.match(/\w+\b(?!::)/g)?.some(matters),
+  );
 }
 
 /** In a pattern or a closure among a macro's tokens, or as the first thing that one is given. */

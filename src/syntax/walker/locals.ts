@@ -136,7 +136,9 @@ export function loop(parts: { name: Selector; source: Selector }): Rule {
   return (walk, node) => {
     const [source, type] = [walk.pick(node, parts.source), node.field("type")];
     // A pattern has a rule of its own.
-    const names = walk.pickAll(node, parts.name).filter(({ children }) => children.length === 0);
+    const names = walk
+      .pickAll(node, parts.name)
+      .filter(({ children, type: kind }) => children.length === 0 || walk.language.names.has(kind));
     const yielded: Draft = { op: "iterated", of: walk.visit(source) };
     walk.inScope(() => {
       const term = statedType(walk, type) ?? (names.length > 1 ? UNKNOWN : yielded);

@@ -15,6 +15,8 @@ export interface Use {
   readonly arguments?: CallArguments;
   /** It counts only if it resolves. */
   readonly tentative?: boolean;
+  /** A receiver that is not known may have it. */
+  readonly guarded?: boolean;
   /** The values of the arguments, where they choose among overloads. They are filled in after the callee is visited. */
   readonly args?: readonly Draft[] | undefined;
   /** A value of the type that it must have. */

@@ -237,7 +237,7 @@ export class Walk {
       args: use.args,
       shorthand: details?.shorthand,
       tentative: details?.tentative ?? use.tentative,
-      guarded: this.isGuarded(name, use) || undefined,
+      guarded: use.guarded || this.isGuarded(name, use) || undefined,
     });
   }
 }

@@ -1,0 +1,59 @@
+// What the macros that a file invokes among its items may declare, as far as their text tells.
+import { getOrCreate } from "../../base/collections.ts";
+import type { CheckedProject } from "../../model/checks.ts";
+import { type Outline, isRoutineKind } from "../../model/facts.ts";
+import { PLAIN_MACROS } from "./standard-library.ts";
+
+export interface Invocation {
+  readonly macro: string;
+  /** Its tokens, after the header of the `impl` or trait that it is in. */
+  readonly text: string;
+}
+
+const INVOCATION = /\b(\w+)!\s*[({[]/g;
+const BRACKET = /\/\/.*|r(#+)"[^]*?"\1|"(?:\\[^]|[^"\\])*"|'\\?.'|[()[\]{}]/g;
+const invocations = new WeakMap<Outline, readonly Invocation[]>();
+
+export function invocationsIn(path: string, project: CheckedProject): readonly Invocation[] {
+  const [outline, text = ""] = [project.outline(path), project.text(path)];
+  if (!outline) return [];
+  return getOrCreate(invocations, outline, () =>
+    [...text.matchAll(/^[ \t]*(?:\w*::)*(\w+)!\s*[({[]/gm)].flatMap(({ 1: macro = "", index }) => {
+      const around = outline.symbols.findLast(({ start, end }) => start <= index && index < end);
+      if (around && (isRoutineKind(around.kind) || around.kind === "macro")) return [];
+      const header = around ? text.slice(around.header.start, around.header.end) : "";
+      return { macro, text: `${header} ${text.slice(index, endOfTokens(text, index))}` };
+    }),
+  );
+}
+
+function endOfTokens(text: string, start: number): number {
+  let depth = 0;
+  for (const { 0: token, index } of text.slice(start).matchAll(BRACKET)) {
+    if ("([{".includes(token)) depth++;
+    else if (")]}".includes(token) && --depth === 0) return start + index;
+  }
+  return text.length;
+}
+
+/**
+ * All the text that an invocation is expanded from. `macro_rules!` cannot make a name up, so each one that it declares
+ * is in there. Undefined where a library's macro takes part, which can.
+ */
+export function sourceOfExpansion({ macro, text }: Invocation, project: CheckedProject): string | undefined {
+  const texts = [text];
+  const macros = new Set([macro]);
+  for (const name of macros) {
+    const definitions = project
+      .filesMentioning(name)
+      .flatMap((path) =>
+        (project.outline(path)?.symbols ?? [])
+          .filter((symbol) => symbol.kind === "macro" && symbol.name === name)
+          .map(({ start, end }) => project.text(path)?.slice(start, end) ?? ""),
+      );
+    if (definitions.length === 0 && !PLAIN_MACROS.has(name)) return undefined;
+    texts.push(...definitions);
+    for (const [, inner = ""] of [text, ...definitions].join("\n").matchAll(INVOCATION)) macros.add(inner);
+  }
+  return texts.join("\n");
+}

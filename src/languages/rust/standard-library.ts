@@ -1,0 +1,39 @@
+// What the standard library, and the crates that most projects use, give to a project's own types.
+import { wordSet } from "../../base/text.ts";
+import { knownBases } from "../../syntax/library-bases.ts";
+
+export const PRELUDE =
+  wordSet(`Copy Send Sized Sync Unpin Drop Fn FnMut FnOnce AsyncFn AsyncFnMut AsyncFnOnce Box ToOwned Clone PartialEq PartialOrd
+  Eq Ord AsRef AsMut Into From Default Iterator Extend IntoIterator DoubleEndedIterator ExactSizeIterator Option Some None Result Ok Err
+  String ToString Vec TryFrom TryInto FromIterator Future IntoFuture drop size_of size_of_val align_of align_of_val Self _
+  else in move ref dyn std core alloc bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize`);
+
+/** What derived traits, blanket impls and pointers give to any type. */
+export const OF_TRAITS =
+  wordSet(`clone clone_from clone_into to_owned to_string into try_into from try_from borrow borrow_mut as_ref as_mut type_id
+  eq ne cmp partial_cmp lt le gt ge max min clamp hash hash_slice fmt default deref deref_mut into_iter source description cause
+  serialize deserialize as_ptr get_mut get_ref downcast downcast_ref downcast_mut is get_unchecked_mut map_unchecked_mut
+  is_null cast cast_mut cast_const`);
+
+export const inherits = knownBases({
+  [`Debug Display Clone Copy Default Drop (?:Partial)?(?:Eq|Ord) Hash (?:Try)?From Into As(?:Ref|Mut) Borrow(?:Mut)? Send Sync
+    Sized Unpin (?:Ref)?UnwindSafe (?:Std)?Error Serialize Deserialize (?:Lower|Upper)Hex`]: "",
+  FromStr: "from_str Err",
+  FromIterator: "from_iter",
+  IntoIterator: "Item IntoIter",
+  Extend: "extend",
+  "Index(?:Mut)?": "index index_mut Output",
+  Arbitrary: "arbitrary arbitrary_take_rest size_hint",
+  "(?:Add|Sub|Mul|Div|Rem|Neg|Not|Bit(?:And|Or|Xor))(?:Assign)?": `Output add sub mul div rem neg not bitand bitor bitxor
+    add_assign sub_assign mul_assign div_assign rem_assign bitand_assign bitor_assign bitxor_assign`,
+  "(?:DoubleEnded|ExactSize|Fused)?Iterator": `Item next size_hint count last nth step_by chain zip map for_each filter filter_map
+    enumerate peekable skip_while take_while map_while skip take scan flat_map flatten fuse inspect by_ref collect partition
+    try_fold try_for_each fold reduce all any find find_map position rposition max_by_key max_by min_by_key min_by rev unzip
+    copied cloned cycle sum product is_sorted is_sorted_by is_sorted_by_key next_back nth_back rfold try_rfold rfind len`,
+});
+
+/** Macros of libraries that declare no name but those which they are given. */
+export const PLAIN_MACROS =
+  wordSet(`assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne print println eprint eprintln write writeln format
+  format_args vec dbg matches panic todo unimplemented unreachable stringify concat cfg line file env include_str include_bytes
+  compile_error thread_local lazy_static cfg_if doc_comment doctest bitflags macro_rules`);

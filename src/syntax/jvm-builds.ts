@@ -1,0 +1,42 @@
+// What a Maven or Gradle project has besides the sources of one language.
+import { ancestorsOf, childPath } from "../base/paths.ts";
+import { escapeRegExp } from "../base/text.ts";
+import type { CheckedProject, Miss } from "../model/checks.ts";
+
+const BUILD_FILES = ["pom.xml", "build.gradle", "build.gradle.kts"];
+const PROSE = /<!--[^]*?-->|<(description|name|url)>[^]*?<\/\1>|^\s*(?:\/\/|description\b).*/gm;
+const GENERATORS =
+  /(?:annotationProcessor|\bkapt|\bksp)\w*[ (](?!.*(?:lombok|jmh|auto.?service|incap|error.?prone|nullaway|configuration-processor))|<annotationProcessor|proto(?:buf|c)\b|\bwire\b|antlr|javacc|jflex|avro|thrift|jooq|openapi|swagger-codegen|jaxb2|xjc|wsdl|modello|sqldelight|apollo|build.?k?config\b|generated-?\/?s|templating-maven|srcDirs?\b.*(?:generat|build)/i;
+const GENERATED_NAME =
+  /^(?:R|BR|BuildConfig|Res|Manifest|Q\p{Lu}\w+)$|^(?:Dagger|Hilt_|Immutable|AutoValue_)|(?:Binding|Directions|Args|JsonAdapter|Kt)$|\p{Ll}_(?:\p{Lu}|$)/u;
+const OTHER_SOURCES = /\.(?:java|kts?|groovy|scala)$/;
+const GENERATOR_INPUTS =
+  /\.(?:proto|sq|g4|jjt?|j?flex|avsc|avdl|thrift|xsd|wsdl|aidl|graphqls?|template|ftl|vm|in)$/;
+
+/** Why a top-level name may exist, which no source of the file's own language declares. */
+export function excuseOnJvm(
+  { name, path, searched = [], isSlip }: Miss,
+  project: CheckedProject,
+): string | undefined {
+  const declares = new RegExp(
+    `\\b(?:class|interface|enum|record|object|trait)\\s+${escapeRegExp(name)}\\b|JvmName\\("${escapeRegExp(name)}"`,
+  );
+  const extension = path.slice(path.lastIndexOf("."));
+  const other = project
+    .filesMentioning(name)
+    .find((each) =>
+      OTHER_SOURCES.test(each)
+        ? (!each.endsWith(extension) || project.outline(each)?.module.isDynamic) &&
+          declares.test(project.text(each) ?? "")
+        : GENERATOR_INPUTS.test(each),
+    );
+  if (other) return `${other} may declare it`;
+  if (isSlip) return undefined;
+  if (GENERATED_NAME.test(name)) return "it may be generated";
+  // Generated code joins a package in the module of one of that package's files.
+  const folders = new Set([path, ...searched].flatMap((each) => ancestorsOf(each)));
+  const generating = [...folders]
+    .flatMap((folder) => BUILD_FILES.map((each) => childPath(folder, each)))
+    .find((build) => GENERATORS.test(project.text(build)?.replace(PROSE, "") ?? ""));
+  return generating && `${generating} may generate it`;
+}

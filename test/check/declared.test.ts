@@ -1,0 +1,177 @@
+import { test } from "vitest";
+import { expectFindings } from "./support.ts";
+
+test("Java: only a generator in the module's own build excuses a type", () =>
+  expectFindings(
+    `
+    //- core/pom.xml
+    <project><description>A templating engine, with no protobuf.</description></project>
+    //- core/shop/Cart.java
+    package shop;
+    class Cart { Basket basket; DaggerShop shop; Till till; }
+    //- core/shop/Till.kt
+    package shop
+    class Till
+    //- parser/pom.xml
+    <project><artifactId>antlr4-maven-plugin</artifactId></project>
+    //- parser/query/Query.java
+    package query;
+    class Query { QueryLexer lexer; Qeury next; }`,
+    [
+      "core/shop/Cart.java:2 UNDEFINED_NAME Basket -> basket",
+      "parser/query/Query.java:2 UNDEFINED_NAME Qeury -> Query",
+    ],
+  ));
+
+test("Java: a known base gives only its own members, and under any other only a slip is a finding", () =>
+  expectFindings(
+    `
+    //- Failure.java
+    class Failure extends RuntimeException { String show() { return getMessage() + this.describe(); } }
+    //- Page.java
+    import org.library.View;
+    class Page extends View {
+      int formData; void getItem() {} void setup() {} void readInt() {} void render() {}
+      void run() {
+        this.anything(); getItems(); setItem(); setUp(); readUInt(); fromData = 1;
+        this.redner();
+      }
+    }`,
+    ["Failure.java:1 MISSING_MEMBER describe", "Page.java:6 MISSING_MEMBER redner -> render"],
+  ));
+
+test("C#: what libraries and generators can add to a type, and what they cannot", () =>
+  expectFindings(
+    `
+    //- lib/Lib.csproj
+    <Project />
+    //- lib/Rows.cs
+    namespace Shop;
+    class Rows : System.Collections.Generic.IEnumerable<int> { public static Rows Empty() => null; }
+    class Node { public int Depth; }
+    class Node<T> : Node { int Twice() => Depth * 2; }
+    partial class Page { void Open(Rows rows) { rows.Where(null); Close(); } }
+    static class Text { public static bool IsBlank(this string text) => true; }
+    //- lib/Page.cs
+    namespace Shop;
+    partial class Page {
+      void Close(Rows rows = null, string text = "") {
+        rows.Tally();
+        this.Reopen();
+        text.IsBalnk(); text.Trim();
+      }
+    }
+    //- tests/Tests.csproj
+    <Project><Using Include="Other.Library" /></Project>
+    //- tests/Tests.cs
+    using NUnit.Framework;
+    namespace Shop;
+    class Tests {
+      [SetUp] [return: NotNullIfNotNull(nameof(rows))]
+      object Setup(Rows rows, object any) {
+        rows.Dump();
+        Rows.Full();
+        foreach (var property in rows) Setup(property, any is Page { Node.Parent: null });
+        return new Rwos();
+      }
+    }`,
+    [
+      "lib/Page.cs:4 MISSING_MEMBER Tally",
+      "lib/Page.cs:5 MISSING_MEMBER Reopen -> Open",
+      "lib/Page.cs:6 MISSING_MEMBER IsBalnk -> IsBlank",
+      "tests/Tests.cs:7 MISSING_MEMBER Full",
+    ],
+  ));
+
+test("Rust: a trait gives no field, and the project's macros make up no name", () =>
+  expectFindings(
+    `
+    //- Cargo.toml
+    [package]
+    name = "shop"
+    //- src/ids.rs
+    macro_rules! id { ($name:ident) => { pub struct $name; impl $name { pub fn zero() {} } }; }
+    id!(CartId);
+    pub mod inner { pub use std::rc::Rc; }
+    //- src/made.rs
+    pub struct Made;
+    library::make!(Made);
+    //- src/rows.rs
+    pub struct Rows { pub count: u32 }
+    impl core::fmt::Debug for Rows {}
+    impl library::Table for Rows {}
+    pub struct Walk;
+    impl Iterator for Walk {}
+    pub struct File;
+    //- src/main.rs
+    mod ids; mod made; mod rows;
+    use ids::{CartId, inner::Rc};
+    use ids::TillId;
+    use made::{Made, MadeBuilder};
+    impl std::io::Read for rows::File {}
+    fn run(rows: rows::Rows, walk: rows::Walk, file: rows::File, made: Made) {
+        rows.columns(); walk.peekable(); file.read_exact(); made.anything(); CartId::zero();
+        let _ = rows.width;
+        walk.restart();
+    }`,
+    [
+      "src/main.rs:3 MISSING_EXPORT TillId",
+      "src/main.rs:8 MISSING_MEMBER width",
+      "src/main.rs:9 MISSING_MEMBER restart",
+    ],
+  ));
+
+test("Kotlin: a call goes on to any namesake that suits it", () =>
+  expectFindings(
+    `
+    //- shop/Cart.kt
+    package shop
+    import org.library.check
+    import org.library.write
+    class Cart(val size: Int) : java.io.Closeable {
+      constructor() : this(0)
+      fun add(item: Int): Cart = this
+      fun write() {}
+      fun fill(other: Cart) {
+        add(1); add(1, 2).trim(); Cart(); Cart("a", "b"); other.write(1); other.use { close() }
+        scope { fill(1, 2, 3); anything() }
+        other.add(1, 2, 3)
+        other.add(itme = 1)
+        Cart(1, 2, 3)
+        other.empty()
+        scope { ohter.size }
+      }
+    }
+    fun Cart.add(a: Int, b: Int): String = ""
+    fun Cart(a: String, b: String) = Cart()
+    fun scope(block: StringBuilder.() -> Unit) {}`,
+    [
+      "shop/Cart.kt:11 ARGUMENT_COUNT add",
+      "shop/Cart.kt:12 UNKNOWN_KEYWORD itme -> item",
+      "shop/Cart.kt:13 ARGUMENT_COUNT Cart",
+      "shop/Cart.kt:14 MISSING_MEMBER empty",
+      "shop/Cart.kt:15 UNDEFINED_NAME ohter -> other",
+    ],
+  ));
+
+test("Kotlin: headers, annotated declarations and soft keywords are read", () =>
+  expectFindings(
+    `
+    //- shop/Till.kt
+    package shop
+    @Target(AnnotationTarget.CLASS)
+    annotation class Marked
+    @Marked
+    internal class Drawer { fun open() {} }
+    open class Base { companion object { val LIMIT = 1 } }
+    class Till
+    private constructor(mode: Mode = DEFAULT, limit: Int = LIMIT) : Base() {
+      enum class Mode { FAST }
+      companion object { val DEFAULT = Mode.FAST }
+      fun run(final: Boolean) {
+        while (1 > 0 && !final) { shop.Drawer().open() }
+        Drawer().shut()
+      }
+    }`,
+    ["shop/Till.kt:13 MISSING_MEMBER shut"],
+  ));

@@ -16,7 +16,7 @@ const START = "<!-- pleat:start (`pleat init` rewrites this block) -->";
 const END = "<!-- pleat:end -->";
 
 /** The agent pays for this in every conversation, so it says only what changes the agent's habits. */
-const RULES = `## Read and edit code with Pleat
+export const RULES = `## Read and edit code with Pleat
 
 Use Pleat before grep, file reads and built-in edits: it takes fewer calls, and it checks each edit. Call the \`pleat\` MCP server's tools (load them if they are deferred). Without them, run the same verbs in a shell.
 

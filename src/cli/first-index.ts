@@ -11,6 +11,7 @@ import { loadConfig } from "../workspace/config.ts";
 import { discoverFiles } from "../workspace/discovery.ts";
 import { listFiles } from "../workspace/git.ts";
 import { openStateDirectory } from "../workspace/state-directory.ts";
+import { twinsOf } from "../workspace/worktrees.ts";
 
 const LARGE_PROJECT_FILES = 200;
 
@@ -30,8 +31,10 @@ const FLAGS = [
 export function shouldRestart(root: string, isRebuild: boolean): boolean {
   // Flags of the user's own, such as a profiler's, are meant for this very process.
   if (!process.version.startsWith("v20.") || process.execArgv.length > 0) return false;
+  // Another worktree's index leaves little to parse.
+  const isIndexedAt = (folder: string): boolean => IndexStore.exists(join(folder, ".pleat"));
   const isIndexed =
-    IndexStore.exists(join(root, ".pleat")) || IndexStore.exists(openStateDirectory(root).path);
+    isIndexedAt(root) || twinsOf(root).some(isIndexedAt) || IndexStore.exists(openStateDirectory(root).path);
   if (isIndexed && !isRebuild) return false;
   return (listFiles(root)?.length || discoverFiles(root, loadConfig(root)).size) >= LARGE_PROJECT_FILES;
 }

@@ -6,6 +6,7 @@ import type { FileEntry, FileRow } from "../store/index-store.ts";
 import { wordTokens } from "../store/word-index.ts";
 import { analyzeFile } from "../workspace/analysis.ts";
 import type { Config } from "../workspace/config.ts";
+import type { DiskEntry } from "../workspace/discovery.ts";
 import { isTooRecent, readRawFile, stampOf } from "../workspace/disk.ts";
 import { packOutline } from "./documents/outline-document.ts";
 import { packReferences } from "./documents/references-document.ts";
@@ -18,8 +19,6 @@ export interface ReadTask {
   readonly size: number;
   /** The stamp that discovery saw. */
   readonly stamp: string;
-  /** The hash that the index has for it. */
-  readonly knownHash: string | undefined;
 }
 
 export type ReadResult =
@@ -30,10 +29,9 @@ export type ReadResult =
 /** Everything about one file that needs no other file. It runs on any thread. */
 export async function readEntry(root: string, config: Config, task: ReadTask): Promise<ReadResult> {
   const { path } = task;
-  const now = Date.now();
-  let raw: ReturnType<typeof readRawFile>;
+  let raw: HashedFile;
   try {
-    raw = readRawFile(root, path);
+    raw = readHashed(root, path);
   } catch (error) {
     if (isMissingPath(error)) return { path, outcome: "gone" };
     if (error instanceof PleatError) return unreadResult(path, task.stamp, "skipped", error.message);
@@ -41,10 +39,7 @@ export async function readEntry(root: string, config: Config, task: ReadTask): P
     const code = systemCodeOf(error);
     return unreadResult(path, code === "EACCES" ? task.stamp : "", "skipped", `unreadable (${code})`);
   }
-  const stamp = isTooRecent(raw.stats, now) ? "" : stampOf(raw.stats);
-  const hash = sha256(raw.bytes);
-  if (hash === task.knownHash) return { path, outcome: "same", stamp };
-
+  const { stamp, hash } = raw;
   const analysis = await analyzeFile(path, raw.bytes, config);
   if (!("text" in analysis)) return unreadResult(path, stamp, analysis.status, analysis.reason);
   const lines = new LineMap(analysis.text);
@@ -74,6 +69,30 @@ export async function readEntry(root: string, config: Config, task: ReadTask): P
     },
   };
   return { path, outcome: "changed", entry };
+}
+
+/** Hashing a file costs less than handing it to a worker. */
+export function confirmUnchanged(root: string, known: FileRow | undefined, disk: DiskEntry): ReadResult | undefined {
+  if (!known?.hash || known.bytes !== disk.size) return undefined;
+  try {
+    const { hash, stamp } = readHashed(root, known.path);
+    return hash === known.hash ? { path: known.path, outcome: "same", stamp } : undefined;
+  } catch {
+    // `readEntry` meets the same failure, and records it.
+    return undefined;
+  }
+}
+
+interface HashedFile {
+  readonly bytes: Buffer;
+  readonly hash: string;
+  readonly stamp: string;
+}
+
+function readHashed(root: string, path: string): HashedFile {
+  const now = Date.now();
+  const { bytes, stats } = readRawFile(root, path);
+  return { bytes, hash: sha256(bytes), stamp: isTooRecent(stats, now) ? "" : stampOf(stats) };
 }
 
 export function unreadResult(

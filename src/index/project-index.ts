@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { PleatError } from "../base/errors.ts";
-import { sha256 } from "../base/hashes.ts";
 import { IndexStore } from "../store/index-store.ts";
 import { withLock } from "../store/process-lock.ts";
 import { isCorruption } from "../store/sqlite.ts";
@@ -9,16 +8,13 @@ import type { Config } from "../workspace/config.ts";
 import { type DiskEntry, discoverFiles } from "../workspace/discovery.ts";
 import type { StateDirectory } from "../workspace/state-directory.ts";
 import type { Watcher } from "../workspace/watcher.ts";
+import { factsBasis, indexBasis } from "./basis.ts";
 import { DocumentCache } from "./document-cache.ts";
 import { FileTable } from "./file-table.ts";
 import type { RefreshOptions } from "./progress.ts";
 import { StaleFileError } from "./source-text.ts";
 import { IndexView } from "./view.ts";
 
-declare const PLEAT_INDEXER_FINGERPRINT: string | undefined;
-
-/** The build derives this from the indexer's own code, so no change to it can leave old facts behind. */
-const INDEXER = typeof PLEAT_INDEXER_FINGERPRINT === "string" ? PLEAT_INDEXER_FINGERPRINT : "source";
 // Versions are milliseconds since this date, so that a rebuilt index never repeats an earlier one's.
 const VERSION_EPOCH = Date.UTC(2026, 0, 1);
 const MAX_ATTEMPTS = 5;
@@ -132,7 +128,7 @@ export class ProjectIndex {
       join(this.#directory.path, "index.lock"),
       async (hasWaited) => {
         if (hasWaited) disk = undefined;
-        const open = (this.#mustRebuild ? undefined : this.#snapshot(config)) ?? this.#create(config);
+        const open = (this.#mustRebuild ? undefined : this.#snapshot(config)) ?? (await this.#create(config));
         await this.#update(open, config, suspectsIn(open), options);
         this.#reconciled = open.generation;
         // Taken under the lock, so that it cannot show another process's half-made update.
@@ -177,7 +173,7 @@ export class ProjectIndex {
     const open = (this.#open ??= this.#connect());
     open.store.beginSnapshot();
     const meta = open.store.meta();
-    if (meta.basis !== this.#basis(config)) return undefined;
+    if (meta.basis !== indexBasis(this.#root, this.#directory, config)) return undefined;
     if (meta.generation !== open.generation) {
       open.files = new FileTable(open.store.files());
       open.generation = meta.generation;
@@ -186,38 +182,27 @@ export class ProjectIndex {
     return open;
   }
 
-  #connect(): OpenIndex {
-    const store = new IndexStore(this.#directory.path);
+  #connect(store = new IndexStore(this.#directory.path)): OpenIndex {
     return { store, documents: new DocumentCache(this.#root, store), files: new FileTable([]) };
   }
 
-  #create(config: Config): OpenIndex {
+  async #create(config: Config): Promise<OpenIndex> {
+    const { copyOfSiblingIndex } = await import("./sibling-index.ts");
     this.#disconnect();
     IndexStore.remove(this.#directory.path);
-    this.#open = this.#connect();
+    const copy = this.#mustRebuild ? undefined : copyOfSiblingIndex(this.#root, this.#directory, config);
+    const open = (this.#open = this.#connect(copy));
     const version = String(Math.max(1, Date.now() - VERSION_EPOCH));
-    this.#open.store.create({
-      basis: this.#basis(config),
+    open.store.start({
+      basis: indexBasis(this.#root, this.#directory, config),
+      factsBasis: factsBasis(this.#directory, config),
       version,
       oldestVersion: version,
       generation: randomUUID(),
     });
+    open.files = new FileTable(open.store.files());
     this.#mustRebuild = false;
-    return this.#open;
-  }
-
-  /** All but the files themselves that the index's content depends on. */
-  #basis({ languages, restrictPatterns, restrictions }: Config): string {
-    return sha256(
-      JSON.stringify([
-        INDEXER,
-        this.#directory.fingerprint,
-        basename(this.#root),
-        languages,
-        restrictPatterns,
-        restrictions.map(({ prefix, patterns }) => [prefix, patterns]),
-      ]),
-    );
+    return open;
   }
 
   #suspects(files: FileTable, disk: ReadonlyMap<string, DiskEntry>): Suspects {

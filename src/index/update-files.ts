@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { setImmediate as yieldToEvents } from "node:timers/promises";
 import type { IndexStore, StoredFile, SymbolChange } from "../store/index-store.ts";
 import { maskedSpans } from "../workspace/analysis.ts";
 import type { Config } from "../workspace/config.ts";
@@ -6,7 +7,7 @@ import type { DiskEntry } from "../workspace/discovery.ts";
 import { restrictedBy } from "../workspace/patterns.ts";
 import { FILE_KEY, symbolChanges } from "./change-log.ts";
 import type { DocumentCache } from "./document-cache.ts";
-import { type ReadResult, type ReadTask, unreadResult } from "./file-entry.ts";
+import { type ReadResult, type ReadTask, confirmUnchanged, unreadResult } from "./file-entry.ts";
 import { FileTable } from "./file-table.ts";
 import type { RefreshOptions } from "./progress.ts";
 import { changedLookups, changedPathQuestions } from "./invalidation.ts";
@@ -40,7 +41,13 @@ export async function updateFiles(update: FileUpdate): Promise<FileTable> {
     else if (isRestricted(path))
       pending.push(unreadResult(path, disk.stamp, "withheld", "restricted by restrictPatterns"));
     else if (disk.skipReason) pending.push(unreadResult(path, disk.stamp, "skipped", disk.skipReason));
-    else tasks.push({ path, size: disk.size, stamp: disk.stamp, knownHash: before.get(path)?.hash });
+    else {
+      const same = confirmUnchanged(root, before.get(path), disk);
+      if (same) pending.push(same);
+      else tasks.push({ path, size: disk.size, stamp: disk.stamp });
+      // A server must go on answering pings and cancellations.
+      if (same && pending.length % FILES_PER_COMMIT === 0) await yieldToEvents();
+    }
   }
 
   const commit = (): void => {
@@ -106,7 +113,7 @@ function applyResults(
       if (!isNewlyHidden || freshOutline?.withKey(change.key)) changes.push(change);
     }
   }
-  for (const key of staleKeys) for (const id of store.filesWithKey("lookups", key)) store.markUnresolved(id);
+  store.markAskersUnresolved(staleKeys);
   if (version !== undefined && changes.length > 0) {
     store.logChanges(version, changes);
     store.setMeta("version", String(version));

@@ -1,6 +1,6 @@
 import type { CheckRules, Libraries } from "../model/checks.ts";
 import type { Language, ProjectFiles } from "../model/language.ts";
-import { type PathQuestion, pathKey } from "./keys.ts";
+import { type PathQuestion, ROOT_NAME_KEY, pathKey } from "./keys.ts";
 import type { FileOutline, IndexedSymbol } from "../model/outline.ts";
 import type { Memo, MemoTable } from "./memo.ts";
 
@@ -37,7 +37,10 @@ export function recordingFiles(host: ResolverHost, memo: Memo): ProjectFiles {
     return subject;
   };
   return {
-    rootName: host.rootName,
+    get rootName() {
+      memo.record(ROOT_NAME_KEY);
+      return host.rootName;
+    },
     hasFile: (path) => host.hasFile(asked("hasFile", path)),
     hasDirectory: (path) => host.hasDirectory(asked("hasDirectory", path)),
     filesIn: (directory) => host.filesIn(asked("filesIn", directory)),

@@ -45,3 +45,6 @@ export type PathQuestion = "hasFile" | "hasDirectory" | "filesIn" | "filesNamed"
 export function pathKey(question: PathQuestion, subject: string): number {
   return lookupKey(question, subject);
 }
+
+/** For the name of the root, which differs between worktrees. */
+export const ROOT_NAME_KEY = lookupKey("rootName", "");

@@ -1,4 +1,4 @@
-import { rmSync, statSync } from "node:fs";
+import { renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { tokensOf } from "./key-tokens.ts";
 import { Database } from "./sqlite.ts";
@@ -97,7 +97,7 @@ export class IndexStore {
   }
 
   static remove(directory: string): void {
-    for (const suffix of ["-wal", "-shm", ""])
+    for (const suffix of ["-wal", "-shm", "-copy", "-copy-journal", ""])
       rmSync(join(directory, `index.db${suffix}`), { force: true, recursive: true });
   }
 
@@ -106,10 +106,28 @@ export class IndexStore {
     return statSync(this.#path, { throwIfNoEntry: false })?.ino === this.#inode;
   }
 
-  create(meta: Record<string, string>): void {
+  /** Makes an index of an empty database, or of a disowned copy. */
+  start(meta: Record<string, string>): void {
     this.database.transaction(() => {
-      this.database.exec(SCHEMA);
+      if (!this.#hasTables) this.database.exec(SCHEMA);
       for (const [key, value] of Object.entries(meta)) this.setMeta(key, value);
+    });
+  }
+
+  /** The copy is of one moment, and appears whole. */
+  copyTo(directory: string): void {
+    const partial = join(directory, "index.db-copy");
+    this.database.run("VACUUM INTO ?", partial);
+    renameSync(partial, join(directory, "index.db"));
+  }
+
+  /** Drops all that ties a copy to where it was made, and has the files that made these lookups resolved again. */
+  disown(lookups: readonly number[]): void {
+    this.database.transaction(() => {
+      this.database.exec(
+        "DELETE FROM meta WHERE key <> 'mustScrub'; DELETE FROM changes; UPDATE files SET stamp = ''",
+      );
+      this.markAskersUnresolved(lookups);
     });
   }
 
@@ -120,7 +138,7 @@ export class IndexStore {
   }
 
   meta(): Record<string, string | undefined> {
-    if (!this.database.get("SELECT 1 FROM sqlite_schema WHERE name = 'meta'")) return {};
+    if (!this.#hasTables) return {};
     const rows = this.database.all<{ key: string; value: string }>("SELECT key, value FROM meta");
     return Object.fromEntries(rows.map(({ key, value }) => [key, value]));
   }
@@ -163,7 +181,7 @@ export class IndexStore {
       this.database.run("INSERT INTO outlines VALUES (?, ?, ?)", id, facts.names, facts.outline);
       this.database.run("INSERT INTO raw_references VALUES (?, ?)", id, facts.references);
       this.#setTokens("names", id, tokensOf(facts.nameKeys));
-      this.markUnresolved(id);
+      this.database.run("INSERT INTO unresolved VALUES (?)", id);
     }
     return { id, ...row };
   }
@@ -197,8 +215,9 @@ export class IndexStore {
     return filesWithStem(this.database, key);
   }
 
-  markUnresolved(id: number): void {
-    this.database.run("INSERT OR IGNORE INTO unresolved VALUES (?)", id);
+  markAskersUnresolved(lookups: Iterable<number>): void {
+    const sql = "INSERT OR IGNORE INTO unresolved SELECT rowid FROM lookups WHERE lookups MATCH ?";
+    for (const key of lookups) this.database.run(sql, tokensOf([key]));
   }
 
   unresolvedFiles(): number[] {
@@ -255,6 +274,10 @@ export class IndexStore {
   scrub(): void {
     for (const table of INVERTED) this.database.exec(`INSERT INTO ${table} (${table}) VALUES ('optimize')`);
     this.database.exec("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
+  }
+
+  get #hasTables(): boolean {
+    return this.database.get("SELECT 1 FROM sqlite_schema WHERE name = 'meta'") !== undefined;
   }
 
   #setTokens(table: KeyIndex | "words", id: number, tokens: string): void {

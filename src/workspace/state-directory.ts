@@ -54,6 +54,18 @@ export function openStateDirectory(root: string): StateDirectory {
   );
 }
 
+/** Another project's, if it has the owner of our own and can be trusted as far. Nothing is created. */
+export function existingStateDirectory(root: string, own: StateDirectory): StateDirectory | undefined {
+  const local = join(root, ".pleat");
+  const path = [local, ...placesInCache(root)].find(
+    (place) =>
+      existsSync(join(place, ORIGIN_FILE)) &&
+      lstatSync(place).uid === lstatSync(own.path).uid &&
+      (place === local ? distrustOf(root, local) === undefined : isOwnDirectory(dirname(place))),
+  );
+  return path === undefined ? undefined : { path, fingerprint: fingerprintOf(path) };
+}
+
 /** Whether it is still the directory that was opened. */
 export function isIntact({ path, fingerprint }: StateDirectory): boolean {
   return existsSync(join(path, ORIGIN_FILE)) && fingerprintOf(path) === fingerprint;

@@ -1,6 +1,6 @@
 // A repository's work trees, read from git's own files: starting git would take longer than most calls.
 import { existsSync, readFileSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { enclosingWorkTree } from "./root.ts";
 
 /** Where git keeps the state of the work tree around `folder`. */
@@ -26,6 +26,14 @@ export function worktreesOf(folder: string): string[] {
   const trees = [...(basename(common) === ".git" ? [realpathSync.native(dirname(common))] : []), ...linked];
   const ownTree = realpathSync.native(enclosingWorkTree(folder) ?? folder);
   return trees.includes(ownTree) ? trees : [ownTree];
+}
+
+/** The same folder in each other work tree of its repository, where it is a real one. */
+export function twinsOf(folder: string): string[] {
+  const place = relative(enclosingWorkTree(folder) ?? folder, folder);
+  return worktreesOf(folder)
+    .map((tree) => join(tree, place))
+    .filter((twin) => twin !== folder && existsSync(twin) && realpathSync.native(twin) === twin);
 }
 
 /** The real path that one of git's one-line files points to, if both are there. */

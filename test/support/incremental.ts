@@ -7,7 +7,7 @@ import { packOutline } from "../../src/index/documents/outline-document.ts";
 import type { IndexView } from "../../src/index/view.ts";
 import { createProject } from "./project.ts";
 
-function contentsOf(view: IndexView) {
+export function contentsOf(view: IndexView) {
   return view.files.all.map(({ id: _id, stamp: _stamp, ...file }) => {
     const outline = view.outline(file.path);
     const incoming = outline?.symbols.map((symbol) => [

@@ -57,7 +57,7 @@ function resolveAbsolute(specifier: string, from: string, files: ProjectFiles): 
   const isStandard = STANDARD_MODULES.has(first);
   const roots = isStandard ? rootsBeforeStandardLibrary(from, files) : searchRoots(from, files);
   const candidates = roots.flatMap((root) => moduleIn(root, first, files) ?? []);
-  if (!isStandard && first === files.rootName && isPackage("", files)) {
+  if (!isStandard && isPackage("", files) && first === files.rootName) {
     candidates.push(packageScope("", files));
   }
   let failure = EXTERNAL;

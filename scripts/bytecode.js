@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { saveBytecode } from "../dist/bundle-loader.js";
+import { FIRST_INDEX_FLAGS, saveBytecode } from "../dist/bundle-loader.js";
 
 const FILES = {
   "a.py": "import os\nclass Cart:\n    def total(self, rate=1):\n        return self.total(os.sep)\n",
@@ -26,8 +26,10 @@ const OTHERS = [
 
 const saveFor = (commands, project) => saveBytecode(commands.map((args) => [...args, "--project", project]));
 
+const FIRST_INDEX = [["index", "--force"]];
+
 const [script, indexed] = process.argv.slice(1);
-if (indexed) await saveFor(LOOKUPS, indexed);
+if (indexed) await saveFor(process.execArgv.length > 0 ? FIRST_INDEX : LOOKUPS, indexed);
 else {
   const project = mkdtempSync(join(tmpdir(), "pleat-build-"));
   try {
@@ -36,7 +38,8 @@ else {
     spawnSync("git", ["init", "--quiet", project], { env: { PATH: process.env.PATH } });
     await saveFor([...OTHERS, ...LOOKUPS], project);
     // Within one process, V8 would reuse all that it has compiled so far.
-    execFileSync(process.execPath, [script, project], { stdio: "inherit" });
+    for (const flags of process.version.startsWith("v20.") ? [[], FIRST_INDEX_FLAGS] : [[]])
+      execFileSync(process.execPath, [...flags, script, project], { stdio: "inherit" });
   } finally {
     rmSync(project, { recursive: true, force: true });
   }

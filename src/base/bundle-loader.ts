@@ -2,7 +2,10 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import module from "node:module";
 import { dirname } from "node:path";
 import { Script } from "node:vm";
+import { FIRST_INDEX_FLAGS } from "./first-index-flags.ts";
 import { builtFile } from "./installation.ts";
+
+export { FIRST_INDEX_FLAGS };
 
 // An agent waits on every CLI call, and loading dozens of ES modules took longer than answering. So
 // the engine is also built as one script, and the build keeps V8's bytecode for the Node that it ran on.
@@ -22,13 +25,16 @@ export function isLookup(verb: string | undefined): boolean {
 }
 
 /** Bytecode takes time to load whether it runs or not, so lookups have a smaller share of their own. */
-function bytecodeFor(verb: string | undefined): string {
-  const share = isLookup(verb) ? "lookups" : "engine";
+function bytecodeFor(verb: string | undefined, flags = process.execArgv): string {
+  // V8 rejects what was made under other flags.
+  const isFirstIndex = FIRST_INDEX_FLAGS.every((flag) => flags.includes(flag));
+  const share = isFirstIndex ? "first-index" : isLookup(verb) ? "lookups" : "engine";
   return builtFile(`${share}.${process.version}-${process.platform}-${process.arch}.bytecode`);
 }
 
-export function loadBundle(verb?: string): Bundle {
-  const bytecode = bytecodeFor(verb);
+/** A worker passes the `flags` of its process. */
+export function loadBundle(verb?: string, flags?: string[]): Bundle {
+  const bytecode = bytecodeFor(verb, flags);
   if (existsSync(bytecode)) return run(compile(readFileSync(bytecode)));
   // Node 22 and later keep a cache of their own.
   module.enableCompileCache?.();

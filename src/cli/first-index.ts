@@ -1,9 +1,9 @@
-// On Node 20, a quarter of a first index's CPU time goes to passes of V8's optimising compiler that
-// pay off only after it is over. Changing flags in a running process can abort it, so we start another.
+// A large first index is quicker under V8 flags. Changing them in a running process can abort it, so we start another.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import { join } from "node:path";
+import { FIRST_INDEX_FLAGS } from "../base/first-index-flags.ts";
 import { builtFile } from "../base/installation.ts";
 import { beforeProcessEnds } from "../base/processes.ts";
 import { IndexStore } from "../store/index-store.ts";
@@ -14,19 +14,6 @@ import { openStateDirectory } from "../workspace/state-directory.ts";
 import { twinsOf } from "../workspace/worktrees.ts";
 
 const LARGE_PROJECT_FILES = 200;
-
-const FLAGS = [
-  "--no-turbo-inlining",
-  "--no-turbo-escape",
-  "--no-turbo-loop-peeling",
-  "--no-turbo-loop-variable",
-  "--no-turbo-load-elimination",
-  "--no-turbo-store-elimination",
-  "--no-turbo-move-optimization",
-  "--no-turbo-allocation-folding",
-  "--no-wasm-loop-peeling",
-  "--no-wasm-loop-unrolling",
-];
 
 export function shouldRestart(root: string, isRebuild: boolean): boolean {
   // Flags of the user's own, such as a profiler's, are meant for this very process.
@@ -41,7 +28,7 @@ export function shouldRestart(root: string, isRebuild: boolean): boolean {
 
 /** Runs this command line again under the flags, and returns its exit status. */
 export async function restart(): Promise<number> {
-  const args = [...FLAGS, builtFile("pleat.cjs"), ...process.argv.slice(2)];
+  const args = [...FIRST_INDEX_FLAGS, builtFile("pleat.cjs"), ...process.argv.slice(2)];
   const child = spawn(process.execPath, args, { stdio: "inherit" });
   const stopListening = beforeProcessEnds(() => child.kill());
   const [status, signal] = (await once(child, "exit").finally(stopListening)) as [

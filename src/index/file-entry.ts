@@ -26,8 +26,14 @@ export type ReadResult =
   | { readonly path: string; readonly outcome: "same"; readonly stamp: string }
   | { readonly path: string; readonly outcome: "changed"; readonly entry: FileEntry };
 
-/** Everything about one file that needs no other file. It runs on any thread. */
-export async function readEntry(root: string, config: Config, task: ReadTask): Promise<ReadResult> {
+/** Everything about each file that needs no other file. It runs on any thread. */
+export async function readBatch(root: string, config: Config, tasks: readonly ReadTask[]): Promise<ReadResult[]> {
+  const results: ReadResult[] = [];
+  for (const task of tasks) results.push(await readEntry(root, config, task));
+  return results;
+}
+
+async function readEntry(root: string, config: Config, task: ReadTask): Promise<ReadResult> {
   const { path } = task;
   let raw: HashedFile;
   try {

@@ -1,54 +1,66 @@
-// Counts a text's stems without making a string of each identifier, which took a tenth of a build.
+// Counts a text's stems without making a string or an object for each identifier, which took a tenth of a build.
 import { identifiersIn, splitIntoStems } from "../base/words.ts";
 import { stemKey } from "../semantics/keys.ts";
 
-/** A run of letters, digits, underscores and characters beyond ASCII. Two hashes stand for its text. */
-interface Run {
-  readonly check: number;
-  readonly stemKeys: readonly number[];
-  /** Another run with the same first hash. */
-  readonly next: Run | undefined;
-  /** In the text that is being counted. */
-  count: number;
-}
-
-const MAX_REMEMBERED_RUNS = 150_000;
+// A run is a stretch of letters, digits, underscores and characters beyond ASCII. It has a slot of four numbers in
+// an open hash table: two hashes that stand for its text, its count in this text, and its place in `stemsOfRuns`.
+const [HASH, CHECK, COUNT, STEMS, SLOT_LENGTH] = [0, 1, 2, 3, 4];
+const SLOTS = 2 ** 17;
 const IS_IN_RUN = Uint8Array.from({ length: 128 }, (_, code) => Number(/\w/.test(String.fromCharCode(code))));
 
-const runs = new Map<number, Run>();
+const table = new Int32Array(SLOTS * SLOT_LENGTH);
+/** The first is no run's, so that an empty slot has 0. */
+const stemsOfRuns: (readonly number[])[] = [[]];
 
 /** How often each stem occurs, by its `stemKey`. */
 export function countStems(text: string): Map<number, number> {
-  if (runs.size > MAX_REMEMBERED_RUNS) runs.clear();
   const counts = new Map<number, number>();
-  for (const run of tallyRuns(text)) {
-    for (const key of run.stemKeys) counts.set(key, (counts.get(key) ?? 0) + run.count);
-    run.count = 0;
+  for (let at = 0; at < text.length; ) {
+    if (stemsOfRuns.length > SLOTS / 2) {
+      table.fill(0);
+      stemsOfRuns.length = 1;
+    }
+    const found: number[] = [];
+    at = tallyRuns(text, at, found);
+    for (const slot of found) {
+      const count = table[slot + COUNT] as number;
+      for (const key of stemsOfRuns[table[slot + STEMS] as number] ?? []) counts.set(key, (counts.get(key) ?? 0) + count);
+      table[slot + COUNT] = 0;
+    }
   }
   return counts;
 }
 
-function tallyRuns(text: string): Run[] {
-  const found: Run[] = [];
-  for (let at = 0; at < text.length; at++) {
+/** Adds the slots of the runs that it meets to `found`. It stops early if the table fills up, and says where. */
+function tallyRuns(text: string, from: number, found: number[]): number {
+  const [slots, isInRun, { length }] = [table, IS_IN_RUN, text];
+  for (let at = from; at < length; at++) {
     const start = at;
     let hash = 0;
     let check = 0;
-    for (; at < text.length; at++) {
+    for (; at < length; at++) {
       const code = text.charCodeAt(at);
-      if (code < 128 && IS_IN_RUN[code] === 0) break;
+      if (code < 128 && isInRun[code] === 0) break;
       hash = Math.imul(hash ^ code, 0x01000193);
       check = (Math.imul(check, 0x2c1b3c6d) + code) | 0;
     }
     if (at === start) continue;
-    const first = runs.get(hash);
-    let run = first;
-    while (run && run.check !== check) run = run.next;
-    if (!run) {
-      const stemKeys = identifiersIn(text.slice(start, at)).flatMap(splitIntoStems).map(stemKey);
-      runs.set(hash, (run = { check, stemKeys, next: first, count: 0 }));
+    let slot = ((hash ^ (hash >>> 15)) & (SLOTS - 1)) * SLOT_LENGTH;
+    while (slots[slot + STEMS] !== 0 && (slots[slot + HASH] !== hash || slots[slot + CHECK] !== check))
+      slot = (slot + SLOT_LENGTH) % slots.length;
+    if (slots[slot + STEMS] === 0) {
+      if (stemsOfRuns.length > SLOTS / 2) return start;
+      slots[slot + HASH] = hash;
+      slots[slot + CHECK] = check;
+      slots[slot + STEMS] = stemsOfRuns.push(stemKeysOf(text.slice(start, at))) - 1;
     }
-    if (run.count++ === 0) found.push(run);
+    if ((slots[slot + COUNT] as number)++ === 0) found.push(slot);
   }
-  return found;
+  return length;
+}
+
+function stemKeysOf(run: string): number[] {
+  const keys: number[] = [];
+  for (const identifier of identifiersIn(run)) for (const stem of splitIntoStems(identifier)) keys.push(stemKey(stem));
+  return keys;
 }

@@ -12,7 +12,7 @@ import { FileTable } from "./file-table.ts";
 import type { RefreshOptions } from "./progress.ts";
 import { changedLookups, changedPathQuestions } from "./invalidation.ts";
 import { isReadable, protectionsOf } from "./source-text.ts";
-import { readEntries } from "./worker-pool.ts";
+import { readEntries } from "./read-entries.ts";
 
 export interface FileUpdate extends RefreshOptions {
   readonly root: string;

@@ -1,13 +1,9 @@
-import { setImmediate as yieldToEvents } from "node:timers/promises";
-import type { FileLinks, IndexStore, StoredFile } from "../store/index-store.ts";
+import type { FileLinks, IndexStore } from "../store/index-store.ts";
 import type { DocumentCache } from "./document-cache.ts";
-import { packLinks } from "./documents/links-document.ts";
+import { createLinker } from "./file-links.ts";
 import type { FileTable } from "./file-table.ts";
-import { looseKey, targetKey } from "../semantics/keys.ts";
 import type { RefreshOptions } from "./progress.ts";
-import { indexHost } from "./index-host.ts";
-import { isDeferred, linksOf } from "../semantics/links.ts";
-import { Resolver } from "../semantics/resolver.ts";
+import { shareWork, threadsFor } from "./worker-pool.ts";
 
 export interface LinkUpdate extends RefreshOptions {
   readonly root: string;
@@ -16,51 +12,36 @@ export interface LinkUpdate extends RefreshOptions {
   readonly files: FileTable;
 }
 
-const FILES_PER_COMMIT = 250;
-// A resolver keeps all that it has seen, so a fresh one takes over now and then.
-const FILES_PER_RESOLVER = 2000;
+const FILES_PER_BATCH = 20;
+const FILES_PER_COMMIT = 400;
+// Each thread has to read the outlines that it meets, and to warm up.
+const BYTES_PER_THREAD = 6 * 1024 * 1024;
 
 /** Resolves every file that is marked as unresolved. */
-export async function updateLinks({
-  root,
-  store,
-  documents,
-  files,
-  onProgress,
-  signal,
-}: LinkUpdate): Promise<void> {
+export async function updateLinks({ root, store, documents, files, onProgress, signal }: LinkUpdate): Promise<void> {
   const unresolved = files.withIds(store.unresolvedFiles());
-  const host = { ...indexHost(root, files, documents), isIndexing: true };
-  let resolver = new Resolver(host);
-  for (let done = 0; done < unresolved.length;) {
-    const batch = unresolved.slice(done, done + FILES_PER_COMMIT);
-    store.database.transaction(() => {
-      for (const file of batch) store.setLinks(file.id, resolveFile(resolver, documents, file));
-    });
-    done += batch.length;
-    if (done % FILES_PER_RESOLVER === 0) resolver = new Resolver(host);
-    onProgress?.({ phase: "resolving", done, total: unresolved.length });
-    // A server must go on answering pings and cancellations.
-    await yieldToEvents();
+  const batches: number[][] = [];
+  for (let at = 0; at < unresolved.length; at += FILES_PER_BATCH)
+    batches.push(unresolved.slice(at, at + FILES_PER_BATCH).map(({ id }) => id));
+  const link = createLinker(root, files, documents);
+  const pending: FileLinks[] = [];
+  let done = 0;
+  const onResults = (results: readonly FileLinks[]): void => {
+    done += results.length;
+    if (pending.push(...results) >= FILES_PER_COMMIT || done === unresolved.length) {
+      store.database.transaction(() => pending.splice(0).forEach((links) => store.setLinks(links)));
+      onProgress?.({ phase: "resolving", done, total: unresolved.length });
+    }
     signal?.throwIfAborted();
-  }
-}
-
-function resolveFile(resolver: Resolver, documents: DocumentCache, file: StoredFile): FileLinks {
-  const outline = documents.outline(file);
-  if (!outline) throw new Error(`the index is corrupt: ${file.path} has no outline`);
-  const references = documents.references(file);
-  const { result, keys } = resolver.memo.track(() => {
-    const modules = outline.imports.map(({ specifier }) => resolver.modules.moduleOf(outline, specifier));
-    return {
-      links: linksOf(resolver, outline, references),
-      importedScopes: [...new Set(modules.flatMap((module) => (module.is === "module" ? module.scope : [])))],
-    };
+  };
+  const bytes = unresolved.reduce((sum, file) => sum + file.bytes, 0);
+  await shareWork({
+    assignment: { job: "resolve", root, directory: store.directory },
+    batches,
+    workers: Math.max(0, threadsFor(bytes / BYTES_PER_THREAD) - 1),
+    runHere: link,
+    onResults,
+    // An error loses its class between threads, so this one meets a stale file or a damaged index for itself.
+    onFailure: (batch) => onResults(link(batch)),
   });
-  resolver.forget(outline);
-  const targetKeys = result.links.map(({ name, target }) =>
-    target ? targetKey(target.path, target.key) : looseKey(name),
-  );
-  for (const reference of references) if (isDeferred(reference)) targetKeys.push(looseKey(reference.name));
-  return { links: packLinks(result), lookupKeys: keys, targetKeys: new Set(targetKeys) };
 }

@@ -1,104 +1,78 @@
 import { availableParallelism } from "node:os";
+import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
-import { systemCodeOf } from "../base/errors.ts";
 import { builtFile } from "../base/installation.ts";
-import { LIMITS } from "../base/limits.ts";
-import { extensionOf, compareText } from "../base/paths.ts";
-import type { Config } from "../workspace/config.ts";
-import { type ReadResult, type ReadTask, readEntry, unreadResult } from "./file-entry.ts";
+import type { Assignment } from "./worker.ts";
 
-// Below this, starting a thread costs more than it saves.
-const BYTES_PER_WORKER = 256 * 1024;
-const BATCH_BYTES = 192 * 1024;
-const FILE_OVERHEAD_BYTES = 1024;
-const MAX_WORKERS = 8;
+const MAX_THREADS = 8;
 
-export interface ReadJob {
-  readonly root: string;
-  readonly config: Config;
-  readonly tasks: readonly ReadTask[];
-  /** Called on this thread, as results arrive. If it throws, the job ends. */
-  readonly onResults: (results: readonly ReadResult[]) => void;
+/** Work in batches, which this thread and some workers do alike. */
+export interface SharedWork<Item, Result> {
+  readonly assignment: Assignment;
+  /** Workers take them from the front and this thread from the back, so that each warms up for less. */
+  readonly batches: Item[][];
+  readonly workers: number;
+  /** Undefined leaves this batch, and all before it, to the workers. */
+  readonly runHere: (batch: Item[]) => Result[] | Promise<Result[]> | undefined;
+  /** Called on this thread. If it throws, the work ends. */
+  readonly onResults: (results: readonly Result[]) => void;
+  /** Deals with the batch that a worker died on, or throws. Another worker takes its place if batches are left. */
+  readonly onFailure: (batch: Item[], error: unknown) => void | Promise<void>;
 }
 
-/** Workers start from both ends of the batches, so that few of them have to warm up for each language. */
-type End = "pop" | "shift";
-
-export async function readEntries(job: ReadJob): Promise<void> {
-  const bytes = job.tasks.reduce((sum, task) => sum + weightOf(task), 0);
-  const workers = Math.min(availableParallelism(), MAX_WORKERS, Math.floor(bytes / BYTES_PER_WORKER));
-  if (workers === 0) {
-    const results: ReadResult[] = [];
-    for (const task of job.tasks) results.push(await readEntry(job.root, job.config, task));
-    job.onResults(results);
-    return;
-  }
-  const batches = inBatches(job.tasks);
-  const outcomes = await Promise.allSettled(
-    Array.from({ length: workers }, (_, index) => drain(job, batches, index % 2 === 0 ? "pop" : "shift")),
-  );
-  for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+/** How many threads can be kept busy, where each needs a share of the work to be worth its start. */
+export function threadsFor(shares: number): number {
+  return Math.min(availableParallelism(), MAX_THREADS, Math.floor(shares));
 }
 
-function weightOf(task: ReadTask): number {
-  return (task.size > LIMITS.fileBytes ? 0 : task.size) + FILE_OVERHEAD_BYTES;
+export async function shareWork<Item, Result>(work: SharedWork<Item, Result>): Promise<void> {
+  const { batches } = work;
+  const runs = [...Array.from({ length: work.workers }, () => drain(work)), helpHere(work)];
+  for (const run of runs) run.catch(() => (batches.length = 0));
+  for (const outcome of await Promise.allSettled(runs)) if (outcome.status === "rejected") throw outcome.reason;
 }
 
-function inBatches(tasks: readonly ReadTask[]): ReadTask[][] {
-  const batches: ReadTask[][] = [];
-  let weight = Infinity;
-  // Files of one kind go together, so that a rare grammar loads in one worker only.
-  for (const task of tasks.toSorted((a, b) => compareText(extensionOf(a.path), extensionOf(b.path)))) {
-    if (weight > BATCH_BYTES) {
-      batches.push([]);
-      weight = 0;
-    }
-    batches.at(-1)?.push(task);
-    weight += weightOf(task);
-  }
-  return batches;
-}
-
-/** Runs one worker after another until no batch is left. */
-async function drain(job: ReadJob, batches: ReadTask[][], take: End): Promise<void> {
-  try {
-    while (batches.length > 0) {
-      const [failed = [], ...waiting] = await runWorker(job, batches, take);
-      batches.push(...waiting);
-      // Find the file that was too much for the worker by trying each alone.
-      if (failed.length > 1) batches.push(...failed.map((task) => [task]));
-      else
-        job.onResults(
-          failed.map(({ path, stamp }) => unreadResult(path, stamp, "skipped", "parsing ran out of memory")),
-        );
-    }
-  } catch (error) {
-    batches.length = 0;
-    throw error;
+async function helpHere<Item, Result>({ batches, runHere, onResults }: SharedWork<Item, Result>): Promise<void> {
+  for (let batch = batches.at(-1); batch; batch = batches.at(-1)) {
+    const results = runHere(batch);
+    if (!results) return;
+    batches.pop();
+    onResults(await results);
+    // The workers' results come in here, and a server must go on answering pings and cancellations.
+    await yieldToEvents();
   }
 }
 
-/** Resolves to the batches that the worker held when it ran out of memory; normally none. */
-async function runWorker(
-  { root, config, onResults }: ReadJob,
-  batches: ReadTask[][],
-  take: End,
-): Promise<ReadTask[][]> {
-  // The host's own flags, such as --input-type, may not suit a worker.
-  const worker = new Worker(builtFile("worker.js"), { workerData: { root, config }, execArgv: [] });
-  const held: ReadTask[][] = [];
+async function drain<Item, Result>(work: SharedWork<Item, Result>): Promise<void> {
+  while (work.batches.length > 0) {
+    const held: Item[][] = [];
+    const failure = await runWorker(work, held);
+    if (!failure) return;
+    work.batches.unshift(...held.slice(1));
+    await work.onFailure(held[0] ?? [], failure.error);
+  }
+}
+
+/** `held` keeps the batches that the worker has not answered. */
+async function runWorker<Item, Result>(
+  { assignment, batches, onResults }: SharedWork<Item, Result>,
+  held: Item[][],
+): Promise<{ error: unknown } | undefined> {
+  // The host's own flags, such as --input-type, may not suit a worker. V8's hold for all threads anyway.
+  const workerData = { ...assignment, hostFlags: process.execArgv };
+  const worker = new Worker(builtFile("worker.js"), { workerData, execArgv: [] });
   try {
     return await new Promise((resolve, reject) => {
-      // Two at a time, so that the worker is not idle while this thread writes.
+      // Some to spare, so that the worker is not idle while this thread is busy. Fewer near the end, to end together.
       const feed = (): void => {
-        while (held.length < 2 && batches.length > 0) {
-          const batch = batches[take]() ?? [];
+        while (held.length < (batches.length > 2 * MAX_THREADS ? 4 : 2) && batches.length > 0) {
+          const batch = batches.shift() ?? [];
           held.push(batch);
           worker.postMessage(batch);
         }
-        if (held.length === 0) resolve(held);
+        if (held.length === 0) resolve(undefined);
       };
-      worker.on("message", (results: ReadResult[]) => {
+      worker.on("message", (results: Result[]) => {
         held.shift();
         feed();
         try {
@@ -107,9 +81,7 @@ async function runWorker(
           reject(error);
         }
       });
-      worker.on("error", (error) =>
-        systemCodeOf(error) === "ERR_WORKER_OUT_OF_MEMORY" ? resolve(held) : reject(error),
-      );
+      worker.on("error", (error) => resolve({ error }));
       feed();
     });
   } finally {

@@ -1,18 +1,23 @@
 import { parentPort, workerData } from "node:worker_threads";
 import type { Config } from "../workspace/config.ts";
-import { type ReadResult, type ReadTask, readEntry } from "./file-entry.ts";
 
-export function serveBatches(): void {
+/** What a worker is started for. */
+export type Assignment =
+  | { readonly job: "read"; readonly root: string; readonly config: Config }
+  | { readonly job: "resolve"; readonly root: string; readonly directory: string };
+
+export async function serveBatches(): Promise<void> {
+  const run = await runnerFor(workerData as Assignment);
   // Replies must keep the order of the batches. A failure goes unhandled, which the pool sees as an error.
   let queue = Promise.resolve();
-  parentPort?.on("message", (tasks: ReadTask[]) => {
-    queue = queue.then(() => readBatch(tasks));
+  parentPort?.on("message", (batch: unknown) => {
+    queue = queue.then(async () => parentPort?.postMessage(await run(batch as never)));
   });
 }
 
-async function readBatch(tasks: readonly ReadTask[]): Promise<void> {
-  const { root, config } = workerData as { root: string; config: Config };
-  const results: ReadResult[] = [];
-  for (const task of tasks) results.push(await readEntry(root, config, task));
-  parentPort?.postMessage(results);
+async function runnerFor(assignment: Assignment): Promise<(batch: never) => unknown> {
+  const { root } = assignment;
+  if (assignment.job === "resolve") return (await import("./file-links.ts")).openLinker(root, assignment.directory);
+  const { readBatch } = await import("./file-entry.ts");
+  return (batch) => readBatch(root, assignment.config, batch);
 }

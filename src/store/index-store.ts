@@ -41,10 +41,11 @@ export interface FileEntry {
 }
 
 export interface FileLinks {
+  readonly id: number;
   readonly links: Uint8Array;
-  /** What resolution asked, misses included. */
-  readonly lookupKeys: Iterable<number>;
-  readonly targetKeys: Iterable<number>;
+  /** The tokens of what resolution asked, misses included, and of what it found. */
+  readonly lookups: string;
+  readonly targets: string;
 }
 
 export interface SymbolChange {
@@ -83,10 +84,12 @@ const SCHEMA = `
 /** `index.db`. A file gets a new id whenever its content changes, so an id names one version of it. */
 export class IndexStore {
   readonly database: Database;
+  readonly directory: string;
   readonly #path: string;
   readonly #inode: number;
 
   constructor(directory: string) {
+    this.directory = directory;
     this.#path = join(directory, "index.db");
     this.database = new Database(this.#path).useWriteAheadLog();
     this.#inode = statSync(this.#path).ino;
@@ -228,14 +231,14 @@ export class IndexStore {
     return this.database.get("SELECT 1 FROM links LIMIT 1") !== undefined;
   }
 
-  setLinks(id: number, { links, lookupKeys, targetKeys }: FileLinks): void {
+  setLinks({ id, links, lookups, targets }: FileLinks): void {
     if (this.database.run("DELETE FROM links WHERE id = ?", id).changes > 0) {
       for (const table of ["lookups", "targets"])
         this.database.run(`DELETE FROM ${table} WHERE rowid = ?`, id);
     }
     this.database.run("INSERT INTO links VALUES (?, ?)", id, links);
-    this.#setTokens("lookups", id, tokensOf([...lookupKeys]));
-    this.#setTokens("targets", id, tokensOf([...targetKeys]));
+    this.#setTokens("lookups", id, lookups);
+    this.#setTokens("targets", id, targets);
     this.database.run("DELETE FROM unresolved WHERE id = ?", id);
   }
 

@@ -29,3 +29,8 @@ test("a character beyond ASCII elsewhere in a text changes none of its words", (
     { seed: 1, numRuns: 300 },
   );
 });
+
+test("a text with more identifiers than are remembered is counted whole", () => {
+  const counts = countStems(Array.from({ length: 70_000 }, (_, n) => `word ${n}_`).join(" "));
+  expect([...counts]).toEqual([[stemKey("word"), 70_000]]);
+});

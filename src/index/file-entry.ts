@@ -27,7 +27,11 @@ export type ReadResult =
   | { readonly path: string; readonly outcome: "changed"; readonly entry: FileEntry };
 
 /** Everything about each file that needs no other file. It runs on any thread. */
-export async function readBatch(root: string, config: Config, tasks: readonly ReadTask[]): Promise<ReadResult[]> {
+export async function readBatch(
+  root: string,
+  config: Config,
+  tasks: readonly ReadTask[],
+): Promise<ReadResult[]> {
   const results: ReadResult[] = [];
   for (const task of tasks) results.push(await readEntry(root, config, task));
   return results;
@@ -78,7 +82,11 @@ async function readEntry(root: string, config: Config, task: ReadTask): Promise<
 }
 
 /** Hashing a file costs less than handing it to a worker. */
-export function confirmUnchanged(root: string, known: FileRow | undefined, disk: DiskEntry): ReadResult | undefined {
+export function confirmUnchanged(
+  root: string,
+  known: FileRow | undefined,
+  disk: DiskEntry,
+): ReadResult | undefined {
   if (!known?.hash || known.bytes !== disk.size) return undefined;
   try {
     const { hash, stamp } = readHashed(root, known.path);

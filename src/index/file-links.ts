@@ -44,7 +44,13 @@ function resolveFile(resolver: Resolver, documents: DocumentCache, file: StoredF
   });
   resolver.forget(outline);
   const targets = new Set<number>();
-  for (const { name, target } of result.links) targets.add(target ? targetKey(target.path, target.key) : looseKey(name));
+  for (const { name, target } of result.links)
+    targets.add(target ? targetKey(target.path, target.key) : looseKey(name));
   for (const reference of references) if (isDeferred(reference)) targets.add(looseKey(reference.name));
-  return { id: file.id, links: packLinks(result), lookups: tokensOf([...keys]), targets: tokensOf([...targets]) };
+  return {
+    id: file.id,
+    links: packLinks(result),
+    lookups: tokensOf([...keys]),
+    targets: tokensOf([...targets]),
+  };
 }

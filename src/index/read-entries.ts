@@ -46,9 +46,19 @@ function share(
     if (systemCodeOf(error) !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
     // Find the file that was too much for the worker by trying each alone.
     if (batch.length > 1) batches.unshift(...batch.map((task) => [task]));
-    else onResults(batch.map(({ path, stamp }) => unreadResult(path, stamp, "skipped", "parsing ran out of memory")));
+    else
+      onResults(
+        batch.map(({ path, stamp }) => unreadResult(path, stamp, "skipped", "parsing ran out of memory")),
+      );
   };
-  return shareWork({ assignment: { job: "read", root, config }, batches, workers, runHere, onResults, onFailure });
+  return shareWork({
+    assignment: { job: "read", root, config },
+    batches,
+    workers,
+    runHere,
+    onResults,
+    onFailure,
+  });
 }
 
 function ranOutOfStack(result: ReadResult): boolean {
@@ -72,7 +82,10 @@ function inBatches(tasks: readonly ReadTask[]): ReadTask[][] {
   );
   const batches: ReadTask[][] = [];
   let weight = Infinity;
-  for (const task of [tasks.filter(isLarge), ...[...kinds.values()].sort((a, b) => a.length - b.length)].flat()) {
+  for (const task of [
+    tasks.filter(isLarge),
+    ...[...kinds.values()].sort((a, b) => a.length - b.length),
+  ].flat()) {
     if (weight > BATCH_BYTES) {
       batches.push([]);
       weight = 0;

@@ -10,36 +10,49 @@ import { twinsOf } from "../workspace/worktrees.ts";
 import { factsBasis } from "./basis.ts";
 import { isReadable } from "./source-text.ts";
 
-/** Undefined where no other worktree has an index that suits. The copy still has the other's meta. */
-export function copyOfSiblingIndex(root: string, own: StateDirectory, config: Config): IndexStore | undefined {
+/** Undefined where no other worktree has an index that suits. */
+export function copyOfSiblingIndex(
+  root: string,
+  own: StateDirectory,
+  config: Config,
+): IndexStore | undefined {
   for (const twin of twinsOf(root)) {
     let copy: IndexStore | undefined;
     try {
       const directory = existingStateDirectory(twin, own);
-      if (!directory || !copyIfSuited(directory, own, config)) continue;
+      const generation = directory && copyIfSuited(directory, own, config);
+      if (generation === undefined) continue;
       copy = new IndexStore(own.path);
-      copy.disown(basename(twin) === basename(root) ? [] : [ROOT_NAME_KEY]);
-      return copy;
+      // Its own process may have added a file since we looked.
+      if (copy.meta().generation === generation || !holdsRestricted(copy, config)) {
+        copy.disown(basename(twin) === basename(root) ? [] : [ROOT_NAME_KEY]);
+        return copy;
+      }
     } catch {
       // It may be damaged, or out of a sandbox's reach. A fault on our side shows again in the build from nothing.
-      copy?.database.close();
-      IndexStore.remove(own.path);
     }
+    copy?.database.close();
+    IndexStore.remove(own.path);
   }
   return undefined;
 }
 
-function copyIfSuited(from: StateDirectory, to: StateDirectory, config: Config): boolean {
-  if (!IndexStore.exists(from.path)) return false;
+/** Returns the generation that was found to suit. */
+function copyIfSuited(from: StateDirectory, to: StateDirectory, config: Config): string | undefined {
+  if (!IndexStore.exists(from.path)) return undefined;
   const store = new IndexStore(from.path);
   try {
     const meta = store.meta();
-    if (!meta.isBuilt || meta.factsBasis !== factsBasis(from, config)) return false;
-    const isRestricted = restrictedBy(config);
-    if (store.files().some((file) => isReadable(file) && isRestricted(file.path))) return false;
+    if (!meta.isBuilt || meta.factsBasis !== factsBasis(from, config) || holdsRestricted(store, config))
+      return undefined;
     store.copyTo(to.path);
-    return true;
+    return meta.generation;
   } finally {
     store.database.close();
   }
+}
+
+function holdsRestricted(store: IndexStore, config: Config): boolean {
+  const isRestricted = restrictedBy(config);
+  return store.files().some((file) => isReadable(file) && isRestricted(file.path));
 }

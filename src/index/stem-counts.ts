@@ -15,7 +15,7 @@ const stemsOfRuns: (readonly number[])[] = [[]];
 /** How often each stem occurs, by its `stemKey`. */
 export function countStems(text: string): Map<number, number> {
   const counts = new Map<number, number>();
-  for (let at = 0; at < text.length; ) {
+  for (let at = 0; at < text.length;) {
     if (stemsOfRuns.length > SLOTS / 2) {
       table.fill(0);
       stemsOfRuns.length = 1;
@@ -24,7 +24,8 @@ export function countStems(text: string): Map<number, number> {
     at = tallyRuns(text, at, found);
     for (const slot of found) {
       const count = table[slot + COUNT] as number;
-      for (const key of stemsOfRuns[table[slot + STEMS] as number] ?? []) counts.set(key, (counts.get(key) ?? 0) + count);
+      for (const key of stemsOfRuns[table[slot + STEMS] as number] ?? [])
+        counts.set(key, (counts.get(key) ?? 0) + count);
       table[slot + COUNT] = 0;
     }
   }
@@ -61,6 +62,7 @@ function tallyRuns(text: string, from: number, found: number[]): number {
 
 function stemKeysOf(run: string): number[] {
   const keys: number[] = [];
-  for (const identifier of identifiersIn(run)) for (const stem of splitIntoStems(identifier)) keys.push(stemKey(stem));
+  for (const identifier of identifiersIn(run))
+    for (const stem of splitIntoStems(identifier)) keys.push(stemKey(stem));
   return keys;
 }

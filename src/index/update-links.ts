@@ -18,7 +18,14 @@ const FILES_PER_COMMIT = 400;
 const BYTES_PER_THREAD = 6 * 1024 * 1024;
 
 /** Resolves every file that is marked as unresolved. */
-export async function updateLinks({ root, store, documents, files, onProgress, signal }: LinkUpdate): Promise<void> {
+export async function updateLinks({
+  root,
+  store,
+  documents,
+  files,
+  onProgress,
+  signal,
+}: LinkUpdate): Promise<void> {
   const unresolved = files.withIds(store.unresolvedFiles());
   const batches: number[][] = [];
   for (let at = 0; at < unresolved.length; at += FILES_PER_BATCH)

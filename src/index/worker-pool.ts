@@ -29,10 +29,15 @@ export async function shareWork<Item, Result>(work: SharedWork<Item, Result>): P
   const { batches } = work;
   const runs = [...Array.from({ length: work.workers }, () => drain(work)), helpHere(work)];
   for (const run of runs) run.catch(() => (batches.length = 0));
-  for (const outcome of await Promise.allSettled(runs)) if (outcome.status === "rejected") throw outcome.reason;
+  for (const outcome of await Promise.allSettled(runs))
+    if (outcome.status === "rejected") throw outcome.reason;
 }
 
-async function helpHere<Item, Result>({ batches, runHere, onResults }: SharedWork<Item, Result>): Promise<void> {
+async function helpHere<Item, Result>({
+  batches,
+  runHere,
+  onResults,
+}: SharedWork<Item, Result>): Promise<void> {
   for (let batch = batches.at(-1); batch; batch = batches.at(-1)) {
     const results = runHere(batch);
     if (!results) return;

@@ -17,7 +17,8 @@ export async function serveBatches(): Promise<void> {
 
 async function runnerFor(assignment: Assignment): Promise<(batch: never) => unknown> {
   const { root } = assignment;
-  if (assignment.job === "resolve") return (await import("./file-links.ts")).openLinker(root, assignment.directory);
+  if (assignment.job === "resolve")
+    return (await import("./file-links.ts")).openLinker(root, assignment.directory);
   const { readBatch } = await import("./file-entry.ts");
   return (batch) => readBatch(root, assignment.config, batch);
 }

@@ -49,7 +49,11 @@ test("it parses the files that differ, and resolves those that they affect", asy
 });
 
 test("a package that is the root has another name there", async () => {
-  const { main, tree } = await checkouts({ ...CODE, "__init__.py": "", "app.py": "from shop.tax import rate\n" });
+  const { main, tree } = await checkouts({
+    ...CODE,
+    "__init__.py": "",
+    "app.py": "from shop.tax import rate\n",
+  });
   const imported = ({ root }: typeof tree) => withView(root, (view) => view.importsOf("app.py"));
   expect((await workOf(tree)).parsing).toBe(0);
   expect([await imported(main), await imported(tree)]).toEqual([["tax.py"], []]);

@@ -37,6 +37,20 @@ test("all shortest paths are given, and no longer one", async () => {
   });
 });
 
+test("a path may end at a library's call, as it is written", async () => {
+  const files = `
+    //- a.py
+    def start(session): save(session)
+    def save(session):
+        session.commit()
+    def other(db_session): db_session.commit()
+  `;
+  expect(await pathsIn(files, "start", "session.commit")).toEqual(["start save session.commit"]);
+  expect(await pathsIn(files, "other", "commit")).toEqual(["other commit"]);
+  expect(await pathsIn(files, "other", "session.commit")).toEqual([]);
+  await expect(pathsIn(files, "start", "session.flush")).rejects.toThrow("Nothing is named");
+});
+
 const STORES = `
   //- a.ts
   interface Store { save(): void }

@@ -27,7 +27,7 @@ export const refs = defineOperation({
     positional: ["target"],
     help: {
       target: "A symbol, a file or a route",
-      to: "Show the shortest call paths from the target to this symbol",
+      to: "Show the shortest call paths from the target to this symbol, or to a library call as written",
       format: "Lines of text, or a diagram",
     },
   },
@@ -47,7 +47,7 @@ export const refs = defineOperation({
     if (input.to !== undefined) {
       const { callPaths } = await import("../../read/refs/call-paths.ts");
       const from = inline ?? requireSymbol(target, input.target);
-      const to = requireSymbol(resolveTarget(view, input.to, call.cwd), input.to);
+      const to = (await import("../../read/refs/goals.ts")).goalNamed(view, input.to, call.cwd);
       return (await callPaths(view, from, to, input.format, () => deep.view())) as Result;
     }
     if (inline) return relate(view, inline, input.depth, input.format);

@@ -7,8 +7,8 @@ import type { IndexView } from "../../index/view.ts";
 import { isRoutineKind, isTypeKind } from "../../model/facts.ts";
 import type { Link } from "../../semantics/links.ts";
 import type { Answer, Ladder } from "../answer.ts";
-import { listMentions, listUnread, mentionsOf, unsearchedFor } from "../unread.ts";
-import { containerOf } from "./hierarchy.ts";
+import { listMentions, listUnread, mentionsOf, unreadMentions, unsearchedFiles, unsearchedFor } from "../unread.ts";
+import type { Goal } from "./goals.ts";
 import { escapeLabel } from "./mermaid.ts";
 import { Doubt, type Step, Steps } from "./steps.ts";
 
@@ -49,13 +49,11 @@ const MAX_NAMED = 5;
 export async function callPaths(
   view: IndexView,
   from: IndexedSymbol,
-  to: IndexedSymbol,
+  goal: Goal,
   format: "text" | "mermaid",
   openLibraries: () => Promise<unknown>,
 ): Promise<Ladder<CallPaths>> {
-  const isGoal = (symbol: IndexedSymbol): boolean =>
-    symbol === to || (isTypeKind(to.kind) && containerOf(view, symbol) === to);
-  const steps = new Steps(view, isGoal);
+  const steps = new Steps(view, goal.endsAt);
   const members = isTypeKind(from.kind)
     ? view.host.outlinesIn(from.file.scope).flatMap(({ symbols }) => symbols)
     : [];
@@ -67,9 +65,11 @@ export async function callPaths(
         isRoutineKind(each.kind),
     ),
   ];
+  const direct = starts.filter((start) => goal.calls?.has(start));
+  if (direct.length > 0) return ladderOf(direct.map((to) => [{ to }]), goal, [], format);
   const settled = new Set<string>();
   for (;;) {
-    const search = surestSearch(steps, starts, isGoal);
+    const search = surestSearch(steps, starts, goal.endsAt);
     const inDoubt =
       search.paths.length > 0
         ? search.paths.flatMap((path) =>
@@ -80,7 +80,7 @@ export async function callPaths(
       .filter((path) => !settled.has(path))
       .slice(0, MAX_SETTLED_FILES - settled.size);
     if (open.length === 0)
-      return ladderOf(search, search.paths.length > 0 ? [] : whyNone(view, from, to, search), format);
+      return ladderOf(search.paths, goal, search.paths.length > 0 ? [] : whyNone(view, from, goal, search), format);
     await openLibraries();
     for (const path of open) {
       settled.add(path);
@@ -140,15 +140,15 @@ function shortest(
 function whyNone(
   view: IndexView,
   from: IndexedSymbol,
-  to: IndexedSymbol,
+  { label, symbol: to }: Goal,
   { reached, unfollowed, isCut }: Search,
 ): string[] {
   const named = (title: string, items: readonly string[]): string[] =>
     items.length > 0 ? [`${title}: ${listed(items, MAX_NAMED, ", ")}.`] : [];
-  const [mentions, unsearched] = [mentionsOf(view, to), unsearchedFor(view, to)];
+  const [mentions, unsearched] = to ? [mentionsOf(view, to), unsearchedFor(view, to)] : [unreadMentions(view, label), unsearchedFiles(view)];
   const broken = new Set(reached.flatMap(({ file }) => (file.syntaxErrors.length > 0 ? file.path : [])));
   return [
-    `No path found from ${from.label} to ${to.label}, among the ${plural(reached.length - 1, "symbol")} that it reaches${isCut ? " first; the search stopped there" : ""}.`,
+    `No path found from ${from.label} to ${label}, among the ${plural(reached.length - 1, "symbol")} that it reaches${isCut ? " first; the search stopped there" : ""}.`,
     ...named(
       "Not followed, as the receiver is unknown and the name common",
       unfollowed.map(({ name, path, line }) => `${name} ${path}:${line}`),
@@ -159,7 +159,7 @@ function whyNone(
     ),
     ...named("Parsed only in part", [...broken]),
     ...(mentions.length > 0
-      ? [`${to.name} stands in code that was not parsed: ${listMentions(mentions)}.`]
+      ? [`${to?.name ?? label} stands in code that was not parsed: ${listMentions(mentions)}.`]
       : []),
     ...(unsearched.length > 0 ? [`Not searched: ${listUnread(unsearched)}.`] : []),
     "Calls by a computed name, and of callbacks that other code stored, are not seen.",
@@ -167,19 +167,28 @@ function whyNone(
 }
 
 function ladderOf(
-  { paths }: Search,
+  paths: readonly Path[],
+  goal: Goal,
   caveats: readonly string[],
   format: "text" | "mermaid",
 ): Ladder<CallPaths> {
   const all = paths.slice(0, MAX_PATHS).map((path) =>
-    path.map(({ to, doubt, via }, at): PathPlace => ({
-      name: to.qualifiedName,
-      path: to.file.path,
-      line: to.startLine,
-      certain: !doubt,
-      ...(via && { via }),
-      ...(at + 1 < path.length && { calls_at: path[at + 1]?.line }),
-    })),
+    path.flatMap(({ to, doubt, via }, at): PathPlace[] => {
+      const next = path[at + 1];
+      const outsideCall = next ? undefined : goal.calls?.get(to);
+      const callsAt = next?.line ?? outsideCall;
+      const place = {
+        name: to.qualifiedName,
+        path: to.file.path,
+        line: to.startLine,
+        certain: !doubt,
+        ...(via && { via }),
+        ...(callsAt !== undefined && { calls_at: callsAt }),
+      };
+      return outsideCall === undefined
+        ? [place]
+        : [place, { name: goal.label, path: to.file.path, line: outsideCall, certain: true }];
+    }),
   );
   const total =
     paths.length > MAX_PATHS ? `over ${MAX_PATHS} shortest paths` : plural(paths.length, "shortest path");

@@ -11,6 +11,8 @@ const STAND_INS: StandIn[] = [
   [/(?<=\s)\$\w+(?:[\\/][\w.$*-]+)+/g, "$_"],
   [/(?<=\s)--[a-z][\w-]*(?:=[^\s)|;}]*)?|(?<=\s)--(?=\s)/g, "a"],
   [/(?<=\s)\{\}/g, "$_"],
+  // A list of bare words as a command's argument.
+  [/(?<=\s-\w+ +[a-z][\w-]*(?:, *[\w-]+)*),/gi, ""],
 ];
 
 export const description: Description = {

@@ -23,6 +23,7 @@ const STAND_INS: StandIn[] = [
   ],
   [/^[ \t]*(?:\\.*|(?:grant|revoke|pragma|(?:create|alter|drop)\s+policy)\b[^;]*;)/gim, ""],
   [/\{\{[^{}]*\}\}/g, "a"],
+  [/(?<=[\s(,=]):(?=[a-z_])/gi, "_"],
 ];
 
 export const description: Description = {

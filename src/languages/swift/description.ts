@@ -7,6 +7,7 @@ import { declare, inherit } from "../../syntax/walker/declarations.ts";
 import type { Declaration, Description } from "../../syntax/walker/description.ts";
 import { addParameter, declareLocal } from "../../syntax/walker/locals.ts";
 import { type Rule, TYPE } from "../../syntax/walker/rule.ts";
+import { parseWithStandIns, type StandIn } from "../../syntax/walker/stand-ins.ts";
 import { addSymbol, setBody } from "../../syntax/walker/symbols.ts";
 import { firstOf, globalName } from "../../syntax/walker/terms.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
@@ -20,6 +21,11 @@ function withoutHashes(text: string): string {
     .replace(/#(?:un)?available\([^()]*\)/g, (test) => `true${test.slice(4).replace(/[^\r\n]/g, " ")}`)
     .replace(/(?<!["#\\])#(?=[a-zA-Z])/g, "_");
 }
+
+const STAND_INS: StandIn[] = [
+  [/(?<=@\w+)\(\)|(?<=\bthrows)\([\w. ]+\)/g, ""],
+  [/(#+)"(?:""[^]*?""|.*?)"\1/g, '""'],
+];
 
 const TYPE_PARTS = { bases: "inheritance_specifier/0", space: "any" } as const;
 const ROUTINE: Declaration = {
@@ -110,7 +116,7 @@ function userType(walk: Walk, node: SyntaxNode, use = TYPE): Draft {
 export const description: Description = {
   grammar: "swift",
   literals: "multi_line_string_literal raw_string_literal",
-  parse: (parse, text) => parse(withoutHashes(text)),
+  parse: (parse, text) => parseWithStandIns(parse, withoutHashes(text), STAND_INS),
   symbols: {
     class_declaration: [
       { when: "declaration_kind=class,actor", kind: "class", ...TYPE_PARTS },

@@ -7,7 +7,14 @@ import type { IndexView } from "../../index/view.ts";
 import { isRoutineKind, isTypeKind } from "../../model/facts.ts";
 import type { Link } from "../../semantics/links.ts";
 import type { Answer, Ladder } from "../answer.ts";
-import { listMentions, listUnread, mentionsOf, unreadMentions, unsearchedFiles, unsearchedFor } from "../unread.ts";
+import {
+  listMentions,
+  listUnread,
+  mentionsOf,
+  unreadMentions,
+  unsearchedFiles,
+  unsearchedFor,
+} from "../unread.ts";
 import type { Goal } from "./goals.ts";
 import { escapeLabel } from "./mermaid.ts";
 import { Doubt, type Step, Steps } from "./steps.ts";
@@ -66,7 +73,13 @@ export async function callPaths(
     ),
   ];
   const direct = starts.filter((start) => goal.calls?.has(start));
-  if (direct.length > 0) return ladderOf(direct.map((to) => [{ to }]), goal, [], format);
+  if (direct.length > 0)
+    return ladderOf(
+      direct.map((to) => [{ to }]),
+      goal,
+      [],
+      format,
+    );
   const settled = new Set<string>();
   for (;;) {
     const search = surestSearch(steps, starts, goal.endsAt);
@@ -80,7 +93,12 @@ export async function callPaths(
       .filter((path) => !settled.has(path))
       .slice(0, MAX_SETTLED_FILES - settled.size);
     if (open.length === 0)
-      return ladderOf(search.paths, goal, search.paths.length > 0 ? [] : whyNone(view, from, goal, search), format);
+      return ladderOf(
+        search.paths,
+        goal,
+        search.paths.length > 0 ? [] : whyNone(view, from, goal, search),
+        format,
+      );
     await openLibraries();
     for (const path of open) {
       settled.add(path);
@@ -145,7 +163,9 @@ function whyNone(
 ): string[] {
   const named = (title: string, items: readonly string[]): string[] =>
     items.length > 0 ? [`${title}: ${listed(items, MAX_NAMED, ", ")}.`] : [];
-  const [mentions, unsearched] = to ? [mentionsOf(view, to), unsearchedFor(view, to)] : [unreadMentions(view, label), unsearchedFiles(view)];
+  const [mentions, unsearched] = to
+    ? [mentionsOf(view, to), unsearchedFor(view, to)]
+    : [unreadMentions(view, label), unsearchedFiles(view)];
   const broken = new Set(reached.flatMap(({ file }) => (file.syntaxErrors.length > 0 ? file.path : [])));
   return [
     `No path found from ${from.label} to ${label}, among the ${plural(reached.length - 1, "symbol")} that it reaches${isCut ? " first; the search stopped there" : ""}.`,

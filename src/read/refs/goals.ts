@@ -38,7 +38,8 @@ function callsWritten(view: IndexView, written: string): Map<IndexedSymbol, numb
       if (!caller || !call.arguments || call.name !== name || calls.has(caller)) continue;
       const { text } = view.source(path);
       const start = call.start + call.name.length - written.length;
-      if (text.startsWith(written, start) && !/[\w$]/.test(text[start - 1] ?? "")) calls.set(caller, call.line);
+      if (text.startsWith(written, start) && !/[\w$]/.test(text[start - 1] ?? ""))
+        calls.set(caller, call.line);
     }
   }
   return calls;

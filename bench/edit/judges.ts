@@ -5,6 +5,7 @@ import {
   existsSync,
   mkdirSync,
   mkdtempSync,
+  readFileSync,
   readdirSync,
   realpathSync,
   rmSync,
@@ -48,13 +49,20 @@ export function copyProject(from: string, to: string): void {
   cpSync(from, to, { recursive: true, verbatimSymlinks: true, filter });
 }
 
-/** A copy of a folder that lasts as long as the process, with the judge of its commonest language. */
-export function trialOf(folder: string) {
+/** It lasts as long as the process. */
+export function scratchCopyOf(folder: string) {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "pleat-refactor-")));
   process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
-  const [root, output] = [join(scratch, "project"), join(scratch, "output")];
+  const root = join(scratch, "project");
   copyProject(folder, root);
   run("chmod", ["-R", "u+w", root]);
+  return { scratch, root };
+}
+
+/** A copy of a folder, with the judge of its commonest language. */
+export function trialOf(folder: string) {
+  const { scratch, root } = scratchCopyOf(folder);
+  const output = join(scratch, "output");
   mkdirSync(output);
   const paths = filesBelow(root);
   const sizeOf = ({ extension }: Judge) => paths.filter((path) => path.endsWith(extension)).length;
@@ -70,6 +78,7 @@ function outputOf(root: string, [program = "", ...args]: string[]) {
     GOPROXY: "off",
     GOTOOLCHAIN: "local",
     DOTNET_CLI_TELEMETRY_OPTOUT: "1",
+    DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1",
     DOTNET_gcServer: "0",
     DOTNET_TieredPGO: "0",
   };
@@ -156,11 +165,60 @@ interface PyrightDiagnostic {
   range?: { start: { line: number } };
 }
 
-const CSHARP_PROJECT = `<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
-  <TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework><ImplicitUsings>enable</ImplicitUsings>
-  <AllowUnsafeBlocks>true</AllowUnsafeBlocks><GenerateAssemblyInfo>false</GenerateAssemblyInfo><NuGetAudit>false</NuGetAudit>
-  <RunAnalyzers>false</RunAnalyzers><LangVersion>preview</LangVersion><WarningLevel>0</WarningLevel><DebugType>none</DebugType>
-</PropertyGroup></Project>`;
+/** csc stops before method bodies where a declaration lacks a package. Its library does not. */
+const CSHARP_JUDGE = `
+using System; using System.IO; using System.Linq; using Microsoft.CodeAnalysis; using Microsoft.CodeAnalysis.CSharp;
+var defined = new[] { "NET", "NETCOREAPP", "DEBUG" }.Concat(Enumerable.Range(5, 6).Select(n => $"NET{n}_0_OR_GREATER"));
+var syntax = new CSharpParseOptions(LanguageVersion.Preview, preprocessorSymbols: defined);
+var usings = "System System.Collections.Generic System.IO System.Linq System.Threading System.Threading.Tasks".Split(' ');
+var trees = args.Skip(1).Select(path => CSharpSyntaxTree.ParseText(File.ReadAllText(path), syntax, path))
+  .Append(CSharpSyntaxTree.ParseText(string.Concat(usings.Select(name => $"global using {name};")), syntax));
+var libraries = Directory.GetFiles(args[0], "*.dll").Select(path => MetadataReference.CreateFromFile(path));
+var options = new CSharpCompilationOptions(OutputKind.DynamicallyLinkedLibrary, allowUnsafe: true, concurrentBuild: false, warningLevel: 0);
+foreach (var each in CSharpCompilation.Create("judged", trees, libraries, options).GetDiagnostics()) Console.WriteLine(each);`;
+
+function csharpErrors(root: string, output: string): CompilerError[] {
+  const sdks = outputOf(output, ["dotnet", "--list-sdks"]).stdout.trim();
+  const [, version = "", home = ""] = /(\S+) \[(.*)\]$/.exec(sdks) ?? [];
+  const roslyn = join(home, version, "Roslyn/bincore");
+  const lastIn = (folder: string) => join(folder, readdirSync(folder).at(-1) ?? "");
+  const standard = lastIn(join(lastIn(join(home, "../packs/Microsoft.NETCore.App.Ref")), "ref"));
+  if (!existsSync(join(output, "judge.dll"))) {
+    const own = ["Microsoft.CodeAnalysis.dll", "Microsoft.CodeAnalysis.CSharp.dll"];
+    for (const name of own) cpSync(join(roslyn, name), join(output, name));
+    cpSync(join(roslyn, "csc.runtimeconfig.json"), join(output, "judge.runtimeconfig.json"));
+    writeFileSync(join(output, "judge.cs"), CSHARP_JUDGE);
+    const libraries = readdirSync(standard).flatMap((name) => (name.endsWith(".dll") ? join(standard, name) : []));
+    const references = [...own, ...libraries].map((path) => `-r:${path}`);
+    const built = outputOf(output, ["dotnet", join(roslyn, "csc.dll"), "-out:judge.dll", "judge.cs", ...references]);
+    if (built.status !== 0) throw new Error(built.stdout + built.stderr);
+  }
+  return errorsOf(root, /^(?<path>.+?)\((?<line>\d+),\d+\): error (?<message>(?<kind>CS\d+).*)/, [
+    "dotnet",
+    join(output, "judge.dll"),
+    standard,
+    ...filesBelow(root).filter((path) => path.endsWith(".cs")),
+  ]);
+}
+
+/** Without its dependencies cargo does not start, while rustc checks all that does not rest on them. */
+function rustErrors(root: string, output: string): CompilerError[] {
+  const pattern = /^(?<path>.+?):(?<line>\d+):\d+: (?<message>error.*)/;
+  if (outputOf(root, "cargo metadata --offline --format-version 1".split(" ")).status === 0)
+    return errorsOf(root, pattern, [
+      ..."cargo check --offline --all-targets --keep-going --message-format short --target-dir".split(" "),
+      output,
+    ]);
+  const manifest = readFileSync(join(root, "Cargo.toml"), "utf8");
+  const edition = /^edition\s*=\s*"(\d+)"/m.exec(manifest)?.[1] ?? "2021";
+  const features = /^default\s*=\s*\[([^\]]*)/m.exec(manifest)?.[1]?.match(/"[\w-]+"/g) ?? [];
+  return errorsOf(root, pattern, [
+    ..."rustc src/lib.rs --test --emit=metadata --error-format short --cap-lints allow".split(" "),
+    `--edition=${edition}`,
+    `--out-dir=${output}`,
+    ...features.map((name) => `--cfg=feature=${name}`),
+  ]);
+}
 
 const JUDGES: Judge[] = [
   scriptJudge(".ts", { strict: true, allowImportingTsExtensions: true }),
@@ -214,31 +272,6 @@ const JUDGES: Judge[] = [
         ...filesBelow(root).filter((path) => /(?<!module-info)\.java$/.test(path)),
       ]),
   },
-  {
-    family: "csharp",
-    extension: ".cs",
-    settings: { "judged.csproj": CSHARP_PROJECT },
-    errors: (root, output) =>
-      errorsOf(
-        root,
-        /^\s*(?<path>.+?)\((?<line>\d+),\d+\): error (?<message>(?<kind>CS\d+).*?)(?: \[[^[]*\])?$/,
-        [
-          ..."dotnet build judged.csproj --disable-build-servers".split(" "),
-          ..."-p:ImportDirectoryBuildProps=false -p:ImportDirectoryBuildTargets=false".split(" "),
-          "--source",
-          output,
-          "--artifacts-path",
-          output,
-        ],
-      ),
-  },
-  {
-    family: "rust",
-    extension: ".rs",
-    errors: (root, output) =>
-      errorsOf(root, /^(?<path>.+?):(?<line>\d+):\d+: (?<message>error.*)/, [
-        ..."cargo check --offline --all-targets --keep-going --message-format short --target-dir".split(" "),
-        output,
-      ]),
-  },
+  { family: "csharp", extension: ".cs", errors: csharpErrors },
+  { family: "rust", extension: ".rs", errors: rustErrors },
 ];

@@ -1,5 +1,6 @@
 // npm run bench:edit -- [own] [edits] [django] [effect] [three] [go]
 // npm run bench:edit -- [moves] [signatures] [renames] FOLDER... [--count 30] [--seed 1]
+// npm run bench:edit -- wide FOLDER...
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { CORPUS_NAMES, copyOfCorpus } from "../support/corpora.ts";
@@ -8,6 +9,7 @@ import { withView } from "../support/view.ts";
 import { replaceWithOwnText, sampleEdits } from "./corpus.ts";
 import { sampleRefactors } from "./refactors.ts";
 import { sampleRenames } from "./renames.ts";
+import { timeWideRename } from "./wide.ts";
 
 const EDITS_PER_CORPUS = 500;
 
@@ -27,10 +29,12 @@ const parts = chosen(["own", "edits"]);
 
 const folders = positionals.filter((each) => /[\\/]/.test(each)).map((each) => resolve(each));
 
+const kinds = positionals.includes("wide") ? (["wide"] as const) : chosen(["moves", "signatures", "renames"]);
+
 for (const folder of folders)
-  for (const kind of chosen(["moves", "signatures", "renames"])) {
+  for (const kind of kinds) {
     const row =
-      kind === "renames"
+      kind === "wide" ? await timeWideRename(folder) : kind === "renames"
         ? await sampleRenames(folder, count, seed)
         : await sampleRefactors(folder, kind, count, seed);
     if (row) printTable([row]);

@@ -18,6 +18,8 @@ const DICTATED = /\bit (?:overrides|implements) a library's|itself (?:calls|uses
 
 interface Trial {
   target: string;
+  /** The file that declares it. */
+  home: string;
   name: string;
   edits: Map<string, TextEdit[]>;
   left: Leftover[];
@@ -53,6 +55,10 @@ function joinedEdits(edits: TextEdit[], before: string): TextEdit[] {
   return joined.filter(({ start, end, text }) => (text + before.slice(start, end)).trim() !== "");
 }
 
+function concerns({ message }: CompilerError, { name }: Trial): boolean {
+  return new RegExp(`\\b${name}(?:Zq)?\\b`).test(message);
+}
+
 async function candidatesIn(root: string, family: string) {
   return withView(root, (view) => {
     const symbols = [...view.outlines()]
@@ -66,7 +72,7 @@ async function candidatesIn(root: string, family: string) {
       .map((kind) =>
         symbols
           .filter((each) => each.kind === kind)
-          .map((each) => ({ target: addressOf(each), name: each.name })),
+          .map((each) => ({ target: addressOf(each), name: each.name, home: each.file.path })),
       )
       .filter(({ length }) => length >= 10);
   });
@@ -88,7 +94,7 @@ export async function sampleRenames(folder: string, count: number, seed: number)
     const candidates = kinds[counts.renames % kinds.length] ?? [];
     if (candidates.every(({ name }) => drawn.has(name)))
       throw new Error(`${folder} has too few names to draw`);
-    const { target, name } = pick(candidates);
+    const { target, name, home } = pick(candidates);
     // Two symbols of one name may be one family.
     if (drawn.size === drawn.add(name).size) continue;
     const rename = (also?: string[]) =>
@@ -131,7 +137,7 @@ export async function sampleRenames(folder: string, count: number, seed: number)
     counts.renames++;
     if (left.length === 0) counts.complete++;
     else console.log(`in doubt ${target}: ${result.report.slice(0, 4).join("\n   ")}`);
-    trials.push({ target, name, edits, left });
+    trials.push({ target, name, home, edits, left });
   }
   await pleat.close();
 
@@ -173,9 +179,7 @@ export async function sampleRenames(folder: string, count: number, seed: number)
         console.log(`   ${keyOf(error)} ${error.message.slice(0, 200)}`);
       return;
     }
-    const suspects = applied.filter(({ name }) =>
-      errors.some(({ message }) => new RegExp(`\\b${name}(?:Zq)?\\b`).test(message)),
-    );
+    const suspects = applied.filter((trial) => errors.some((error) => concerns(error, trial)));
     const half = applied.length >> 1;
     const parts =
       suspects.length > 0
@@ -184,6 +188,12 @@ export async function sampleRenames(folder: string, count: number, seed: number)
     parts.forEach(judge);
   };
   judge(trials);
+  // A compiler that stops early would pass anything, so it must notice renames that are made in one file alone.
+  const spread = trials.filter(({ edits }) => edits.size > 1);
+  const control = newErrors(
+    spread.map((trial) => ({ ...trial, edits: new Map([...trial.edits].filter(([path]) => path === trial.home)) })),
+  );
+  const noticed = spread.filter((trial) => control.some((error) => concerns(error, trial)));
   const clean = trials.length - Object.values(outcomes).reduce((a, b) => a + b);
   return {
     project: basename(folder),
@@ -191,5 +201,6 @@ export async function sampleRenames(folder: string, count: number, seed: number)
     "no new error": clean,
     ...outcomes,
     "errors before": before.size,
+    "half-renames noticed": `${noticed.length}/${spread.length}`,
   };
 }

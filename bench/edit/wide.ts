@@ -1,0 +1,58 @@
+// What a rename of at least 200 uses in at least 80 files costs, in CPU and in tokens.
+import { spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { countTokens } from "../../src/base/token-counter.ts";
+import { addressOf } from "../../src/model/outline.ts";
+import { PLEAT, median, underGit } from "../speed/timing.ts";
+import { withView } from "../support/view.ts";
+import { scratchCopyOf } from "./judges.ts";
+
+const [MIN_USES, MIN_FILES, RUNS] = [200, 80, 3];
+
+/** Counts the process's threads, and not its children: those are language servers. */
+const REPORT_CPU = `if (require("node:worker_threads").isMainThread) process.on("exit", () => {
+  const { user, system } = process.cpuUsage();
+  require("node:fs").writeSync(2, "cpu " + (user + system) / 1e6);
+});`;
+
+export async function timeWideRename(folder: string) {
+  const { scratch, root } = scratchCopyOf(folder);
+  const [node, launcher] = PLEAT.argv;
+  const preload = join(scratch, "cpu.cjs");
+  writeFileSync(preload, REPORT_CPU);
+  const pleat = (args: string[], input = "") => {
+    const options = { cwd: root, env: PLEAT.env, input, encoding: "utf8" } as const;
+    const { status, stdout, stderr } = spawnSync(node, ["-r", preload, launcher, ...args], options);
+    if (status !== 0) throw new Error(stdout + stderr);
+    return { reply: stdout, seconds: Number(/cpu ([\d.]+)$/.exec(stderr)?.[1]) };
+  };
+  underGit(root);
+  pleat(["graph", "--overview"]);
+  const [narrowest] = await withView(root, (view) =>
+    [...view.outlines()]
+      .flatMap(({ symbols }) => symbols.filter(({ kind }) => kind === "function"))
+      .flatMap((symbol) => {
+        const paths = view.linksTo(symbol).flatMap(({ path, isCertain }) => (isCertain ? path : []));
+        const isWide = paths.length >= MIN_USES && new Set(paths).size >= MIN_FILES;
+        return isWide ? { target: addressOf(symbol), name: symbol.name, uses: paths.length } : [];
+      })
+      .sort((a, b) => a.uses - b.uses),
+  );
+  if (!narrowest) throw new Error(`${folder} has no function with ${MIN_USES} uses in ${MIN_FILES} files`);
+  const patch = { action: "RENAME", target_node: narrowest.target, value: `${narrowest.name}Zq` };
+  const runs = Array.from({ length: RUNS }, () => {
+    const run = pleat(["patch", "-"], JSON.stringify(patch));
+    pleat(["undo"]);
+    return run;
+  });
+  const [{ reply }] = runs;
+  console.log(reply);
+  return {
+    project: basename(folder),
+    renamed: narrowest.target,
+    "CPU seconds, median": median(runs.map(({ seconds }) => seconds)).toFixed(2),
+    "each run": runs.map(({ seconds }) => seconds.toFixed(2)).join(", "),
+    tokens: countTokens(reply),
+  };
+}

@@ -302,6 +302,9 @@ test("Java: the lambdas that implement an interface get its parameters, or are l
         Runnable other = () -> {};
         void add(Rule rule) { rule.holds(«|0, »"a"); }
         void all() { add(String::isEmpty); add(«s|(at, s)» -> true); }
+        java.util.List<Rule> rules;
+        static boolean own(String s) { return true; }
+        void more() { rules.add(«A::own|(at, text) -> A.own(text)»); }
         Rule made(int at) { return «(s)|(at2, s)» -> at > 0; }
     }
     `,

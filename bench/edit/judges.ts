@@ -188,9 +188,17 @@ function csharpErrors(root: string, output: string): CompilerError[] {
     for (const name of own) cpSync(join(roslyn, name), join(output, name));
     cpSync(join(roslyn, "csc.runtimeconfig.json"), join(output, "judge.runtimeconfig.json"));
     writeFileSync(join(output, "judge.cs"), CSHARP_JUDGE);
-    const libraries = readdirSync(standard).flatMap((name) => (name.endsWith(".dll") ? join(standard, name) : []));
+    const libraries = readdirSync(standard).flatMap((name) =>
+      name.endsWith(".dll") ? join(standard, name) : [],
+    );
     const references = [...own, ...libraries].map((path) => `-r:${path}`);
-    const built = outputOf(output, ["dotnet", join(roslyn, "csc.dll"), "-out:judge.dll", "judge.cs", ...references]);
+    const built = outputOf(output, [
+      "dotnet",
+      join(roslyn, "csc.dll"),
+      "-out:judge.dll",
+      "judge.cs",
+      ...references,
+    ]);
     if (built.status !== 0) throw new Error(built.stdout + built.stderr);
   }
   return errorsOf(root, /^(?<path>.+?)\((?<line>\d+),\d+\): error (?<message>(?<kind>CS\d+).*)/, [

@@ -34,9 +34,11 @@ const kinds = positionals.includes("wide") ? (["wide"] as const) : chosen(["move
 for (const folder of folders)
   for (const kind of kinds) {
     const row =
-      kind === "wide" ? await timeWideRename(folder) : kind === "renames"
-        ? await sampleRenames(folder, count, seed)
-        : await sampleRefactors(folder, kind, count, seed);
+      kind === "wide"
+        ? await timeWideRename(folder)
+        : kind === "renames"
+          ? await sampleRenames(folder, count, seed)
+          : await sampleRefactors(folder, kind, count, seed);
     if (row) printTable([row]);
   }
 

@@ -191,7 +191,10 @@ export async function sampleRenames(folder: string, count: number, seed: number)
   // A compiler that stops early would pass anything, so it must notice renames that are made in one file alone.
   const spread = trials.filter(({ edits }) => edits.size > 1);
   const control = newErrors(
-    spread.map((trial) => ({ ...trial, edits: new Map([...trial.edits].filter(([path]) => path === trial.home)) })),
+    spread.map((trial) => ({
+      ...trial,
+      edits: new Map([...trial.edits].filter(([path]) => path === trial.home)),
+    })),
   );
   const noticed = spread.filter((trial) => control.some((error) => concerns(error, trial)));
   const clean = trials.length - Object.values(outcomes).reduce((a, b) => a + b);

@@ -9,6 +9,11 @@ test.each([
   ["A.run", "//- A.java\nclass A implements Runnable {\n  public void «run»() {}\n}\n", "A.java:2"],
   ["A.Run", "//- A.cs\nclass A : Lib {\n  public override void «Run»() {}\n}\n", "A.cs:2"],
   ["A.CompareTo", "//- A.cs\nclass A : IComparable<A> {\n  public int «CompareTo»(A a) => 0;\n}\n", "A.cs:2"],
+  [
+    "A.Equals~1",
+    "//- A.cs\nclass A : IEquatable<A> {\n  public bool «Equals»(A a) => true;\n  public override bool Equals(object a) => true;\n}\n",
+    "A.cs:2",
+  ],
   ["A.run", "//- a.rs\nstruct A;\nimpl lib::Job for A { fn «run»(&self) {} }\n", "a.rs:2"],
   ["E.Error", `${GO}type E struct{}\n\nfunc (E) «Error»() string { return "" }\n`, "a.go:5"],
 ])(
@@ -34,6 +39,11 @@ test.each([
     "A.run",
     "//- A.java\nclass A extends Library {\n  public void «run»() {}\n}\n",
     "it may override a member of Library",
+  ],
+  [
+    "A.Where",
+    "//- A.cs\nclass A {\n  public A «Where»(Func<A, bool> f) => from a in this where true select a;\n}\n",
+    "a query (`from x in …`) may call it by this name",
   ],
   [
     "S.Close",
@@ -76,7 +86,7 @@ test.each([
   [
     "a package in an import",
     "A.text",
-    "//- A.java\nimport java.text.Format;\npublic class A { public int «text»; }\n",
+    "//- A.java\nimport java.text.Format;\npublic class A { public int «text»; }\n//- module-info.java\nmodule m { exports a.text; }\n",
   ],
   [
     "another file, for a private member",

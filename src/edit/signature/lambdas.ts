@@ -80,9 +80,14 @@ function wrap(change: Change, parsed: Parsed, start: number): boolean {
   const reference = rules.referenceAt?.(parsed.source, start, true);
   if (!reference || old.some((_, at) => !successors.some(({ was }) => was === at))) return false;
   const written = slice(parsed.source.text, reference);
-  const link = job.view.linksFrom(parsed.file.path).findLast((each) => each.start > start && each.start < reference.end);
+  const link = job.view
+    .linksFrom(parsed.file.path)
+    .findLast((each) => each.start > start && each.start < reference.end);
   const target = link?.isCertain ? job.view.targetOf(link) : undefined;
-  const isPlain = target && (hasFlag(target, "static") || (written.endsWith("::new") && !(parentOf(target) ?? target).typeParameters));
+  const isPlain =
+    target &&
+    (hasFlag(target, "static") ||
+      (written.endsWith("::new") && !(parentOf(target) ?? target).typeParameters));
   // Any other takes its receiver from the arguments, or infers its type's.
   if (!isPlain && !/^(?:this|super)::/.test(written)) return false;
   const names = successors.map(({ name = "value" }) => freeName(parsed, start, name));
@@ -132,9 +137,17 @@ export async function adaptLambdas(change: Change, family: ReadonlySet<IndexedSy
           String.raw`[=(),?:]\s*`,
           /^\w+(?:<[^=;]*>)?\s+[\w$]+\s*=\s*$/,
         );
-      const isList = /\b(?:\w*List|\w*Set|Collection)<$/.test(text.slice(Math.max(0, link.start - 20), link.start));
+      const isList = /\b(?:\w*List|\w*Set|Collection)<$/.test(
+        text.slice(Math.max(0, link.start - 20), link.start),
+      );
       for (const { path, start, isCertain } of origin?.kind === "field" ? view.linksTo(origin) : [])
-        scan(path, start, view.source(path).text.indexOf(";", start), String.raw`^[\w$]+\s*(?:=|\.\w+\()\s*`, isList && isCertain ? /\.add\(\s*$/ : undefined);
+        scan(
+          path,
+          start,
+          view.source(path).text.indexOf(";", start),
+          String.raw`^[\w$]+\s*(?:=|\.\w+\()\s*`,
+          isList && isCertain ? /\.add\(\s*$/ : undefined,
+        );
     } else if (link.start < origin.nameStart)
       scan(
         link.path,
@@ -163,7 +176,8 @@ export async function adaptLambdas(change: Change, family: ReadonlySet<IndexedSy
   const changed: Place[] = [];
   for (const { path, start, isSure } of found.values()) {
     const parsed = await change.parsed(path);
-    if (isSure && (relist(change, parsed, start) || wrap(change, parsed, start))) changed.push({ path, start });
+    if (isSure && (relist(change, parsed, start) || wrap(change, parsed, start)))
+      changed.push({ path, start });
     else change.doubt(path, start, "a lambda that may implement it");
   }
   return changed;

@@ -14,6 +14,9 @@ const KEYWORDS =
 const CALLED_BY_COMPILER =
   wordSet(`Main GetEnumerator GetAsyncEnumerator MoveNext MoveNextAsync Current GetAwaiter
   GetResult IsCompleted Dispose DisposeAsync Deconstruct Add Slice GetPinnableReference`);
+const CALLED_BY_QUERIES = wordSet(
+  "Select SelectMany Where OrderBy OrderByDescending ThenBy ThenByDescending GroupBy Join GroupJoin Cast",
+);
 
 const COLLECTION = "GetEnumerator Count IsReadOnly IsSynchronized SyncRoot Add Clear Contains CopyTo Remove";
 const DOTNET =
@@ -72,7 +75,11 @@ export async function loadNaming(): Promise<NamingRules> {
       const { name, file, start, nameStart, parent } = symbol;
       const isMarked = /\boverride\b|\.$/.test(text.slice(start, nameStart));
       if (isMarked && !overridesOwn) return "it overrides a library's member";
-      const isOnlyOne = file.named(name).filter((each) => each.parent === parent).length === 1;
+      // An override, such as `Equals(object)`, is there for a base class.
+      const isRival = (each: IndexedSymbol): boolean =>
+        each.parent === parent &&
+        (each === symbol || (mayImplement(each) && !/\boverride\b/.test(each.signature)));
+      const isOnlyOne = file.named(name).filter(isRival).length === 1;
       const base = isOnlyOne && mayImplement(symbol) && DOTNET.askerOf(name, libraryBases());
       return base ? `it implements a library's interface, ${base}` : undefined;
     },
@@ -81,6 +88,8 @@ export async function loadNaming(): Promise<NamingRules> {
       if (kind === "class" && name.endsWith("Attribute"))
         return "uses of an attribute leave out the ending of its name";
       if (CALLED_BY_COMPILER.has(name) && kind !== "constant") return "C# itself may use it by this name";
+      if (CALLED_BY_QUERIES.has(name) && kind === "method" && (symbol.receiver || !hasFlag(symbol, "static")))
+        return "a query (`from x in …`) may call it by this name";
       // Nothing marks a member that implements an interface's.
       const bases = mayImplement(symbol) && !overridesOwn ? libraryBases() : [];
       const base =

@@ -43,7 +43,13 @@ export async function loadNaming(): Promise<NamingRules> {
         while (path?.type === "scoped_identifier") path = path.parent;
         const isPackage =
           path?.type === "import_declaration" && /^\p{Ll}\w*\./u.test(text.slice(leaf.start, leaf.end + 1));
-        if (isPackage || path?.type === "package_declaration") return { role: "module" };
+        if (
+          isPackage ||
+          /^(?:package_declaration|(?:exports|opens|requires)_module_directive|module_declaration)$/.test(
+            path?.type ?? "",
+          )
+        )
+          return { role: "module" };
         return leaf.type === "type_identifier" ? { role: "unknown" } : undefined;
       },
     }),

@@ -1,9 +1,8 @@
 import { getOrCreate } from "../base/collections.ts";
-import { quickHash } from "../base/hashes.ts";
 import { ancestorsOf, directoryOf, fileNameOf } from "../base/paths.ts";
 import { LANGUAGES } from "../languages/registry.ts";
 import { hasFlag, isTypeKind } from "../model/facts.ts";
-import { type Term, withOperands } from "../model/terms.ts";
+import type { Term } from "../model/terms.ts";
 import type { FileTable } from "./file-table.ts";
 import { WHOLE_SCOPE, childrenKey, lookupKey, pathKey } from "../semantics/keys.ts";
 import type { FileOutline, IndexedSymbol } from "../model/outline.ts";
@@ -11,9 +10,8 @@ import type { FileOutline, IndexedSymbol } from "../model/outline.ts";
 /** The lookups whose answer may differ between two versions of a file. */
 export function changedLookups(before: FileOutline | undefined, after: FileOutline | undefined): number[] {
   const [old, fresh] = [surfaceOf(before), surfaceOf(after)];
-  return [...new Set([...old.keys(), ...fresh.keys()])].filter(
-    (key) => old.get(key)?.join() !== fresh.get(key)?.join(),
-  );
+  const isSame = comparison(before, after);
+  return [...new Set([...old.keys(), ...fresh.keys()])].filter((key) => !isSame(old.get(key), fresh.get(key)));
 }
 
 /** The questions about paths whose answer may differ now that a file has changed, appeared or gone. */
@@ -37,19 +35,17 @@ export function changedPathQuestions(
   ];
 }
 
-/** For each lookup that a file answers, a description of all that the resolver can learn from the answer. */
-function surfaceOf(file: FileOutline | undefined): Map<number, string[]> {
-  const surface = new Map<number, string[]>();
+/** For each lookup that a file answers, all that the resolver can learn from the answer. */
+function surfaceOf(file: FileOutline | undefined): Map<number, unknown[]> {
+  const surface = new Map<number, unknown[]>();
   if (!file) return surface;
-  const describe = termDescriber(file);
   const add = (name: string, description: unknown): void => {
-    getOrCreate(surface, lookupKey(file.scope, name), () => []).push(canonical(description));
+    getOrCreate(surface, lookupKey(file.scope, name), () => []).push(description);
   };
   const shapeOf = (symbol: IndexedSymbol): unknown => {
     const { key, flags, holds, returns, receiver, bases, typeParameters, signatures, parameterLists } =
       symbol;
-    const terms = [[holds, returns, receiver], bases, typeParameters, signatures];
-    return [key, flags, !signatures && canonical(parameterLists), terms.map((list) => list?.map(describe))];
+    return [key, flags, holds, returns, receiver, bases, typeParameters, signatures ?? [parameterLists]];
   };
   for (const symbol of file.symbols) {
     const children = file.childrenOf(symbol);
@@ -58,45 +54,49 @@ function surfaceOf(file: FileOutline | undefined): Map<number, string[]> {
     // Constructors, and the one method of an interface, are found without their names.
     const listed = (child: IndexedSymbol): unknown =>
       hasFlag(child, "constructor") || !child.body ? shapeOf(child) : child.key;
-    if (isTypeKind(symbol.kind))
-      getOrCreate(surface, childrenKey(symbol), () => []).push(JSON.stringify(children.map(listed)));
+    if (isTypeKind(symbol.kind)) getOrCreate(surface, childrenKey(symbol), () => []).push(children.map(listed));
   }
-  for (const { name, term } of file.exports) add(name, describe(term));
+  for (const { name, term } of file.exports) add(name, term);
   const unnamed = file.imports.filter((fact) => fact.wildcard || fact.namedByTarget).map(withoutPosition);
-  add(WHOLE_SCOPE, [
-    { ...file.module, summary: undefined, value: describe(file.module.value) },
-    unnamed,
-    file.syntaxErrors.length > 0,
-  ]);
+  add(WHOLE_SCOPE, [{ ...file.module, summary: undefined }, unnamed, file.syntaxErrors.length > 0]);
   return surface;
 }
 
-/** Digests a term in a way that does not depend on where things stand in the file. */
-function termDescriber(file: FileOutline): (term: Term | undefined) => string {
-  const digests = new Map<Term, string>();
-  return function describe(term: Term | undefined): string {
-    if (!term) return "";
-    return getOrCreate(digests, term, () => {
-      let meant: unknown = withOperands(term, (operand) => ({ op: "global", name: describe(operand) }));
-      if (term.op === "symbol") meant = file.symbols[term.index]?.key;
-      if (term.op === "import") meant = withoutPosition(file.imports[term.index]);
-      const text = canonical(meant);
-      return `${quickHash(text)}.${quickHash(text, 7)}`;
-    });
+type Fields = Readonly<Record<string, unknown>>;
+
+/** Compares facts of two versions of a file, in a way that does not depend on where things stand in it. */
+function comparison(
+  before: FileOutline | undefined,
+  after: FileOutline | undefined,
+): (old: unknown, fresh: unknown) => boolean {
+  // Terms share their operands, so a walk that did not remember them could take exponential time.
+  const equals = new Map<object, object[]>();
+  const meaningOf = (fact: object, file: FileOutline | undefined): Fields => {
+    const term = fact as Term;
+    if (term.op === "symbol") return { op: term.op, key: file?.symbols[term.index]?.key };
+    return term.op === "import" ? withoutPosition(file?.imports[term.index]) : (fact as Fields);
   };
+  // Facts that were stored and facts that are fresh differ in the order of their fields, and in which are left out.
+  const hasSameFields = (old: Fields, fresh: Fields): boolean => {
+    for (const name in old) if (!isSame(old[name], fresh[name])) return false;
+    for (const name in fresh) if (!(name in old) && !isSame(undefined, fresh[name])) return false;
+    return true;
+  };
+  function isSame(old: unknown, fresh: unknown): boolean {
+    if (typeof old !== "object" || typeof fresh !== "object" || !old || !fresh)
+      return (old ?? false) === (fresh ?? false);
+    if (Array.isArray(old) || Array.isArray(fresh)) {
+      if (!Array.isArray(old) || !Array.isArray(fresh)) return false;
+      return old.length === fresh.length && old.every((item, at) => isSame(item, fresh[at]));
+    }
+    if (equals.get(fresh)?.includes(old)) return true;
+    if (!hasSameFields(meaningOf(old, before), meaningOf(fresh, after))) return false;
+    if ("of" in fresh || "items" in fresh) getOrCreate(equals, fresh, () => []).push(old);
+    return true;
+  }
+  return isSame;
 }
 
-function withoutPosition(fact: object | undefined): object {
+function withoutPosition(fact: object | undefined): Fields {
   return { ...fact, start: 0, end: 0 };
-}
-
-/** Facts that were stored and facts that are fresh differ in the order of their fields, and in which are left out. */
-function canonical(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
-  if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "";
-  const fields = Object.entries(value).filter(([, held]) => held !== undefined && held !== false);
-  return `{${fields
-    .map(([name, held]) => `${name}:${canonical(held)}`)
-    .sort()
-    .join()}}`;
 }

@@ -1,3 +1,5 @@
+import { setLatest } from "../base/collections.ts";
+import { sha256 } from "../base/hashes.ts";
 import { PleatError, messageOf } from "../base/errors.ts";
 import { extensionOf } from "../base/paths.ts";
 import { LineMap, type Span, contains, mergeSpans } from "../base/positions.ts";
@@ -58,7 +60,21 @@ export async function analyzeFile(path: string, bytes: Buffer, config: Config): 
   return "reason" in decoded ? { status: "skipped", ...decoded } : analyzeText(path, decoded.text, config);
 }
 
+/** A patch's plan, its check and the index all ask about the same two texts. */
+const latest = new Map<string, Analysis>();
+const REMEMBERED = { texts: 3, minLength: 20_000, maxLength: 1_000_000 };
+
 export async function analyzeText(path: string, text: string, config: Config): Promise<Analysis> {
+  if (text.length < REMEMBERED.minLength || text.length > REMEMBERED.maxLength) return analyze(path, text, config);
+  const key = JSON.stringify([path, sha256(text), config]);
+  const analysis = latest.get(key) ?? (await analyze(path, text, config));
+  latest.delete(key);
+  // A parser that ran out of time may do better next time.
+  if (analysis.status === "parsed") setLatest(latest, key, analysis, REMEMBERED.texts);
+  return analysis;
+}
+
+async function analyze(path: string, text: string, config: Config): Promise<Analysis> {
   const language = enabledLanguage(path, text, config);
   if (/\.min\.(?:[cm]?js|css)$/.test(path)) return { status: "skipped", reason: "minified" };
   const keys = findCredentials(path, text, config);

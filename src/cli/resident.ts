@@ -49,9 +49,22 @@ export async function tryResident(
     process.kill(process.pid, interrupted.signal.reason as NodeJS.Signals);
   }
   if (!result) return { unsettled: intent };
+  // Setting up the stream, and taking the process down in order, would add a tenth to a lookup.
+  const rest = writeAtOnce(Buffer.from(result.stdout));
+  if (rest.length === 0 && process.stderr.writableLength === 0) process.exit(result.status);
   ignoreClosedPipe();
-  process.stdout.write(result.stdout);
+  process.stdout.write(rest);
   return { status: result.status };
+}
+
+/** Returns what is left for the stream, which can wait for a slow reader, and converts text for a Windows console. */
+function writeAtOnce(bytes: Buffer): Buffer {
+  try {
+    return isatty(1) ? bytes : bytes.subarray(writeSync(1, bytes));
+  } catch {
+    // The stream meets the same failure, and deals with it.
+    return bytes;
+  }
 }
 
 /** It only chooses the engine, which finds the root for itself, as this process would. */

@@ -1,4 +1,4 @@
-import { getOrCreate } from "../base/collections.ts";
+import { BoundedCache, getOrCreate, groupBy } from "../base/collections.ts";
 import { PleatError } from "../base/errors.ts";
 import type { Span } from "../base/positions.ts";
 import { identifiersIn, stemsOf } from "../base/words.ts";
@@ -15,6 +15,8 @@ import { type Link, isDeferred, linksOf } from "../semantics/links.ts";
 import { Resolver } from "../semantics/resolver.ts";
 import { type SourceText, readSource } from "./source-text.ts";
 
+const CACHED_NAMES = 50_000;
+
 interface ViewParts {
   readonly root: string;
   readonly config: Config;
@@ -28,11 +30,13 @@ interface ViewParts {
 
 /** Edges that no name in the text shows, and that a framework makes. */
 export interface ImpliedLinks {
+  /** None of them is certain. */
+  readonly areGuesses?: boolean;
   to(symbol: IndexedSymbol): readonly Link[];
   from(path: string): readonly Link[];
 }
 
-/** The project at one moment, for the length of one call. Nothing that it returns holds restricted text. */
+/** The project at one moment, for the length of one call, unless `resume`d. Nothing that it returns holds restricted text. */
 export class IndexView {
   readonly root: string;
   readonly config: Config;
@@ -42,11 +46,15 @@ export class IndexView {
   /** Changes before this version are not on record. */
   readonly oldestVersion: number;
   readonly #parts: ViewParts;
+  /** Stands for the call under way. Key on it what is read from outside the index. */
+  call: object = {};
   readonly #sources = new Map<string, SourceText>();
+  readonly #references = new BoundedCache<string, Map<string, LocatedReference[]>>(CACHED_NAMES, ({ size }) => size);
   readonly #outlines = new Map<string, FileOutline | undefined>();
   readonly #settled = new Map<string, readonly Link[]>();
   readonly #implied = new Map<string, ImpliedLinks>();
   #surroundingsOf: ResolverHost["surroundingsOf"];
+  #closeLibraries: (() => void) | undefined;
   #identity: string | undefined;
   #resolver: Resolver | undefined;
 
@@ -58,6 +66,14 @@ export class IndexView {
     const meta = parts.store.meta();
     this.version = Number(meta.version);
     this.oldestVersion = Number(meta.oldestVersion);
+  }
+
+  /** For a later call that found the same `files`. What was worked out stays, and text is read again. */
+  resume(): this {
+    this.call = {};
+    this.#sources.clear();
+    if (this.#closeLibraries) this.#parts.onRelease(this.#closeLibraries);
+    return this;
   }
 
   requireFile(path: string): StoredFile {
@@ -146,6 +162,14 @@ export class IndexView {
     return this.#linksIn(this.requireFile(path));
   }
 
+  /** `linksFrom`, without the work of finding those that are only ever possible. */
+  certainLinksFrom(path: string, part: Span): Link[] {
+    const implied = [...this.#implied.values()].flatMap((links) => (links.areGuesses ? [] : links.from(path)));
+    return [...this.#linksIn(this.requireFile(path), undefined, part), ...implied]
+      .filter((link) => link.isCertain && startsIn(part, link))
+      .sort((a, b) => a.start - b.start);
+  }
+
   /** The project's files that a file imports. */
   importsOf(path: string): string[] {
     const { importedScopes } = this.#parts.documents.resolved(this.requireFile(path));
@@ -156,9 +180,8 @@ export class IndexView {
   linksTo(symbol: IndexedSymbol): Link[] {
     const { key, name } = symbol;
     const { path } = symbol.file;
-    const keys = [targetKey(path, key), ...(this.#surroundingsOf ? [looseKey(name)] : [])];
     return [
-      ...this.#linksWith(keys, name, ({ target }) => target?.key === key && target.path === path),
+      ...this.#linksWith(name, ({ target }) => target?.key === key && target.path === path, targetKey(path, key)),
       ...[...this.#implied.values()].flatMap((links) => links.to(symbol)),
     ];
   }
@@ -170,13 +193,13 @@ export class IndexView {
 
   /** The uses of a name whose target is not known, in every language. */
   looseLinks(name: string): Link[] {
-    return this.#linksWith([looseKey(name)], name, (link) => !link.target && link.name === name);
+    return this.#linksWith(name, (link) => !link.target && link.name === name);
   }
 
   /** From now on, a use that the index leaves possible gets a closer look, into the libraries if need be. */
   useLibraries(surroundingsOf: ResolverHost["surroundingsOf"], close: () => void): void {
     this.#surroundingsOf = surroundingsOf;
-    this.#parts.onRelease(close);
+    this.#parts.onRelease((this.#closeLibraries = close));
   }
 
   targetOf({ target }: Link): IndexedSymbol | undefined {
@@ -206,9 +229,17 @@ export class IndexView {
     return (this.#resolver ??= new Resolver(this.host));
   }
 
-  #linksWith(keys: readonly number[], name: string, test: (link: Link) => boolean): Link[] {
-    const ids = new Set(keys.flatMap((key) => [...this.#parts.store.filesWithKey("targets", key)]));
-    return this.files.withIds(ids).flatMap((file) => this.#linksIn(file, name).filter(test));
+  /** Searches the files that have an edge to `target`, and those in which `name` is loose and may turn out to be one. */
+  #linksWith(name: string, test: (link: Link) => boolean, target?: number): Link[] {
+    const { store, documents } = this.#parts;
+    const filesWith = (key: number): number[] => [...store.filesWithKey("targets", key)];
+    const loose = new Set(target === undefined || this.#surroundingsOf ? filesWith(looseKey(name)) : []);
+    const ids = new Set([...loose, ...(target === undefined ? [] : filesWith(target))]);
+    return this.files.withIds(ids).flatMap((file) => {
+      const { links } = documents.resolved(file);
+      const isSettled = !loose.has(file.id) && links.every((link) => link.isCertain || link.name !== name);
+      return (isSettled ? links : this.#linksIn(file, name)).filter(test);
+    });
   }
 
   /** The stored edges, after a closer look at those that are not certain: all of them, or those of one name or part. */
@@ -222,7 +253,11 @@ export class IndexView {
       const doubted = new Set(
         links.filter((link) => !link.isCertain && isAsked(link)).map(({ start }) => start),
       );
-      const references = this.references(file.path).filter(isAsked);
+      const named =
+        name === undefined
+          ? this.references(file.path)
+          : this.#references.get(file.path, () => groupBy(this.references(file.path), (each) => each.name)).get(name);
+      const references = named?.filter(isAsked) ?? [];
       for (const reference of references) if (isDeferred(reference)) doubted.add(reference.start);
       const fresh = linksOf(
         this.resolver,

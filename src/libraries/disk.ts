@@ -17,7 +17,7 @@ import { type DocumentKind, LibraryDocuments } from "./documents.ts";
 const INSTALLED = /\/(?:node_modules|site-packages|dist-packages)\/|\/pyvenv\.cfg$/;
 
 /**
- * The one way to libraries' files, for the length of one call. A project can name any path, by a link or
+ * The one way to libraries' files, for the length of one call or while it `isCurrent`. A project can name any path, by a link or
  * in a manifest, so a file is read only if it really lies in the project, among installed packages, or
  * where the user's own environment points.
  */
@@ -31,6 +31,9 @@ export class GuardedDisk implements LibraryDisk {
   readonly #links = new Set<string>();
   readonly #realPaths = new Map<string, string | false>();
   readonly #listings = new Map<string, readonly string[]>();
+  /** The real paths that the system was asked for. The others follow from them. */
+  readonly #resolved = new Map<string, string>();
+  readonly #openedAt = Date.now();
 
   constructor(root: string, config: Config) {
     this.root = withForwardSlashes(root);
@@ -69,6 +72,7 @@ export class GuardedDisk implements LibraryDisk {
       const realFolder = isPlain ? this.realPath(folder) : undefined;
       if (realFolder !== undefined && !realFolder.endsWith("/")) return `${realFolder}/${name}`;
       const real = this.#stat(path) && unlessUnreachable(() => realpathSync.native(path));
+      if (real) this.#resolved.set(path, real);
       return real ? withForwardSlashes(real) : false;
     };
     return getOrCreate(this.#realPaths, path, resolve) || undefined;
@@ -108,6 +112,21 @@ export class GuardedDisk implements LibraryDisk {
     if (!stats || (!isWithin(this.assets, path) && !this.#readablePath(path))) return undefined;
     const stamp = isTooRecent(stats, Date.now()) ? undefined : stampOf(stats);
     return this.#documents.get(`${purpose} ${path}`, stamp, kind);
+  }
+
+  /** Whether each question so far would get the same answer now. */
+  isCurrent(): boolean {
+    const isSame = ([path, before]: [string, Stats | false]): boolean => {
+      if (isWithin(this.assets, path)) return true;
+      const now = unlessUnreachable(() => statSync(path, { throwIfNoEntry: false }));
+      if (!before || !now) return !before && !now;
+      // Of a folder that was not listed, only its being one was used.
+      if (before.isDirectory() && !this.#listings.has(path)) return now.isDirectory();
+      return stampOf(before) === stampOf(now) && before.ctimeMs < this.#openedAt && !isTooRecent(before, this.#openedAt);
+    };
+    const leadsThere = ([path, real]: [string, string]): boolean =>
+      unlessUnreachable(() => realpathSync.native(path)) === real;
+    return [...this.#stats].every(isSame) && [...this.#resolved].every(leadsThere);
   }
 
   close(): void {

@@ -1,4 +1,6 @@
 import { getOrCreate, uniqueBy } from "../base/collections.ts";
+import { environmentKey } from "../base/environment.ts";
+import type { FileTable } from "../index/file-table.ts";
 import type { IndexView } from "../index/view.ts";
 import { LANGUAGES } from "../languages/registry.ts";
 import type { Language } from "../model/language.ts";
@@ -30,9 +32,27 @@ export function withEnvironments<T>(
   return withLibraryDisk(view, async (disk) => work(new Environments(await ProjectState.of(view, disk))));
 }
 
-/** Lets the view's queries read libraries. */
-export async function withLibraries(view: IndexView): Promise<IndexView> {
+/** A view only grows, so it is not kept for ever. */
+const MAX_RESUMPTIONS = 200;
+
+const keptViews = new WeakMap<FileTable, { view: IndexView; disk: GuardedDisk; settings: string; uses: number }>();
+
+/**
+ * `withLibraries`, for a call that only reads. It gets the last such call's view, with all that was resolved
+ * in it, if the index, the settings and each library file that it looked at are the same.
+ */
+export async function withKeptLibraries(view: IndexView): Promise<IndexView> {
+  const settings = JSON.stringify(view.config) + environmentKey();
+  const kept = keptViews.get(view.files);
+  if (kept?.settings === settings && ++kept.uses <= MAX_RESUMPTIONS && kept.disk.isCurrent())
+    return kept.view.resume();
   const disk = new GuardedDisk(view.root, view.config);
+  keptViews.set(view.files, { view: await withLibraries(view, disk), disk, settings, uses: 0 });
+  return view;
+}
+
+/** Lets the view's queries read libraries. */
+export async function withLibraries(view: IndexView, disk = new GuardedDisk(view.root, view.config)): Promise<IndexView> {
   const environments = new Environments(await ProjectState.of(view, disk));
   const present = new Set(view.files.all.map(({ language }) => language));
   const languages = uniqueBy(

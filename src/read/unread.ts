@@ -42,7 +42,7 @@ const MAX_SEARCHED_BLOBS = 5000;
 const MAX_NAMED = 3;
 const NO_CODE = /^(?:a (?:broken )?symlink|another git work tree|not a regular file)/;
 
-const unindexedByView = new WeakMap<IndexView, Map<string | undefined, Unindexed[]>>();
+const unindexedByCall = new WeakMap<object, Map<string | undefined, Unindexed[]>>();
 
 /** Where `name` stands in source or template text whose uses of `language`'s symbols are not known. */
 export function unreadMentions(view: IndexView, name: string, language?: Language): Mention[] {
@@ -103,7 +103,7 @@ export function unsearchedFiles(view: IndexView, language?: Language): UnreadFil
 
 /** Source files that were skipped, or that a sparse checkout leaves out. */
 export function unindexedCode(view: IndexView, language?: Language): readonly Unindexed[] {
-  const known = getOrCreate(unindexedByView, view, () => new Map());
+  const known = getOrCreate(unindexedByCall, view.call, () => new Map());
   return getOrCreate(known, language?.family, () => {
     const isCode = (path: string): boolean =>
       languageOfPath(path) ? mayUse(path, language) : isTemplate(path) || !isProseOrData(path);

@@ -1,5 +1,6 @@
 import { appendFileSync, linkSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { stress } from "../../bench/speed/stress.ts";
@@ -170,4 +171,17 @@ onUnix("eight callers lose nothing while the engine is killed", async () => {
   const { faults, kills } = await stress(16, 1000);
   expect(faults).toEqual([]);
   expect(kills).toBeGreaterThan(0);
+});
+
+test("refs sees a library that was installed or changed since the last call", async () => {
+  const { call, write } = residentProject({
+    "a.ts": 'import { same } from "lib";\nclass Cart { total() {} }\nsame(new Cart()).total();\n',
+  });
+  const certain = async (result?: string) => {
+    if (result) write({ "node_modules/lib/index.d.ts": `export declare function same<T>(x: T): ${result};\n` });
+    // What is younger than a tick of the clock is never kept.
+    await sleep(60);
+    return JSON.parse(call(["refs", "Cart.total", "--json"]).stdout).callers.length;
+  };
+  expect([await certain(), await certain("T"), await certain(), await certain("any")]).toEqual([0, 1, 1, 0]);
 });

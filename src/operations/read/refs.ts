@@ -33,7 +33,8 @@ export const refs = defineOperation({
   },
 
   async run(call, input): Promise<Result> {
-    const deep = readingLibraries(call);
+    // Call paths and routes are begun in this call's own view.
+    const deep = readingLibraries(call, { isKept: input.to === undefined && !/\s/.test(input.target) });
     const [view, { refs: relate }, { requireSymbol, resolveTarget }] = await Promise.all([
       (input.to === undefined ? deep : call).view().then(seeingFrameworks),
       import("../../read/refs/refs.ts"),

@@ -6,7 +6,7 @@ import type { IndexView } from "../../index/view.ts";
 import { isTypeKind } from "../../model/facts.ts";
 import { isTestPath } from "../../languages/registry.ts";
 import { type Mention, mentionsOf } from "../unread.ts";
-import { type Incoming, incomingLinks, linksNaming, outgoingLinks, ownerOf } from "./edges.ts";
+import { type Incoming, incomingLinks, linksNaming, ownerOf } from "./edges.ts";
 import { containerOf, overriddenBy, overridesOf, subtypesOf, supertypesOf } from "./hierarchy.ts";
 
 /** One row of a `refs` reply: a use at some line, or a related symbol. */
@@ -119,7 +119,7 @@ function byImportance({ file }: IndexedSymbol): (a: Link, b: Link) => number {
 }
 
 function calleesOf(view: IndexView, symbol: IndexedSymbol): Relation[] {
-  const calls = outgoingLinks(view, symbol).filter((link) => link.isCall && link.isCertain);
+  const calls = view.certainLinksFrom(symbol.file.path, symbol).filter((link) => link.isCall);
   return [...new Set(calls.flatMap((link) => view.targetOf(link) ?? []))].map((callee) =>
     definition(callee, true),
   );

@@ -54,6 +54,7 @@ export async function seeFrameworks(view: IndexView): Promise<IndexView> {
   const application = await applicationOf(view);
   view.implyLinks("fixtures", fixturesOf(view));
   view.implyLinks("requests", {
+    areGuesses: true,
     to: (symbol) => application.requestsTo(symbol),
     from: (path) => application.requestsFrom(path),
   });

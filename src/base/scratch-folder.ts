@@ -9,14 +9,25 @@ export async function withScratchFolder<T>(
   purpose: string,
   work: (folder: string) => Promise<T>,
 ): Promise<T> {
-  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), `pleat-${purpose}-`)));
-  const forget = beforeProcessEnds(() => remove(folder));
+  const scratch = openScratchFolder(purpose);
   try {
-    return await work(folder);
+    return await work(scratch.path);
   } finally {
-    forget();
-    remove(folder);
+    scratch.remove();
   }
+}
+
+/** For a folder that outlives its call. */
+export function openScratchFolder(purpose: string): { path: string; remove: () => void } {
+  const path = realpathSync.native(mkdtempSync(join(tmpdir(), `pleat-${purpose}-`)));
+  const forget = beforeProcessEnds(() => remove(path));
+  return {
+    path,
+    remove: () => {
+      forget();
+      remove(path);
+    },
+  };
 }
 
 function remove(folder: string): void {

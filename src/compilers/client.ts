@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import spawn from "cross-spawn";
@@ -18,14 +19,22 @@ export interface Launch {
   readonly env: NodeJS.ProcessEnv;
   /** The folder that the server takes for the project. */
   readonly root: string;
+}
+
+export interface Limits {
   readonly seconds: number;
   readonly signal: AbortSignal | undefined;
 }
 
 export interface Client {
   /** Undefined where the server answers with an error. Its message may quote restricted text, so it is dropped. */
-  request<T>(method: string, parameters: object): Promise<T | undefined>;
+  readonly request: <T>(method: string, parameters: object) => Promise<T | undefined>;
   notify(method: string, parameters: object): Promise<void>;
+  /** Runs `work` once the project is loaded. After a failure, the server is of no more use. */
+  lend(limits: Limits, work: () => Promise<void>): Promise<void>;
+  isAlive(): boolean;
+  /** It is gone afterwards, with all that it started. */
+  end(): Promise<void>;
 }
 
 /** Its message continues a sentence that begins with the server's name. */
@@ -38,10 +47,8 @@ const CAPABILITIES = {
   experimental: { serverStatusNotification: true },
 };
 
-/** Lends `work` a server that has loaded the project. Whatever happens, it is gone afterwards, with all that it started. */
-export async function withClient(launch: Launch, work: (client: Client) => Promise<void>): Promise<void> {
-  const { argv, cwd, env, seconds, signal } = launch;
-  signal?.throwIfAborted();
+export function startClient(launch: Launch): Client {
+  const { argv, cwd, env } = launch;
   const child = spawn(argv[0] ?? "", argv.slice(1), {
     cwd,
     env,
@@ -51,12 +58,18 @@ export async function withClient(launch: Launch, work: (client: Client) => Promi
   });
   const forget = beforeProcessEnds(() => endTree(child));
   const gone = new Promise((resolve) => child.once("exit", resolve).once("error", resolve));
-  let fail: (reason: unknown) => void = () => {};
-  const failed = new Promise<never>((_, reject) => (fail = reject));
-  const failWith = (message: string) => (): void => fail(new ServerFailure(message));
-  const abort = (): void => fail(signal?.reason);
-  const timer = setTimeout(failWith(`did not finish in ${seconds} s (PLEAT_SERVER_SECONDS)`), seconds * 1000);
-  signal?.addEventListener("abort", abort);
+  const failure = new AbortController();
+  const failWith = (message: string) => (): void => failure.abort(new ServerFailure(message));
+  const unlessFailed = <T>(work: () => Promise<T>): Promise<T> =>
+    new Promise((resolve, reject) => {
+      failure.signal.throwIfAborted();
+      const fail = (): void => reject(failure.signal.reason);
+      failure.signal.addEventListener("abort", fail);
+      void work()
+        .then(resolve, reject)
+        .finally(() => failure.signal.removeEventListener("abort", fail));
+    });
+  setMaxListeners(0, failure.signal);
   child.once("error", failWith("could not be started")).once("exit", failWith("stopped unexpectedly"));
 
   const writer = new StreamMessageWriter(child.stdin as NodeJS.WritableStream);
@@ -69,26 +82,40 @@ export async function withClient(launch: Launch, work: (client: Client) => Promi
   const connection = createMessageConnection(reader, writer);
   connection.onClose(failWith("stopped unexpectedly"));
   connection.onError(failWith("does not keep to the protocol"));
+  let loaded: Promise<void> | undefined;
   const client: Client = {
     request: <T>(method: string, parameters: object) =>
-      Promise.race([failed, connection.sendRequest<T>(method, parameters)]).catch((error: unknown) => {
+      unlessFailed(() => connection.sendRequest<T>(method, parameters)).catch((error: unknown) => {
         if (!(error instanceof ResponseError)) throw error;
         return undefined;
       }),
-    notify: (method, parameters) => Promise.race([failed, connection.sendNotification(method, parameters)]),
+    notify: (method, parameters) => unlessFailed(() => connection.sendNotification(method, parameters)),
+    async lend({ seconds, signal }, work) {
+      signal?.throwIfAborted();
+      const abort = (): void => failure.abort(signal?.reason);
+      const timer = setTimeout(
+        failWith(`did not finish in ${seconds} s (PLEAT_SERVER_SECONDS)`),
+        seconds * 1000,
+      );
+      signal?.addEventListener("abort", abort);
+      try {
+        await unlessFailed(() => (loaded ??= initialize(launch, connection, client)).then(work));
+      } finally {
+        clearTimeout(timer);
+        signal?.removeEventListener("abort", abort);
+      }
+    },
+    isAlive: () => !failure.signal.aborted,
+    async end() {
+      failWith("has ended")();
+      connection.dispose();
+      endTree(child);
+      forget();
+      await gone;
+      child.stdout?.destroy();
+    },
   };
-  try {
-    await Promise.race([failed, initialize(launch, connection, client).then(() => work(client))]);
-  } finally {
-    failWith("has ended")();
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", abort);
-    connection.dispose();
-    endTree(child);
-    forget();
-    await gone;
-    child.stdout?.destroy();
-  }
+  return client;
 }
 
 async function initialize(

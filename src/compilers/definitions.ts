@@ -1,16 +1,14 @@
 // Only positions are taken from a server, so nothing that it read can reach a reply.
-import { join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { fileURLToPath } from "node:url";
 import { getOrCreate, groupBy } from "../base/collections.ts";
-import { extensionOf } from "../base/paths.ts";
-import { withScratchFolder } from "../base/scratch-folder.ts";
 import { isMasked, isReadable } from "../index/source-text.ts";
 import type { IndexView } from "../index/view.ts";
 import { relativeToRoot } from "../workspace/containment.ts";
-import { type Client, type Launch, ServerFailure, withClient } from "./client.ts";
-import { allowedSeconds, blankedText, knows, prepareLaunch } from "./launch.ts";
+import { ServerFailure } from "./client.ts";
+import { allowedSeconds, blankedText, knows } from "./launch.ts";
+import { type RunningServer, withServer } from "./running.ts";
 import { type Position, SentText } from "./sent-text.ts";
-import { SERVERS } from "./servers.ts";
+import { SERVERS, type Server } from "./servers.ts";
 
 export interface Place {
   readonly path: string;
@@ -32,7 +30,7 @@ interface Range {
 }
 type Location = { uri: string; range: Range } | { targetUri: string; targetSelectionRange: Range };
 
-/** Starts the servers that know these places' languages, and no others, for the length of this call. */
+/** Asks the servers that know these places' languages, and no others. */
 export async function definitionsAt<P extends Place>(
   view: IndexView,
   places: readonly P[],
@@ -46,10 +44,9 @@ export async function definitionsAt<P extends Place>(
     const [seconds, { path }] = [allowedSeconds(), own[0]];
     try {
       if (seconds === 0) throw new ServerFailure("is switched off (PLEAT_SERVER_SECONDS)");
-      await withScratchFolder("server", async (scratch) => {
-        const launch = { ...(await prepareLaunch(view, server, scratch, path)), seconds, signal };
-        await withClient(launch, (client) => ask(view, launch, client, own, found));
-      });
+      await withServer(view, server, path, { seconds, signal }, (running) =>
+        ask(view, server, running, own, found),
+      );
     } catch (error) {
       if (!(error instanceof ServerFailure)) throw error;
       notes.push(`${server.name} ${error.message}, so what it could have settled stays possible.`);
@@ -60,25 +57,21 @@ export async function definitionsAt<P extends Place>(
 
 async function ask<P extends Place>(
   view: IndexView,
-  { server, root }: Launch,
-  client: Client,
+  server: Server,
+  running: RunningServer,
   places: readonly P[],
   found: Map<P, Definition[]>,
 ): Promise<void> {
-  const uriOf = (path: string): string => pathToFileURL(join(root, path)).href;
   const byPath = groupBy(places, ({ path }) => path);
   // An open file is read from us. The server is to learn no more from restricted code than we do.
   const masked = view.files.all.filter(
     (file) => isReadable(file) && isMasked(file) && knows(server, file.path),
   );
   const documents = new Map<string, SentText>();
-  for (const path of new Set([...masked.map((file) => file.path), ...byPath.keys()])) {
-    const languageId = server.languageIds[extensionOf(path)] ?? server.languageIds[""];
+  for (const path of new Set([...masked.map((file) => file.path), ...running.outdated, ...byPath.keys()])) {
     const sent = new SentText(blankedText(view, path), byPath.get(path) ?? [], server.hideCalls);
     documents.set(path, sent);
-    await client.notify("textDocument/didOpen", {
-      textDocument: { uri: uriOf(path), languageId, version: 1, text: sent.text },
-    });
+    await running.send(path, sent.text);
   }
 
   /** Undefined for a file of the project that we cannot read, such as one that a build wrote. */
@@ -87,7 +80,7 @@ async function ask<P extends Place>(
       "uri" in location
         ? [location.uri, location.range]
         : [location.targetUri, location.targetSelectionRange];
-    const path = uri.startsWith("file:") ? relativeToRoot(root, fileURLToPath(uri)) : undefined;
+    const path = uri.startsWith("file:") ? relativeToRoot(running.root, fileURLToPath(uri)) : undefined;
     if (path === undefined) return "library";
     const file = view.files.get(path);
     if (!file) return server.libraryFolders?.test(path) ? "library" : undefined;
@@ -98,8 +91,8 @@ async function ask<P extends Place>(
     };
   };
   const askAt = async (place: P): Promise<void> => {
-    const answer = await client.request<Location | Location[] | null>("textDocument/definition", {
-      textDocument: { uri: uriOf(place.path) },
+    const answer = await running.request<Location | Location[] | null>("textDocument/definition", {
+      textDocument: { uri: running.uriOf(place.path) },
       position: documents.get(place.path)?.positionOf(place.start),
     });
     const definitions = [answer ?? []].flat().map(definitionOf);

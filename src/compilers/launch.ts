@@ -28,20 +28,19 @@ export function blankedText(view: IndexView, path: string): string {
   return masked.length > 0 ? text.replaceAll("\u2588", " ") : text;
 }
 
-/** `samplePath` is one of the files that it will be asked about. */
-export async function prepareLaunch(
+export function prepareLaunch(
   view: IndexView,
   server: Server,
   scratch: string,
-  samplePath: string,
-): Promise<Omit<Launch, "seconds" | "signal">> {
+  libraryPath: readonly string[],
+): Launch {
   // Under `npx` or an activated environment, the PATH leads into the project.
   const folders = (process.env.PATH ?? "")
     .split(delimiter)
     .filter((folder) => isAbsolute(folder) && relativeToRoot(view.root, folder) === undefined);
   const surroundings: Surroundings = {
     scratch,
-    libraryPath: server.needsLibraryPath ? await libraryPathOf(view, samplePath) : [],
+    libraryPath,
     find(name) {
       const program = findExecutable([name], folders);
       return program && relativeToRoot(view.root, program) === undefined ? program : undefined;
@@ -61,7 +60,7 @@ export async function prepareLaunch(
   return { server, argv, cwd: scratch, env, root };
 }
 
-async function libraryPathOf(view: IndexView, path: string): Promise<readonly string[]> {
+export async function libraryPathOf(view: IndexView, path: string): Promise<readonly string[]> {
   const { withEnvironments } = await import("../libraries/environments.ts");
   const rules = await languageOfPath(path)?.loadCheckRules?.();
   return withEnvironments(view, ({ state }) =>

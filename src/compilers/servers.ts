@@ -15,6 +15,8 @@ export interface Server {
   command(surroundings: Surroundings): readonly string[] | string;
   environment?(surroundings: Surroundings): Readonly<Record<string, string>>;
   readonly needsLibraryPath?: boolean;
+  /** It reads only the work tree and the library path, and heeds a file's new text before the next question. */
+  readonly mayBeKept?: boolean;
   readonly initializationOptions?: object;
   /** By the section that it asks for. */
   readonly settings?: Readonly<Record<string, object>>;
@@ -84,6 +86,7 @@ const typescript: Server = {
       return `is not installed for ${platform}`;
     }
   },
+  mayBeKept: true,
   // Type acquisition would run npm, and content mappers are the project's code. It loads no plugins.
   environment: ({ scratch }) => ({ PATH: scratch }),
   initializationOptions: {
@@ -103,6 +106,7 @@ const pyright: Server = {
   // The launcher keeps it from starting any interpreter.
   command: () => [process.execPath, builtFile("assets/pyright/launcher.cjs"), "--stdio"],
   needsLibraryPath: true,
+  mayBeKept: true,
   environment: ({ libraryPath }) => ({ PLEAT_PYTHON_PATH: JSON.stringify(libraryPath) }),
   libraryFolders: /(?:^|\/)(?:site|dist)-packages\//,
 };

@@ -6,6 +6,7 @@ import { type Socket, createServer } from "node:net";
 import { basename, dirname, join } from "node:path";
 import { replaceFile } from "../base/files.ts";
 import { beforeProcessEnds } from "../base/processes.ts";
+import { keepServers } from "../compilers/running.ts";
 import { keepOpen } from "../operations/storage.ts";
 import { type ResidentRecord, readRecord, removeRecord } from "../workspace/resident.ts";
 import { clearBusyMark, whileBusy } from "./busy.ts";
@@ -17,6 +18,8 @@ import type { Line } from "./stand-in.ts";
 
 const CHECK_MILLISECONDS = 1000;
 const DEFAULT_IDLE_SECONDS = 30 * 60;
+/** A language server takes far more memory than the engine, so it waits for this share of the idle limit. */
+const SERVERS_SHARE = 0.1;
 const EXIT_MILLISECONDS = 3000;
 
 /** Resolves once the engine has closed its project. */
@@ -24,6 +27,7 @@ export async function serveResident(root: string, recordPath: string, runCommand
   const record = newRecord(root, recordPath);
   const idleMilliseconds = 1000 * (Number(process.env.PLEAT_IDLE_SECONDS) || DEFAULT_IDLE_SECONDS);
   const storage = keepOpen(root);
+  const endServers = keepServers(idleMilliseconds * SERVERS_SHARE);
   const ending = new AbortController();
   let queue = Promise.resolve();
   /** Infinite during a call. */
@@ -78,6 +82,7 @@ export async function serveResident(root: string, recordPath: string, runCommand
   withdraw();
   forget();
   await queue;
+  await endServers();
   await storage.enqueue(() => storage.close());
   // Only a process that ends by itself folds SQLite's logs into the databases, so this is the last resort.
   setTimeout(() => process.exit(), EXIT_MILLISECONDS).unref();

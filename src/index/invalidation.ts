@@ -11,7 +11,9 @@ import type { FileOutline, IndexedSymbol } from "../model/outline.ts";
 export function changedLookups(before: FileOutline | undefined, after: FileOutline | undefined): number[] {
   const [old, fresh] = [surfaceOf(before), surfaceOf(after)];
   const isSame = comparison(before, after);
-  return [...new Set([...old.keys(), ...fresh.keys()])].filter((key) => !isSame(old.get(key), fresh.get(key)));
+  return [...new Set([...old.keys(), ...fresh.keys()])].filter(
+    (key) => !isSame(old.get(key), fresh.get(key)),
+  );
 }
 
 /** The questions about paths whose answer may differ now that a file has changed, appeared or gone. */
@@ -54,7 +56,8 @@ function surfaceOf(file: FileOutline | undefined): Map<number, unknown[]> {
     // Constructors, and the one method of an interface, are found without their names.
     const listed = (child: IndexedSymbol): unknown =>
       hasFlag(child, "constructor") || !child.body ? shapeOf(child) : child.key;
-    if (isTypeKind(symbol.kind)) getOrCreate(surface, childrenKey(symbol), () => []).push(children.map(listed));
+    if (isTypeKind(symbol.kind))
+      getOrCreate(surface, childrenKey(symbol), () => []).push(children.map(listed));
   }
   for (const { name, term } of file.exports) add(name, term);
   const unnamed = file.imports.filter((fact) => fact.wildcard || fact.namedByTarget).map(withoutPosition);

@@ -49,7 +49,10 @@ export class IndexView {
   /** Stands for the call under way. Key on it what is read from outside the index. */
   call: object = {};
   readonly #sources = new Map<string, SourceText>();
-  readonly #references = new BoundedCache<string, Map<string, LocatedReference[]>>(CACHED_NAMES, ({ size }) => size);
+  readonly #references = new BoundedCache<string, Map<string, LocatedReference[]>>(
+    CACHED_NAMES,
+    ({ size }) => size,
+  );
   readonly #outlines = new Map<string, FileOutline | undefined>();
   readonly #settled = new Map<string, readonly Link[]>();
   readonly #implied = new Map<string, ImpliedLinks>();
@@ -164,7 +167,9 @@ export class IndexView {
 
   /** `linksFrom`, without the work of finding those that are only ever possible. */
   certainLinksFrom(path: string, part: Span): Link[] {
-    const implied = [...this.#implied.values()].flatMap((links) => (links.areGuesses ? [] : links.from(path)));
+    const implied = [...this.#implied.values()].flatMap((links) =>
+      links.areGuesses ? [] : links.from(path),
+    );
     return [...this.#linksIn(this.requireFile(path), undefined, part), ...implied]
       .filter((link) => link.isCertain && startsIn(part, link))
       .sort((a, b) => a.start - b.start);
@@ -181,7 +186,11 @@ export class IndexView {
     const { key, name } = symbol;
     const { path } = symbol.file;
     return [
-      ...this.#linksWith(name, ({ target }) => target?.key === key && target.path === path, targetKey(path, key)),
+      ...this.#linksWith(
+        name,
+        ({ target }) => target?.key === key && target.path === path,
+        targetKey(path, key),
+      ),
       ...[...this.#implied.values()].flatMap((links) => links.to(symbol)),
     ];
   }
@@ -256,7 +265,9 @@ export class IndexView {
       const named =
         name === undefined
           ? this.references(file.path)
-          : this.#references.get(file.path, () => groupBy(this.references(file.path), (each) => each.name)).get(name);
+          : this.#references
+              .get(file.path, () => groupBy(this.references(file.path), (each) => each.name))
+              .get(name);
       const references = named?.filter(isAsked) ?? [];
       for (const reference of references) if (isDeferred(reference)) doubted.add(reference.start);
       const fresh = linksOf(

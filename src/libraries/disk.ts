@@ -122,7 +122,11 @@ export class GuardedDisk implements LibraryDisk {
       if (!before || !now) return !before && !now;
       // Of a folder that was not listed, only its being one was used.
       if (before.isDirectory() && !this.#listings.has(path)) return now.isDirectory();
-      return stampOf(before) === stampOf(now) && before.ctimeMs < this.#openedAt && !isTooRecent(before, this.#openedAt);
+      return (
+        stampOf(before) === stampOf(now) &&
+        before.ctimeMs < this.#openedAt &&
+        !isTooRecent(before, this.#openedAt)
+      );
     };
     const leadsThere = ([path, real]: [string, string]): boolean =>
       unlessUnreachable(() => realpathSync.native(path)) === real;

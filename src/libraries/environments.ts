@@ -35,7 +35,10 @@ export function withEnvironments<T>(
 /** A view only grows, so it is not kept for ever. */
 const MAX_RESUMPTIONS = 200;
 
-const keptViews = new WeakMap<FileTable, { view: IndexView; disk: GuardedDisk; settings: string; uses: number }>();
+const keptViews = new WeakMap<
+  FileTable,
+  { view: IndexView; disk: GuardedDisk; settings: string; uses: number }
+>();
 
 /**
  * `withLibraries`, for a call that only reads. It gets the last such call's view, with all that was resolved
@@ -52,7 +55,10 @@ export async function withKeptLibraries(view: IndexView): Promise<IndexView> {
 }
 
 /** Lets the view's queries read libraries. */
-export async function withLibraries(view: IndexView, disk = new GuardedDisk(view.root, view.config)): Promise<IndexView> {
+export async function withLibraries(
+  view: IndexView,
+  disk = new GuardedDisk(view.root, view.config),
+): Promise<IndexView> {
   const environments = new Environments(await ProjectState.of(view, disk));
   const present = new Set(view.files.all.map(({ language }) => language));
   const languages = uniqueBy(

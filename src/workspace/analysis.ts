@@ -65,7 +65,8 @@ const latest = new Map<string, Analysis>();
 const REMEMBERED = { texts: 3, minLength: 20_000, maxLength: 1_000_000 };
 
 export async function analyzeText(path: string, text: string, config: Config): Promise<Analysis> {
-  if (text.length < REMEMBERED.minLength || text.length > REMEMBERED.maxLength) return analyze(path, text, config);
+  if (text.length < REMEMBERED.minLength || text.length > REMEMBERED.maxLength)
+    return analyze(path, text, config);
   const key = JSON.stringify([path, sha256(text), config]);
   const analysis = latest.get(key) ?? (await analyze(path, text, config));
   latest.delete(key);

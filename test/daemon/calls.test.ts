@@ -178,7 +178,8 @@ test("refs sees a library that was installed or changed since the last call", as
     "a.ts": 'import { same } from "lib";\nclass Cart { total() {} }\nsame(new Cart()).total();\n',
   });
   const certain = async (result?: string) => {
-    if (result) write({ "node_modules/lib/index.d.ts": `export declare function same<T>(x: T): ${result};\n` });
+    if (result)
+      write({ "node_modules/lib/index.d.ts": `export declare function same<T>(x: T): ${result};\n` });
     // What is younger than a tick of the clock is never kept.
     await sleep(60);
     return JSON.parse(call(["refs", "Cart.total", "--json"]).stdout).callers.length;

@@ -1,14 +1,15 @@
-// What a rename of at least 200 uses in at least 80 files costs, in CPU and in tokens.
+// The CPU and tokens of the rename that comes nearest to 200 uses in 80 files. The reply gives its real size.
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { groupBy } from "../../src/base/collections.ts";
 import { countTokens } from "../../src/base/token-counter.ts";
 import { addressOf } from "../../src/model/outline.ts";
 import { PLEAT, median, underGit } from "../speed/timing.ts";
 import { withView } from "../support/view.ts";
 import { scratchCopyOf } from "./judges.ts";
 
-const [MIN_USES, MIN_FILES, RUNS] = [200, 80, 3];
+const [USES, FILES, RUNS] = [200, 80, 3];
 
 /** Counts the process's threads, and not its children: those are language servers. */
 const REPORT_CPU = `if (require("node:worker_threads").isMainThread) process.on("exit", () => {
@@ -29,18 +30,25 @@ export async function timeWideRename(folder: string) {
   };
   underGit(root);
   pleat(["graph", "--overview"]);
-  const [narrowest] = await withView(root, (view) =>
-    [...view.outlines()]
-      .flatMap(({ symbols }) => symbols.filter(({ kind }) => kind === "function"))
-      .flatMap((symbol) => {
+  const [nearest] = await withView(root, (view) => {
+    const outlines = [...view.outlines()];
+    const imported = groupBy(
+      outlines.flatMap(({ imports }) => imports),
+      ({ name }) => name,
+    );
+    return outlines
+      .flatMap(({ symbols }) => symbols)
+      .filter(({ kind, name }) => kind === "function" && (imported.get(name)?.length ?? 0) >= FILES / 2)
+      .map((symbol) => {
         const paths = view.linksTo(symbol).flatMap(({ path, isCertain }) => (isCertain ? path : []));
-        const isWide = paths.length >= MIN_USES && new Set(paths).size >= MIN_FILES;
-        return isWide ? { target: addressOf(symbol), name: symbol.name, uses: paths.length } : [];
+        const files = Math.min(new Set(paths).size, FILES);
+        return { target: addressOf(symbol), name: symbol.name, uses: paths.length, files };
       })
-      .sort((a, b) => a.uses - b.uses),
-  );
-  if (!narrowest) throw new Error(`${folder} has no function with ${MIN_USES} uses in ${MIN_FILES} files`);
-  const patch = { action: "RENAME", target_node: narrowest.target, value: `${narrowest.name}Zq` };
+      .filter(({ uses }) => uses >= USES)
+      .sort((a, b) => b.files - a.files || a.uses - b.uses);
+  });
+  if (!nearest) throw new Error(`${folder} has no widely imported function with ${USES} uses`);
+  const patch = { action: "RENAME", target_node: nearest.target, value: `${nearest.name}Zq` };
   const runs = Array.from({ length: RUNS }, () => {
     const run = pleat(["patch", "-"], JSON.stringify(patch));
     pleat(["undo"]);
@@ -50,7 +58,7 @@ export async function timeWideRename(folder: string) {
   console.log(reply);
   return {
     project: basename(folder),
-    renamed: narrowest.target,
+    renamed: nearest.target,
     "CPU seconds, median": median(runs.map(({ seconds }) => seconds)).toFixed(2),
     "each run": runs.map(({ seconds }) => seconds.toFixed(2)).join(", "),
     tokens: countTokens(reply),

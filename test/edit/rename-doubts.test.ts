@@ -195,6 +195,21 @@ test("C#: a member is followed into lambdas, and is none of a built-in collectio
   expect(await checkRename("Item.Capacity", fixture)).toEqual([]);
 });
 
+test("C#: a lambda's parameters have the types of the project's delegate", async () => {
+  const fixture = `
+    //- A.cs
+    class Item { public int «Size»; }
+    delegate T Reader<T>(Item item);
+    delegate void Visitor<T>(int at, T item);
+    class B {
+      Reader<int> First { get; } = item => item.«Size»;
+      Reader<int> Second() { return item => item.«Size»; }
+      void Each(Visitor<Item> f) => Each((at, item) => item.«Size» = at);
+    }
+  `;
+  expect(await checkRename("Item.Size", fixture)).toEqual([]);
+});
+
 test("C#: an extension that has the name of one of LINQ's stays in sight", async () => {
   const fixture = `
     //- A.cs

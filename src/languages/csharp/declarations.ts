@@ -5,7 +5,13 @@ import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { CONSTRUCTOR, callWith, referToConstructor } from "../../syntax/walker/calls.ts";
 import { declare } from "../../syntax/walker/declarations.ts";
 import type { Declaration, Table } from "../../syntax/walker/description.ts";
-import { addParameter, constrain, declareLocal, statedType } from "../../syntax/walker/locals.ts";
+import {
+  addParameter,
+  constrain,
+  declareLocal,
+  openRoutine,
+  statedType,
+} from "../../syntax/walker/locals.ts";
 import type { Rule, Rules } from "../../syntax/walker/rule.ts";
 import { elementOf, typeOf } from "../../syntax/walker/terms.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
@@ -107,8 +113,8 @@ const variableDeclaration: Rule = (walk, node) => {
 };
 
 /** The grammar gives `params T[] rest` no node of its own. */
-const parameterList: Rule = (walk, node) => {
-  if (node.parent?.type === "record_declaration") return;
+function visitParameters(walk: Walk, node: SyntaxNode | undefined): void {
+  if (!node) return;
   const [name, type] = [node.field("name"), node.field("type")];
   walk.visitChildren(node, name, type);
   if (!name) return;
@@ -119,7 +125,7 @@ const parameterList: Rule = (walk, node) => {
     elementOf(value),
   );
   walk.bindLocal(name, value);
-};
+}
 
 function operatorName(walk: Walk, node: SyntaxNode): string {
   return `operator ${walk.textOf(node.field("operator") ?? node.field("type") ?? node)}`;
@@ -138,8 +144,11 @@ export const SYMBOLS: Table<Declaration> = {
     kind: "type",
     type: "type",
     key: typeKey,
-    enter: (walk, symbol) =>
-      walk.atEnd(() => (symbol.holds = { op: "callable", of: symbol.holds ?? UNKNOWN })),
+    enter(walk, symbol, node) {
+      const signature = openRoutine(walk.scope);
+      visitParameters(walk, node.field("parameters"));
+      walk.atEnd(() => (symbol.holds = { ...signature, of: symbol.holds ?? UNKNOWN }));
+    },
   },
   method_declaration: [
     { kind: "test", type: "returns", when: TEST },
@@ -172,7 +181,7 @@ export const SYMBOLS: Table<Declaration> = {
     body: "accessors|value",
   },
   "property_declaration event_declaration": [
-    { kind: "field", type: "type", body: "accessors", when: "accessors" },
+    { kind: "field", type: "type", body: "accessors", value: "value", when: "accessors" },
     { kind: "field", type: "type", body: "value" },
   ],
 };
@@ -198,7 +207,10 @@ export const DECLARATIONS: Rules = {
       walk.visitChildren(node, keyword);
     }),
   variable_declaration: variableDeclaration,
-  "parameter_list bracketed_parameter_list": parameterList,
+  "parameter_list bracketed_parameter_list": (walk, node) => {
+    // These two visit their own.
+    if (!/^(?:record|delegate)_declaration$/.test(node.parent?.type ?? "")) visitParameters(walk, node);
+  },
   type_parameter_constraints_clause: (walk, node) =>
     constrain(walk, node.firstNamedChild, walk.pickAll(node, "*/type")),
   implicit_parameter(walk, node, { expected = UNKNOWN }) {

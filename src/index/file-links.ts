@@ -35,13 +35,10 @@ function resolveFile(resolver: Resolver, documents: DocumentCache, file: StoredF
   const outline = documents.outline(file);
   if (!outline) throw new Error(`the index is corrupt: ${file.path} has no outline`);
   const references = documents.references(file);
-  const { result, keys } = resolver.memo.track(() => {
-    const modules = outline.imports.map(({ specifier }) => resolver.modules.moduleOf(outline, specifier));
-    return {
-      links: linksOf(resolver, outline, references),
-      importedScopes: [...new Set(modules.flatMap((module) => (module.is === "module" ? module.scope : [])))],
-    };
-  });
+  const { result, keys } = resolver.memo.track(() => ({
+    importedScopes: [...new Set(outline.imports.flatMap((fact) => resolver.modules.loadedBy(outline, fact)))],
+    links: linksOf(resolver, outline, references),
+  }));
   resolver.forget(outline);
   const targets = new Set<number>();
   for (const { name, target } of result.links)

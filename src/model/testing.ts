@@ -14,6 +14,8 @@ export interface TestRules {
   readonly implicitNames?: RegExp;
   /** Code that picks what it loads or calls while it runs. */
   readonly dynamicUse: RegExp;
+  /** A file that runs whenever a module in or below its folder is loaded. */
+  readonly packageFile?: RegExp;
   /** What runs these files of tests. It only reads, and starts nothing. */
   commands(project: TestedProject, selected: readonly string[]): TestCommand[];
   /** The failed tests that can be recognised in any log. */

@@ -1,7 +1,7 @@
 // Follows a change backwards, from each symbol to what uses it, until it comes to tests. Where code can be
 // reached without its name, the step goes to the next larger whole: the type, the file, the package.
 import { getOrCreate } from "../base/collections.ts";
-import { directoryOf, fileNameOf } from "../base/paths.ts";
+import { directoryOf, fileNameOf, isWithin } from "../base/paths.ts";
 import { escapeRegExp } from "../base/text.ts";
 import { type IndexedSymbol, isLocal, parentOf } from "../index/outline.ts";
 import { isReadable } from "../index/source-text.ts";
@@ -79,7 +79,10 @@ export class Users {
     const loaders = outline.language.modules.scopeOf
       ? peers.filter((peer) => this.#suite.holdsTests(peer) && directoryOf(peer) === directoryOf(path))
       : [];
-    const steps = [...outline.childrenOf(), ...importers, ...loaders].map((to) => ({ to }));
+    const inner = this.#suite.rulesFor(path)?.packageFile?.test(path)
+      ? view.files.all.flatMap((file) => (file.language === outline.language.id && isWithin(directoryOf(path), file.path) ? file.path : []))
+      : [];
+    const steps = [...outline.childrenOf(), ...importers, ...loaders, ...inner].map((to) => ({ to }));
     return this.#suite.holdsTests(path) ? steps : [...steps, ...this.#loadersOf(path)];
   }
 

@@ -83,6 +83,14 @@ export class Modules {
     return this.#libraryFiles.has(module.scope);
   }
 
+  /** The scopes that an import loads: its module, and a submodule that it takes from there. */
+  loadedBy(file: FileOutline, { specifier, name }: ImportFact): string[] {
+    const module = this.moduleOf(file, specifier);
+    if (module.is !== "module") return [];
+    const own = name && module.language.modules.submodule?.(ownScopeOf(module), name, this.#files);
+    return own ? [module.scope, scopeId(module.language, own)] : [module.scope];
+  }
+
   imported(file: FileOutline, { specifier, name, orModule }: ImportFact): Value {
     const module = this.moduleOf(file, specifier);
     if (name === undefined) return module;

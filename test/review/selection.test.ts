@@ -177,3 +177,14 @@ test.each<[Record<string, string>, string]>([
   const { pleat } = changed(files, { [Object.keys(files)[0]]: ["1", "2"] });
   expect((await pleat.diff()).commands).toEqual([command]);
 });
+
+test("a module that its package loads is loaded with each of the package's modules", async () => {
+  const files = {
+    ...OTHER,
+    "shop/__init__.py": "from . import settings\n",
+    "shop/settings.py": "import os\nos.environ['A'] = '1'\n",
+    "shop/cart.py": "def total(): pass\n",
+    "tests/test_it.py": "from shop.cart import total\ndef test_it(): total()\n",
+  };
+  expect(selected(await changed(files, { "shop/settings.py": ["1", "2"] }).pleat.diff())).toEqual(["it"]);
+});

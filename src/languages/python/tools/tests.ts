@@ -15,6 +15,7 @@ export const testRules: TestRules = {
   holdsTests: holdsTestCases,
   isSettings,
   implicitNames: /^__\w+__$/,
+  packageFile: /(?:^|\/)__init__\.py$/,
   dynamicUse:
     /\bgetattr\([^,\n]+,\s*(?!\s|["']\w+["']\s*[,)])|\b(?:globals|vars|import_module|import_string|__import__|getmembers|iter_modules|walk_packages|spec_from_file_location|entry_points|eval)\(|__subclasses__/,
   commands: (project, selected) =>

@@ -9,7 +9,7 @@ import { yamlKeys } from "./yaml.ts";
 export const DOCUMENTS: readonly DocumentFormat[] = [
   {
     id: "markdown",
-    extensions: [".md", ".markdown", ".mdx"],
+    extensions: [".md", ".markdown", ".mdx", ".mdc"],
     parts: "headings",
     sectionsOf: markdownHeadings,
   },

@@ -80,7 +80,9 @@ export class Users {
       ? peers.filter((peer) => this.#suite.holdsTests(peer) && directoryOf(peer) === directoryOf(path))
       : [];
     const inner = this.#suite.rulesFor(path)?.packageFile?.test(path)
-      ? view.files.all.flatMap((file) => (file.language === outline.language.id && isWithin(directoryOf(path), file.path) ? file.path : []))
+      ? view.files.all.flatMap((file) =>
+          file.language === outline.language.id && isWithin(directoryOf(path), file.path) ? file.path : [],
+        )
       : [];
     const steps = [...outline.childrenOf(), ...importers, ...loaders, ...inner].map((to) => ({ to }));
     return this.#suite.holdsTests(path) ? steps : [...steps, ...this.#loadersOf(path)];

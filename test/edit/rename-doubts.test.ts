@@ -226,3 +226,14 @@ test("the reply says what else has the old name", async () => {
     "get stays in 3 places, for B.get, and locals, keys or libraries' names.",
   );
 });
+
+test.each([
+  ["", /^Complete/],
+  ["export { «errors» };", /in doubt: 1/],
+])("only what a module exports is doubted in files that do not import it: %j", async (ending, verdict) => {
+  const { report } = await renamed(
+    "errors",
+    `//- a.ts\nimport "x";\nconst «errors» = [];\n${ending}\n//- b.ts\nimport { use } from "x";\nuse("errors");\n`,
+  );
+  expect(report[0]).toMatch(verdict);
+});

@@ -26,6 +26,7 @@ export class Exclusions {
   rulesOut(symbol: IndexedSymbol, place: Occurrence): boolean {
     const { role, references, file } = place;
     if (place.isData && this.#isPlainAttribute(symbol)) return true;
+    if (role !== "comment" && this.#isSealedOff(symbol, place)) return true;
     if (role === undefined || role === "comment" || role === "string") return false;
     const isCall = references.some(({ kind }) => kind === "call");
     return (
@@ -37,6 +38,19 @@ export class Exclusions {
       (role === "member" &&
         references.some(({ term }) => term.op === "member") &&
         !this.#mayFollowDot(symbol, place))
+    );
+  }
+
+  /** What a module keeps to itself. One that imports the module may yet reach inside, as a component's test does. */
+  #isSealedOff(symbol: IndexedSymbol, { path }: Occurrence): boolean {
+    const home = symbol.file.path;
+    return (
+      path !== home &&
+      symbol.parent < 0 &&
+      !isMember(symbol) &&
+      !hasFlag(symbol, "exported") &&
+      this.#rules.modules?.isClosed(this.#view.source(home).text) === true &&
+      !this.#view.importsOf(path).includes(home)
     );
   }
 

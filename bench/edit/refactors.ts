@@ -15,6 +15,9 @@ type Errors = CompilerError[];
 const MAX_ADVICE = 3;
 const REFACTORED = new Set(["javascript", "python", "go", "java"]);
 
+/** A package that is not installed. Moved code rightly takes its import along, and so repeats the error. */
+const NOT_INSTALLED = /^TS2591: Cannot find name|^TS2307: Cannot find module '[^.]|^Import "[^.].*" could not be resolved/;
+
 function digest(root: string) {
   const hash = createHash("sha256");
   for (const path of filesBelow(root)) hash.update(path).update(readFileSync(join(root, path)));
@@ -23,8 +26,10 @@ function digest(root: string) {
 
 /** The errors of each kind that has become more frequent. */
 function surplus(errors: Errors, over: Errors): Errors {
+  const absent = new Set(over.flatMap(({ message }) => (NOT_INSTALLED.test(message) ? message : [])));
+  const [now, before] = [errors, over].map((all) => all.filter(({ message }) => !absent.has(message)));
   const countOf = (all: Errors, kind: string) => all.filter((each) => each.kind === kind).length;
-  const more = errors.filter(({ kind }) => countOf(errors, kind) > countOf(over, kind));
+  const more = now.filter(({ kind }) => countOf(now, kind) > countOf(before, kind));
   const isOld = ({ path, message }: CompilerError) =>
     Number(over.some((each) => each.path === path && each.message === message));
   return more.sort((a, b) => isOld(a) - isOld(b));

@@ -16,7 +16,8 @@ const MAX_ADVICE = 3;
 const REFACTORED = new Set(["javascript", "python", "go", "java"]);
 
 /** A package that is not installed. Moved code rightly takes its import along, and so repeats the error. */
-const NOT_INSTALLED = /^TS2591: Cannot find name|^TS2307: Cannot find module '[^.]|^Import "[^.].*" could not be resolved/;
+const NOT_INSTALLED =
+  /^TS2591: Cannot find name|^TS2307: Cannot find module '[^.]|^Import "[^.].*" could not be resolved/;
 
 function digest(root: string) {
   const hash = createHash("sha256");

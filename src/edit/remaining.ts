@@ -58,8 +58,9 @@ export function conclude(view: IndexView, changes: readonly FileChange[], outcom
   const prose = located.flatMap(({ left, before, after }) =>
     left.kind === "prose" && isAboutCode?.(before, after) ? left : [],
   );
-  if (prose.length > 0)
-    lines.push(...describe("Comments and documents that still name it:", prose, MAX_QUOTED.prose, 4));
+  // A few quotes out of many would not save a search.
+  const room = prose.length > 2 * MAX_QUOTED.prose ? 0 : MAX_QUOTED.prose;
+  if (prose.length > 0) lines.push(...describe("Comments and documents that still name it:", prose, room, 4));
   return { lines: [...lines, ...notes], leftovers };
 }
 

@@ -39,7 +39,7 @@ export interface PatchResult {
 }
 
 const MAX_LISTED_FILES = 12;
-const FEW_FILES = 3;
+const MAX_REFACTORED_FILES = 6;
 const MAX_LISTED_LINES = 8;
 const MAX_LISTED_WARNINGS = 8;
 
@@ -61,9 +61,12 @@ export function renderResult(
     const others = files.filter((file) => !nodes.some(({ path }) => path === file.path));
     for (const [change, group] of groupBy(others, (file) => file.change)) {
       // A refactor's own lines say how far it went.
-      const isSummed = result.report.length > 0 && change === "modified" && group.length > 2 * FEW_FILES;
+      const isSummed =
+        result.report.length > 0 && change === "modified" && group.length > MAX_REFACTORED_FILES;
       const paths = group.map(({ path }) => path);
-      lines.push(`${change} ${listed(paths, isSummed ? FEW_FILES : MAX_LISTED_FILES, ", ")}`);
+      lines.push(
+        `${change} ${isSummed ? plural(paths.length, "file") : listed(paths, MAX_LISTED_FILES, ", ")}`,
+      );
     }
     lines.push(...renderLines(result.lines, files.length > 1));
   }

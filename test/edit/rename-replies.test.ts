@@ -14,7 +14,7 @@ test("200 uses in 80 files are told in a few lines", async () => {
     cwd: project.root,
     input: JSON.stringify(change("RENAME", "total", "sum")),
   }).stdout;
-  expect(reply).toContain("Complete: 200 uses in 80 files, none in doubt.");
+  expect(reply).toContain("modified 80 files\nComplete: 200 uses in 80 files, none in doubt.");
   expect(countTokens(reply)).toBeLessThan(400);
 });
 

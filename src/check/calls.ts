@@ -224,7 +224,7 @@ function isNamed({ passed }: Parameter): boolean {
   return passed === "keyword" || passed === "either";
 }
 
-export function takesKeyword(signature: Signature, name: string): boolean {
+function takesKeyword(signature: Signature, name: string): boolean {
   return signature.some(
     (parameter) => parameter.passed === "keywordRest" || (isNamed(parameter) && parameter.name === name),
   );

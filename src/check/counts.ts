@@ -4,7 +4,7 @@ import type { Miss } from "../model/checks.ts";
 import { type Parameter, hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
 import { isLibraryFile, parentOf } from "../model/outline.ts";
 import { accepts } from "../semantics/signatures.ts";
-import { takesKeyword, wrongArguments } from "./calls.ts";
+import { wrongArguments } from "./calls.ts";
 import { type DeclaredSubject, joinPlaces, lookupsOf, placeOfValue, receiverOf } from "./places.ts";
 import { type Judgement, SOUND, unknown } from "./subject.ts";
 
@@ -28,7 +28,7 @@ export function judgeCount(
   const takes = (each: IndexedSymbol): boolean =>
     (listsOf(subject, each) ?? []).some(
       (list) =>
-        (passed.keywords ?? []).every((keyword) => takesKeyword(list, keyword)) &&
+        (passed.keywords ?? []).every((keyword) => list.some((parameter) => parameter.name === keyword)) &&
         (accepts(list, passed) ||
           (mayPassReceiver(each) && accepts(list, { ...passed, positional: passed.positional - 1 }))),
     );
@@ -38,6 +38,9 @@ export function judgeCount(
   const isConstructor = hasFlag(callee, "constructor");
   // A type does not inherit constructors, so one that was found in a base says nothing.
   if (isConstructor && (name !== parent?.name || rules.isImplicit(callee.name, [parent]))) return SOUND;
+  // A function that takes no receiver hides no method of a library's.
+  if (file.language.modules.namesakes === "members" && hasFlag(callee, "static") && source.text[start - 1] === ".")
+    return SOUND;
   const miss: Miss = { sought: "member", name: callee.name, path: file.path, reference, isCount: true };
   const hasOverloads = file.language.modules.namesakes === "overloads" && !isConstructor;
   const lookups = hasOverloads && callee.kind !== "class" ? lookupsOf(term) : [];

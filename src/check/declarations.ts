@@ -19,9 +19,10 @@ import {
   placeOfValue,
   receiverOf,
 } from "./places.ts";
-import { misspeltFrom } from "./slips.ts";
+import { misspeltFrom, swappedFrom } from "./slips.ts";
 import { type Judgement, SOUND, type Subject, UNTYPED, fault, unknown } from "./subject.ts";
 
+const subjects = new WeakMap<Subject, DeclaredSubject>();
 const boundNames = new WeakMap<object, readonly string[]>();
 const offeredNames = new WeakMap<object, Map<unknown, readonly string[]>>();
 
@@ -30,14 +31,28 @@ export function judgeByDeclarations(
   reference: LocatedReference,
   rules: DeclarationRules,
 ): Judgement {
-  const subject = { ...given, rules };
+  const subject = getOrCreate(subjects, given, () => ({ ...given, rules }));
   const { resolver, file, source } = subject;
   const { term, name, start, kind } = reference;
-  if (name === "" || rules.isUnchecked?.(reference, source.text)) return UNTYPED;
+  // A stand-in for what the grammar rejects may leave a reference that is no name.
+  if (!/[\p{L}_]/u.test(name) || rules.isUnchecked?.(reference, source.text)) return UNTYPED;
   const [found, ...others] = alternativesOf(resolver.evaluate(term, file));
   const symbols = [found, ...others].flatMap((each) => (each?.is === "symbols" ? each.symbols : []));
   if (symbols.length > 0) return others.length > 0 ? SOUND : judgeCount(subject, reference, symbols);
-  if (reference.tentative || isInDoubt(term) || found?.is === "module") return UNTYPED;
+  if (reference.tentative || found?.is === "module") return UNTYPED;
+  const judged = isInDoubt(term) ? UNTYPED : judgeAbsence(subject, reference);
+  if (judged.is === "fault" || judged.is === "sound" || kind === "import") return judged;
+  const isMember = isQualifiedAt(source.text, start);
+  const isPlain = isMember ? kind === "call" : !isInDoubt(term) && !lookupsOf(term).some(isImported);
+  const meant = isPlain && source.masked.length === 0 ? swappedFrom(subject, name) : undefined;
+  if (meant === undefined) return judged;
+  const message = `${name} looks misspelt, and the project does not declare it.`;
+  return fault(isMember ? "MISSING_MEMBER" : "UNDEFINED_NAME", name, message, [meant]);
+}
+
+function judgeAbsence(subject: DeclaredSubject, reference: LocatedReference): Judgement {
+  const { resolver, file, source } = subject;
+  const { term, name, start, kind } = reference;
   const lookups = lookupsOf(term);
   const [first] = lookups;
   if (first?.op === "import" && kind === "import") {
@@ -50,7 +65,8 @@ export function judgeByDeclarations(
     return judgeMember(subject, reference, receiverOf(subject, first), first);
   const isMember =
     isQualifiedAt(source.text, start) ||
-    (term.op === "member" && (kind === "write" || kind === "import" || !!term.extensions));
+    (term.op === "member" &&
+      (kind === "write" || kind === "import" || !!term.extensions || source.text.endsWith("->", start)));
   if (!isMember) return judgeName(subject, reference, lookups);
   if (first?.op !== "member" || !first.name.endsWith(name)) return UNTYPED;
   const miss: Miss = { sought: "member", name, path: file.path, reference };
@@ -59,8 +75,13 @@ export function judgeByDeclarations(
     : judgeMember(subject, reference, receiverOf(subject, first), first);
 }
 
+/** A full stop on an earlier line may only end a comment. */
 function isQualifiedAt(text: string, start: number): boolean {
-  return /(?:[^.]\.\s*|::|\S->)$/.test(text.slice(Math.max(0, start - 40), start));
+  const before = text.slice(Math.max(0, start - 200), start);
+  const code = before.trimEnd();
+  if (code.endsWith("::")) return /[\w>)\]?]::$/.test(code);
+  if (!code.endsWith(".") || code.endsWith("..")) return false;
+  return !before.includes("\n", code.length) || !/\/\/|^\s*#/.test(code.slice(code.lastIndexOf("\n") + 1));
 }
 
 /** What a macro may turn into anything is a union with a value that has no name. */
@@ -130,7 +151,10 @@ function judgeName(
   if (lookups.length === 0 || lookups.some(isImported) || source.masked.length > 0) return UNTYPED;
   const miss: Miss = { sought: "name", name, path: file.path, reference };
   const place = joinPlaces(lookups.map((lookup) => placeOfLookup(subject, lookup, miss)));
-  if (rules.predeclared.has(name) || rules.isImplicit(name, place.types))
+  const around = file.symbols.filter(
+    ({ kind, start, end }) => kind === "enum" && start <= reference.start && reference.start < end,
+  );
+  if (rules.predeclared.has(name) || rules.isImplicit(name, [...place.types, ...around]))
     return place.isOpen ? UNTYPED : SOUND;
   const meant = misspeltFrom(subject, name, [...namesIn(subject, place), ...namesBoundIn(subject)]);
   if (place.isOpen && meant === undefined) return UNTYPED;
@@ -167,7 +191,7 @@ function typeNameOf({ types, owners: [owner] }: Place): string | undefined {
 
 function namesIn({ resolver, rules }: DeclaredSubject, { owners }: Place): string[] {
   const known = getOrCreate(offeredNames, resolver, () => new Map());
-  return owners.flatMap((owner) =>
+  const lists = owners.map((owner) =>
     getOrCreate(
       known,
       owner.is === "module" ? owner.scope : owner.is === "instance" ? owner.types[0] : owner,
@@ -175,6 +199,7 @@ function namesIn({ resolver, rules }: DeclaredSubject, { owners }: Place): strin
         [...memberNames(resolver, owner)].map(rules.spell ?? String).filter((each) => !each.includes(" ")),
     ),
   );
+  return Array.of<string>().concat(...lists);
 }
 
 /** What the file declares or imports. Facts hold no locals, so those are the words that are no references. */

@@ -33,10 +33,11 @@ export function lookupsOf(term: Term): Term[] {
 }
 
 export function joinPlaces(places: readonly Place[]): Place {
+  // A package may have hundreds of files, which `flatMap` copies one by one.
   return {
-    owners: places.flatMap(({ owners }) => owners),
-    types: places.flatMap(({ types }) => types),
-    files: places.flatMap(({ files }) => files),
+    owners: NOWHERE.owners.concat(...places.map(({ owners }) => owners)),
+    types: NOWHERE.types.concat(...places.map(({ types }) => types)),
+    files: NOWHERE.files.concat(...places.map(({ files }) => files)),
     isOpen: places.some(({ isOpen }) => isOpen),
   };
 }
@@ -49,7 +50,8 @@ export function placeOfLookup(subject: DeclaredSubject, lookup: Term, miss: Miss
   );
   if (lookup.op !== "global") return { ...NOWHERE, isOpen };
   const own = placeOfModule(subject, { is: "module", scope: file.scope, language: file.language }, miss);
-  return { ...own, isOpen: isOpen || mayHide(subject, file, miss) };
+  const owners = [...own.owners, ...resolver.modules.implicitModules(file)];
+  return { ...own, owners, isOpen: isOpen || mayHide(subject, file, miss) };
 }
 
 /** The resolver takes any name for one that a library's base may have. The rules know some of those bases. */
@@ -89,14 +91,24 @@ export function placeOfValue(subject: DeclaredSubject, value: Value, miss: Miss,
 
 function placeOfModule(subject: DeclaredSubject, module: Module, miss: Miss, key = miss.name): Place {
   const { resolver } = subject;
-  const index = resolver.modules.ask(module.scope, WHOLE_SCOPE);
-  const isOpen =
-    resolver.member(module, key).is !== "missing" &&
-    (!index.isOpen ||
+  const visited = new Set<string>();
+  const mayHave = (value: Value): boolean => {
+    if (resolver.member(value, key).is === "missing") return false;
+    // A wildcard takes an enum's constants, and none of what it inherits.
+    if (value.is === "symbols") return value.symbols.some(({ kind }) => kind !== "enum");
+    if (value.is !== "module") return true;
+    if (visited.has(value.scope)) return false;
+    visited.add(value.scope);
+    const index = resolver.modules.ask(value.scope, WHOLE_SCOPE);
+    return (
+      (!index.isOpen && index.reexports.length === 0) ||
       index.exportsNamed(key).length > 0 ||
-      index.reexports.length > 0 ||
-      index.files.some((file) => mayHide(subject, file, miss)));
-  return { ...NOWHERE, owners: [module], files: index.files, isOpen };
+      index.files.some((file) => mayHide(subject, file, miss)) ||
+      index.reexports.some(({ file, fact }) => mayHave(resolver.modules.imported(file, fact)))
+    );
+  };
+  const { files } = resolver.modules.ask(module.scope, WHOLE_SCOPE);
+  return { ...NOWHERE, owners: [module], files, isOpen: mayHave(module) };
 }
 
 /** Whether a file may declare the name without that showing in its outline. */
@@ -118,6 +130,8 @@ function placeOfInstance(subject: DeclaredSubject, instance: Instance, miss: Mis
     mayInherit(subject, writtenName(term, file), miss);
   const isOpen = (type: IndexedSymbol): boolean => {
     if (!isTypeKind(type.kind) || hasFlag(type, "dynamic") || isCutShort(subject, type, miss)) return true;
+    // A test is no member to the resolver, and can be called like one.
+    if (type.file.named(miss.name).some(({ kind, parent }) => kind === "test" && parent === type.index)) return true;
     if (type.kind !== "type" || isOwn(resolver.held(type)))
       return (type.bases ?? []).some((base) => isUnread(base, type));
     // Only an alias that stands in for a type of the project's is held to what that one is known to have.

@@ -1,6 +1,7 @@
 // Evidence that a name is misspelt, where its absence alone would prove too little.
 import { distance } from "fastest-levenshtein";
-import { escapeRegExp } from "../base/text.ts";
+import { getOrCreate } from "../base/collections.ts";
+import { escapeRegExp, wordSet } from "../base/text.ts";
 import type { LocatedReference } from "../index/outline.ts";
 import type { Value } from "../semantics/values.ts";
 import { memberNames } from "../libraries/surface.ts";
@@ -8,6 +9,10 @@ import type { Subject } from "./subject.ts";
 
 // Shorter names are one letter apart by design, as `getX` and `getY` are.
 const MIN_LENGTH = 5;
+/** Words that are another word with two letters swapped. */
+const ANAGRAMS = wordSet(`form from trail trial trails trials unit uint unite untie salt slat warp wrap
+  casual causal quite quiet angel angle filed field sign sing signed singed center centre meter metre meters metres
+  fiber fibre liter litre bolt blot files flies tier tire tries tires complaint compliant lost lots`);
 
 /**
  * A class that sets attributes by computed names may have any field. A call of a name that the project
@@ -70,13 +75,44 @@ export function misspeltFrom({ state }: Subject, name: string, names: readonly s
     : meant;
 }
 
+const unswapped = new WeakMap<object, Map<string, string | undefined>>();
+
+/**
+ * The project's own name of which this one has two letters swapped. That much shows where nothing is known of a
+ * receiver. The project's must be the commoner one, or else it may be the one that is misspelt.
+ */
+export function swappedFrom({ state }: Subject, name: string): string | undefined {
+  const known = getOrCreate(unswapped, state, () => new Map());
+  if (name.length < MIN_LENGTH || known.has(name)) return known.get(name);
+  const meant = Array.from({ length: name.length - 2 }, (_, index) => index + 1)
+    .map((at) => ({ at, other: swapAt(name, at) }))
+    .find(
+      ({ at, other }) =>
+        other !== name &&
+        state.symbolsNamed(other).length > 0 &&
+        !isOtherWord(name, at) &&
+        state.symbolsNamed(name).length === 0 &&
+        state.filesMentioning(name).length < state.filesMentioning(other).length,
+    )?.other;
+  known.set(name, meant);
+  return meant;
+}
+
+function swapAt(name: string, at: number): string {
+  return name.slice(0, at) + name.charAt(at + 1) + name.charAt(at) + name.slice(at + 2);
+}
+
 /** Two swapped digits, or letters of a short acronym, mean something else; so does `form` for `from`. */
 function isOtherWord(name: string, swappedAt: number): boolean {
   const pair = name.slice(swappedAt, swappedAt + 2);
   const isInAcronym = [...name.matchAll(/(?<!\p{Lu})\p{Lu}{2,4}(?!\p{Lu})/gu)].some(
     ({ 0: acronym, index }) => index <= swappedAt && swappedAt + 2 <= index + acronym.length,
   );
-  return /\d/.test(pair) || isInAcronym || /^f(?:or|ro)m$/i.test(name.slice(swappedAt - 1, swappedAt + 3));
+  const isWord = [...name.matchAll(/\p{Lu}?\p{Ll}+/gu)].some(
+    ({ 0: word, index }) =>
+      index <= swappedAt && swappedAt < index + word.length && ANAGRAMS.has(word.toLowerCase()),
+  );
+  return /\d/.test(pair) || isInAcronym || isWord;
 }
 
 /** One letter added, dropped or replaced, or two swapped. Names that differ at their ends are often siblings. */
@@ -84,7 +120,7 @@ export function isOneSlipApart(a: string, b: string): boolean {
   if (a === b || Math.abs(a.length - b.length) > 1 || /\d/.test(a.slice(-1) + b.slice(-1))) return false;
   if (distance(a, b) === 1) return true;
   const at = a.split("").findIndex((letter, index) => letter !== b[index]);
-  return a.slice(0, at) + a.charAt(at + 1) + a.charAt(at) + a.slice(at + 2) === b;
+  return swapAt(a, at) === b;
 }
 
 /** As a symbol, a key, the target of an assignment, or a string from which a member may be made. */

@@ -84,6 +84,8 @@ export interface ModuleRules {
   scopeOf?(path: string, outline: Outline): string;
   /** Must learn about the project through `files` alone, and keep nothing between calls. */
   resolve(specifier: string, fromPath: string, files: ProjectFiles): ModuleResolution;
+  /** The specifiers of the modules whose names the build shows to a file. */
+  implicitImports?(fromPath: string, files: ProjectFiles): readonly string[];
   /** The file of declarations that would lie beside a module, and may add names to it. */
   declarationsOf?(scope: string): string;
   /** The module that `name` means as a member of `scope`, where packages hold modules. */

@@ -46,9 +46,10 @@ export function resultOf(resolver: Resolver, callee: Value, call?: Invocation): 
     const suited = preferring(signatures, ({ term }) => (term.variables?.length ?? written) >= written);
     const chosen = chooseOverloads(resolver, suited, call);
     const results = chosen.map((each) => inCall(resolver, resultType(resolver, each), each, value, call));
-    // The last overload often takes anything and says nothing.
+    // Where overloads are tried in order, the last often takes anything and says nothing.
     const [last = MUTE] = results.slice(-1);
-    const isCatchAll = results.length > 1 && call !== undefined && !resolver.isShallow && isVague(last);
+    const isOrdered = call !== undefined && !call.file.language.modules.namesakes;
+    const isCatchAll = results.length > 1 && isOrdered && !resolver.isShallow && isVague(last);
     return isCatchAll ? atLeast(unionOf(results.slice(0, -1))) : unionOf(results);
   });
 }

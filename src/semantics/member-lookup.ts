@@ -140,7 +140,7 @@ function ofSymbols(resolver: Resolver, from: ValueOf<"symbols">, name: string): 
   const namespaces = symbols.filter(({ kind }) => kind === "namespace");
   const passedOn = namespaces
     .filter(({ holds }) => holds)
-    .map((each) => resolver.member(resolver.held(each), name));
+    .flatMap((each) => passedOnBy(resolver, each, name) ?? []);
   if (passedOn.length > 0) return unionOf(passedOn);
   if (types.length > 0) return resolver.members.ofInstance({ is: "instance", types }, name, true);
   // Code can give a function more members. One that is only declared has those of the namespace of its name.
@@ -150,6 +150,16 @@ function ofSymbols(resolver: Resolver, from: ValueOf<"symbols">, name: string): 
       : symbol.kind === "namespace" && !hasFlag(symbol, "dynamic"),
   );
   return isClosed && namespaces.length > 0 ? { is: "missing", name, from } : UNKNOWN_VALUE;
+}
+
+/** A namespace may stand for another, or list the names that it takes from elsewhere. */
+function passedOnBy(resolver: Resolver, namespace: IndexedSymbol, name: string): Value | undefined {
+  const { holds, file } = namespace;
+  if (holds?.op !== "object") return resolver.member(resolver.held(namespace), name);
+  const listed = holds.items.filter((_, index) => holds.names[index] === name);
+  if (listed.length === 0) return undefined;
+  const found = unionOf(listed.map((term) => resolver.evaluate(term, file)));
+  return mapAlternatives(found, (each) => (each.is === "missing" ? UNKNOWN_VALUE : each));
 }
 
 export function isInRootType(resolver: Resolver, value: Value, name: string): boolean {

@@ -144,6 +144,11 @@ export class Modules {
     );
   }
 
+  implicitModules(file: FileOutline): Module[] {
+    const specifiers = file.language.modules.implicitImports?.(file.path, this.#files) ?? [];
+    return specifiers.map((each) => this.#projectModule(file, each)).filter((each) => each.is === "module");
+  }
+
   #inScope(file: FileOutline, name: string): Value {
     const index = this.ask(file.scope, WHOLE_SCOPE);
     if (file.language.modules.scopeOf) {
@@ -156,6 +161,8 @@ export class Modules {
       new Set(),
     );
     if (viaWildcard && viaWildcard.is !== "unknown") return viaWildcard;
+    const implicit = this.implicitModules(file).flatMap(({ scope }) => this.#ownExport(scope, name) ?? []);
+    if (implicit.length > 0) return unionOf(implicit);
     for (const fact of file.imports) {
       const module = fact.namedByTarget ? this.moduleOf(file, fact.specifier) : undefined;
       if (module?.is !== "module") continue;

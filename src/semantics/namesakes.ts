@@ -104,6 +104,20 @@ export function passesOver(callee: Value, passed: CallArguments): boolean {
   );
 }
 
+/** Whether an extension may be meant, where the members take the arguments only if they have default values. */
+export function mayYieldTo(extensions: Value, callee: Value, passed: CallArguments): boolean {
+  const count = passed.positional + (passed.keywords?.length ?? 0);
+  return (
+    callee.is === "symbols" &&
+    callee.symbols.every(({ receiver, parameterLists }) => !receiver && parameterLists?.[0]?.length !== count) &&
+    alternativesOf(extensions).some(
+      (each) =>
+        each.is === "symbols" &&
+        each.symbols.some(({ receiver, parameterLists }) => receiver && accepts(parameterLists?.[0], passed)),
+    )
+  );
+}
+
 /** A member that the receiver's own type lacks is the extension that is declared for that type. */
 export function extensionOf(resolver: Resolver, own: Value, receiver: Value, candidates: Value): Value {
   const members = alternativesOf(own).flatMap((each) => (each.is === "symbols" ? each.symbols : []));

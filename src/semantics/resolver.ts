@@ -11,7 +11,7 @@ import { lookupKey } from "./keys.ts";
 import { Members } from "./members.ts";
 import { Memo, type MemoTable } from "./memo.ts";
 import { Modules } from "./modules.ts";
-import { extensionOf, passesOver } from "./namesakes.ts";
+import { extensionOf, mayYieldTo, passesOver } from "./namesakes.ts";
 import {
   NOTHING_VALUE,
   UNKNOWN_VALUE,
@@ -246,6 +246,8 @@ export class Resolver<Around extends Surroundings | undefined = Surroundings | u
       case "call":
         if (!term.passed) return computed([of], ([callee = of]) => resultOf(this, callee));
         if (passesOver(of, term.passed)) return UNKNOWN_VALUE;
+        if (term.of.op === "member" && term.of.extensions)
+          if (mayYieldTo(this.evaluate(term.of.extensions, file), of, term.passed)) return UNKNOWN_VALUE;
         return resultOf(this, of, { passed: term.passed, args: term.args ?? [], file });
       case "parameter":
         return parameterOf(this, of, term.index);

@@ -31,6 +31,9 @@ export function excuseOnJvm(
         : GENERATOR_INPUTS.test(each),
     );
   if (other) return `${other} may declare it`;
+  const isPackage = (each: string): boolean =>
+    project.outline(each)?.module.packageName?.split(".").includes(name) === true;
+  if (project.filesMentioning(name).some(isPackage)) return "it may be a package";
   if (isSlip) return undefined;
   if (GENERATED_NAME.test(name)) return "it may be generated";
   // Generated code joins a package in the module of one of that package's files.

@@ -175,3 +175,131 @@ test("Kotlin: headers, annotated declarations and soft keywords are read", () =>
     }`,
     ["shop/Till.kt:13 MISSING_MEMBER shut"],
   ));
+
+test("swapped letters show on any receiver, unless they make a word or the project's name is the rare one", () =>
+  expectFindings(
+    `
+    //- Shop.java
+    class Shop { void render() {} void trial() {} void getLenght() {} }
+    //- Page.java
+    import org.junit.Test;
+    class Page { void run(Shop shop) { shop.render(); shop.trial(); } }
+    class Base { @Test void opens() {} }
+    class Derived extends Base { @Test void opens() { super.opens(); } }
+    enum Size { BIG; String show() { return name(); } }
+    //- Use.java
+    import org.library.View;
+    class Use {
+      void run(View view) {
+        view.trail(); view.getLength(); java.net.URI.create("");
+        // A full stop ends this.
+        veiwer.show();
+        view.redner();
+      }
+    }`,
+    ["Use.java:6 UNDEFINED_NAME veiwer", "Use.java:7 MISSING_MEMBER redner -> render"],
+  ));
+
+test("C#: global usings hold for their own project, and valid oddities are no findings", () =>
+  expectFindings(
+    `
+    //- lib/Lib.csproj
+    <Project />
+    //- lib/Cart.cs
+    namespace Shop.Carts;
+    public class Cart { public void Fill(int count, params string[] names) {} }
+    //- lib/Till.cs
+    namespace Shop.Tills;
+    public class Till {}
+    //- lib/Unsafe.cs
+    namespace System.Runtime.CompilerServices;
+    static class Unsafe {}
+    //- lib/Other.cs
+    using System.Runtime.CompilerServices;
+    class Other { void Run(Cart cart) { cart.OfALibrary(); Unsafe.Add(); } }
+    //- app/App.csproj
+    <Project>
+      <Using Include="Shop.Tills" />
+    </Project>
+    //- app/GlobalUsings.cs
+    global using Shop.Carts;
+    //- app/Main.cs
+    class Main {
+      void Run(Cart cart, Till till, int page, int size) {
+        cart.Fill(page * size, names: "a");
+        var pages = from a in b() group a by page into same select same;
+        cart.Empty();
+        till.Open();
+      }
+      int[] b() => null;
+      void Old(Cart cart) {
+        Unsafe.AsRef(in cart) = null;
+    #if OLD
+        cart.Gone();
+    #endif
+      }
+    }`,
+    ["app/Main.cs:5 MISSING_MEMBER Empty", "app/Main.cs:6 MISSING_MEMBER Open"],
+  ));
+
+test("Rust: modules inside a file pass names on, and macros and attributes are allowed for", () =>
+  expectFindings(
+    `
+    //- Cargo.toml
+    [package]
+    name = "shop"
+    //- src/cart.rs
+    pub struct Cart(pub fn());
+    impl Cart {
+        pub fn new(size: u32, #[cfg(test)] label: u32) -> Cart { todo!() }
+        pub fn parse(text: &str) {}
+        fn run(&self) { self.0(); self.parse(); Cart::new(1); Cart::new(1, #[cfg(test)] 2); }
+    }
+    //- src/placed.rs
+    use super::OfItsRealParent;
+    //- src/lib.rs
+    mod cart;
+    mod other { pub struct OfItsRealParent; #[path = "../placed.rs"] mod placed; }
+    pub mod prelude { pub use crate::cart::Cart; }
+    pub use crate::prelude::*;
+    mod tests {
+        use super::*;
+        mod inner {
+            use super::*;
+            fn run(cart: Cart) {
+                library::pin! { let first = 1; let second = 2; }
+                let _ = (second, str![[""]]);
+                cart.empty();
+            }
+        }
+    }`,
+    ["src/lib.rs:12 MISSING_MEMBER empty"],
+  ));
+
+test("Kotlin: what the grammar misreads, and calls that only look like a member's", () =>
+  expectFindings(
+    `
+    //- shop/Api/Till.kt
+    package shop.Api
+    class Till
+    //- shop/Cart.kt
+    package shop
+    import kotlin.test.*
+    import shop.Api.Till
+    class Cart(val rows: Any) {
+      fun get(a: Int, b: Int): Cart = this
+      fun <T> get(a: Int, b: Int, read: () -> T): T = read()
+      fun fill(other: Cart, block: Cart.() -> Unit) {
+        other.block(); Cart(build<Int, Int> { 1 }); Cart(::listOf); get(1, 2) { 1.0 }.isFinite()
+        outer@ do { val next = 1; break@outer } while (next < 2)
+        // A full stop ends this.
+        minOf(1, 2)
+        other.empty()
+      }
+    }
+    //- shop/Build.kt
+    package shop
+    fun <K, V> build(make: () -> V) = 1 == 1 && !isFull(1, 2)
+    private fun isFull(count: Int) = true`,
+    ["shop/Build.kt:2 ARGUMENT_COUNT isFull", "shop/Cart.kt:12 MISSING_MEMBER empty"],
+  ));

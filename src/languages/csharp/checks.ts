@@ -1,6 +1,6 @@
 import { getOrCreate } from "../../base/collections.ts";
 import { childPath, directoryOf } from "../../base/paths.ts";
-import { wordSet } from "../../base/text.ts";
+import { escapeRegExp, wordSet } from "../../base/text.ts";
 import type { CheckedProject, DeclaredType, Miss } from "../../model/checks.ts";
 import { plainRules } from "../../syntax/plain-rules.ts";
 import { OF_EVERY_OBJECT, inherits, mayExtendAnything } from "./standard-library.ts";
@@ -27,9 +27,13 @@ export const checks = plainRules({
       if (isSlip) return undefined;
       if (types.some((type) => mayBeGenerated(type, types, project)))
         return "a generator may add it to the partial type";
-      const paths = [path, ...types.map(({ file }) => file.path)];
+      if (types.some(({ file }) => /^(?:System|Microsoft)\b/.test(file.module.packageName ?? "")))
+        return "the type stands in for one of the platform's";
+      const above = project.text(path)?.slice(0, reference?.start) ?? "";
+      if (sought === "member" && above.split(/^\s*#if\b/m).length > above.split(/^\s*#endif\b/m).length)
+        return "it is under a condition that may never hold";
       if (isCount)
-        return paths.some((each) => /[(,]\s*#if\b/.test(project.text(each) ?? ""))
+        return [path, ...types.map(({ file }) => file.path)].some((each) => hasConditionalList(name, each, project))
           ? "a conditional decides on an argument"
           : undefined;
       if (sought === "export") return "a library may add to the namespace";
@@ -42,6 +46,12 @@ export const checks = plainRules({
     },
   },
 });
+
+/** Whether an `#if` stands among the parameters or arguments of the method, or for a constructor among any. */
+function hasConditionalList(name: string, path: string, project: CheckedProject): boolean {
+  const callee = name === "constructor" ? "" : `${escapeRegExp(name)}(?:<[^(]*>)?\\s*`;
+  return new RegExp(`${callee}\\([^;{]*#if\\b`).test(project.text(path) ?? "");
+}
 
 /** A generator has its orders from an attribute or a file of markup, or else writes the only other part. */
 function mayBeGenerated(type: DeclaredType, all: readonly DeclaredType[], project: CheckedProject): boolean {
@@ -66,6 +76,12 @@ function excuseMember(
   const mentions = project.filesMentioning(name);
   if (mentions.some((each) => /\bextension\s*[(<]/.test(project.text(each) ?? "")))
     return "an extension block may add it";
+  // Both branches of a conditional are read, which shifts the parameter whose type an `out var` takes.
+  const before = project.text(path)?.slice(0, reference?.start) ?? "";
+  const receiver = /(\w+)[?!]?\.$/.exec(before.slice(-80))?.[1];
+  const callee = receiver && new RegExp(`(\\w+)\\([^;(]*out var ${receiver}\\b`).exec(before)?.[1];
+  if (callee && project.filesMentioning(callee).some((each) => hasConditionalList(callee, each, project)))
+    return "a conditional decides on its type";
   if (isStatic || reference?.kind !== "call") return undefined;
   // A global using, or a file's second namespace, brings extensions that the resolver does not find.
   const extending = mentions.find((each) =>

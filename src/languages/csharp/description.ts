@@ -126,10 +126,22 @@ const EXPRESSIONS: Rules = {
   argument: (walk, node) => walk.visit(node.namedChildren.at(-1)),
   // `out var x` has the type of the parameter that it is given to.
   declaration_expression(walk, node, { expected }) {
+    // The grammar reads the argument `a * b` as the declaration of a pointer.
+    if (node.field("type")?.type === "pointer_type" && !node.parent?.childOfType("out")) {
+      walk.visit(walk.pick(node, "type/type"));
+      return void walk.visit(node.field("name"));
+    }
     const isInferred = /^var\s/.test(walk.textOf(node));
     const term = declareLocal(walk, node, {}, expected);
     return isInferred ? UNKNOWN : term;
   },
+  // The only bare name among its clauses is the one after `into`.
+  query_expression: (walk, node) =>
+    walk.inScope(() => {
+      for (const child of node.namedChildren)
+        if (child.type === "identifier") walk.bindLocal(child, UNKNOWN);
+        else walk.visit(child);
+    }),
   labeled_statement: labeled,
   null_literal: () => NOTHING,
   is_expression: (walk, node, use) => void cast({ type: "right" })(walk, node, use),
@@ -205,8 +217,7 @@ export const description: Description = {
   returns: "return_statement arrow_expression_clause",
   self: "this",
   super: "base",
-  scopes: `block for_statement using_statement fixed_statement catch_clause switch_body switch_expression_arm
-    query_expression`,
+  scopes: `block for_statement using_statement fixed_statement catch_clause switch_body switch_expression_arm`,
   skipped: "goto_statement extern_alias_directive preproc_pragma preproc_define preproc_undef",
   builtins: {
     "string_literal verbatim_string_literal raw_string_literal interpolated_string_expression": "string",

@@ -13,6 +13,8 @@ const STAND_INS: readonly StandIn[] = [
   [/\bextension(?:<[^>]*>)?\s*\([^)]*\)(?=\s*(?:where\b[^{;]*)?\{)/g, "class e"],
   // Assignment through `?.`.
   [/\?(?=(?:\.\w+)+\s*(?:[-+*/|&^]|\?\?)?=[^=>])/g, ""],
+  // Assignment to a call that returns a `ref`.
+  [/ = (?<=^[ \t]*[\w.<>]+\([^;\n]*\) = )/gm, "._="],
   // A list pattern's `.. var rest`.
   [/(?<=[[,]\s{0,200})\.\.(?=\s*(?:var\s|\{|\[))/g, ""],
 ];

@@ -13,7 +13,7 @@ const JAVA_LANG =
   Deprecated Double Enum Float FunctionalInterface IO InheritableThreadLocal Integer Iterable Long Math Module ModuleLayer Number Object
   Override Package Process ProcessBuilder ProcessHandle Readable Record Runnable Runtime RuntimePermission SafeVarargs ScopedValue
   SecurityManager Short StackTraceElement StackWalker StrictMath String StringBuffer StringBuilder SuppressWarnings System Thread
-  ThreadDeath ThreadGroup ThreadLocal Throwable Void _`);
+  ThreadDeath ThreadGroup ThreadLocal Throwable Void _ super this`);
 const inherits = knownBases({
   "Serializable Cloneable Comparable RandomAccess (?:Auto)?Closeable Runnable EventListener": "",
   Iterable: "iterator forEach spliterator",

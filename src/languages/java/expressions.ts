@@ -86,7 +86,9 @@ export const EXPRESSIONS: Rules = {
     if (name.type === "this") return walk.type(object);
     const isPackage =
       object.type === "field_access" &&
-      /^\p{Lu}\w*\p{Ll}/u.test(walk.textOf(name)) &&
+      // A name in capitals is more often a constant than a type, unless a usual package leads to it.
+      (/^\p{Lu}\w*\p{Ll}/u.test(walk.textOf(name)) ||
+        /^(?:javax?|jakarta|org|com|net|io)(?:\.[a-z]\w*)+\.\p{Lu}\w*$/u.test(walk.textOf(node))) &&
       PACKAGE.test(walk.textOf(object)) &&
       !walk.textOf(object).startsWith("this.");
     const term = walk.useMember(isPackage ? walk.module(walk.textOf(object)) : walk.visit(object), name, use);

@@ -2,7 +2,7 @@ import type { CheckedProject, DeclaredType, Miss } from "../../model/checks.ts";
 import { hasFlag } from "../../model/facts.ts";
 import { excuseOnJvm } from "../../syntax/jvm-builds.ts";
 import { plainRules } from "../../syntax/plain-rules.ts";
-import { DEFAULT_IMPORTS, MEMBERS_OF_ANY, inherits } from "./standard-library.ts";
+import { DEFAULT_IMPORTS, EXTENDS_ONLY_ITS_OWN, MEMBERS_OF_ANY, inherits } from "./standard-library.ts";
 
 const OFF_THE_JVM =
   /\/(?:js|wasm|web|native|apple|darwin|ios|macos|linux|mingw|posix|unix)\w*(?:Main|Test)\//;
@@ -13,8 +13,8 @@ export const checks = plainRules({
     callsAnyNamesake: true,
     predeclared: DEFAULT_IMPORTS,
     isImplicit: (name) => MEMBERS_OF_ANY.test(name),
-    // A name in backticks is declared without them.
-    isUnchecked: ({ name }) => name.startsWith("`"),
+    // A name in backticks is declared without them, and `break@outer` names a label.
+    isUnchecked: ({ name, start }, text) => name.startsWith("`") || /^\w@$/.test(text.slice(start - 2, start)),
     excuse,
   },
   // A class inherits no constructor, and without a symbol for one its own parameters are the primary's.
@@ -50,11 +50,12 @@ function excuse(miss: Miss, project: CheckedProject, types: readonly DeclaredTyp
   );
   if (aliased) return `${aliased.name} is a library's type on some platform`;
   const text = project.text(path) ?? "";
+  const isQualified = text[(reference?.start ?? 0) - 1] === ".";
   const wildcard = [...text.matchAll(/^import\s+([\w.]+)\.\*/gm)].find(
-    ([, imported = ""]) => !isOwnPackage(imported, project) && mayExport(imported, miss),
+    ([, imported = ""]) => !isOwnPackage(imported, project) && mayExport(imported, miss, isQualified),
   );
   if (wildcard) return `${wildcard[1]} may have it`;
-  if (reference?.guarded) return "the lambda or call around it may have a receiver that has it";
+  if (reference?.guarded && !(isCount && isQualified)) return "the lambda or call around it may have a receiver that has it";
   if (isTestedAbove(text, reference?.start) && (sought === "member" || /^\p{Ll}/u.test(name)))
     return "a test may have cast the value";
   if (isCount) {
@@ -80,7 +81,8 @@ function excuse(miss: Miss, project: CheckedProject, types: readonly DeclaredTyp
 }
 
 /** A package of Java's has only types. */
-function mayExport(from: string, { name }: Miss): boolean {
+function mayExport(from: string, { name }: Miss, isQualified: boolean): boolean {
+  if (isQualified) return !EXTENDS_ONLY_ITS_OWN.test(from);
   return !/^javax?\./.test(from) || /^\p{Lu}/u.test(name);
 }
 

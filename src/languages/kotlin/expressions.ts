@@ -20,7 +20,15 @@ const GIVE_ELEMENT = wordSet(
   "get getOrNull getValue find first firstOrNull last lastOrNull single singleOrNull",
 );
 
-const bareName: Rule = (walk, node, written) => {
+const ANY_CALL: Use = { kind: "call", arguments: { positional: 0, spread: true } };
+/** The grammar may read `f<A, B> { }` as comparisons, and then parts it at the comma. */
+const TYPE_ARGUMENTS = /^<[\w\s.,?*<>]+>\s*[({]/;
+
+const bareName: Rule = (walk, node, given) => {
+  const isMisread =
+    node.parent?.type === "binary_expression" &&
+    TYPE_ARGUMENTS.test(walk.textOf({ start: node.end, end: node.end + 200 }));
+  const written = isMisread ? ANY_CALL : given;
   const use = mayHaveReceiver(walk, true) ? { ...written, guarded: true } : written;
   if (/^(?:null|true|false|break|continue)$/.test(walk.textOf(node))) return UNKNOWN;
   if (use.kind !== "call") return walk.useName(node, use, "any", { isCalled: false });
@@ -46,7 +54,9 @@ function memberOf(walk: Walk, of: Draft, name: SyntaxNode, use: Use): Draft {
     name: query.name,
     extensions: walk.later(() => walk.lookUp(query, scope).term),
   };
-  walk.refer(name, term, use);
+  // A local function, or a local of a type such as `A.() -> B`, is called like a member.
+  const mayBeLocal = use.kind === "call" && walk.lookUp(query, scope).isLocal;
+  walk.refer(name, term, mayBeLocal ? { ...use, guarded: true } : use);
   return term;
 }
 
@@ -62,17 +72,22 @@ const call: Rule = (walk, node, outerUse) => {
   const isCurried =
     trailing && !node.childOfType("value_arguments") && node.firstNamedChild?.type === "call_expression";
   const head = (isCurried && node.firstNamedChild) || node;
-  const callee = head.firstNamedChild;
+  let callee = head.firstNamedChild;
+  // The grammar reads `!f(x)` as `(!f)(x)`.
+  while (callee?.type === "unary_expression" && callee.field("operator")?.start === callee.start)
+    callee = callee.field("argument");
   const name = callee?.type === "navigation_expression" ? callee.namedChildren.at(-1) : callee;
   const word = name ? walk.textOf(name) : "";
   const given = walk.pickAll(head, "value_arguments/*");
   const receiver = name === callee ? undefined : walk.visit(callee?.firstNamedChild);
   walk.visitAround(head, [callee, trailing, ...given]);
   const isOpen =
-    trailing !== undefined || walk.pick(head, "value_arguments/*/spread_expression") !== undefined;
+    trailing !== undefined ||
+    walk.pick(head, "value_arguments/*/spread_expression") !== undefined ||
+    given.some((each) => /\w<[^>]*$/.test(walk.textOf(each)));
   const result = invoke(walk, given, (written) => {
     // A trailing lambda is the last argument, however many are left out before it.
-    const counted: Use = isOpen ? { kind: "call", arguments: { positional: 0, spread: true } } : written;
+    const counted: Use = isOpen ? ANY_CALL : written;
     const use: Use = outerUse.kind === "throw" ? { ...counted, kind: "throw" } : counted;
     return receiver && name ? memberOf(walk, receiver, name, use) : walk.visit(callee, use);
   });
@@ -144,6 +159,13 @@ export const EXPRESSIONS: Rules = {
   call_expression: call,
   lambda_literal: (walk, node) => visitLambda(walk, node),
   for_statement: (walk, node, use) => walk.inScope(() => withVariables(walk, node, use)),
+  // The condition sees the body's locals.
+  do_while_statement: (walk, node) =>
+    walk.inScope(() => {
+      const body = node.childOfType("block");
+      walk.visitChildren(body);
+      walk.visitChildren(node, body);
+    }),
   when_subject: withVariables,
   catch_block: (walk, node) =>
     walk.inScope(() => {

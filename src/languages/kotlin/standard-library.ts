@@ -17,6 +17,10 @@ export const inherits = knownBases({
   "(?:Readable|Writable)?ByteChannel": "read write isOpen close use",
 });
 
+/** Packages that have no extension for a type of the project's own, unless it extends one of theirs. */
+export const EXTENDS_ONLY_ITS_OWN =
+  /^(?:javax?|org\.junit|kotlin\.(?:test|random|math|time|reflect|contracts|coroutines|experimental|concurrent|collections|io|text|jvm|properties|internal|uuid)|kotlinx\.(?:serialization|datetime|io|coroutines))(?:\.|$)/;
+
 const NAMES =
   wordSet(`Any Unit Nothing Number Boolean Char String CharSequence Comparable Comparator Enum Annotation
   Throwable Pair Triple Lazy LazyThreadSafetyMode Result Regex RegexOption MatchResult MatchGroup Appendable StringBuilder

@@ -1,6 +1,7 @@
+import { escapeRegExp } from "../../base/text.ts";
 import type { CheckedProject, DeclaredType, Miss } from "../../model/checks.ts";
 import { plainRules } from "../../syntax/plain-rules.ts";
-import { invocationsIn, sourceOfExpansion } from "./expansions.ts";
+import { endOfTokens, invocationsIn, sourceOfExpansion, tokensAround } from "./expansions.ts";
 import { OF_TRAITS, PRELUDE, inherits } from "./standard-library.ts";
 
 const PLAIN_ATTRIBUTES =
@@ -21,12 +22,18 @@ export const checks = plainRules({
     isImplicit: (name, types) => types.length > 0 && OF_TRAITS.has(name),
     // A macro's name, a label of an argument to one, or a name that a pattern in one binds.
     isUnchecked: ({ start, name }, text) =>
-      /^\s*(?:!(?!=)|=[^=>])/.test(text.slice(start + name.length, start + name.length + 3)) &&
+      /\s::$/.test(text.slice(start - 3, start)) || /^\s*(?:!(?!=)|=[^=>])/.test(text.slice(start + name.length, start + name.length + 3)) &&
       text[start - 1] !== ".",
     excuse(miss, project, types) {
       const { sought, name, path, isCount } = miss;
-      if (sought === "member") return isCount ? undefined : excuseMember(miss, project, types);
       const text = project.text(path) ?? "";
+      if (isCount) {
+        const start = miss.reference?.start ?? 0;
+        const isConditional = text.slice(start, endOfTokens(text, start)).includes("#[");
+        return isConditional ? "an attribute decides on an argument" : undefined;
+      }
+      if (sought === "member") return excuseMember(miss, project, types);
+      if (!miss.isSlip && isPlacedByPath(path, project)) return "another file gives this one its place";
       if (!miss.isSlip && isBoundInMacro(text, name)) return "a macro may bind it";
       if (isInInlineModule(miss, project))
         return "a module inside a file may import it, or have it from a macro";
@@ -34,9 +41,9 @@ export const checks = plainRules({
         sought === "export" &&
         project
           .filesMentioning(name)
-          .some((each) => new RegExp(`(?:macro_rules!|\\bmod)\\s*${name}\\b`).test(project.text(each) ?? ""))
+          .some((each) => new RegExp(`(?:macro_rules!|\\b(?:mod|use))\\s*${name}\\b(?!::)`).test(project.text(each) ?? ""))
       )
-        return "it is a macro, or a module of another crate root";
+        return "it is a macro, a crate, or a module of another crate root";
       // A derive may declare more types beside its own.
       return !miss.isSlip && /^\p{Lu}/u.test(name) && hasOtherDerives(text)
         ? "a derive may declare it"
@@ -63,6 +70,9 @@ function excuseMember(
   if (other) return `an impl in ${other} may give it`;
   if (isSlip) return undefined;
   for (const type of types) {
+    const body = project.text(type.file.path)?.slice(type.start, type.end) ?? "";
+    if (type.kind === "interface" && !isStatic && /\bfn [^;{]*\((?![&\s]*(?:mut )?self)[^;{]*-> [^;{]*\bSelf\b(?!::)/.test(body))
+      return `a function of ${type.name} gives the type that implements it`;
     const attributes = project.text(type.file.path)?.slice(type.start, type.header.start) ?? "";
     const isRewritten = attributes.match(/(?<=^\s*#\[)\w+/gm)?.some((each) => !PLAIN_ATTRIBUTES.test(each));
     if (isRewritten || hasOtherDerives(attributes, (trait) => mayInherit(trait, miss, project)))
@@ -129,9 +139,17 @@ function hasOtherDerives(text: string, matters = (trait: string): boolean => inh
   );
 }
 
-/** In a pattern or a closure among a macro's tokens, or as the first thing that one is given. */
+/** In a declaration, a pattern or a closure among a macro's tokens, or as the start of a label. */
 function isBoundInMacro(text: string, name: string): boolean {
-  return new RegExp(
-    `\\w!\\s*[({[][^;]*?(?:\\|[^|;]*\\b${name}\\b[^|;]*\\||\\b(?:let|for|static|ref|struct|fn|enum|const|mut)\\b[^=;]*\\b${name}\\b|\\b${name}\\b[^;]*?(?:=>| if ))`,
-  ).test(text);
+  const binds = new RegExp(
+    `\\|[^|;]*\\b${name}\\b[^|;]*\\||\\b(?:let|for|static|ref|struct|fn|enum|const|mut|type|trait|use)\\b[^=;]*\\b${name}\\b|\\b${name}\\b(?:[^;]*?(?:=>| if )|(?:\\.\\w+)+\\s*=(?!=))`,
+  );
+  return tokensAround(name, text).some((tokens) => binds.test(tokens));
+}
+
+/** A file that `#[path]` or `include!` names is not the module that its place suggests. */
+function isPlacedByPath(path: string, project: CheckedProject): boolean {
+  const [ending = path, word = ""] = /(\w+)(?:\/mod)?\.rs$/.exec(path) ?? [];
+  const names = new RegExp(`(?:\\bpath\\s*=|include!\\()\\s*"[^"]*\\b${escapeRegExp(ending)}"`);
+  return project.filesMentioning(word).some((each) => names.test(project.text(each) ?? ""));
 }

@@ -64,7 +64,7 @@ const callExpression: Rule = (walk, node, use) => {
   const written = node.field("function");
   const callee = written?.type === "generic_function" ? written.field("function") : written;
   const name = callee?.field("field");
-  if (!callee || !name) return call({})(walk, node, use);
+  if (!callee || name?.type !== "field_identifier") return call({})(walk, node, use);
   walk.type(written?.field("type_arguments"));
   const receiver = walk.visit(callee.field("value"));
   const doubt = Number(OF_POINTERS.has(walk.textOf(name)));

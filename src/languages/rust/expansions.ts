@@ -8,6 +8,8 @@ export interface Invocation {
   readonly macro: string;
   /** Its tokens, after the header of the `impl` or trait that it is in. */
   readonly text: string;
+  /** A macro of the project's may have the name of the one that the file takes from a crate. */
+  readonly isImported: boolean;
 }
 
 const INVOCATION = /\b(\w+)!\s*[({[]/g;
@@ -22,12 +24,21 @@ export function invocationsIn(path: string, project: CheckedProject): readonly I
       const around = outline.symbols.findLast(({ start, end }) => start <= index && index < end);
       if (around && (isRoutineKind(around.kind) || around.kind === "macro")) return [];
       const header = around ? text.slice(around.header.start, around.header.end) : "";
-      return { macro, text: `${header} ${text.slice(index, endOfTokens(text, index))}` };
+      const isImported = new RegExp(`\\buse (?!crate|self|super)\\w+::[\\w:{},\\s]*\\b${macro}\\b`).test(text);
+      return { macro, isImported, text: `${header} ${text.slice(index, endOfTokens(text, index))}` };
     }),
   );
 }
 
-function endOfTokens(text: string, start: number): number {
+/** The text of each invocation, wherever it stands, that holds the name. */
+export function tokensAround(name: string, text: string): string[] {
+  return [...text.matchAll(INVOCATION)]
+    .map(({ index }) => text.slice(index, endOfTokens(text, index)))
+    .filter((tokens) => tokens.includes(name));
+}
+
+/** Where the first bracket from `start` on is closed. */
+export function endOfTokens(text: string, start: number): number {
   let depth = 0;
   for (const { 0: token, index } of text.slice(start).matchAll(BRACKET)) {
     if ("([{".includes(token)) depth++;
@@ -40,7 +51,8 @@ function endOfTokens(text: string, start: number): number {
  * All the text that an invocation is expanded from. `macro_rules!` cannot make a name up, so each one that it declares
  * is in there. Undefined where a library's macro takes part, which can.
  */
-export function sourceOfExpansion({ macro, text }: Invocation, project: CheckedProject): string | undefined {
+export function sourceOfExpansion({ macro, text, isImported }: Invocation, project: CheckedProject): string | undefined {
+  if (isImported && !PLAIN_MACROS.has(macro)) return undefined;
   const texts = [text];
   const macros = new Set([macro]);
   for (const name of macros) {

@@ -3,8 +3,9 @@ import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { IMPORT, READ, type Rule, TYPE, type Use } from "../../syntax/walker/rule.ts";
 import { firstOf, globalName, typeOf } from "../../syntax/walker/terms.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
+import { SymbolFlag } from "../../model/facts.ts";
 import { UNKNOWN } from "../../model/terms.ts";
-import { memberOfAncestor, publicImports, searchGlob } from "./visibility.ts";
+import { inlineRegions, memberOfAncestor, publicImports, searchGlob } from "./visibility.ts";
 
 const KEYWORDS = new Set(["crate", "self", "super"]);
 
@@ -66,6 +67,9 @@ function followSegments(walk: Walk, segments: readonly SyntaxNode[], use: Use, s
 
 function firstSegment(walk: Walk, segment: SyntaxNode, use: Use, space: Space): Draft {
   if (walk.textOf(segment) === "Self") return typeOf(walk.self);
+  // No module of the project's can hide `::std`.
+  if (/^::(?:std|core|alloc)$/.test(walk.textOf({ start: segment.start - 2, end: segment.end })))
+    return globalName(walk.textOf(segment));
   if (segment.type.endsWith("identifier") || segment.type === "primitive_type")
     return walk.useName(segment, use, space);
   const inner = segment.type === "bracketed_type" ? segment.firstNamedChild : segment;
@@ -90,6 +94,16 @@ export function bindImport(walk: Walk, statement: SyntaxNode, name: string, term
   if (statement.childOfType("visibility_modifier")) publicImports.add(binding);
   // A child module sees its parent's imports, public or not.
   if (walk.scope === walk.fileScope) walk.facts.addExport(name, term);
+  const module = moduleThatPassesOn(walk, statement);
+  if (!module) return;
+  const { names, items } = module.holds?.op === "object" ? module.holds : { names: [], items: [] };
+  module.holds = { op: "object", names: [...names, name], items: [...items, term] };
+}
+
+/** The module inside this file of which the statement is a public item. */
+function moduleThatPassesOn({ enclosing, scope }: Walk, statement: SyntaxNode): SymbolDraft | undefined {
+  const isItem = enclosing !== undefined && inlineRegions.get(enclosing) === scope;
+  return isItem && statement.childOfType("visibility_modifier") ? enclosing : undefined;
 }
 
 export const useDeclaration: Rule = (walk, statement) => {
@@ -115,6 +129,8 @@ export const useDeclaration: Rule = (walk, statement) => {
     const isWildcard = node.type === "use_wildcard";
     recordImport(walk, statement, names, isWildcard);
     if (isWildcard) searchGlob(walk, term, names, isKeywords);
+    const opened = isWildcard ? moduleThatPassesOn(walk, statement) : undefined;
+    if (opened) opened.flags |= SymbolFlag.dynamic;
     const name = walk.textOf(node.field("alias") ?? segments.at(-1) ?? node);
     // `use a;` binds nothing new, and in `use a::a;` the first `a` must not mean the second.
     if (!isWildcard && (name !== names[0] || names.length > 1))

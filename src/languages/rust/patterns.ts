@@ -5,6 +5,7 @@ import { addParameter, statedType } from "../../syntax/walker/locals.ts";
 import { type Rule, type Rules, READ, TYPE } from "../../syntax/walker/rule.ts";
 import { elementOf } from "../../syntax/walker/terms.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
+import { attributesOf } from "./items.ts";
 import { visitPath } from "./paths.ts";
 
 /** Binds the names in a pattern that `value` is matched against, from the offset `from` on. */
@@ -80,7 +81,8 @@ export const PATTERNS: Rules = {
     const pattern = node.field("pattern");
     const value = walk.type(node.field("type"));
     if (!pattern || pattern.type === "self") return;
-    addParameter(walk, { name: walk.textOf(pattern), passed: "position" }, value);
+    const optional = attributesOf(node).some((each) => walk.textOf(each).startsWith("#[cfg(")) || undefined;
+    addParameter(walk, { name: walk.textOf(pattern), passed: "position", optional }, value);
     bindPattern(walk, pattern, value, node.end);
   },
   variadic_parameter: (walk) => addParameter(walk, { name: "...", passed: "rest" }, UNKNOWN),

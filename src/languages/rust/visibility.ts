@@ -47,15 +47,20 @@ export function memberOfAncestor(module: Draft, name: string): Draft {
 
 /** Lets the names of the current region come from `use path::*`. */
 export function searchGlob(
-  { scope }: Walk,
+  walk: Walk,
   module: Draft,
   path: readonly string[],
   isAncestor: boolean,
 ): void {
   const isEnum = /^\p{Lu}/u.test(path.at(-1) ?? "");
-  scope.fallbacks.push(({ name }) => {
+  const { scope } = walk;
+  scope.fallbacks.push((query) => {
+    const { name } = query;
     // A glob is not searched for the name that its own path starts with.
     if (name === path[0]) return undefined;
+    // An ancestor inside this file shows its imports too, which are not among its members.
+    const region = isAncestor && module.op === "declared" ? inlineRegions.get(module.symbol) : undefined;
+    if (region && region !== scope) return walk.lookUp(query, region).term;
     if (isAncestor) return memberOfAncestor(module, name);
     if (isEnum) return member(module, name);
     // A longer path may lead to an ancestor too, so a private name is possible where no other is found.

@@ -39,7 +39,11 @@ export function judgeCount(
   // A type does not inherit constructors, so one that was found in a base says nothing.
   if (isConstructor && (name !== parent?.name || rules.isImplicit(callee.name, [parent]))) return SOUND;
   // A function that takes no receiver hides no method of a library's.
-  if (file.language.modules.namesakes === "members" && hasFlag(callee, "static") && source.text[start - 1] === ".")
+  if (
+    file.language.modules.namesakes === "members" &&
+    hasFlag(callee, "static") &&
+    source.text[start - 1] === "."
+  )
     return SOUND;
   const miss: Miss = { sought: "member", name: callee.name, path: file.path, reference, isCount: true };
   const hasOverloads = file.language.modules.namesakes === "overloads" && !isConstructor;

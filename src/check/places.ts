@@ -131,7 +131,8 @@ function placeOfInstance(subject: DeclaredSubject, instance: Instance, miss: Mis
   const isOpen = (type: IndexedSymbol): boolean => {
     if (!isTypeKind(type.kind) || hasFlag(type, "dynamic") || isCutShort(subject, type, miss)) return true;
     // A test is no member to the resolver, and can be called like one.
-    if (type.file.named(miss.name).some(({ kind, parent }) => kind === "test" && parent === type.index)) return true;
+    if (type.file.named(miss.name).some(({ kind, parent }) => kind === "test" && parent === type.index))
+      return true;
     if (type.kind !== "type" || isOwn(resolver.held(type)))
       return (type.bases ?? []).some((base) => isUnread(base, type));
     // Only an alias that stands in for a type of the project's is held to what that one is known to have.

@@ -24,6 +24,8 @@ export function tableFor<Owner, Key>(tables: Map<Owner, MemoTable<Key>>, owner: 
 const MAX_HEIGHT = 250;
 // Types can compute anything, and a name that takes this many steps is better left possible.
 const MAX_STEPS = 50_000;
+// One such type may be behind thousands of names, so each that gives up leaves less to the next, down to this.
+const MIN_STEPS = 2_000;
 const TOO_DEEP = new Error("a chain of results is too long");
 
 /**
@@ -38,9 +40,16 @@ export class Memo {
   #base = 0;
   #steps = 0;
   #visit = 0;
+  #maxSteps = MAX_STEPS;
+  readonly #isStored: boolean;
 
-  record(key: number): void {
-    this.#stack.at(-1)?.needs.push(key);
+  /** Only results that are stored need their lookups, which keep every step of the way in memory. */
+  constructor(isStored: boolean) {
+    this.#isStored = isStored;
+  }
+
+  record(need: number | Entry): void {
+    if (this.#isStored) this.#stack.at(-1)?.needs.push(need);
   }
 
   remember<Key, T>(table: MemoTable<Key>, key: Key, fallback: T, compute: () => T): T {
@@ -88,9 +97,9 @@ export class Memo {
 
   #compute(entry: Entry, compute: () => unknown): unknown {
     this.#steps = entry.depth === this.#base ? 0 : this.#steps + 1;
-    if (entry.depth - this.#base > MAX_HEIGHT || this.#steps > MAX_STEPS) throw TOO_DEEP;
+    if (entry.depth - this.#base > MAX_HEIGHT || this.#steps > this.#maxSteps) throw TOO_DEEP;
     const asker = this.#stack.at(-1);
-    asker?.needs.push(entry);
+    this.record(entry);
     this.#stack.push(entry);
     try {
       const value = compute();
@@ -99,6 +108,8 @@ export class Memo {
       // Only the outermost result is known to rest on too long a chain. The others are forgotten.
       if (error !== TOO_DEEP || entry.depth > this.#base) throw error;
       entry.height = Infinity;
+      if (!this.#isStored && this.#steps > this.#maxSteps)
+        this.#maxSteps = Math.max(MIN_STEPS, this.#maxSteps * 0.9);
     } finally {
       this.#stack.pop();
       entry.depth = -1;
@@ -111,7 +122,7 @@ export class Memo {
     const head = entry.depth >= 0 ? entry : outermost(entry);
     if (head.depth >= 0) this.#markCycle(head);
     const asker = this.#stack.at(-1);
-    asker?.needs.push(entry);
+    this.record(entry);
     if (asker && asker.height <= entry.height) asker.height = entry.height + 1;
     return entry.value;
   }

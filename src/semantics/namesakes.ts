@@ -109,7 +109,9 @@ export function mayYieldTo(extensions: Value, callee: Value, passed: CallArgumen
   const count = passed.positional + (passed.keywords?.length ?? 0);
   return (
     callee.is === "symbols" &&
-    callee.symbols.every(({ receiver, parameterLists }) => !receiver && parameterLists?.[0]?.length !== count) &&
+    callee.symbols.every(
+      ({ receiver, parameterLists }) => !receiver && parameterLists?.[0]?.length !== count,
+    ) &&
     alternativesOf(extensions).some(
       (each) =>
         each.is === "symbols" &&

@@ -39,7 +39,7 @@ const NEEDS_A_CLOSER_LOOK: ReadonlySet<Term["op"]> = new Set(["expected", "prope
  * results, so it serves one state of the project only.
  */
 export class Resolver<Around extends Surroundings | undefined = Surroundings | undefined> {
-  readonly memo = new Memo();
+  readonly memo: Memo;
   readonly modules: Modules;
   readonly members: Members;
   readonly around: Around;
@@ -52,6 +52,7 @@ export class Resolver<Around extends Surroundings | undefined = Surroundings | u
 
   constructor(host: ResolverHost, around?: Around) {
     this.isShallow = host.isIndexing === true;
+    this.memo = new Memo(this.isShallow);
     this.#host = host;
     this.around = around as Around;
     this.modules = new Modules(host, this);

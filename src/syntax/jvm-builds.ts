@@ -4,9 +4,13 @@ import { escapeRegExp } from "../base/text.ts";
 import type { CheckedProject, Miss } from "../model/checks.ts";
 
 const BUILD_FILES = ["pom.xml", "build.gradle", "build.gradle.kts"];
-const PROSE = /<!--[^]*?-->|<(description|name|url)>[^]*?<\/\1>|^\s*(?:\/\/|description\b).*/gm;
+const PROSE =
+  /<!--[^]*?-->|<(description|name|url)>[^]*?<\/\1>|^\s*(?:\/\/|description\b).*|.*generated\/ksp\/.*/gm;
+const PARSER_GENERATORS = /antlr|javacc|jjtree|jflex/i;
+const PART_OF_A_PARSER =
+  /Lexer|Pars|Visitor|Listener|Token|Scanner|Constants|Stream|Provider|Node|State|^AST/;
 const GENERATORS =
-  /(?:annotationProcessor|\bkapt|\bksp)\w*[ (](?!.*(?:lombok|jmh|auto.?service|incap|error.?prone|nullaway|configuration-processor))|<annotationProcessor|proto(?:buf|c)\b|\bwire\b|antlr|javacc|jflex|avro|thrift|jooq|openapi|swagger-codegen|jaxb2|xjc|wsdl|modello|sqldelight|apollo|build.?k?config\b|generated-?\/?s|templating-maven|srcDirs?\b.*(?:generat|build)/i;
+  /(?:annotationProcessor|\bkapt|\bksp)\w*[ (](?!.*(?:lombok|jmh|auto.?service|incap|error.?prone|nullaway|configuration-processor))|<annotationProcessor|proto(?:buf|c)\b|\bwire\b|avro|thrift|jooq|openapi|swagger-codegen|jaxb2|xjc|wsdl|modello|sqldelight|apollo|build.?k?config\b|generated-?\/?s|templating-maven|srcDirs?\b.*(?:generat|build)/i;
 const GENERATED_NAME =
   /^(?:R|BR|BuildConfig|Res|Manifest|Q\p{Lu}\w+)$|^(?:Dagger|Hilt_|Immutable|AutoValue_)|(?:Binding|Directions|Args|JsonAdapter|Kt)$|\p{Ll}_(?:\p{Lu}|$)/u;
 const OTHER_SOURCES = /\.(?:java|kts?|groovy|scala)$/;
@@ -40,6 +44,9 @@ export function excuseOnJvm(
   const folders = new Set([path, ...searched].flatMap((each) => ancestorsOf(each)));
   const generating = [...folders]
     .flatMap((folder) => BUILD_FILES.map((each) => childPath(folder, each)))
-    .find((build) => GENERATORS.test(project.text(build)?.replace(PROSE, "") ?? ""));
+    .find((build) => {
+      const text = project.text(build)?.replace(PROSE, "") ?? "";
+      return GENERATORS.test(text) || (PART_OF_A_PARSER.test(name) && PARSER_GENERATORS.test(text));
+    });
   return generating && `${generating} may generate it`;
 }

@@ -16,10 +16,11 @@ test("Java: only a generator in the module's own build excuses a type", () =>
     <project><artifactId>antlr4-maven-plugin</artifactId></project>
     //- parser/query/Query.java
     package query;
-    class Query { QueryLexer lexer; Qeury next; }`,
+    class Query { QueryLexer lexer; Qeury next; Plan kept; }`,
     [
       "core/shop/Cart.java:2 UNDEFINED_NAME Basket -> basket",
       "parser/query/Query.java:2 UNDEFINED_NAME Qeury -> Query",
+      "parser/query/Query.java:2 UNDEFINED_NAME Plan",
     ],
   ));
 
@@ -234,6 +235,8 @@ test("C#: global usings hold for their own project, and valid oddities are no fi
       int[] b() => null;
       void Old(Cart cart) {
         Unsafe.AsRef(in cart) = null;
+        var with = cart; var async = with;
+        Old(async);
     #if OLD
         cart.Gone();
     #endif
@@ -250,9 +253,11 @@ test("Rust: modules inside a file pass names on, and macros and attributes are a
     name = "shop"
     //- src/cart.rs
     pub struct Cart(pub fn());
+    trait Kept {}
     impl Cart {
         pub fn new(size: u32, #[cfg(test)] label: u32) -> Cart { todo!() }
         pub fn parse(text: &str) {}
+        fn read<T: Kept>(&self) -> T { self.read::<String>().len(); todo!() }
         fn run(&self) { self.0(); self.parse(); Cart::new(1); Cart::new(1, #[cfg(test)] 2); }
     }
     //- src/placed.rs

@@ -33,11 +33,14 @@ export const checks = plainRules({
       if (sought === "member" && above.split(/^\s*#if\b/m).length > above.split(/^\s*#endif\b/m).length)
         return "it is under a condition that may never hold";
       if (isCount)
-        return [path, ...types.map(({ file }) => file.path)].some((each) => hasConditionalList(name, each, project))
+        return [path, ...types.map(({ file }) => file.path)].some((each) =>
+          hasConditionalList(name, each, project),
+        )
           ? "a conditional decides on an argument"
           : undefined;
       if (sought === "export") return "a library may add to the namespace";
       if (sought === "member") return excuseMember(miss, project);
+      if (reference?.kind === "type") return "it is a library's type, or a variable that was read as a cast";
       // Only convention tells a variable from the name of a library's type or namespace.
       if (reference?.kind !== "call" && !/^[_\p{Ll}]/u.test(name)) return "it may be a library's";
       return usingsOf(path, project).some((each) => each.startsWith("static "))

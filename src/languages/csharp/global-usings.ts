@@ -25,7 +25,9 @@ export function globalUsingsAt(path: string, files: ProjectFiles): readonly stri
       .find((each) => files.hasFile(each));
     const own = [...files.filesIn(home), ...files.filesIn(childPath(home, "Properties"))];
     const names = [...own.filter(mayHoldGlobalUsings), ...(shared ? [shared] : [])].flatMap((each) =>
-      [...(files.manifest(each) ?? "").matchAll(USING)].map(([, written, included = ""]) => written ?? included),
+      [...(files.manifest(each) ?? "").matchAll(USING)].map(
+        ([, written, included = ""]) => written ?? included,
+      ),
     );
     return [...new Set(names)];
   });

@@ -11,7 +11,12 @@ export const csharp: Language = {
   id: "csharp",
   family: "csharp",
   extensions: [".cs"],
-  modules: { ...declaredPackages(() => GLOBAL_NAMESPACE), namesakes: "overloads", isManifest: mayHoldGlobalUsings, implicitImports: globalUsingsAt },
+  modules: {
+    ...declaredPackages(() => GLOBAL_NAMESPACE),
+    namesakes: "overloads",
+    isManifest: mayHoldGlobalUsings,
+    implicitImports: globalUsingsAt,
+  },
   isTestFile: (path) => /(?:^|[/.])(?:tests?|\w*Tests?)\/|Tests?\.cs$/.test(path),
   loadNaming: async () => (await import("./naming.ts")).loadNaming(),
   loadEditor: async () => (await import("./editor.ts")).loadEditor(),

@@ -15,6 +15,11 @@ const STAND_INS: readonly StandIn[] = [
   [/\?(?=(?:\.\w+)+\s*(?:[-+*/|&^]|\?\?)?=[^=>])/g, ""],
   // Assignment to a call that returns a `ref`.
   [/ = (?<=^[ \t]*[\w.<>]+\([^;\n]*\) = )/gm, "._="],
+  // A contextual keyword as a variable.
+  [
+    /(?<=[\s(])(?:with|async|await|when|where|from|select|record|scoped|required|partial|file)(?=[,).;[]| [!=?]?= | \? )/g,
+    (written) => "z".repeat(written.length),
+  ],
   // A list pattern's `.. var rest`.
   [/(?<=[[,]\s{0,200})\.\.(?=\s*(?:var\s|\{|\[))/g, ""],
 ];

@@ -14,7 +14,8 @@ export const checks = plainRules({
     predeclared: DEFAULT_IMPORTS,
     isImplicit: (name) => MEMBERS_OF_ANY.test(name),
     // A name in backticks is declared without them, and `break@outer` names a label.
-    isUnchecked: ({ name, start }, text) => name.startsWith("`") || /^\w@$/.test(text.slice(start - 2, start)),
+    isUnchecked: ({ name, start }, text) =>
+      name.startsWith("`") || /^\w@$/.test(text.slice(start - 2, start)),
     excuse,
   },
   // A class inherits no constructor, and without a symbol for one its own parameters are the primary's.
@@ -55,7 +56,8 @@ function excuse(miss: Miss, project: CheckedProject, types: readonly DeclaredTyp
     ([, imported = ""]) => !isOwnPackage(imported, project) && mayExport(imported, miss, isQualified),
   );
   if (wildcard) return `${wildcard[1]} may have it`;
-  if (reference?.guarded && !(isCount && isQualified)) return "the lambda or call around it may have a receiver that has it";
+  if (reference?.guarded && !(isCount && isQualified))
+    return "the lambda or call around it may have a receiver that has it";
   if (isTestedAbove(text, reference?.start) && (sought === "member" || /^\p{Ll}/u.test(name)))
     return "a test may have cast the value";
   if (isCount) {

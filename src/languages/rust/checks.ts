@@ -22,8 +22,9 @@ export const checks = plainRules({
     isImplicit: (name, types) => types.length > 0 && OF_TRAITS.has(name),
     // A macro's name, a label of an argument to one, or a name that a pattern in one binds.
     isUnchecked: ({ start, name }, text) =>
-      /\s::$/.test(text.slice(start - 3, start)) || /^\s*(?:!(?!=)|=[^=>])/.test(text.slice(start + name.length, start + name.length + 3)) &&
-      text[start - 1] !== ".",
+      /\s::$/.test(text.slice(start - 3, start)) ||
+      (/^\s*(?:!(?!=)|=[^=>])/.test(text.slice(start + name.length, start + name.length + 3)) &&
+        text[start - 1] !== "."),
     excuse(miss, project, types) {
       const { sought, name, path, isCount } = miss;
       const text = project.text(path) ?? "";
@@ -41,7 +42,9 @@ export const checks = plainRules({
         sought === "export" &&
         project
           .filesMentioning(name)
-          .some((each) => new RegExp(`(?:macro_rules!|\\b(?:mod|use))\\s*${name}\\b(?!::)`).test(project.text(each) ?? ""))
+          .some((each) =>
+            new RegExp(`(?:macro_rules!|\\b(?:mod|use))\\s*${name}\\b(?!::)`).test(project.text(each) ?? ""),
+          )
       )
         return "it is a macro, a crate, or a module of another crate root";
       // A derive may declare more types beside its own.
@@ -69,10 +72,11 @@ function excuseMember(
   const other = isField ? undefined : declaring("fn|const|type", name, project);
   if (other) return `an impl in ${other} may give it`;
   if (isSlip) return undefined;
+  // A call that gives `Self`, or a type which its caller chooses, is known only by a bound.
+  const isOnSelf = project.text(path)?.endsWith("self.", reference?.start);
+  if (types[0]?.kind === "interface" && !isStatic && !isOnSelf)
+    return "the type behind the trait may have it";
   for (const type of types) {
-    const body = project.text(type.file.path)?.slice(type.start, type.end) ?? "";
-    if (type.kind === "interface" && !isStatic && /\bfn [^;{]*\((?![&\s]*(?:mut )?self)[^;{]*-> [^;{]*\bSelf\b(?!::)/.test(body))
-      return `a function of ${type.name} gives the type that implements it`;
     const attributes = project.text(type.file.path)?.slice(type.start, type.header.start) ?? "";
     const isRewritten = attributes.match(/(?<=^\s*#\[)\w+/gm)?.some((each) => !PLAIN_ATTRIBUTES.test(each));
     if (isRewritten || hasOtherDerives(attributes, (trait) => mayInherit(trait, miss, project)))
@@ -101,7 +105,9 @@ function mayExtend(path: string, type: DeclaredType, miss: Miss, project: Checke
     isImplemented === true ||
     invocationsIn(path, project).some((each) => {
       const source = sourceOfExpansion(each, project);
-      if (!mentions(source ?? each.text, type.name)) return false;
+      // A library's macro is given the type to extend on its own, and not as a part of a path or of another type.
+      const isGiven = new RegExp(`(?<![<&]|[^:]: )\\b${type.name}\\b(?!::)`).test(each.text);
+      if (source === undefined ? !isGiven : !mentions(source, type.name)) return false;
       if (source === undefined || mentions(source, miss.name)) return true;
       const traits = source.matchAll(/\bimpl\b[^{;]*?(\$?\w+)(?:<[^{;]*>)?\s+for\b/g);
       return [...traits].some(([, trait = ""]) => gives(trait));

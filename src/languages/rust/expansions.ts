@@ -24,7 +24,9 @@ export function invocationsIn(path: string, project: CheckedProject): readonly I
       const around = outline.symbols.findLast(({ start, end }) => start <= index && index < end);
       if (around && (isRoutineKind(around.kind) || around.kind === "macro")) return [];
       const header = around ? text.slice(around.header.start, around.header.end) : "";
-      const isImported = new RegExp(`\\buse (?!crate|self|super)\\w+::[\\w:{},\\s]*\\b${macro}\\b`).test(text);
+      const isImported = new RegExp(`\\buse (?!crate|self|super)\\w+::[\\w:{},\\s]*\\b${macro}\\b`).test(
+        text,
+      );
       return { macro, isImported, text: `${header} ${text.slice(index, endOfTokens(text, index))}` };
     }),
   );
@@ -51,7 +53,10 @@ export function endOfTokens(text: string, start: number): number {
  * All the text that an invocation is expanded from. `macro_rules!` cannot make a name up, so each one that it declares
  * is in there. Undefined where a library's macro takes part, which can.
  */
-export function sourceOfExpansion({ macro, text, isImported }: Invocation, project: CheckedProject): string | undefined {
+export function sourceOfExpansion(
+  { macro, text, isImported }: Invocation,
+  project: CheckedProject,
+): string | undefined {
   if (isImported && !PLAIN_MACROS.has(macro)) return undefined;
   const texts = [text];
   const macros = new Set([macro]);

@@ -15,7 +15,11 @@ function visitTokens(walk: Walk, tree: SyntaxNode, isDefinition: boolean): void 
   for (const token of tree.children) {
     if (token.type.startsWith("token_")) {
       const inner = /(\w+)! ?$/.exec(text.slice(Math.max(0, token.start - 40), token.start))?.[1];
-      (inner === undefined || TAKE_EXPRESSIONS.test(inner) ? visitTokens : inDoubt)(walk, token, isDefinition);
+      (inner === undefined || TAKE_EXPRESSIONS.test(inner) ? visitTokens : inDoubt)(
+        walk,
+        token,
+        isDefinition,
+      );
       previous = text[token.start] === "(" ? { op: "call", of: previous } : UNKNOWN;
     } else if (token.type === "identifier") previous = visitWord(walk, token, previous, isDefinition);
     else if (["crate", "super"].includes(token.type))

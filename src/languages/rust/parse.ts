@@ -9,7 +9,10 @@ const STAND_INS: readonly StandIn[] = [
   [/(?<=#\[)unsafe(?=\()/g, "attr"],
   [/\+\s*use\s*<[^>]*>/g, ""],
   [/(?<=&\s{0,200})raw\b(?!\s+(?:const|mut)\b)/g, "r_w"],
-  [/(?<![\w$])(?:try|gen|dyn|async|default|union|str|char|bool|[iuf](?:\d+|size))(?=!\s*[([{])/g, (word) => "m".repeat(word.length)],
+  [
+    /(?<![\w$])(?:try|gen|dyn|async|default|union|str|char|bool|[iuf](?:\d+|size))(?=!\s*[([{])/g,
+    (word) => "m".repeat(word.length),
+  ],
   // A macro takes any tokens.
   [/~|\$(?![\w(])/g, "+"],
   [/^[ \t]*#\[[^\]\n]*\]\s*$/gm, ""],

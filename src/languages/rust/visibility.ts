@@ -46,12 +46,7 @@ export function memberOfAncestor(module: Draft, name: string): Draft {
 }
 
 /** Lets the names of the current region come from `use path::*`. */
-export function searchGlob(
-  walk: Walk,
-  module: Draft,
-  path: readonly string[],
-  isAncestor: boolean,
-): void {
+export function searchGlob(walk: Walk, module: Draft, path: readonly string[], isAncestor: boolean): void {
   const isEnum = /^\p{Lu}/u.test(path.at(-1) ?? "");
   const { scope } = walk;
   scope.fallbacks.push((query) => {

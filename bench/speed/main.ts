@@ -1,7 +1,7 @@
 // Speed, memory and disk, beside codegraph and ripgrep in the same run. Needs git, rg and GNU time.
-// Usage: npm run bench -- [cold] [commands] [server] [memory] [stress] [scale] [huge] [corpus...]
+// Usage: npm run bench -- [cold] [worktree] [commands] [server] [memory] [stress] [scale] [huge] [corpus...] [--release PATH]
 import { cpus } from "node:os";
-import { measureColdIndex } from "./cold.ts";
+import { measureColdIndex, measureWorktree } from "./cold.ts";
 import { measureCommands } from "./commands.ts";
 import { measureScale } from "./scale.ts";
 import { measureServer, measureServerMemory } from "./server.ts";
@@ -9,6 +9,7 @@ import { measureStress } from "./stress.ts";
 
 const PARTS: Record<string, () => void | Promise<void>> = {
   cold: measureColdIndex,
+  worktree: measureWorktree,
   commands: measureCommands,
   server: measureServer,
   memory: measureServerMemory,

@@ -2,8 +2,9 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from "n
 import { dirname, join } from "node:path";
 import { CACHE, corpus } from "../support/corpora.ts";
 import { printTable } from "../support/report.ts";
+import { build } from "./cold.ts";
 import { sampleSymbols, startServer } from "./server.ts";
-import { PLEAT, folderMegabytes, median, resources, underGit } from "./timing.ts";
+import { PLEAT, median, release, times, underGit } from "./timing.ts";
 
 /** A monorepo of `count` source files: Django and three.js side by side, as often as it takes. */
 function createMonorepo(count: number): { root: string; megabytes: number } {
@@ -26,11 +27,13 @@ function createMonorepo(count: number): { root: string; megabytes: number } {
 }
 
 export async function measureScale(counts: number[]): Promise<void> {
+  const earlier = release();
   const rows = [];
   for (const count of counts) {
     const { root, megabytes } = createMonorepo(count);
     try {
-      const used = resources(PLEAT, ["index"], root);
+      const before = earlier && build(earlier, root);
+      const used = build(PLEAT, root);
       const server = await startServer(root);
       const taken = [];
       for (const { target } of sampleSymbols(root, 400, "part0"))
@@ -40,8 +43,10 @@ export async function measureScale(counts: number[]): Promise<void> {
         Files: count.toLocaleString("en"),
         "Source MB": megabytes.toFixed(0),
         "Index, s": used.seconds.toFixed(1),
+        "ms a file": ((1000 * used.seconds) / count).toFixed(2),
+        ...(before && { "Release, s": before.seconds.toFixed(1), "As fast": times(before.seconds / used.seconds) }),
         "Peak MB": used.megabytes.toFixed(0),
-        "Disk MB": folderMegabytes(join(root, ".pleat")).toFixed(0),
+        "Disk MB": used.disk.toFixed(0),
         "Warm `expand`, median ms": median(taken.slice(200)).toFixed(1),
       });
     } finally {

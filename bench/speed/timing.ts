@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { builtFile } from "../../src/base/installation.ts";
 import { codegraphCommand } from "../support/codegraph.ts";
 import { run } from "../support/corpora.ts";
@@ -18,6 +18,12 @@ export const PLEAT: Tool = {
 
 /** As users have it: the resident engine starts by itself. It ends when its copy of a corpus is removed. */
 export const RESIDENT: Tool = { ...PLEAT, env: { ...PLEAT.env, PLEAT_DAEMON: undefined, CI: undefined } };
+
+/** The built checkout of an earlier release that `--release PATH` names, if any. */
+export function release(): Tool | undefined {
+  const at = process.argv.indexOf("--release");
+  return at < 0 ? undefined : { ...PLEAT, argv: [process.execPath, resolve(process.argv[at + 1], "dist/pleat.cjs")] };
+}
 
 export function peer(): Tool {
   const { command, env } = codegraphCommand();
@@ -47,16 +53,16 @@ export function resources(
   { argv, env }: Tool,
   args: string[],
   cwd: string,
-): { seconds: number; megabytes: number } {
-  const { status, stderr } = spawnSync("time", ["--format=%e %M", ...argv, ...args], {
+): { seconds: number; cpu: number; megabytes: number } {
+  const { status, stderr } = spawnSync("time", ["--format=%e %U %S %M", ...argv, ...args], {
     cwd,
     env,
     encoding: "utf8",
     stdio: ["ignore", "ignore", "pipe"],
   });
   if (status !== 0) throw new Error(`${argv.join(" ")} exited with ${status}: ${stderr}`);
-  const [seconds, kilobytes] = stderr.trim().split(/\s+/).slice(-2).map(Number);
-  return { seconds, megabytes: kilobytes / 1024 };
+  const [seconds, user, system, kilobytes] = stderr.trim().split(/\s+/).slice(-4).map(Number);
+  return { seconds, cpu: user + system, megabytes: kilobytes / 1024 };
 }
 
 export function folderMegabytes(folder: string): number {

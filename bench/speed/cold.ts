@@ -6,7 +6,17 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { type CorpusName, copyOfCorpus, corpus, run } from "../support/corpora.ts";
 import { chosenCorpora, percent, printTable } from "../support/report.ts";
-import { PLEAT, type Tool, folderMegabytes, median, peer, release, resources, times, underGit } from "./timing.ts";
+import {
+  PLEAT,
+  type Tool,
+  folderMegabytes,
+  median,
+  peer,
+  release,
+  resources,
+  times,
+  underGit,
+} from "./timing.ts";
 
 const ROUNDS = Number(process.env.PLEAT_BENCH_ROUNDS ?? 3);
 
@@ -93,7 +103,10 @@ export function measureWorktree(): void {
   printTable(
     chosenCorpora().map((name) => {
       const root = repositoryOf(name);
-      const rounds = Array.from({ length: ROUNDS }, () => [build(PLEAT, root).seconds, worktreeSeconds(root)]);
+      const rounds = Array.from({ length: ROUNDS }, () => [
+        build(PLEAT, root).seconds,
+        worktreeSeconds(root),
+      ]);
       const [cold, worktree] = [0, 1].map((at) => median(rounds.map((round) => round[at])));
       return {
         Corpus: name,

@@ -44,7 +44,10 @@ export async function measureScale(counts: number[]): Promise<void> {
         "Source MB": megabytes.toFixed(0),
         "Index, s": used.seconds.toFixed(1),
         "ms a file": ((1000 * used.seconds) / count).toFixed(2),
-        ...(before && { "Release, s": before.seconds.toFixed(1), "As fast": times(before.seconds / used.seconds) }),
+        ...(before && {
+          "Release, s": before.seconds.toFixed(1),
+          "As fast": times(before.seconds / used.seconds),
+        }),
         "Peak MB": used.megabytes.toFixed(0),
         "Disk MB": used.disk.toFixed(0),
         "Warm `expand`, median ms": median(taken.slice(200)).toFixed(1),

@@ -22,7 +22,9 @@ export const RESIDENT: Tool = { ...PLEAT, env: { ...PLEAT.env, PLEAT_DAEMON: und
 /** The built checkout of an earlier release that `--release PATH` names, if any. */
 export function release(): Tool | undefined {
   const at = process.argv.indexOf("--release");
-  return at < 0 ? undefined : { ...PLEAT, argv: [process.execPath, resolve(process.argv[at + 1], "dist/pleat.cjs")] };
+  return at < 0
+    ? undefined
+    : { ...PLEAT, argv: [process.execPath, resolve(process.argv[at + 1], "dist/pleat.cjs")] };
 }
 
 export function peer(): Tool {

@@ -1,8 +1,9 @@
 // On Node 20, a quarter of a first index's CPU time goes to V8's optimising compiler, much of it for code that is
 // done before that pays off. These flags make it wait longer and work less. A larger nursery saves collections.
 export const FIRST_INDEX_FLAGS = [
-  "--no-turbo-inlining",
-  "--no-turbo-escape",
+  "--max-inlined-bytecode-size=60",
+  "--max-inlined-bytecode-size-cumulative=120",
+  "--turbo-force-mid-tier-regalloc",
   "--no-turbo-loop-peeling",
   "--no-turbo-loop-variable",
   "--no-turbo-load-elimination",

@@ -9,6 +9,10 @@ async function main(args: readonly string[]): Promise<number> {
   // The proxy loads nothing of the engine, and its arguments belong to another command.
   if (verb === "proxy") return (await import("../proxy/command.ts")).runProxy(rest);
   if (verb === RESIDENT_FLAG && rest[0] && rest[1]) return loadBundle().runResident(rest[0], rest[1]);
+  if (verb === "index") {
+    const { restart, shouldRestartAtOnce } = await import("./first-index.ts");
+    if (shouldRestartAtOnce(args)) return restart();
+  }
   const { status, unsettled } = await tryResident(args);
   return status ?? loadBundle(verb).runCli(args, unsettled);
 }

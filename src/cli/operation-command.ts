@@ -5,6 +5,8 @@ import { type CallOptions, Engine } from "../operations/engine.ts";
 import { fieldType } from "../operations/input.ts";
 import { type Operation, runsCode } from "../operations/operation.ts";
 import { render } from "../read/budget.ts";
+import { loadConfig } from "../workspace/config.ts";
+import { discoverFiles } from "../workspace/discovery.ts";
 import { decodeFile } from "../workspace/encoding.ts";
 import { restart, shouldRestart } from "./first-index.ts";
 import { withHelp } from "./help.ts";
@@ -90,7 +92,9 @@ async function runOperation(
   control: Control,
 ): Promise<number> {
   const engine = new Engine({ project, surface: "cli", mayRun: true });
-  const mustRestart = operation.effect === "read" && shouldRestart(engine.root, typed.force === true);
+  const countFiles = (): number => discoverFiles(engine.root, loadConfig(engine.root)).size;
+  const mustRestart =
+    operation.effect === "read" && shouldRestart(engine.root, typed.force === true, countFiles);
   // Code that the caller asks to run belongs under the caller's own terminal, limits and sandbox.
   if (control.handBack && (mustRestart || runsCode(operation, typed))) {
     control.handBack();

@@ -18,6 +18,7 @@ import { IndexView } from "./view.ts";
 // Versions are milliseconds since this date, so that a rebuilt index never repeats an earlier one's.
 const VERSION_EPOCH = Date.UTC(2026, 0, 1);
 const MAX_ATTEMPTS = 5;
+const BULK_FILES = 200;
 
 /** The paths that may have changed, each with what is on disk now. */
 type Suspects = ReadonlyMap<string, DiskEntry | undefined>;
@@ -129,7 +130,9 @@ export class ProjectIndex {
       async (hasWaited) => {
         if (hasWaited) disk = undefined;
         const open = (this.#mustRebuild ? undefined : this.#snapshot(config)) ?? (await this.#create(config));
-        await this.#update(open, config, suspectsIn(open), options);
+        const suspects = suspectsIn(open);
+        const update = (): Promise<void> => this.#update(open, config, suspects, options);
+        await (suspects.size < BULK_FILES ? update() : open.store.inBulk(update));
         this.#reconciled = open.generation;
         // Taken under the lock, so that it cannot show another process's half-made update.
         open.store.beginSnapshot();

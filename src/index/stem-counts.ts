@@ -2,39 +2,48 @@
 import { identifiersIn, splitIntoStems } from "../base/words.ts";
 import { stemKey } from "../semantics/keys.ts";
 
-// A run is a stretch of letters, digits, underscores and characters beyond ASCII. It has a slot of four numbers in
-// an open hash table: two hashes that stand for its text, its count in this text, and its place in `stemsOfRuns`.
-const [HASH, CHECK, COUNT, STEMS, SLOT_LENGTH] = [0, 1, 2, 3, 4];
+// A run is a stretch of letters, digits, underscores and characters beyond ASCII. An open hash table leads from two
+// hashes of its text to its record. Records lie side by side, the commonest first, which suits the processor's cache.
+const [HASH, CHECK, COUNT, STEM_COUNT, STEMS] = [0, 1, 2, 3, 4];
 const SLOTS = 2 ** 17;
 const IS_IN_RUN = Uint8Array.from({ length: 128 }, (_, code) => Number(/\w/.test(String.fromCharCode(code))));
 
-const table = new Int32Array(SLOTS * SLOT_LENGTH);
-/** The first is no run's, so that an empty slot has 0. */
-const stemsOfRuns: (readonly number[])[] = [[]];
+/** Each holds where a record starts, or 0. */
+const slots = new Int32Array(SLOTS);
+const records: number[] = [0];
+let recordCount = 0;
+/** Records name stems by their place in these lists. */
+const stemKeys: number[] = [];
+const stemCounts: number[] = [];
+const stemPlaces = new Map<number, number>();
 
 /** How often each stem occurs, by its `stemKey`. */
 export function countStems(text: string): Map<number, number> {
   const counts = new Map<number, number>();
   for (let at = 0; at < text.length;) {
-    if (stemsOfRuns.length > SLOTS / 2) {
-      table.fill(0);
-      stemsOfRuns.length = 1;
-    }
-    const found: number[] = [];
-    at = tallyRuns(text, at, found);
-    for (const slot of found) {
-      const count = table[slot + COUNT] as number;
-      for (const key of stemsOfRuns[table[slot + STEMS] as number] ?? [])
-        counts.set(key, (counts.get(key) ?? 0) + count);
-      table[slot + COUNT] = 0;
+    if (recordCount > SLOTS / 2) forgetRuns();
+    const runs: number[] = [];
+    const isFirstPart = at === 0;
+    at = tallyRuns(text, at, runs);
+    for (const stem of tallyStems(runs)) {
+      const key = stemKeys[stem] as number;
+      counts.set(key, (stemCounts[stem] as number) + (isFirstPart ? 0 : (counts.get(key) ?? 0)));
+      stemCounts[stem] = 0;
     }
   }
   return counts;
 }
 
-/** Adds the slots of the runs that it meets to `found`. It stops early if the table fills up, and says where. */
+function forgetRuns(): void {
+  slots.fill(0);
+  records.length = 1;
+  recordCount = stemKeys.length = stemCounts.length = 0;
+  stemPlaces.clear();
+}
+
+/** Adds the records of the runs that it meets to `found`. It stops early if the table fills up, and says where. */
 function tallyRuns(text: string, from: number, found: number[]): number {
-  const [slots, isInRun, { length }] = [table, IS_IN_RUN, text];
+  const [table, known, isInRun, { length }] = [slots, records, IS_IN_RUN, text];
   for (let at = from; at < length; at++) {
     const start = at;
     let hash = 0;
@@ -46,23 +55,49 @@ function tallyRuns(text: string, from: number, found: number[]): number {
       check = (Math.imul(check, 0x2c1b3c6d) + code) | 0;
     }
     if (at === start) continue;
-    let slot = ((hash ^ (hash >>> 15)) & (SLOTS - 1)) * SLOT_LENGTH;
-    while (slots[slot + STEMS] !== 0 && (slots[slot + HASH] !== hash || slots[slot + CHECK] !== check))
-      slot = (slot + SLOT_LENGTH) % slots.length;
-    if (slots[slot + STEMS] === 0) {
-      if (stemsOfRuns.length > SLOTS / 2) return start;
-      slots[slot + HASH] = hash;
-      slots[slot + CHECK] = check;
-      slots[slot + STEMS] = stemsOfRuns.push(stemKeysOf(text.slice(start, at))) - 1;
+    let slot = (hash ^ (hash >>> 15)) & (SLOTS - 1);
+    let record = table[slot] as number;
+    while (record !== 0 && (known[record + HASH] !== hash || known[record + CHECK] !== check))
+      record = table[(slot = (slot + 1) & (SLOTS - 1))] as number;
+    if (record === 0) {
+      if (recordCount > SLOTS / 2) return start;
+      record = table[slot] = addRecord(text.slice(start, at), hash, check);
     }
-    if ((slots[slot + COUNT] as number)++ === 0) found.push(slot);
+    if ((known[record + COUNT] as number)++ === 0) found.push(record);
   }
   return length;
 }
 
-function stemKeysOf(run: string): number[] {
-  const keys: number[] = [];
+function addRecord(run: string, hash: number, check: number): number {
+  const record = records.length;
+  records.push(hash, check, 0, 0);
   for (const identifier of identifiersIn(run))
-    for (const stem of splitIntoStems(identifier)) keys.push(stemKey(stem));
-  return keys;
+    for (const stem of splitIntoStems(identifier)) records.push(placeOf(stemKey(stem)));
+  records[record + STEM_COUNT] = records.length - record - STEMS;
+  recordCount++;
+  return record;
+}
+
+function placeOf(key: number): number {
+  let place = stemPlaces.get(key);
+  if (place === undefined) {
+    stemPlaces.set(key, (place = stemKeys.push(key) - 1));
+    stemCounts.push(0);
+  }
+  return place;
+}
+
+/** Moves the runs' counts to their stems, and lists those. */
+function tallyStems(runs: readonly number[]): number[] {
+  const found: number[] = [];
+  for (const record of runs) {
+    const count = records[record + COUNT] as number;
+    records[record + COUNT] = 0;
+    for (let at = record + STEMS, end = at + (records[record + STEM_COUNT] as number); at < end; at++) {
+      const stem = records[at] as number;
+      if (stemCounts[stem] === 0) found.push(stem);
+      (stemCounts[stem] as number) += count;
+    }
+  }
+  return found;
 }

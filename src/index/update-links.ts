@@ -15,7 +15,7 @@ export interface LinkUpdate extends RefreshOptions {
 const FILES_PER_BATCH = 20;
 const FILES_PER_COMMIT = 400;
 // Each thread has to read the outlines that it meets, and to warm up.
-const BYTES_PER_THREAD = 6 * 1024 * 1024;
+const SYMBOLS_PER_THREAD = 7500;
 
 /** Resolves every file that is marked as unresolved. */
 export async function updateLinks({
@@ -41,11 +41,11 @@ export async function updateLinks({
     }
     signal?.throwIfAborted();
   };
-  const bytes = unresolved.reduce((sum, file) => sum + file.bytes, 0);
+  const symbols = unresolved.reduce((sum, file) => sum + file.symbols, 0);
   await shareWork({
     assignment: { job: "resolve", root, directory: store.directory },
     batches,
-    workers: Math.max(0, threadsFor(bytes / BYTES_PER_THREAD) - 1),
+    workers: Math.max(0, threadsFor(symbols / SYMBOLS_PER_THREAD) - 1),
     runHere: link,
     onResults,
     // An error loses its class between threads, so this one meets a stale file or a damaged index for itself.

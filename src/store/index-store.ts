@@ -134,6 +134,18 @@ export class IndexStore {
     });
   }
 
+  /** For many changes. Each checkpoint waits for the disk, and the pages of the inverted indexes are read again and again. */
+  async inBulk(work: () => Promise<void>): Promise<void> {
+    this.database.exec("PRAGMA wal_autocheckpoint = 16000; PRAGMA cache_size = -16000");
+    try {
+      await work();
+    } finally {
+      this.database.exec(
+        "PRAGMA wal_autocheckpoint = 1000; PRAGMA cache_size = -2000; PRAGMA journal_size_limit = 4000000",
+      );
+    }
+  }
+
   /** Until the transaction ends, every read sees the index as it is now. */
   beginSnapshot(): void {
     this.database.endTransaction();

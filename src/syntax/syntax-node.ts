@@ -5,15 +5,16 @@ import { type Span, partitionPoint } from "../base/positions.ts";
  * and nothing needs freeing. Comments are not among the children, so they never shift a position.
  */
 export class SyntaxNode implements Span {
-  readonly type: string;
+  // Only declared, as a defined field would be written twice in each of millions of nodes.
+  declare readonly type: string;
   /** The field under which its parent holds it. */
-  readonly fieldName: string | undefined;
+  declare readonly fieldName: string | undefined;
   /** False for keywords and punctuation, whose `type` is their text. */
-  readonly isNamed: boolean;
-  readonly start: number;
-  readonly end: number;
-  readonly parent: SyntaxNode | undefined;
-  children: readonly SyntaxNode[] = NO_CHILDREN;
+  declare readonly isNamed: boolean;
+  declare readonly start: number;
+  declare readonly end: number;
+  declare readonly parent: SyntaxNode | undefined;
+  declare children: readonly SyntaxNode[];
 
   constructor(
     type: string,
@@ -29,6 +30,7 @@ export class SyntaxNode implements Span {
     this.start = start;
     this.end = end;
     this.parent = parent;
+    this.children = NO_CHILDREN;
   }
 
   field(name: string): SyntaxNode | undefined {

@@ -82,7 +82,7 @@ async function analyze(path: string, text: string, config: Config): Promise<Anal
   if (keys.some(({ isWholeFile }) => isWholeFile)) return HOLDS_CREDENTIAL;
   if (!language) return unparsed(text, keys, whyUnparsed(path));
   // Lines end at a line feed everywhere in Pleat, so the first comment would swallow the whole file.
-  if (/\r[^]/.test(text) && !text.includes("\n"))
+  if (!text.includes("\n") && /\r[^]/.test(text))
     return unparsed(text, keys, "its lines end in a lone carriage return; read as text");
   if (isMinified(text)) return { status: "skipped", reason: "minified" };
 

@@ -54,10 +54,15 @@ export function openStateDirectory(root: string): StateDirectory {
   );
 }
 
+/** Where a project's state may be. */
+export function statePlacesOf(root: string): string[] {
+  return [join(root, ".pleat"), ...placesInCache(root)];
+}
+
 /** Another project's, if it has the owner of our own and can be trusted as far. Nothing is created. */
 export function existingStateDirectory(root: string, own: StateDirectory): StateDirectory | undefined {
   const local = join(root, ".pleat");
-  const path = [local, ...placesInCache(root)].find(
+  const path = statePlacesOf(root).find(
     (place) =>
       existsSync(join(place, ORIGIN_FILE)) &&
       lstatSync(place).uid === lstatSync(own.path).uid &&
@@ -76,7 +81,7 @@ export function isIntact({ path, fingerprint }: StateDirectory): boolean {
  * lock comes first. Nothing is created or written there.
  */
 export function writeLocksOf(root: string, own: StateDirectory): string[] {
-  const around = foldersAround(root).flatMap((folder) => [join(folder, ".pleat"), ...placesInCache(folder)]);
+  const around = foldersAround(root).flatMap(statePlacesOf);
   return [...around.filter(holdsUsableLock), own.path].map((folder) => join(folder, WRITE_LOCK));
 }
 

@@ -1,5 +1,14 @@
 // A repository's work trees, read from git's own files: starting git would take longer than most calls.
-import { existsSync, readFileSync, readdirSync, realpathSync, statSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  openSync,
+  readFileSync,
+  readSync,
+  readdirSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { enclosingWorkTree } from "./root.ts";
 
@@ -34,6 +43,20 @@ export function twinsOf(folder: string): string[] {
   return worktreesOf(folder)
     .map((tree) => join(tree, place))
     .filter((twin) => twin !== folder && existsSync(twin) && realpathSync.native(twin) === twin);
+}
+
+/** How many files git tracks in the work tree whose top is `folder`, by the header of its index. Else 0. */
+export function trackedCount(folder: string): number {
+  const directory = enclosingWorkTree(folder) === folder ? gitDirectoryOf(folder) : undefined;
+  const index = directory && join(directory, "index");
+  if (!index || !statSync(index, { throwIfNoEntry: false })?.isFile()) return 0;
+  const [descriptor, header] = [openSync(index, "r"), Buffer.alloc(12)];
+  try {
+    readSync(descriptor, header);
+    return header.readUInt32BE(8);
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** The real path that one of git's one-line files points to, if both are there. */

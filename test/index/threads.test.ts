@@ -5,11 +5,14 @@ import { withView } from "../../bench/support/view.ts";
 import { contentsOf } from "../support/incremental.ts";
 import { createProject } from "../support/project.ts";
 
-test("an index that threads share equals one that is made file by file", async () => {
+test("an index that threads share equals one that is made in small parts", async () => {
   const modules = Array.from({ length: 70 }, (_, n): [string, string] => [
     `m${n}.ts`,
     `import { f${(n + 1) % 70} as next } from "./m${(n + 1) % 70}";\nexport function f${n}() { next(); }\n` +
-      `// ${" ".repeat(97)}\n`.repeat(2000),
+      Array.from(
+        { length: 220 },
+        (_, each) => `export const constantNumber${each} = ${each % 20 ? each : "next()"};\n`,
+      ).join(""),
   ]);
   const whole = createProject(Object.fromEntries(modules));
   expect(whole.cli("index")).toMatchObject({ status: 0, stderr: "" });
@@ -17,8 +20,8 @@ test("an index that threads share equals one that is made file by file", async (
   expect(readdirSync(join(whole.root, ".pleat"))).not.toContain("index.db-wal");
 
   const piecemeal = createProject({});
-  for (const [path, text] of modules) {
-    piecemeal.write({ [path]: text });
+  for (let at = 0; at < modules.length; at += 18) {
+    piecemeal.write(Object.fromEntries(modules.slice(at, at + 18)));
     await piecemeal.pleat.index();
   }
   const shared = await withView(whole.root, contentsOf);

@@ -10,10 +10,12 @@ import { PRELOADED_MODULES, STANDARD_MODULES } from "./standard-library.ts";
  */
 export const pythonModules: ModuleRules = {
   isManifest: (path) => PROJECT_MARKERS.includes(fileNameOf(path)),
-  resolve: (specifier, fromPath, files) =>
-    specifier.startsWith(".")
-      ? resolveRelative(specifier, directoryOf(fromPath), files)
-      : resolveAbsolute(specifier, directoryOf(fromPath), files),
+  resolve(specifier, fromPath, files) {
+    const from = directoryOf(fromPath);
+    return files.remember(`python:import:${specifier}:${from}`, () =>
+      (specifier.startsWith(".") ? resolveRelative : resolveAbsolute)(specifier, from, files),
+    );
+  },
   submodule(scope, name, files) {
     const directory = packageDirectory(scope);
     if (directory === undefined) return undefined;

@@ -1,8 +1,9 @@
 import { type ChildProcess, spawnSync } from "node:child_process";
-import { accessSync, constants, readFileSync, readdirSync, statSync } from "node:fs";
-import { constants as system } from "node:os";
+import { readFileSync, readdirSync } from "node:fs";
+import { constants } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import spawn from "cross-spawn";
+import which from "which";
 import { PleatError, isMissingPath, messageOf, systemCodeOf } from "./errors.ts";
 
 export interface ProcessRequest {
@@ -76,11 +77,8 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
 
   try {
     const exitCode = await new Promise<number>((resolve, reject) => {
-      child.once("error", (error) => {
-        const reason = isMissingPath(error) ? "no such command" : messageOf(error);
-        reject(new PleatError("IO_ERROR", `Cannot start ${JSON.stringify(command)}: ${reason}.`));
-      });
-      child.once("close", (code, name) => resolve(code ?? 128 + (name ? system.signals[name] : 0)));
+      child.once("error", (error) => reject(cannotStart(command, error)));
+      child.once("close", (code, name) => resolve(exitStatus(code, name)));
     });
     signal?.throwIfAborted();
     return {
@@ -98,26 +96,29 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   }
 }
 
+export function cannotStart(command: string, error: unknown): PleatError {
+  const reason = isMissingPath(error) ? "no such command" : messageOf(error);
+  return new PleatError("IO_ERROR", `Cannot start ${JSON.stringify(command)}: ${reason}.`);
+}
+
+/** As a shell reports it: 128 plus the signal's number, where one ended the process. */
+export function exitStatus(code: number | null, signal: NodeJS.Signals | null): number {
+  return code ?? 128 + (signal ? constants.signals[signal] : 0);
+}
+
 /** The first of these programs in one of `folders`, or else on the PATH. */
 export function findExecutable(
   names: readonly string[],
   folders: readonly string[] = [],
 ): string | undefined {
   const onPath = (process.env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
-  const suffixes = IS_WINDOWS ? [".exe", ".cmd", ".bat"] : [""];
-  return [folders, onPath]
-    .flatMap((places) => names.flatMap((name) => places.map((folder) => join(folder, name))))
-    .flatMap((path) => suffixes.map((suffix) => path + suffix))
-    .find(isExecutable);
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+  // Given a bare name, `which` would look in the working directory first on Windows.
+  for (const places of [folders, onPath])
+    for (const path of names.flatMap((name) => places.map((folder) => join(folder, name)))) {
+      const found = which.sync(path, { nothrow: true, pathExt: ".exe;.cmd;.bat" });
+      if (found) return found;
+    }
+  return undefined;
 }
 
 const cleanups: (() => void)[] = [];
@@ -152,8 +153,10 @@ function cleanUpAndEnd(name: NodeJS.Signals): void {
 export function endTree(child: ChildProcess): void {
   if (child.pid === undefined) return;
   if (IS_WINDOWS) {
+    // By its name alone, one in the working directory would be started.
+    const taskkill = join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
     if (child.exitCode === null)
-      spawnSync("taskkill", ["/pid", String(child.pid), "/t", "/f"], { windowsHide: true });
+      spawnSync(taskkill, ["/pid", String(child.pid), "/t", "/f"], { windowsHide: true });
     return;
   }
   for (const target of [...treeOf(child).map(({ id }) => id), -child.pid]) {

@@ -1,9 +1,9 @@
 import type { ChildProcessByStdio } from "node:child_process";
 import { once } from "node:events";
-import { constants } from "node:os";
 import type { Readable, Writable } from "node:stream";
 import spawn from "cross-spawn";
-import { PleatError, isMissingPath, messageOf, systemCodeOf } from "../base/errors.ts";
+import { messageOf, systemCodeOf } from "../base/errors.ts";
+import { cannotStart, exitStatus } from "../base/processes.ts";
 import { LineSplitter } from "./lines.ts";
 
 const FORWARDED_SIGNALS: readonly NodeJS.Signals[] =
@@ -32,11 +32,8 @@ export class ServerProcess {
     for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
     this.status = once(child, "exit")
       .then(
-        ([code, signal]) => (code as number | null) ?? 128 + constants.signals[signal as NodeJS.Signals],
-        (error: unknown) => {
-          const reason = isMissingPath(error) ? "no such command" : messageOf(error);
-          throw new PleatError("IO_ERROR", `Cannot start ${JSON.stringify(command)}: ${reason}.`);
-        },
+        ([code, signal]) => exitStatus(code as number | null, signal as NodeJS.Signals | null),
+        (error: unknown) => Promise.reject(cannotStart(command, error)),
       )
       .finally(() => {
         for (const signal of FORWARDED_SIGNALS) process.off(signal, forward);

@@ -1,7 +1,8 @@
-import { lstatSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync, inflateSync } from "node:zlib";
 import { PleatError, isMissingPath, systemCodeOf } from "../base/errors.ts";
+import { moveFile } from "../base/files.ts";
 import { sha256 } from "../base/hashes.ts";
 import { ArtifactCatalog, type ArtifactRow } from "../store/artifact-catalog.ts";
 import { chunksOf } from "./chunks.ts";
@@ -96,7 +97,7 @@ export class ArtifactStore {
       const temporary = join(this.#objects, `${id}.tmp`);
       rmSync(temporary, { force: true });
       writeFileSync(temporary, stored, { flag: "wx", mode: 0o600, flush: true });
-      renameSync(temporary, join(this.#objects, id));
+      moveFile(temporary, join(this.#objects, id));
       this.#catalog.save(row);
       return describe(row);
     });

@@ -98,6 +98,9 @@ function targetOf(view: IndexView, given: string, cwd: string | undefined): Targ
   }
 }
 
+// Node can create some of these, but then git and Explorer can neither open nor delete them.
+const RESERVED_ON_WINDOWS = /[<>:"|?*]|[. ](?:\/|$)|(?:^|\/)(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?:[./]|$)/i;
+
 /** The project path that a new file would have. Throws where no file may be created there. */
 export function newPath(view: IndexView, given: string, cwd: string | undefined): string {
   const isFromCwd =
@@ -109,6 +112,8 @@ export function newPath(view: IndexView, given: string, cwd: string | undefined)
       `${JSON.stringify(given)} is not a file's path. Give one, as in src/new.ts.`,
     );
   requireUnprotected(view.root, path);
+  if (process.platform === "win32" && RESERVED_ON_WINDOWS.test(path))
+    throw new PleatError("INVALID_INPUT", `Windows reserves the name ${path}, or a part of it. Choose another.`);
   if (restrictedBy(view.config)(path))
     throw new PleatError(
       "ACCESS_RESTRICTED",

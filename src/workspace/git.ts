@@ -1,4 +1,5 @@
 import { type CommonSpawnOptions, spawn, spawnSync } from "node:child_process";
+import { parse } from "node:path";
 import { enclosingWorkTree } from "./root.ts";
 
 // A repository's own config can name programs for git to run. These switch off the ones that reading
@@ -87,6 +88,8 @@ function commandOf(root: string, args: readonly string[]): string[] {
 function options(): CommonSpawnOptions {
   const inherited = Object.entries(process.env).filter(([name]) => !REDIRECTIONS.test(name));
   return {
+    // Windows looks for a program in the working directory first, and a checkout may hold a git.exe.
+    cwd: parse(process.execPath).root,
     env: {
       ...Object.fromEntries(inherited),
       GIT_OPTIONAL_LOCKS: "0",

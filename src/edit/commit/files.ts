@@ -14,7 +14,7 @@ export interface Ownership {
 
 export const PRIVATE: Ownership = { mode: 0o600 };
 
-const BUSY_RETRIES = 10;
+export { moveFile } from "../../base/files.ts";
 
 /** Creates a file that does not exist yet, and waits until it is on the disk. */
 export function writeNewFile(path: string, bytes: Uint8Array, ownership: Ownership | undefined): void {
@@ -43,13 +43,6 @@ function adopt(descriptor: number, { mode, uid, gid }: Ownership): void {
   }
   if ((now.mode & 0o7777) !== (mode & 0o7777))
     succeeds(() => fs.fchmodSync(descriptor, mode & 0o7777), ["ENOTSUP"]);
-}
-
-/** On Windows, a virus scanner or an indexer may hold either file for a moment. */
-export function moveFile(from: string, to: string): void {
-  const passing = process.platform === "win32" ? ["EPERM", "EBUSY", "EACCES"] : [];
-  for (let attempt = 1; !succeeds(() => fs.renameSync(from, to), attempt < BUSY_RETRIES ? passing : []);)
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20 * attempt++);
 }
 
 export function removeFile(path: string): void {

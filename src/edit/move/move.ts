@@ -1,6 +1,6 @@
 // MOVE: decide what goes where, rebind every name that is affected, then carry the code over and settle the imports.
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { getOrCreate, groupBy, uniqueBy } from "../../base/collections.ts";
 import { PleatError } from "../../base/errors.ts";
 import { childPath, fileNameOf, isWithin } from "../../base/paths.ts";
@@ -73,6 +73,11 @@ async function planOf(jobs: readonly [Job, ...Job[]], notes: string[]): Promise<
       throw new PleatError("INVALID_INPUT", "The value of MOVE is empty. Give the path to move it to.");
     const wanted = projectPath(view, given, /^\.\.?[\\/]/.test(given) ? cwd : undefined);
     requireUnprotected(view.root, wanted);
+    const [name, newName] = [fileNameOf(path), basename(given)];
+    if (wanted === path && name !== newName && name.toLowerCase() === newName.toLowerCase())
+      throw refusal(
+        `${name} and ${newName} are one name on this disk. MOVE it to a third name, run git add -A, and MOVE it again.`,
+      );
     const isFolder = /[\\/]$/.test(given) || view.files.hasDirectory(wanted);
     if (step?.excerpt.target.is === "lines")
       throw new PleatError("INVALID_INPUT", "MOVE takes a symbol, a file or a folder, and not lines.");

@@ -113,7 +113,10 @@ export function newPath(view: IndexView, given: string, cwd: string | undefined)
     );
   requireUnprotected(view.root, path);
   if (process.platform === "win32" && RESERVED_ON_WINDOWS.test(path))
-    throw new PleatError("INVALID_INPUT", `Windows reserves the name ${path}, or a part of it. Choose another.`);
+    throw new PleatError(
+      "INVALID_INPUT",
+      `Windows reserves the name ${path}, or a part of it. Choose another.`,
+    );
   if (restrictedBy(view.config)(path))
     throw new PleatError(
       "ACCESS_RESTRICTED",

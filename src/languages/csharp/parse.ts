@@ -17,7 +17,7 @@ const STAND_INS: readonly StandIn[] = [
   [/ = (?<=^[ \t]*[\w.<>]+\([^;\n]*\) = )/gm, "._="],
   // A contextual keyword as a variable.
   [
-    /(?<=[\s(])(?:with|async|await|when|where|from|select|record|scoped|required|partial|file)(?=[,).;[]| [!=?]?= | \? )/g,
+    /(?<=[\s(])(?:with|async|await|when|where|from|select|record|scoped|required|partial|file)(?=[,).;:[]| [!=?]?= | \? )/g,
     (written) => "z".repeat(written.length),
   ],
   // A list pattern's `.. var rest`.

@@ -9,10 +9,14 @@ import { dependentsOf } from "./dependents.ts";
 import { checkFiles, holdsCode } from "./files.ts";
 import { type CheckReport, type Finding, byPlace, emptyReport } from "./findings.ts";
 
-/** The findings that the indexed project would gain by these changes, in them or in their callers, and what was skipped. */
+/**
+ * The findings that the indexed project would gain by these changes, in them or in their callers, and what was skipped.
+ * `newNames` says that they only rename, so that the rest of each file needs no look.
+ */
 export async function findingsIntroduced(
   view: IndexView,
   changes: readonly TextChange[],
+  newNames?: ReadonlySet<string>,
 ): Promise<CheckReport> {
   if (!changes.some(({ path }) => languageOfPath(path)?.loadCheckRules !== undefined)) {
     const dependencyLanguageOf = await dependencyListsOf(view.files);
@@ -21,7 +25,7 @@ export async function findingsIntroduced(
   return withLibraryDisk(view, async (disk) => {
     const [before, after] = [await ProjectState.of(view, disk), await ProjectState.of(view, disk, changes)];
     const paths = changes.map(({ path }) => path);
-    return checkChange(before, after, paths, { isPatch: true });
+    return checkChange(before, after, paths, { isPatch: true, newNames });
   });
 }
 
@@ -30,7 +34,7 @@ export async function checkChange(
   beforeState: ProjectState,
   afterState: ProjectState,
   changed: readonly string[],
-  { isPatch } = { isPatch: false },
+  { isPatch = false, newNames }: { isPatch?: boolean; newNames?: ReadonlySet<string> | undefined } = {},
 ): Promise<CheckReport> {
   const [before, after] = [new Environments(beforeState), new Environments(afterState)];
   const sources = changed.filter((path) => {
@@ -38,7 +42,15 @@ export async function checkChange(
     return file !== undefined && holdsCode(file);
   });
   const dependents = await dependentsOf(before, after, changed);
-  const report = await checkFiles(after, sources);
+  const report = await checkFiles(
+    after,
+    sources,
+    newNames &&
+      ((reference, file) =>
+        newNames.has(reference.name) ||
+        reference.arguments?.keywords !== undefined ||
+        dependents.filter(reference, file)),
+  );
   // The old text is checked only where there is something to compare.
   if (isPatch) report.unknown = [];
   const redirected = await redirectedImports(before, after, changed, dependents.paths);

@@ -36,6 +36,7 @@ export async function validatePlan(
 /** A check that cannot run does not stop a patch, unless the config makes the patch depend on it. */
 export async function findingsOf({
   view,
+  aimed,
   changes: all,
 }: Plan): Promise<{ warnings: Finding[]; notes: string[] }> {
   const changes = all.filter(isEffective);
@@ -44,7 +45,10 @@ export async function findingsOf({
   try {
     const { findingsIntroduced } = await import("../check/introduced.ts");
     const texts = changes.map(({ path, result }) => ({ path, text: result?.raw }));
-    const { findings, skipped } = await findingsIntroduced(view, texts);
+    const newNames = aimed.every(({ patch }) => patch.action === "RENAME")
+      ? new Set(aimed.map(({ patch }) => patch.value?.trim() ?? ""))
+      : undefined;
+    const { findings, skipped } = await findingsIntroduced(view, texts, newNames);
     const others = findings.filter(
       ({ code, path }) => code !== "SYNTAX_ERROR" || !overruled.some((each) => each.path === path),
     );

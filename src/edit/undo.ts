@@ -1,5 +1,5 @@
 import { PleatError, messageOf } from "../base/errors.ts";
-import { plural } from "../base/text.ts";
+import { listed, plural } from "../base/text.ts";
 import type { Answer } from "../read/answer.ts";
 import { readRawFile } from "../workspace/disk.ts";
 import { restrictedBy } from "../workspace/patterns.ts";
@@ -9,6 +9,8 @@ import { foreignNotes } from "./commit/foreign.ts";
 import { type ChangeRecord, Journal, undoneIn } from "./commit/journal.ts";
 import { requireOwnPath } from "./guards/paths.ts";
 import type { EditCall } from "./patch.ts";
+
+const MAX_NAMED_FILES = 12;
 
 export interface ChangeSet {
   id: string;
@@ -84,7 +86,7 @@ export async function undoChange(call: EditCall, id: string | undefined): Promis
       change_sets: [set],
       ...(notes.length > 0 && { notes }),
     },
-    text: [`undid ${record.id} (${record.summary}): ${set.files.join(", ")}`, ...notes].join("\n"),
+    text: [`undid ${record.id} (${record.summary}): ${listed(set.files, MAX_NAMED_FILES, ", ")}`, ...notes].join("\n"),
   };
 }
 

@@ -335,3 +335,11 @@ test("a constant may change places with a call", async () => {
   const fixture = "//- a.js\nconst OK = 200;\nfunction f(«a, b|b, a») {}\nf(«OK, String(1)|String(1), OK»);";
   expect(await changed(fixture, "f", "b, a")).not.toContain("warning");
 });
+
+test.each([
+  "//- a.ts\nfunction f(«a: string, b: number|b: number, a: string», c = {}) {}\nf(«'a', 1|1, 'a'»);\n",
+  "//- a.py\ndef f(«a: str, b|b, a: str», c=0): pass\nf(«'a', 1|1, 'a'»)\n",
+  "//- A.java\nclass A { void f(«char a, int b|int b, char a», int c) { f(«'a', 1|1, 'a'», 0); } }\n",
+])("bare names reorder typed parameters, and keep their types and defaults: %j", async (fixture) => {
+  expect(await changed(fixture, "f", "b, a, c")).toContain("Complete");
+});

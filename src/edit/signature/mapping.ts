@@ -18,6 +18,16 @@ function isRest({ passed }: WrittenParameter): boolean {
   return passed === "rest" || passed === "keywordRest";
 }
 
+/** A list of nothing but the names of typed parameters is an order, and no wish to drop their types. */
+export function withDeclarations(value: string, old: readonly WrittenParameter[]): string {
+  const kept = value.split(",").map((word) => old.find(({ name }) => name === word.trim()));
+  const isTyped = ({ text, name }: WrittenParameter): boolean =>
+    text.replace(/=[^]*/, "").replace(/^[*.]+/, "").trim() !== name;
+  return kept.every((each) => each !== undefined) && kept.some(isTyped)
+    ? kept.map(({ text }) => text).join(", ")
+    : value;
+}
+
 /** By name; those without one by their text, and then in order. */
 export function successorsOf(
   old: readonly WrittenParameter[],

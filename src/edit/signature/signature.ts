@@ -20,7 +20,7 @@ import { findCallers } from "./callers.ts";
 import { Change } from "./change.ts";
 import { redefine, removedButUsed } from "./definitions.ts";
 import { adaptLambdas, adaptValues } from "./lambdas.ts";
-import { isCompatible, lacksArgument, successorsOf } from "./mapping.ts";
+import { isCompatible, lacksArgument, successorsOf, withDeclarations } from "./mapping.ts";
 
 const MAX_QUOTED = 20;
 const MAX_QUOTED_LENGTH = 100;
@@ -48,7 +48,7 @@ export async function planSignature(job: Job): Promise<Refactoring> {
     );
 
   const [receiver] = list.items.filter(({ passed }) => passed === "receiver");
-  const given = trimCode(step.value);
+  const given = withDeclarations(trimCode(step.value), list.items);
   const bare = isEnclosed(given.trim(), "(", ")") ? given.trim().slice(1, -1) : given;
   const parse = (text: string): ReturnType<typeof rules.parse> =>
     rules.parse(text, step.file.path, receiver !== undefined);

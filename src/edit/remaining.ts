@@ -70,7 +70,8 @@ function describe(
   room: number,
   maxFiles = MAX_LISTED_FILES,
 ): string[] {
-  const shown = group.filter(({ text }) => text !== undefined).slice(0, room);
+  const quotable = group.filter(({ text }) => text !== undefined);
+  const shown = uniqueBy(quotable, ({ path, text }) => `${path}\0${text}`).slice(0, room);
   const rest = [
     ...groupBy(
       group.filter((left) => !shown.includes(left)),

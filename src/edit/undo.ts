@@ -86,7 +86,10 @@ export async function undoChange(call: EditCall, id: string | undefined): Promis
       change_sets: [set],
       ...(notes.length > 0 && { notes }),
     },
-    text: [`undid ${record.id} (${record.summary}): ${listed(set.files, MAX_NAMED_FILES, ", ")}`, ...notes].join("\n"),
+    text: [
+      `undid ${record.id} (${record.summary}): ${listed(set.files, MAX_NAMED_FILES, ", ")}`,
+      ...notes,
+    ].join("\n"),
   };
 }
 

@@ -4,7 +4,7 @@ import type { Span } from "../base/positions.ts";
 
 /** Any other extension is taken for a language, since wrongly calling a name unused is the worse mistake. */
 const PROSE_AND_DATA =
-  /^$|^\.(?:md[xc]?|markdown|rst|txt|adoc|json[5cl]?|ya?ml|toml|ini|cfg|conf|xml|html?|s?css|less|svg|[ct]sv|lock|mod|sum|work|pot?|in|map|snap|log|properties|typed|patch|diff)$/i;
+  /^$|^\.(?:md[xc]?|markdown|rst|txt|adoc|json[5cl]?|ya?ml|toml|ini|cfg|conf|xml|html?|s?css|less|svg|[ct]sv|lock|mod|sum|work|pot?|in|map|snap|golden|txtar|log|properties|typed|patch|diff)$/i;
 
 const TEMPLATE = /^\.(?:html?|xml|mdx)$/i;
 

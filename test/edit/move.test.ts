@@ -251,6 +251,16 @@ describe("TypeScript", () => {
 });
 
 describe("Python", () => {
+  test("a new file keeps the order of imported names", () =>
+    check(
+      { "a.py": "from re import I, escape\n\n\ndef f():\n    return escape(str(I))\n\n\nN = 1\n" },
+      ["f -> c.py"],
+      {
+        "a.py": "N = 1\n",
+        "c.py": "from re import I, escape\n\n\ndef f():\n    return escape(str(I))\n",
+      },
+    ));
+
   test("a symbol, through __all__, wildcards, modules and mocks", () =>
     check(
       `

@@ -113,6 +113,8 @@ test("Go's doc comments follow, and an interface that is met by embedding", asyn
     type other interface{ serve(n int) error }
     type base struct{}
     // «serve» serves; callers serve too.
+    //
+    // «serve» never waits.
     func (base) «serve»(n int) {}
     // S has [base.«serve»].
     type S struct{ base }

@@ -1,7 +1,7 @@
 import { type IndexedSymbol } from "../../index/outline.ts";
 import { linesAfter } from "../../syntax/editing/text-edits.ts";
 import { Draft } from "../draft.ts";
-import { Needs } from "./needs.ts";
+import type { Needs, Wanted } from "./needs.ts";
 import { type Reading } from "./reading.ts";
 import { statementsOf } from "./importers.ts";
 import { type Relocation } from "./relocation.ts";
@@ -57,11 +57,15 @@ export async function settleImports(
       if (edits.length > 0 && !wasExported) notes.push(`${path} now exports ${name}.`);
       draft.apply(edits);
     }
-    const like = origin?.entries.length
-      ? origin.source
-      : (readings.get(move.origins.get(path)?.path ?? "") ?? origin)?.source;
+    const model = origin?.entries.length
+      ? origin
+      : (readings.get(move.origins.get(path)?.path ?? "") ?? origin);
+    const like = model?.source;
+    // A new file keeps the order that its imports had.
+    const placeOf = ({ local }: Wanted): number =>
+      origin || !like ? 0 : like.facts.imports.findIndex(({ name }) => name === local);
     const wanted = (needs.imports.get(path) ?? []).toSorted(
-      (a, b) => Number(a.isTypeOnly === true) - Number(b.isTypeOnly === true),
+      (a, b) => Number(a.isTypeOnly === true) - Number(b.isTypeOnly === true) || placeOf(a) - placeOf(b),
     );
     for (const statement of like ? statementsOf(move, wanted, { text: like.text, path }) : [])
       draft.apply(draft.editor.addImport(await draft.source(), statement));

@@ -22,7 +22,10 @@ function isRest({ passed }: WrittenParameter): boolean {
 export function withDeclarations(value: string, old: readonly WrittenParameter[]): string {
   const kept = value.split(",").map((word) => old.find(({ name }) => name === word.trim()));
   const isTyped = ({ text, name }: WrittenParameter): boolean =>
-    text.replace(/=[^]*/, "").replace(/^[*.]+/, "").trim() !== name;
+    text
+      .replace(/=[^]*/, "")
+      .replace(/^[*.]+/, "")
+      .trim() !== name;
   return kept.every((each) => each !== undefined) && kept.some(isTyped)
     ? kept.map(({ text }) => text).join(", ")
     : value;

@@ -45,7 +45,7 @@ export async function loadNaming(): Promise<NamingRules> {
     exportsBySpelling: true,
     reflection: /ByName\(|\{\{|\.On\(/,
     docLink: /(?<![\w\]])\[\*?(?:[\w./]*?(\w+)\.)?$/,
-    docOpening: /^\/[/*]\s*(?:(?:An?|The) )?$/,
+    docOpening: /(?:^|\/\/\s*\n\s*)\/[/*]\s*(?:(?:An?|The) )?$/,
     codeInComment: /\/\/(?:\w+:|export )/,
     cannotMean: (symbol, role, isCall) =>
       (role === "variable" && symbol.kind === "method") ||

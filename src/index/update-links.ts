@@ -16,6 +16,8 @@ const FILES_PER_BATCH = 20;
 const FILES_PER_COMMIT = 400;
 // Each thread has to read the outlines that it meets, and to warm up.
 const SYMBOLS_PER_THREAD = 7500;
+// In a very large project, each holds some hundreds of megabytes.
+const MAX_THREADS = 4;
 
 /** Resolves every file that is marked as unresolved. */
 export async function updateLinks({
@@ -45,7 +47,7 @@ export async function updateLinks({
   await shareWork({
     assignment: { job: "resolve", root, directory: store.directory },
     batches,
-    workers: Math.max(0, threadsFor(symbols / SYMBOLS_PER_THREAD) - 1),
+    workers: Math.max(0, threadsFor(Math.min(MAX_THREADS, symbols / SYMBOLS_PER_THREAD)) - 1),
     runHere: link,
     onResults,
     // An error loses its class between threads, so this one meets a stale file or a damaged index for itself.

@@ -65,7 +65,9 @@ async function runWorker<Item, Result>(
 ): Promise<{ error: unknown } | undefined> {
   // The host's own flags, such as --input-type, may not suit a worker. V8's hold for all threads anyway.
   const workerData = { ...assignment, hostFlags: process.execArgv };
-  const worker = new Worker(builtFile("worker.js"), { workerData, execArgv: [] });
+  // Under a low limit, V8 collects before the heap has doubled, and not only when it has grown fourfold.
+  const resourceLimits = assignment.job === "resolve" ? { maxOldGenerationSizeMb: 1024 } : {};
+  const worker = new Worker(builtFile("worker.js"), { workerData, execArgv: [], resourceLimits });
   try {
     return await new Promise((resolve, reject) => {
       // Some to spare, so that the worker is not idle while this thread is busy. Fewer near the end, to end together.

@@ -35,9 +35,10 @@ export function measureCommands(): void {
   const [symbol, task] = [0, 1].map((at) => (question: string[]) => question[at]);
   const name = (question: string[]): string => symbol(question).split(".")[1];
   const sync = (root: string): number => milliseconds(codegraph, ["sync"], root);
+  const expanding: [Measure, Measure] = [asking("expand", symbol), asking("node", symbol)];
 
   const onDjango = compare("django", codegraph, {
-    "`expand` / `node`": [asking("expand", symbol), asking("node", symbol)],
+    "`expand` / `node`": expanding,
     "`search` / `query`": [asking("search", name), asking("query", name)],
     "`refs` / `callers`": [asking("refs", symbol), asking("callers", symbol)],
     "`context` / `explore`": [asking("context", task), asking("explore", task)],
@@ -49,6 +50,7 @@ export function measureCommands(): void {
       },
     ],
   });
+  const withoutGit = compare("django", codegraph, { "`expand` / `node`, without git": expanding }, (root) => root);
   const onEffect = compare("effect", undefined, {
     "A one-line `patch` in Effect": [
       (tool, root) => {
@@ -65,7 +67,7 @@ export function measureCommands(): void {
       },
     ],
   });
-  printTable([...onDjango, ...onEffect]);
+  printTable([...onDjango, ...withoutGit, ...onEffect]);
 }
 
 /** Each way has a copy of its own, so that none finds another's edits. */
@@ -73,9 +75,10 @@ function compare(
   corpus: "django" | "effect",
   codegraph: Tool | undefined,
   calls: Record<string, [ours: Measure, theirs?: Measure]>,
+  prepare = underGit,
 ): Record<string, string>[] {
   const indexed = (tool: Tool, verb: string): string => {
-    const root = underGit(copyOfCorpus(corpus));
+    const root = prepare(copyOfCorpus(corpus));
     milliseconds(tool, [verb], root);
     return root;
   };
@@ -94,6 +97,7 @@ function compare(
     return {
       "Pleat / codegraph": call,
       "Pleat, ms": resident.toFixed(0),
+      "A Node start, ms": start.toFixed(0),
       "Node starts": (resident / start).toFixed(1),
       "First of its kind, ms": rounds[0][1].toFixed(0),
       "Without the engine, ms": alone.toFixed(0),

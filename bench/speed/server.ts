@@ -1,5 +1,3 @@
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { quickHash } from "../../src/base/hashes.ts";
@@ -31,11 +29,16 @@ export function sampleSymbols(root: string, count: number, scope = "."): Sample[
   return all.sort((a, b) => quickHash(a.target) - quickHash(b.target)).slice(0, count);
 }
 
-export async function startServer(root: string) {
+export function megabytesOf(pid: number | null): number {
+  return Number(run("ps", ["-o", "rss=", "-p", `${pid}`])) / 1024;
+}
+
+export async function startServer(root: string, env?: NodeJS.ProcessEnv) {
   const transport = new StdioClientTransport({
     command: PLEAT.argv[0],
     args: [PLEAT.argv[1], "serve"],
     cwd: root,
+    env: env && JSON.parse(JSON.stringify(env)),
   });
   const client = new Client({ name: "bench", version: "1" });
   await client.connect(transport);
@@ -46,12 +49,12 @@ export async function startServer(root: string) {
       if (result.isError) throw new Error(`${name} failed: ${JSON.stringify(result.content)}`);
       return performance.now() - started;
     },
-    megabytes: () => Number(run("ps", ["-o", "rss=", "-p", `${transport.pid}`])) / 1024,
+    megabytes: () => megabytesOf(transport.pid),
     close: () => client.close(),
   };
 }
 
-const CALLS = {
+export const CALLS = {
   expand: ({ target }: Sample) => ({ targets: [target] }),
   search: ({ name }: Sample) => ({ query: name }),
   refs: ({ target }: Sample) => ({ target }),
@@ -85,27 +88,4 @@ export async function measureServer(): Promise<void> {
       "Of `rg`'s": times(quantile(warm(name), 0.95) / quantile(warm("rg"), 0.95)),
     })),
   );
-}
-
-/** The server's memory over 10,000 mixed calls, with a file edited before every twentieth. */
-export async function measureServerMemory(): Promise<void> {
-  const root = underGit(copyOfCorpus("django"));
-  const samples = sampleSymbols(root, 1000);
-  const originals = new Map(samples.map(({ path }) => [path, readFileSync(join(root, path))]));
-  const calls = Object.entries(CALLS);
-  const server = await startServer(root);
-  const row: Record<string, string> = { "After calls": "MB" };
-  for (let count = 1; count <= 10_000; count++) {
-    const sample = samples[count % samples.length];
-    if (count % 20 === 0) {
-      writeFileSync(join(root, sample.path), originals.get(sample.path) ?? "");
-      appendFileSync(join(root, sample.path), `\nedited_${count} = ${count}\n`);
-    }
-    const [name, inputOf] = calls[count % calls.length];
-    if (count % 200 === 100) await server.milliseconds("context", { task: `fix ${sample.name}` });
-    else await server.milliseconds(name, inputOf(sample));
-    if (count % 2000 === 0) row[count.toLocaleString("en")] = server.megabytes().toFixed(0);
-  }
-  await server.close();
-  printTable([row]);
 }

@@ -32,8 +32,8 @@ interface Caller {
   close(): Promise<void>;
 }
 
-export async function measureStress(): Promise<void> {
-  const { faults, calls, byEngine, kills, cut } = await stress(500, 6000);
+export async function measureStress(rounds: number): Promise<void> {
+  const { faults, calls, byEngine, kills, cut } = await stress(rounds, 6000);
   printTable([
     { Calls: calls, "By the engine": byEngine, Kills: kills, "Calls cut": cut, Faults: faults.length },
   ]);

@@ -11,14 +11,11 @@ const FILES = {
   "c.go": "package c\ntype Box struct{ n int }\nfunc (b *Box) Open() int { x := b.n; return x + b.Open() }\n",
 };
 
-const LOOKUPS = [
+const COMMANDS = [
   ["expand", "Cart.total"],
   ["search", "rate"],
   ["refs", "Open"],
   ["graph", "--budget", "70"],
-];
-
-const OTHERS = [
   ["context", "--budget", "300", "the total is wrong"],
   ["check", "b.ts"],
   ["patch", '{"target_node": "Cart.total", "action": "REPLACE_TEXT", "old": "rate=1", "new": "rate=2"}'],
@@ -29,17 +26,16 @@ const saveFor = (commands, project) => saveBytecode(commands.map((args) => [...a
 const FIRST_INDEX = [["index", "--force"]];
 
 const [script, indexed] = process.argv.slice(1);
-if (indexed) await saveFor(process.execArgv.length > 0 ? FIRST_INDEX : LOOKUPS, indexed);
+if (indexed) await saveFor(FIRST_INDEX, indexed);
 else {
   const project = mkdtempSync(join(tmpdir(), "pleat-build-"));
   try {
     for (const [name, text] of Object.entries(FILES)) writeFileSync(join(project, name), text);
     // Most projects are under git. Where it is missing, a little less is compiled.
     spawnSync("git", ["init", "--quiet", project], { env: { PATH: process.env.PATH } });
-    await saveFor([...OTHERS, ...LOOKUPS], project);
-    // Within one process, V8 would reuse all that it has compiled so far.
-    for (const flags of process.version.startsWith("v20.") ? [[], FIRST_INDEX_FLAGS] : [[]])
-      execFileSync(process.execPath, [...flags, script, project], { stdio: "inherit" });
+    await saveFor(COMMANDS, project);
+    if (process.version.startsWith("v20."))
+      execFileSync(process.execPath, [...FIRST_INDEX_FLAGS, script, project], { stdio: "inherit" });
   } finally {
     rmSync(project, { recursive: true, force: true });
   }

@@ -19,34 +19,28 @@ export interface Bundle {
   runWorker(): Promise<void>;
 }
 
-/** These verbs do so little that starting up is most of their time. */
-export function isLookup(verb: string | undefined): boolean {
-  return verb === "expand" || verb === "search" || verb === "refs" || verb === "graph";
-}
-
-/** Bytecode takes time to load whether it runs or not, so lookups have a smaller share of their own. */
-function bytecodeFor(verb: string | undefined, flags = process.execArgv): string {
+function bytecodeFor(flags = process.execArgv): string {
   // V8 rejects what was made under other flags.
   const isFirstIndex = FIRST_INDEX_FLAGS.every((flag) => flags.includes(flag));
-  const share = isFirstIndex ? "first-index" : isLookup(verb) ? "lookups" : "engine";
+  const share = isFirstIndex ? "first-index" : "engine";
   return builtFile(`${share}.${process.version}-${process.platform}-${process.arch}.bytecode`);
 }
 
 /** A worker passes the `flags` of its process. */
-export function loadBundle(verb?: string, flags?: string[]): Bundle {
-  const bytecode = bytecodeFor(verb, flags);
+export function loadBundle(flags?: string[]): Bundle {
+  const bytecode = bytecodeFor(flags);
   if (existsSync(bytecode)) return run(compile(readFileSync(bytecode)));
   // Node 22 and later keep a cache of their own.
   module.enableCompileCache?.();
   return module.createRequire(BUNDLE)(BUNDLE) as Bundle;
 }
 
-/** For the build. V8 compiles a function when it is first called, so `commands` decide what is kept, for verbs like the first one's. */
+/** For the build. V8 compiles a function when it is first called, so `commands` decide what is kept. */
 export async function saveBytecode(commands: readonly (readonly string[])[]): Promise<void> {
   const script = compile(undefined);
   const bundle = run(script);
   for (const command of commands) await bundle.runCli(command);
-  writeFileSync(bytecodeFor(commands[0]?.[0]), script.createCachedData());
+  writeFileSync(bytecodeFor(), script.createCachedData());
 }
 
 function compile(cachedData: Buffer | undefined): Script {

@@ -3,10 +3,9 @@ import type { Intent } from "../edit/commit/commit.ts";
 import { ignoreClosedPipe } from "./output.ts";
 
 export const runCli: Bundle["runCli"] = async (args, unsettled) => {
-  const listing = unsettled ? undefined : (await import("./head-start.ts")).listProjectAhead(args);
   const { runCommand } = await import("./program.ts");
   ignoreClosedPipe();
-  return runCommand(args, { unsettled: unsettled as Intent | undefined }, listing);
+  return runCommand(args, { unsettled: unsettled as Intent | undefined });
 };
 
 export const runResident: Bundle["runResident"] = async (root, recordPath) => {

@@ -14,7 +14,7 @@ async function main(args: readonly string[]): Promise<number> {
     if (shouldRestartAtOnce(args)) return restart();
   }
   const { status, unsettled } = await tryResident(args);
-  return status ?? loadBundle(verb).runCli(args, unsettled);
+  return status ?? loadBundle().runCli(args, unsettled);
 }
 
 void main(process.argv.slice(2)).then((status) => (process.exitCode = status));

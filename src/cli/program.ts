@@ -6,11 +6,10 @@ import { withOptionsAfterVerb } from "./arguments.ts";
 import { type Control, addOperation } from "./operation-command.ts";
 import { EXIT, reportFailure } from "./output.ts";
 
-/** Runs one command line once `preparations` are over, and returns its exit status. */
+/** Runs one command line, and returns its exit status. */
 export async function runCommand(
   args: readonly string[],
   control: Control,
-  preparations?: Promise<void>,
 ): Promise<number> {
   let status: number = EXIT.done;
   const onExit = (result: number): void => {
@@ -26,7 +25,6 @@ export async function runCommand(
   if (reading) addOperation(program, reading, control, onExit);
   else await addAllVerbs(program, control, onExit);
 
-  await preparations;
   try {
     requireDaemonSetting();
     await program.parseAsync(withOptionsAfterVerb(args), { from: "user" });

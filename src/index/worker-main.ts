@@ -1,4 +1,4 @@
 import { workerData } from "node:worker_threads";
 import { loadBundle } from "../base/bundle-loader.ts";
 
-await loadBundle(undefined, (workerData as { hostFlags: string[] }).hostFlags).runWorker();
+await loadBundle((workerData as { hostFlags: string[] }).hostFlags).runWorker();

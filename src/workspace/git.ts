@@ -1,4 +1,4 @@
-import { type CommonSpawnOptions, spawn, spawnSync } from "node:child_process";
+import { type CommonSpawnOptions, spawnSync } from "node:child_process";
 import { parse } from "node:path";
 import { enclosingWorkTree } from "./root.ts";
 
@@ -12,9 +12,6 @@ const REDIRECTIONS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DI
 const TIMEOUT_MILLISECONDS = 120_000;
 
 const LIST_FILES = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
-
-/** By root. Each serves one call of `listFiles`. */
-const listedAhead = new Map<string, string[]>();
 
 /** Runs a git command that only reads. Undefined means no git, no repository, or no such object. */
 export function readGit(root: string, args: readonly string[], input?: string): Buffer | undefined {
@@ -42,43 +39,12 @@ export function gitRefusal(root: string): string | undefined {
 
 /** The files that git tracks or does not ignore. */
 export function listFiles(root: string): string[] | undefined {
-  const early = listedAhead.get(root);
-  listedAhead.delete(root);
-  return early ?? readGitList(root, LIST_FILES);
-}
-
-/** For a call that may change the project's files before it lists them. */
-export function forgetFilesListedAhead(root: string): void {
-  listedAhead.delete(root);
+  return readGitList(root, LIST_FILES);
 }
 
 /** The files under a folder that git tracks. */
 export function trackedFiles(root: string, folder: string): string[] | undefined {
-  if (listedAhead.get(root)?.some((path) => path.startsWith(folder)) === false) return [];
   return readGitList(root, ["ls-files", "-z", "--", folder]);
-}
-
-/**
- * Lists the files beside this thread's own work, for a `listFiles` that follows at once, within the
- * same call. A failure is left for that to meet.
- */
-export function listFilesAhead(root: string): Promise<void> {
-  return new Promise((resolve) => {
-    const chunks: Buffer[] = [];
-    const child = spawn("git", commandOf(root, LIST_FILES), {
-      ...options(),
-      // Where git cannot be started, Node never clears the timer of `timeout`, and the process waits for it.
-      timeout: undefined,
-      signal: AbortSignal.timeout(TIMEOUT_MILLISECONDS),
-      stdio: ["ignore", "pipe", "ignore"],
-    });
-    child.stdout.on("data", (chunk: Buffer) => chunks.push(chunk));
-    child.on("error", () => resolve());
-    child.on("close", (status) => {
-      if (status === 0) listedAhead.set(root, entriesOf(Buffer.concat(chunks)));
-      resolve();
-    });
-  });
 }
 
 function commandOf(root: string, args: readonly string[]): string[] {

@@ -7,7 +7,6 @@ import { ancestorsOf } from "../../base/paths.ts";
 import { beforeProcessEnds } from "../../base/processes.ts";
 import { hasPendingChange } from "../../store/journal-location.ts";
 import { withLock } from "../../store/process-lock.ts";
-import { forgetFilesListedAhead } from "../../workspace/git.ts";
 import { type StateDirectory, writeLocksOf } from "../../workspace/state-directory.ts";
 import { requireOwnPath, requireWritable } from "../guards/paths.ts";
 import {
@@ -63,7 +62,6 @@ export type Commit = (writes: readonly FileWrite[], label: ChangeLabel) => Promi
 export function withWriteLock<T>(place: Place, work: (commit: Commit) => T | Promise<T>): Promise<T> {
   const { root, stateDirectory, signal } = place;
   const journal = new Journal(stateDirectory);
-  forgetFilesListedAhead(root);
   const locked = async (): Promise<T> => {
     let done: string | undefined;
     // A listener runs between turns of the event loop, and a commit takes one turn: so a signal waits for it.

@@ -50,7 +50,12 @@ export function measureCommands(): void {
       },
     ],
   });
-  const withoutGit = compare("django", codegraph, { "`expand` / `node`, without git": expanding }, (root) => root);
+  const withoutGit = compare(
+    "django",
+    codegraph,
+    { "`expand` / `node`, without git": expanding },
+    (root) => root,
+  );
   const onEffect = compare("effect", undefined, {
     "A one-line `patch` in Effect": [
       (tool, root) => {

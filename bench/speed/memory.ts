@@ -28,7 +28,9 @@ export async function measureMemory(calls: number): Promise<void> {
   if (!engine) throw new Error("No resident engine started.");
   const server = await startServer(root, tool.env);
   const lookups = Object.entries(CALLS);
-  const rows: Record<string, string>[] = ["The engine", "The server"].map((name) => ({ "MB after calls": name }));
+  const rows: Record<string, string>[] = ["The engine", "The server"].map((name) => ({
+    "MB after calls": name,
+  }));
   for (let count = 1; count <= calls; count++) {
     const sample = samples[count % samples.length];
     const [name, inputOf] = lookups[count % lookups.length];

@@ -33,7 +33,7 @@ interface Caller {
 }
 
 export async function measureStress(rounds: number): Promise<void> {
-  const { faults, calls, byEngine, kills, cut } = await stress(rounds, 6000);
+  const { faults, calls, byEngine, kills, cut } = await stress(rounds, 50);
   printTable([
     { Calls: calls, "By the engine": byEngine, Kills: kills, "Calls cut": cut, Faults: faults.length },
   ]);
@@ -41,7 +41,7 @@ export async function measureStress(rounds: number): Promise<void> {
   if (faults.length > 0) process.exitCode = 1;
 }
 
-/** An engine lives for up to `lifetime` milliseconds. Every second one then dies within a write. */
+/** An engine lives for up to `lifetime` rounds. Every second one then dies within a write. */
 export function stress(rounds: number, lifetime: number): Promise<StressResult> {
   return withScratchFolder("stress", async (root) => {
     write(root, "shared.py", "def target(): ...\n");
@@ -51,8 +51,8 @@ export function stress(rounds: number, lifetime: number): Promise<StressResult> 
     const faults: string[] = [];
     let log = "";
     const finished = new AbortController();
-    const killing = keepKilling(root, lifetime, finished.signal);
     let started = 0;
+    const killing = keepKilling(root, lifetime, () => started, finished.signal);
     await Promise.all(
       CALLERS.map(async (kind, at) => {
         const caller = await (kind === "cli" ? cliCaller : mcpCaller)(root, (text) => (log += text));
@@ -174,11 +174,18 @@ async function mcpCaller(root: string, log: (text: string) => void): Promise<Cal
   };
 }
 
-async function keepKilling(root: string, lifetime: number, finished: AbortSignal): Promise<number> {
+async function keepKilling(
+  root: string,
+  lifetime: number,
+  round: () => number,
+  finished: AbortSignal,
+): Promise<number> {
   let kills = 0;
   while (!finished.aborted) {
     const engine = await runningEngine(root);
-    await sleep(engine ? Math.random() * lifetime : 50);
+    const last = round() + (engine ? Math.random() * lifetime : 0);
+    do await sleep(Math.random() * 100);
+    while (round() < last && !finished.aborted);
     if (!engine) continue;
     if (kills % 2 === 1) await nextWrite(root, finished);
     if ((await runningEngine(root))?.pid !== engine.pid) continue;

@@ -7,10 +7,7 @@ import { type Control, addOperation } from "./operation-command.ts";
 import { EXIT, reportFailure } from "./output.ts";
 
 /** Runs one command line, and returns its exit status. */
-export async function runCommand(
-  args: readonly string[],
-  control: Control,
-): Promise<number> {
+export async function runCommand(args: readonly string[], control: Control): Promise<number> {
   let status: number = EXIT.done;
   const onExit = (result: number): void => {
     status = result;

@@ -1,4 +1,5 @@
 // The caller's side of a call. Whatever goes wrong, the outcome says how to go on in its own process.
+import { availableParallelism, loadavg } from "node:os";
 import { messageOf } from "../base/errors.ts";
 import type { Intent } from "../edit/commit/commit.ts";
 import type { RefreshOptions } from "../index/progress.ts";
@@ -13,8 +14,10 @@ import {
   type ToolJob,
 } from "./protocol.ts";
 
-/** Nobody waits longer than this, nor for a call that has taken this long: a cold start is quicker. */
+/** Nobody waits for a call that has taken this long: a cold start is quicker. */
 const TURN_MILLISECONDS = 500;
+const GAP_MILLISECONDS = 100;
+const MAX_SLOWDOWN = 6;
 const CANCEL_MILLISECONDS = 1000;
 const ORPHAN_MILLISECONDS = 3000;
 
@@ -60,9 +63,22 @@ async function converse<Result>(
   const { signal } = caller;
   const { milliseconds = 0, isOrphaned = false } = runningCall(recordPath, record.pid) ?? {};
   if (isOrphaned && milliseconds > ORPHAN_MILLISECONDS) kill(record.pid);
-  if (milliseconds >= TURN_MILLISECONDS) return "it is busy";
+  // On a loaded machine a cold start is slower too, and adds to the load.
+  const patience = (): number =>
+    TURN_MILLISECONDS * Math.min(MAX_SLOWDOWN, Math.max(1, (loadavg()[0] ?? 0) / availableParallelism()));
+  if (milliseconds >= TURN_MILLISECONDS && milliseconds >= patience()) return "it is busy";
   const channel = new Channel<EngineMessage, Hello | Request | string | true>(socket);
-  let timer = setTimeout(() => socket.destroy(), TURN_MILLISECONDS - milliseconds);
+  let misses = 0;
+  // A queue of quick calls is worth waiting in.
+  const reconsider = (): void => {
+    const running = runningCall(recordPath, record.pid);
+    // Between two calls there is no mark, but an engine that never has one is stuck in something else.
+    const left = running ? patience() - running.milliseconds : misses++ === 0 ? GAP_MILLISECONDS : 0;
+    if (running) misses = 0;
+    if (left <= 0 || signal?.aborted) socket.destroy();
+    else timer = setTimeout(reconsider, Math.min(left, TURN_MILLISECONDS));
+  };
+  let timer = setTimeout(reconsider, Math.max(0, TURN_MILLISECONDS - milliseconds));
   channel.send({ token: record.callerToken, pid: process.pid });
   const greeting = await channel.receive().finally(() => clearTimeout(timer));
   if (greeting?.is !== "ready" || greeting.token !== record.engineToken) return "it is busy";

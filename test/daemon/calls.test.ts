@@ -168,7 +168,7 @@ describe("a patch whose engine dies is applied once", () => {
 });
 
 onUnix("eight callers lose nothing while the engine is killed", async () => {
-  const { faults, kills } = await stress(16, 1000);
+  const { faults, kills } = await stress(16, 6);
   expect(faults).toEqual([]);
   expect(kills).toBeGreaterThan(0);
 });

@@ -19,7 +19,7 @@ import {
   placeOfValue,
   receiverOf,
 } from "./places.ts";
-import { misspeltFrom, swappedFrom } from "./slips.ts";
+import { misspeltFrom } from "./slips.ts";
 import { type Judgement, SOUND, type Subject, UNTYPED, fault, unknown } from "./subject.ts";
 
 const subjects = new WeakMap<Subject, DeclaredSubject>();
@@ -33,21 +33,14 @@ export function judgeByDeclarations(
 ): Judgement {
   const subject = getOrCreate(subjects, given, () => ({ ...given, rules }));
   const { resolver, file, source } = subject;
-  const { term, name, start, kind } = reference;
+  const { term, name } = reference;
   // A stand-in for what the grammar rejects may leave a reference that is no name.
   if (!/[\p{L}_]/u.test(name) || rules.isUnchecked?.(reference, source.text)) return UNTYPED;
   const [found, ...others] = alternativesOf(resolver.evaluate(term, file));
   const symbols = [found, ...others].flatMap((each) => (each?.is === "symbols" ? each.symbols : []));
   if (symbols.length > 0) return others.length > 0 ? SOUND : judgeCount(subject, reference, symbols);
   if (reference.tentative || found?.is === "module") return UNTYPED;
-  const judged = isInDoubt(term) ? UNTYPED : judgeAbsence(subject, reference);
-  if (judged.is === "fault" || judged.is === "sound" || kind === "import") return judged;
-  const isMember = isQualifiedAt(source.text, start);
-  const isPlain = isMember ? kind === "call" : !isInDoubt(term) && !lookupsOf(term).some(isImported);
-  const meant = isPlain && source.masked.length === 0 ? swappedFrom(subject, name) : undefined;
-  if (meant === undefined) return judged;
-  const message = `${name} looks misspelt, and the project does not declare it.`;
-  return fault(isMember ? "MISSING_MEMBER" : "UNDEFINED_NAME", name, message, [meant]);
+  return isInDoubt(term) ? UNTYPED : judgeAbsence(subject, reference);
 }
 
 function judgeAbsence(subject: DeclaredSubject, reference: LocatedReference): Judgement {

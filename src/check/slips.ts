@@ -1,6 +1,5 @@
 // Evidence that a name is misspelt, where its absence alone would prove too little.
 import { distance } from "fastest-levenshtein";
-import { getOrCreate } from "../base/collections.ts";
 import { escapeRegExp, wordSet } from "../base/text.ts";
 import type { LocatedReference } from "../index/outline.ts";
 import type { Value } from "../semantics/values.ts";
@@ -73,29 +72,6 @@ export function misspeltFrom({ state }: Subject, name: string, names: readonly s
   return meant === undefined || names.includes(name) || state.symbolsNamed(name).length > 0
     ? undefined
     : meant;
-}
-
-const unswapped = new WeakMap<object, Map<string, string | undefined>>();
-
-/**
- * The project's own name of which this one has two letters swapped. That much shows where nothing is known of a
- * receiver. The project's must be the commoner one, or else it may be the one that is misspelt.
- */
-export function swappedFrom({ state }: Subject, name: string): string | undefined {
-  const known = getOrCreate(unswapped, state, () => new Map());
-  if (name.length < MIN_LENGTH || known.has(name)) return known.get(name);
-  const meant = Array.from({ length: name.length - 2 }, (_, index) => index + 1)
-    .map((at) => ({ at, other: swapAt(name, at) }))
-    .find(
-      ({ at, other }) =>
-        other !== name &&
-        state.symbolsNamed(other).length > 0 &&
-        !isOtherWord(name, at) &&
-        state.symbolsNamed(name).length === 0 &&
-        state.filesMentioning(name).length < state.filesMentioning(other).length,
-    )?.other;
-  known.set(name, meant);
-  return meant;
 }
 
 function swapAt(name: string, at: number): string {

@@ -177,7 +177,7 @@ test("Kotlin: headers, annotated declarations and soft keywords are read", () =>
     ["shop/Till.kt:13 MISSING_MEMBER shut"],
   ));
 
-test("swapped letters show on any receiver, unless they make a word or the project's name is the rare one", () =>
+test("a library's member is never a finding, however like the project's it is spelt", () =>
   expectFindings(
     `
     //- Shop.java
@@ -198,7 +198,7 @@ test("swapped letters show on any receiver, unless they make a word or the proje
         view.redner();
       }
     }`,
-    ["Use.java:6 UNDEFINED_NAME veiwer", "Use.java:7 MISSING_MEMBER redner -> render"],
+    ["Use.java:6 UNDEFINED_NAME veiwer"],
   ));
 
 test("C#: global usings hold for their own project, and valid oddities are no findings", () =>

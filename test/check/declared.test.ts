@@ -308,3 +308,21 @@ test("Kotlin: what the grammar misreads, and calls that only look like a member'
     private fun isFull(count: Int) = true`,
     ["shop/Build.kt:2 ARGUMENT_COUNT isFull", "shop/Cart.kt:12 MISSING_MEMBER empty"],
   ));
+
+test("bounds on an associated type, a primitive's function behind a module, and a guard", () =>
+  expectFindings(
+    `
+    //- Cargo.toml
+    [package]
+    name = "shop"
+    //- src/lib.rs
+    pub mod str {}
+    pub fn own<I: Iterator<Item: Send>>(_: I, _: Basket) { str::to_owned("a"); }
+    //- Level.kt
+    enum class Level { HIGH, LOW }
+    fun show(level: Level, isOn: Boolean) = when (level) {
+        Level.HIGH if isOn -> 1
+        else -> 0
+    }`,
+    ["src/lib.rs:2 UNDEFINED_NAME Basket"],
+  ));

@@ -13,9 +13,9 @@ export const checks = plainRules({
     callsAnyNamesake: true,
     predeclared: DEFAULT_IMPORTS,
     isImplicit: (name) => MEMBERS_OF_ANY.test(name),
-    // A name in backticks is declared without them, and `break@outer` names a label.
+    // A name in backticks is declared without them, `break@outer` names a label, and the grammar takes a guard's `if` for a call.
     isUnchecked: ({ name, start }, text) =>
-      name.startsWith("`") || /^\w@$/.test(text.slice(start - 2, start)),
+      name.startsWith("`") || name === "if" || /^\w@$/.test(text.slice(start - 2, start)),
     excuse,
   },
   // A class inherits no constructor, and without a symbol for one its own parameters are the primary's.

@@ -7,6 +7,8 @@ import { OF_TRAITS, PRELUDE, inherits } from "./standard-library.ts";
 const PLAIN_ATTRIBUTES =
   /^(?:derive|cfg|cfg_attr|doc|allow|expect|warn|deny|repr|must_use|non_exhaustive|deprecated|serde|error|rustfmt)$/;
 
+const OF_PRIMITIVE = /(?<![\w:])(?:str|char|bool|[iuf](?:\d+|size))::$/;
+
 export const checks = plainRules({
   declarations: {
     mayInherit,
@@ -20,11 +22,14 @@ export const checks = plainRules({
       }),
     predeclared: PRELUDE,
     isImplicit: (name, types) => types.length > 0 && OF_TRAITS.has(name),
-    // A macro's name, a label of an argument to one, or a name that a pattern in one binds.
-    isUnchecked: ({ start, name }, text) =>
-      /\s::$/.test(text.slice(start - 3, start)) ||
-      (/^\s*(?:!(?!=)|=[^=>])/.test(text.slice(start + name.length, start + name.length + 3)) &&
-        text[start - 1] !== "."),
+    isUnchecked({ start, name, kind }, text) {
+      const before = text.slice(Math.max(0, start - 8), start);
+      const after = text.slice(start + name.length, start + name.length + 3);
+      // A macro's name, a label of an argument to one, or a name that a pattern in one binds.
+      if (/\s::$/.test(before) || (/^\s*(?:!(?!=)|=[^=>])/.test(after) && !before.endsWith("."))) return true;
+      // The `Item` of `Iterator<Item: Send>` is the trait's. What a module `str` lacks, the type `str` may have.
+      return (kind === "type" && /^:[^:]/.test(after)) || OF_PRIMITIVE.test(before);
+    },
     excuse(miss, project, types) {
       const { sought, name, path, isCount } = miss;
       const text = project.text(path) ?? "";

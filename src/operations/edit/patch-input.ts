@@ -65,7 +65,7 @@ export const reviewFields = {
 export const patchCommandLine: CommandLine = {
   positional: ["patches"],
   help: {
-    patches: `JSON: a patch or an array of them; - reads that, or SEARCH/REPLACE blocks, from stdin. Actions: ${ACTIONS.join(", ")}`,
+    patches: `JSON: a patch, with target_node, or an array of them; - reads that, or SEARCH/REPLACE blocks, from stdin. Actions: ${ACTIONS.join(", ")}`,
     dry_run: "Show the diff and write nothing",
     proposal: "Apply the dry run with this id",
   },

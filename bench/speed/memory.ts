@@ -43,6 +43,7 @@ export async function measureMemory(calls: number): Promise<void> {
       await command(root, "patch", JSON.stringify({ target_node: path, action: "REPLACE_TEXT", ...edit }));
     } else if (count % 10 === 5) await command(root, name, name === "search" ? sample.name : sample.target);
     else await server.milliseconds(name, inputOf(sample));
+    if (count % 1000 === 0) console.error(`${count} calls: ${megabytesOf(engine).toFixed(0)} MB`);
     if (count % Math.ceil(calls / COLUMNS) === 0)
       for (const [at, megabytes] of [megabytesOf(engine), server.megabytes()].entries())
         rows[at][`${count / 1000}k`] = megabytes.toFixed(0);
@@ -71,8 +72,16 @@ export async function measureMemory(calls: number): Promise<void> {
 async function command(root: string, ...args: string[]): Promise<void> {
   const streams = { usesColour: false, isStdinTerminal: false, isStderrTerminal: false };
   const job = { args: [...args, "--project", root], ...streams };
-  const { result } = await callEngine<CommandResult>(root, job, { mayStart: false, endsOtherBuilds: false });
-  if (result?.status !== 0) throw new Error(`The engine did not answer ${args.join(" ")}.`);
+  // A busy engine leaves the call to its caller.
+  for (let tries = 0; tries < 10; tries++) {
+    const { result } = await callEngine<CommandResult>(root, job, {
+      mayStart: false,
+      endsOtherBuilds: false,
+    });
+    if (result?.status === 0) return;
+    if (result) throw new Error(`${args.join(" ")} exited with ${result.status}.`);
+  }
+  throw new Error(`The engine did not answer ${args.join(" ")}.`);
 }
 
 function childrenOf(pid: number): number {

@@ -5,6 +5,7 @@ import { identifiersIn } from "../../src/base/words.ts";
 import { rarityOf } from "../../src/context/ranking/query.ts";
 import { isLocal } from "../../src/index/outline.ts";
 import type { IndexView } from "../../src/index/view.ts";
+import { isTestPath } from "../../src/languages/registry.ts";
 
 interface Document {
   readonly text: string;
@@ -52,8 +53,8 @@ export function plainBm25(view: IndexView, task: string, budget: number): string
 }
 
 function functionsOf(view: IndexView, path: string): Document[] {
-  const outline = view.outline(path);
-  if (!outline || outline.language.isTestFile(path)) return [];
+  const outline = isTestPath(path) ? undefined : view.outline(path);
+  if (!outline) return [];
   return outline.symbols
     .filter((symbol) => (symbol.kind === "function" || symbol.kind === "method") && !isLocal(symbol))
     .map((symbol) => {

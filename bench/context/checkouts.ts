@@ -1,4 +1,4 @@
-import { appendFileSync, rmSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { groupBy } from "../../src/base/collections.ts";
 import { cached, run } from "../support/corpora.ts";
@@ -14,8 +14,6 @@ export function* checkOutEach(tasks: readonly Task[], tool: string): Generator<[
       run("git", ["clone", "--quiet", "--shared", "--no-checkout", origin, folder]);
       appendFileSync(join(folder, ".git/info/exclude"), "\n.codegraph\n");
     });
-    // Run from source, Pleat cannot tell an index that other code has made.
-    rmSync(join(root, ".pleat"), { recursive: true, force: true });
     const dated = group.map((task) => ({
       task,
       time: Number(run("git", ["log", "-1", "--format=%ct", task.base], root)),

@@ -1,119 +1,111 @@
-import type { Contender } from "../../src/context/ranking/rank.ts";
-import { SIGNALS, type Signal, type Signals, WEIGHTS, softmax } from "../../src/context/ranking/weights.ts";
-import type { Task } from "./tasks.ts";
+// Fits the weights under which the changed rows are likeliest: a ridge-penalized softmax, by Newton's method.
+import type { Weights } from "../../src/context/ranking/model.ts";
 
-/** One task's contenders as numbers, in the order of `SIGNALS`. */
+/** The files, passages or lines that compete in one task. */
 export interface Example {
+  readonly task: string;
   readonly repository: string;
   /** How much it counts in a fit. */
-  readonly weight: number;
-  readonly changedPaths: readonly string[];
-  readonly rows: readonly { path: string; values: readonly number[]; bias: number; isChanged: boolean }[];
+  readonly importance: number;
+  readonly signals: readonly string[];
+  /** Row after row, each in the order of `signals`. */
+  readonly values: Float32Array;
+  readonly biases: Float32Array;
+  readonly paths: readonly string[];
+  /** The rows that the fix changed. */
+  readonly changed: readonly number[];
 }
 
-const SHRINKAGE = 1;
-const ROUNDS = 4;
-// Reports are fewer than commits, and more like the tasks that agents get.
-const REPORT_WEIGHT = 2.5;
-// Rows below this barely change the curvature, which only sets the length of a step.
-const NEGLIGIBLE_CHANCE = 5e-4;
-
-export function exampleOf({ repository, text, hunks }: Task, contenders: readonly Contender[]): Example {
-  const rows = contenders.map(({ passage: { target, lines }, signals, bias }) => ({
-    path: target.path,
-    values: SIGNALS.map((signal) => signals[signal]),
-    bias,
-    isChanged: hunks.some(
-      ({ path, changedLines }) => path === target.path && changedLines.some((line) => lines.includes(line)),
-    ),
-  }));
-  const weight = text.includes("\n") ? REPORT_WEIGHT : 1;
-  return { repository, weight, changedPaths: hunks.map(({ path }) => path), rows };
+export interface FitOptions {
+  /** Only saves rounds: the problem has one optimum. */
+  readonly start?: Weights;
+  readonly without?: readonly string[];
+  readonly shrinkage?: number;
 }
 
-/** The weights under which the changed passages are likeliest: a ridge-penalized softmax, by Newton's method. */
-export function fitWeights(examples: readonly Example[], without: readonly Signal[] = []): Signals {
-  const used = SIGNALS.flatMap((signal, index) => (without.includes(signal) ? [] : index));
-  const solvable = examples
-    .filter(({ rows }) => rows.some(({ isChanged }) => isChanged))
-    .map(({ rows, weight }) => ({
-      importance: weight,
-      rows: rows.map((row) => ({ ...row, values: used.map((index) => row.values[index] ?? 0) })),
-    }));
-  let weights = used.map((index) => Object.values(WEIGHTS)[index] ?? 0);
-  for (let round = 0; round < ROUNDS; round++) {
-    const gradient = weights.map((weight) => -SHRINKAGE * weight);
-    const hessian = used.map((_, row) => used.map((_, column) => (row === column ? SHRINKAGE : 0)));
-    for (const { rows, importance } of solvable) {
-      const chances = softmax(rows.map(({ values, bias }) => dot(values, weights) + bias));
-      const changed = rows.filter(({ isChanged }) => isChanged);
-      const mean = used.map(() => 0);
-      rows.forEach(({ values }, index) => addScaled(mean, values, chances[index] ?? 0));
-      addScaled(gradient, mean, -importance);
-      for (const { values } of changed) addScaled(gradient, values, importance / changed.length);
-      rows.forEach(({ values }, index) => {
-        const chance = chances[index] ?? 0;
-        if (chance < NEGLIGIBLE_CHANCE) return;
-        const centred = values.map((value, at) => value - (mean[at] ?? 0));
-        hessian.forEach((row, at) => addScaled(row, centred, importance * chance * (centred[at] ?? 0)));
-      });
-    }
+const SHRINKAGE = 3;
+const MAX_ROUNDS = 20;
+const SETTLED = 0.02;
+// The curvature only sets the length of a step, so this many rows, drawn by their chances, stand for all.
+const CURVATURE_ROWS = 30;
+
+export function fitWeights(all: readonly Example[], options: FitOptions = {}): Weights {
+  const { start = {}, without = [], shrinkage = SHRINKAGE } = options;
+  const examples = all.filter(({ changed }) => changed.length > 0);
+  const signals = examples[0]?.signals ?? [];
+  const used = signals.flatMap((signal, at) => (without.includes(signal) ? [] : at));
+  const weights = Float64Array.from(signals, (signal, at) => (used.includes(at) ? (start[signal] ?? 0) : 0));
+  for (let round = 0, longest = Infinity; round < MAX_ROUNDS && longest > SETTLED; round++) {
+    const gradient = weights.map((weight) => -shrinkage * weight);
+    const hessian = signals.map(() => new Float64Array(signals.length));
+    for (const example of examples) addDerivatives(example, weights, gradient, hessian);
+    const entry = (row: number, column: number): number =>
+      (hessian[Math.max(row, column)]?.[Math.min(row, column)] ?? 0) + (row === column ? shrinkage : 0);
+    const step = solve(used.map((row) => [...used.map((column) => entry(row, column)), gradient[row] ?? 0]));
+    longest = Math.max(...step.map(Math.abs));
     // Far from the optimum a full step overshoots.
-    const step = solve(hessian, gradient);
-    const scale = Math.min(1, 1.5 / Math.max(...step.map(Math.abs)));
-    weights = weights.map((weight, index) => weight + scale * (step[index] ?? 0));
+    used.forEach((at, index) => (weights[at]! += Math.min(1, 1 / longest) * step[index]!));
   }
-  const rounded = SIGNALS.map((signal, index) => [
-    signal,
-    Number((weights[used.indexOf(index)] ?? 0).toFixed(2)),
-  ]);
-  return Object.fromEntries(rounded) as Signals;
+  return Object.fromEntries(used.map((at) => [signals[at], Number(weights[at]!.toFixed(2))]));
 }
 
-/** How a ranking does before any packing. */
-export interface Judgement {
-  /** A changed file is among the first five. */
-  readonly hasFile: boolean;
-  /** What it gives to the changed passages together. */
-  readonly chance: number;
-  /** In bits, the mean over the changed passages; undefined where none was read. */
-  readonly surprise: number | undefined;
+export function chancesOf(example: Example, weights: Weights): Float64Array {
+  return chancesUnder(
+    example,
+    Float64Array.from(example.signals, (signal) => weights[signal] ?? 0),
+  );
 }
 
-export function judgeRanking({ rows, changedPaths }: Example, weights: Signals): Judgement {
-  const vector = SIGNALS.map((signal) => weights[signal]);
-  const chances = softmax(rows.map(({ values, bias }) => dot(values, vector) + bias));
-  const files = new Map<string, number>();
-  rows.forEach(({ path }, index) => files.set(path, (files.get(path) ?? 0) + (chances[index] ?? 0)));
-  const ofChanged = chances.filter((_, index) => rows[index]?.isChanged);
-  return {
-    hasFile: [...files]
-      .sort((a, b) => b[1] - a[1])
-      .slice(0, 5)
-      .some(([path]) => changedPaths.includes(path)),
-    chance: ofChanged.reduce((sum, chance) => sum + chance, 0),
-    surprise:
-      ofChanged.length > 0
-        ? ofChanged.reduce((sum, chance) => sum - Math.log2(chance), 0) / ofChanged.length
-        : undefined,
+function chancesUnder({ values, biases }: Example, weights: Float64Array): Float64Array {
+  const chances = new Float64Array(biases.length);
+  let total = 0;
+  for (let row = 0, at = 0; row < chances.length; row++) {
+    let score = biases[row]!;
+    for (let column = 0; column < weights.length; column++) score += values[at++]! * weights[column]!;
+    total += chances[row] = Math.exp(score);
+  }
+  for (let row = 0; row < chances.length; row++) chances[row]! /= total;
+  return chances;
+}
+
+/** Of the Hessian, only the lower half. */
+function addDerivatives(
+  example: Example,
+  weights: Float64Array,
+  gradient: Float64Array,
+  hessian: readonly Float64Array[],
+): void {
+  const { values, changed, importance } = example;
+  const width = weights.length;
+  const chances = chancesUnder(example, weights);
+  const addRow = (sum: Float64Array, row: number, times: number): void => {
+    for (let column = 0; column < width; column++) sum[column]! += times * values[row * width + column]!;
   };
+  const mean = new Float64Array(width);
+  chances.forEach((chance, row) => addRow(mean, row, chance));
+  mean.forEach((value, column) => (gradient[column]! -= importance * value));
+  for (const row of changed) addRow(gradient, row, importance / changed.length);
+  let owed = 0;
+  for (let row = 0; row < chances.length; row++) {
+    owed += chances[row]!;
+    if (owed < 1 / CURVATURE_ROWS) continue;
+    const centred = mean.map((value) => -value);
+    addRow(centred, row, 1);
+    for (let first = 0; first < width; first++) {
+      const [sums, times] = [hessian[first]!, importance * owed * centred[first]!];
+      for (let second = 0; second <= first; second++) sums[second]! += times * centred[second]!;
+    }
+    owed = 0;
+  }
 }
 
-function dot(a: readonly number[], b: readonly number[]): number {
-  let sum = 0;
-  for (let at = 0; at < a.length; at++) sum += (a[at] ?? 0) * (b[at] ?? 0);
-  return sum;
-}
-
-function addScaled(sum: number[], values: readonly number[], scale: number): void {
-  for (let at = 0; at < sum.length; at++) sum[at] = (sum[at] ?? 0) + scale * (values[at] ?? 0);
-}
-
-/** Gauss-Jordan elimination. The matrix is positive definite, so it needs no pivoting. */
-function solve(matrix: readonly number[][], vector: readonly number[]): number[] {
-  const rows = matrix.map((row, index) => [...row, vector[index] ?? 0]);
+/** Gauss-Jordan elimination, with the right-hand side as the last column. A positive definite matrix needs no pivoting. */
+function solve(rows: number[][]): number[] {
   rows.forEach((pivot, at) => {
-    for (const row of rows) if (row !== pivot) addScaled(row, pivot, -(row[at] ?? 0) / (pivot[at] ?? 1));
+    for (const row of rows.filter((other) => other !== pivot)) {
+      const times = row[at]! / pivot[at]!;
+      pivot.forEach((value, column) => (row[column]! -= times * value));
+    }
   });
-  return rows.map((row, at) => (row.at(-1) ?? 0) / (row[at] ?? 1));
+  return rows.map((row, at) => row.at(-1)! / row[at]!);
 }

@@ -1,7 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { parsePatch } from "diff";
 import { languageOfPath } from "../../src/languages/registry.ts";
+import { isProseOrData } from "../../src/languages/unparsed.ts";
+import { readGit } from "../../src/workspace/git.ts";
 import { run } from "../support/corpora.ts";
 
 /** One change that was really made, and the words that asked for it. */
@@ -12,7 +14,14 @@ export interface Task {
   readonly origin: string;
   readonly base: string;
   readonly text: string;
-  readonly hunks: readonly Hunk[];
+  /** A `report` is an issue's whole text; a `subject` is the first line of a commit's message. */
+  readonly kind: "report" | "subject";
+  readonly patch: string;
+}
+
+/** A task without any of its project's text. */
+export interface TaskLabel extends Pick<Task, "id" | "repository" | "kind"> {
+  readonly language: string;
 }
 
 export interface Hunk {
@@ -31,6 +40,7 @@ interface TaskRow {
   patch: string;
 }
 
+const FAMILIES: Readonly<Record<string, string>> = { c: "c, cpp", cpp: "c, cpp", tsx: "typescript" };
 const IMPORT_LINE = /^\s*(?:$|import\b|from\s+\S+\s+import\b|(?:[\w.]+ )?"[\w./-]+"$|\}? ?from ["'])/;
 const FIX = /\bfix(?:e[sd])?\b/i;
 const NOT_ABOUT_CODE =
@@ -38,19 +48,15 @@ const NOT_ABOUT_CODE =
 // SWE-bench Lite keeps the fixes that change one file in at most three places. So do we.
 const MAX_HUNKS = 3;
 
-/** A file of SWE-bench rows. `clones` holds each repository as `owner/name`, `owner__name` or `name`. */
+/** A file of SWE-bench rows, without those whose commit is not in `clones`, which holds each repository as `owner__name`. */
 export function tasksFromFile(file: string, clones: string): Task[] {
   const rows = readFileSync(file, "utf8")
     .split("\n")
     .flatMap((line) => (line.trim() === "" ? [] : (JSON.parse(line) as TaskRow)));
-  return rows.map((row) => {
-    const folders = [row.repo, row.repo.replace("/", "__"), basename(row.repo), row.instance_id];
-    const origin = folders
-      .map((folder) => resolve(clones, folder))
-      .find((path) => existsSync(join(path, ".git")));
-    if (!origin) throw new Error(`${clones} has no clone of ${row.repo}.`);
-    const { instance_id: id, base_commit: base, problem_statement: text } = row;
-    return { id, repository: basename(row.repo), origin, base, text, hunks: hunksOf(row.patch) };
+  return rows.flatMap(({ instance_id: id, repo, base_commit: base, problem_statement: text, patch }) => {
+    const origin = resolve(clones, repo.replace("/", "__"));
+    if (!existsSync(origin) || !readGit(origin, ["cat-file", "-e", base])) return [];
+    return { id, repository: basename(origin), origin, base, text, kind: "report", patch };
   });
 }
 
@@ -66,20 +72,25 @@ export function tasksFromHistory(folder: string, limit: number): Task[] {
     if (!commit || !FIX.test(subject) || NOT_ABOUT_CODE.test(subject)) continue;
     const [path, ...others] = git("diff", "--name-only", "--no-renames", base, commit)
       .split("\n")
-      .filter((each) => languageOfPath(each)?.isTestFile(each) === false);
+      .filter((each) => languageOfPath(each)?.isTestFile(each) === false && !isProseOrData(each));
     if (!path || others.length > 0) continue;
-    const hunks = hunksOf(
-      git("diff", "--no-ext-diff", "--no-color", "--diff-filter=M", base, commit, "--", path),
-    );
+    const patch = git("diff", "--no-ext-diff", "--no-color", "--diff-filter=M", base, commit, "--", path);
+    const hunks = hunksOf(patch);
     if (hunks.length === 0 || hunks.length > MAX_HUNKS) continue;
     const text = subject.replace(/\s*\(#\d+\)/g, "");
-    tasks.push({ id: `${repository}-${commit.slice(0, 10)}`, repository, origin, base, text, hunks });
+    const id = `${repository}-${commit.slice(0, 10)}`;
+    tasks.push({ id, repository, origin, base, text, kind: "subject", patch });
   }
   return tasks;
 }
 
+export function labelOf({ id, repository, kind, patch }: Task): TaskLabel {
+  const language = hunksOf(patch).flatMap(({ path }) => languageOfPath(path)?.id ?? [])[0] ?? "other";
+  return { id, repository, kind, language: FAMILIES[language] ?? language };
+}
+
 /** Leaves out the hunks that only change imports. */
-function hunksOf(patch: string): Hunk[] {
+export function hunksOf(patch: string): Hunk[] {
   return parsePatch(patch).flatMap(({ oldFileName = "", hunks }) =>
     hunks
       .filter(({ lines }) => lines.some((line) => /^[+-]/.test(line) && !IMPORT_LINE.test(line.slice(1))))

@@ -8,7 +8,9 @@ import { uncommittedLines } from "./suspects.ts";
 import { ifStillThere } from "./held.ts";
 import type { Manifests } from "./manifests.ts";
 import { type Passage, passagesOf } from "./passages.ts";
-import { parseQuery } from "./ranking/query.ts";
+import { readLog } from "./ranking/history.ts";
+import { MODEL } from "./ranking/model.ts";
+import { type Query, parseQuery } from "./ranking/query.ts";
 import { type Candidate, findContenders, rank } from "./ranking/rank.ts";
 
 /** All that competes for a place in a packet. */
@@ -46,19 +48,19 @@ export function findCandidates(
       .join("\n"),
   );
   const query = parseQuery(view, task, logs);
-  const found = rank(
-    findContenders(
-      view,
-      query,
-      searched.map(({ path }) => path),
-      evidence.length > 0 ? uncommittedLines(view) : undefined,
-    ),
-  );
-  const named = unique.filter((target) => !searched.includes(target));
-  return {
-    ...applyTargets(view, named, found),
-    qualityRange: [0, RANKING_RECALL * Math.sqrt(query.familiarity)],
+  const clues = {
+    query,
+    commits: readLog(view.root),
+    targetFiles: searched.map(({ path }) => path),
+    suspects: evidence.length > 0 ? uncommittedLines(view) : undefined,
   };
+  const found = rank(findContenders(view, clues, MODEL.files), MODEL.passages);
+  const named = unique.filter((target) => !searched.includes(target));
+  return { ...applyTargets(view, named, found), qualityRange: qualityRangeOf(query) };
+}
+
+export function qualityRangeOf({ familiarity }: Query): Candidates["qualityRange"] {
+  return [0, RANKING_RECALL * Math.sqrt(familiarity)];
 }
 
 /** A follow-up that says nothing asks for what was left out. */

@@ -13,7 +13,7 @@ export interface Passage {
   /** Its own symbol, and the fields and constants that it holds. */
   readonly declares: readonly IndexedSymbol[];
   /** It is a run of imports or re-exports. */
-  readonly isImports?: boolean;
+  readonly isImports?: boolean | undefined;
 }
 
 const MAX_UNDIVIDED_ROUTINE_LINES = 70;
@@ -23,25 +23,27 @@ const MAX_LOOSE_LINES = 30;
 /** Each line of the file is in at most one passage. */
 export function passagesOf(source: SourceText, outline: FileOutline | undefined): Passage[] {
   const { lines, path } = source;
-  const owners = Array.from<IndexedSymbol | "none" | undefined>({ length: lines.count + 1 });
+  const owners = Array<IndexedSymbol | "none" | undefined>(lines.count + 1).fill(undefined);
   for (const span of source.masked) owners.fill("none", lines.lineOf(span.start), lines.lastLineOf(span) + 1);
   const importLines = new Set(
     outline?.imports.flatMap((span) => linesBetween(lines.lineOf(span.start), lines.lastLineOf(span))),
   );
-  const claim = (parent?: IndexedSymbol): void => {
-    let taken = parent?.startLine ?? 0;
-    for (const symbol of outline?.childrenOf(parent) ?? []) {
-      if (symbol.startLine <= taken || !standsAlone(symbol, parent)) continue;
-      const first = Math.min(symbol.startLine, lines.lineOf(symbol.doc?.start ?? symbol.start));
-      owners.fill(symbol, Math.max(taken + 1, first), symbol.endLine + 1);
-      taken = symbol.endLine;
-      if (
-        lengthOf(symbol) > (isTypeKind(symbol.kind) ? MAX_UNDIVIDED_TYPE_LINES : MAX_UNDIVIDED_ROUTINE_LINES)
-      )
-        claim(symbol);
-    }
-  };
-  claim();
+  // Symbols nest by their lines here, since a method's parent need not be the block that it stands in.
+  const around: { symbol: IndexedSymbol; isDivided: boolean }[] = [];
+  let taken = 0;
+  for (const symbol of outline?.symbols ?? []) {
+    while (symbol.start >= (around.at(-1)?.symbol.end ?? Infinity))
+      taken = Math.max(taken, around.pop()?.symbol.endLine ?? 0);
+    const outer = around.at(-1);
+    if (outer?.isDivided === false || symbol.startLine <= taken || !standsAlone(symbol, outer?.symbol))
+      continue;
+    const first = Math.min(symbol.startLine, lines.lineOf(symbol.doc?.start ?? symbol.start));
+    owners.fill(symbol, Math.max(taken + 1, first), symbol.endLine + 1);
+    taken = symbol.startLine;
+    const isContainer = isTypeKind(symbol.kind) || symbol.kind === "namespace";
+    const limit = isContainer ? MAX_UNDIVIDED_TYPE_LINES : MAX_UNDIVIDED_ROUTINE_LINES;
+    around.push({ symbol, isDivided: lengthOf(symbol) > limit });
+  }
 
   const groups = new Map<IndexedSymbol | number, number[]>();
   const keys: (IndexedSymbol | number)[] = [];

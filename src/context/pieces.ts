@@ -1,7 +1,9 @@
 import { linesBetween } from "../base/positions.ts";
-import type { SourceText } from "../index/source-text.ts";
+import type { IndexView } from "../index/view.ts";
 import type { Held } from "./held.ts";
 import { docLinesOf, symbolOf } from "./passages.ts";
+import { lineChances } from "./ranking/lines.ts";
+import type { Weights } from "./ranking/model.ts";
 import type { Candidate } from "./ranking/rank.ts";
 
 /** Lines of one candidate that are sent together or not at all. */
@@ -24,13 +26,17 @@ export interface Pieces {
   readonly header: readonly number[];
 }
 
+export interface Cutting {
+  readonly view: IndexView;
+  readonly held: Held;
+  readonly budget: number;
+  readonly lineWeights: Weights;
+}
+
 const MAX_UNFOLDED_TOKENS = 400;
 const PIECE_TOKENS = 160;
 const MAX_SHORT_DOC_LINES = 5;
 const MAX_HEADER_LINES = 3;
-const DOC_LINE_WEIGHT = 0.08;
-const HEAT_REACH = 4;
-const HEAT_WEIGHT = 2;
 
 /** Within about a tenth of the true count for source code, at a small part of the cost. */
 export function estimateTokens(text: string): number {
@@ -43,8 +49,9 @@ export function estimateTokens(text: string): number {
 }
 
 /** Short code is one piece. Long code and long comments are cut, so that the lines near the task's words can go first. */
-export function cutIntoPieces(candidate: Candidate, source: SourceText, held: Held, budget: number): Pieces {
+export function cutIntoPieces({ view, held, budget, lineWeights }: Cutting, candidate: Candidate): Pieces {
   const { passage } = candidate;
+  const source = view.source(passage.target.path);
   const symbol = symbolOf(passage);
   const [docStart, docEnd] = docLinesOf(passage, source);
   const isLongDoc = (line: number): boolean =>
@@ -54,7 +61,7 @@ export function cutIntoPieces(candidate: Candidate, source: SourceText, held: He
     held.hasLine(source.path, isAbove(line) ? (symbol?.startLine ?? line) : line);
   // A long comment above a symbol is no part of it, and is left to `expand`.
   const all = passage.lines.filter((line) => !(isAbove(line) && isLongDoc(line)));
-  const weights = lineWeights(all, candidate.heat(), (line) => line >= docStart && line <= docEnd);
+  const weights = lineChances({ ...passage, lines: all }, source, candidate.heat(), lineWeights);
   const shareOf = (lines: readonly number[]): number =>
     lines.reduce((sum, line) => sum + (weights.get(line) ?? 0), 0);
   const costs = new Map(all.map((line) => [line, estimateTokens(`${source.lines.textOf(line)}\n`)]));
@@ -96,26 +103,4 @@ export function cutIntoPieces(candidate: Candidate, source: SourceText, held: He
     heldShare: shareOf(all.filter(isHeld)),
     header: header.filter((line) => !isHeld(line)),
   };
-}
-
-/** The chance of each line, given that the change is somewhere among them. */
-function lineWeights(
-  lines: readonly number[],
-  heat: ReadonlyMap<number, number>,
-  isDoc: (line: number) => boolean,
-): Map<number, number> {
-  const warmth = lines.map((line) => {
-    let sum = 0;
-    for (let near = -HEAT_REACH; near <= HEAT_REACH; near++)
-      if (isDoc(line + near) === isDoc(line))
-        sum += (heat.get(line + near) ?? 0) * (1 - Math.abs(near) / (HEAT_REACH + 1));
-    return sum;
-  });
-  const average = warmth.reduce((sum, each) => sum + each, 0) / lines.length || 1;
-  const weights = lines.map(
-    (line, index) =>
-      (isDoc(line) ? DOC_LINE_WEIGHT : 1) * (1 + (HEAT_WEIGHT * (warmth[index] ?? 0)) / average),
-  );
-  const total = weights.reduce((sum, each) => sum + each, 0);
-  return new Map(lines.map((line, index) => [line, (weights[index] ?? 0) / total]));
 }

@@ -171,14 +171,7 @@ function contractSteps(
       declares: [symbol],
     };
     const known = considered.find(({ candidate }) => symbolOf(candidate.passage) === symbol);
-    const whole =
-      known ??
-      cutIntoPieces(
-        { passage, chance: 0, heat: () => new Map() },
-        view.source(symbol.file.path),
-        held,
-        budget,
-      );
+    const whole = known ?? cutIntoPieces(packing, { passage, chance: 0, heat: () => new Map() });
     const tokens = whole.pieces.reduce((sum, piece) => sum + piece.tokens, entryTokens);
     if (tokens > budget / 4) return plain;
     if (!known) escalated.push(whole);

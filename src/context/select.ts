@@ -1,15 +1,11 @@
-import type { IndexView } from "../index/view.ts";
-import type { Held } from "./held.ts";
+import { groupBy } from "../base/collections.ts";
 import type { ModeRules } from "./modes.ts";
 import { symbolOf } from "./passages.ts";
-import { type Piece, type Pieces, cutIntoPieces } from "./pieces.ts";
+import { type Cutting, type Piece, type Pieces, cutIntoPieces } from "./pieces.ts";
 import type { Candidate } from "./ranking/rank.ts";
 
-export interface Packing {
-  readonly view: IndexView;
-  readonly held: Held;
+export interface Packing extends Cutting {
   readonly rules: ModeRules;
-  readonly budget: number;
   /** What an entry costs beyond its text: a heading, or JSON's fields. */
   readonly entryTokens: number;
 }
@@ -31,6 +27,8 @@ const MIN_CONSIDERED = 20;
 const MAX_CONSIDERED = 400;
 // The estimate of a piece's cost may be too high, so the list runs a little over the budget.
 const SLACK = 1.15;
+// Bundles and copies repeat code. A second copy tells the reader little.
+const COPY_WORTH = 0.05;
 
 /** Orders source by chance per token. What the caller asked for by name comes first, whatever it costs. */
 export function selectSource(
@@ -38,10 +36,9 @@ export function selectSource(
   asked: readonly Candidate[],
   ranked: readonly Candidate[],
 ): Selection {
-  const { view, held, rules, budget, entryTokens } = packing;
+  const { rules, budget, entryTokens } = packing;
   const limit = Math.min(MAX_CONSIDERED, MIN_CONSIDERED + budget / TOKENS_PER_CANDIDATE);
-  const cut = (candidate: Candidate): Pieces =>
-    cutIntoPieces(candidate, view.source(candidate.passage.target.path), held, budget);
+  const cut = (candidate: Candidate): Pieces => cutIntoPieces(packing, candidate);
   const wanted = asked.map(cut);
   const others = ranked.slice(0, limit).map(cut);
   const taken: Piece[] = [];
@@ -71,6 +68,7 @@ export function selectSource(
   for (const each of wanted) take(each, 1);
   for (const each of wanted.toSorted((a, b) => sizeOf(a) - sizeOf(b))) take(each, Infinity);
   const open = others.filter(({ candidate }) => !symbolOf(candidate.passage)?.isRestricted);
+  const worths = worthsOf(packing, open);
   const [likeliest] = open;
   if (likeliest && wanted.length === 0)
     take(likeliest, sizeOf(likeliest) <= budget * rules.wholeShare ? Infinity : 1);
@@ -79,7 +77,7 @@ export function selectSource(
     let bestYield = 0;
     for (const each of open) {
       const piece = each.pieces[next.get(each) ?? 0];
-      const gain = piece ? (each.candidate.chance * piece.share) / costOf(each, piece) : 0;
+      const gain = piece ? ((worths.get(each) ?? 0) * piece.share) / costOf(each, piece) : 0;
       if (gain > bestYield) [best, bestYield] = [each, gain];
     }
     if (!best) break;
@@ -90,4 +88,18 @@ export function selectSource(
   if (rules.wholeShare > 0)
     for (const each of open.filter((of) => next.has(of)).slice(0, 3)) take(each, Infinity);
   return { considered: [...wanted, ...others], pieces: taken, isClear };
+}
+
+/** Of candidates that read the same, the likeliest stands for all. */
+function worthsOf({ view }: Packing, open: readonly Pieces[]): Map<Pieces, number> {
+  const copies = groupBy(open, ({ candidate: { passage } }) => {
+    const { lines } = view.source(passage.target.path);
+    return passage.lines.map((line) => lines.textOf(line).trim()).join("");
+  });
+  return new Map(
+    [...copies.values()].flatMap((group) => {
+      const total = group.reduce((sum, { candidate }) => sum + candidate.chance, 0);
+      return group.map((each, at) => [each, at === 0 ? total : each.candidate.chance * COPY_WORTH] as const);
+    }),
+  );
 }

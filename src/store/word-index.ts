@@ -3,7 +3,7 @@ import type { Database } from "./sqlite.ts";
 
 // A token is a stem's key and one digit for how often the file has it. That is all BM25 needs,
 // and much smaller than positions.
-const COUNT_STEPS = [1, 2, 3, 5, 9, 17, 40];
+export const COUNT_STEPS = [1, 2, 3, 5, 9, 17, 40];
 
 export function wordTokens(stemCounts: ReadonlyMap<number, number>): string {
   return tokensOf([...stemCounts.keys()], (key) => stepOf(stemCounts.get(key) ?? 1));

@@ -91,3 +91,15 @@ test("a task that matches nothing says so", () => {
   expect(status).toBe(1);
   expect(stdout).toContain("Nothing in the project has the task's words");
 });
+
+test("a copy of a function does not take the room of other code", async () => {
+  const body = (name: string) =>
+    `export function ${name}(price) {\n${`  price = discount(price, "${name}");\n`.repeat(12)}  return price;\n}\n`;
+  const copy = body("discountCart");
+  const { pleat } = createProject({ "a.js": body("discountItem"), "b.js": copy, "c.js": copy, "d.js": copy });
+  const text = await pleat.text.context({ task: "the discount is wrong", budget: 400 });
+  expect(text.match(/^export function \w+/gm)).toEqual([
+    "export function discountCart",
+    "export function discountItem",
+  ]);
+});

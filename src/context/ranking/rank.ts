@@ -1,11 +1,14 @@
 import type { IndexView } from "../../index/view.ts";
 import type { Passage } from "../passages.ts";
-import { type FileMatch, type Role, blankMatch, matchFiles } from "./files.ts";
-import { addCalleeSignal } from "./neighbours.ts";
+import { type FileMatch, matchFiles } from "./files.ts";
+import type { Commit } from "./history.ts";
+import { type Weights, scorer, softmax } from "./model.ts";
+import { lookUpNames } from "./names.ts";
+import { type NeighbourSignals, measureNeighbours } from "./neighbours.ts";
+import type { Role } from "./paths.ts";
 import type { Query } from "./query.ts";
-import { createScanner } from "./scan.ts";
+import { scanFiles } from "./scan.ts";
 import { type Measured, measure } from "./signals.ts";
-import { type Signals, WEIGHTS, scoreOf, softmax } from "./weights.ts";
 
 export interface Candidate {
   readonly passage: Passage;
@@ -16,18 +19,36 @@ export interface Candidate {
 }
 
 export interface Contender extends Measured {
+  readonly neighbours: NeighbourSignals;
   /** The part of its score that is set by rule, not by weights. */
   readonly bias: number;
+}
+
+export interface Clues {
+  readonly query: Query;
+  readonly commits: readonly Commit[];
+  /** Files in which the caller says to look. */
+  readonly targetFiles?: readonly string[];
+  /** By path, lines that have just changed. */
+  readonly suspects?: ReadonlyMap<string, ReadonlySet<number>> | undefined;
 }
 
 const FILES_READ: Readonly<Record<Role, number>> = { source: 24, test: 3, aside: 2, prose: 2 };
 const MAX_SCANNED_BYTES = 2_000_000;
 const TARGET_FILE_BIAS = 6;
 const SUSPECT_BIAS = 4;
+// The tasks that the weights are fitted to leave out changes of imports.
+const ASKED_IMPORTS_BIAS = 2.5;
 
 /** Likeliest first. */
-export function rank(contenders: readonly Contender[], weights: Signals = WEIGHTS): Candidate[] {
-  const chances = chancesOf(contenders, weights);
+export function rank(contenders: readonly Contender[], weights: Weights): Candidate[] {
+  const score = scorer(weights);
+  const chances = softmax(
+    contenders.map(
+      ({ passage, signals, neighbours, bias }) =>
+        score(signals) + score(neighbours) + score(passage.match.signals) + bias,
+    ),
+  );
   return contenders
     .map((contender, index) => ({
       passage: contender.passage,
@@ -37,91 +58,61 @@ export function rank(contenders: readonly Contender[], weights: Signals = WEIGHT
     .sort((a, b) => b.chance - a.chance);
 }
 
-/** Reads the files that the index favours, and `targetFiles`, and measures each passage that has a claim. */
-export function findContenders(
-  view: IndexView,
-  query: Query,
-  targetFiles: readonly string[] = [],
-  suspects: ReadonlyMap<string, ReadonlySet<number>> = new Map(),
-): Contender[] {
-  const found = matchFiles(view, query);
-  const matchOf = (path: string): FileMatch => found.matches.get(path) ?? blankMatch(view.requireFile(path));
-  const targeted = targetFiles.map(matchOf);
+/** Reads the files that the index favours, and measures each passage that has a claim. */
+export function findContenders(view: IndexView, clues: Clues, fileWeights: Weights): Contender[] {
+  const { query, commits, targetFiles = [], suspects = new Map<string, Set<number>>() } = clues;
+  const names = lookUpNames(view, query);
+  const wanted = [...targetFiles, ...suspects.keys()];
+  const matches = matchFiles(view, query, names, commits, wanted);
+  const score = scorer(fileWeights);
+  const scores = new Map(matches.map((match) => [match, score(match.signals)]));
+  const likeliest = matches.toSorted((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0));
   const files = new Set([
-    ...targeted,
-    ...[...suspects.keys()].map(matchOf),
-    ...filesToRead([...found.matches.values()]),
+    ...matches.filter(({ file }) => wanted.includes(file.path)),
+    ...filesToRead(likeliest),
   ]);
-  // Where few files match, there is room for those that the matching tests use.
-  if (files.size < FILES_READ.source)
-    for (const path of usedByTests(view, [...files]).slice(0, FILES_READ.source - files.size))
-      files.add(matchOf(path));
-  const measured = measure(query, found, [...files].flatMap(createScanner(view, query)));
+  const scan = scanFiles(view, query, [...files]);
+  const measured = measure(query, names, scan);
+  const neighbours = measureNeighbours(
+    measured,
+    measured.map(({ passage }) => scores.get(passage.match) ?? 0),
+  );
   const isSuspect = ({ target, lines }: Passage): boolean =>
     suspects.has(target.path) && lines.some((line) => suspects.get(target.path)?.has(line));
-  const contenders = measured.map((each) => ({
-    ...each,
-    bias:
-      (targeted.includes(each.passage.match) ? TARGET_FILE_BIAS : biasOf(each.passage.match, query)) +
-      (isSuspect(each.passage) ? SUSPECT_BIAS : 0),
-  }));
-  addCalleeSignal(view, measured, chancesOf(contenders, WEIGHTS));
-  return contenders.filter(
-    ({ signals, bias }) =>
-      bias > 0 ||
-      signals.text +
-        signals.spelled +
-        signals.owner +
-        signals.frame +
-        signals.callee +
-        signals.cited +
-        signals.scope +
-        signals.path >
-        0,
+  return measured.flatMap((each, at) => {
+    const { passage } = each;
+    const bias =
+      (targetFiles.includes(passage.target.path) ? TARGET_FILE_BIAS : biasOf(passage.match, query)) +
+      (isSuspect(passage) ? SUSPECT_BIAS : 0) +
+      (query.isAboutImports && passage.isImports && each.signals.coverage > 0 ? ASKED_IMPORTS_BIAS : 0);
+    const contender = neighbours[at] && { ...each, neighbours: neighbours[at], bias };
+    return contender && hasClaim(contender) ? contender : [];
+  });
+}
+
+function hasClaim({ passage, signals, neighbours, bias }: Contender): boolean {
+  const { cited, scope, path } = passage.match.signals;
+  const { callee, testCallee } = neighbours;
+  return (
+    bias > 0 || signals.text + signals.owner + signals.frame + callee + testCallee + cited + scope + path > 0
   );
 }
 
-function chancesOf(contenders: readonly Contender[], weights: Signals): number[] {
-  return softmax(contenders.map(({ signals, bias }) => scoreOf(signals, weights) + bias));
-}
-
 /** The weights are fitted to fixes of source code, so they cannot say what other files are worth. */
-function biasOf({ role, cited, hasOwnWord }: FileMatch, { isAboutTests, isAboutProse }: Query): number {
+function biasOf({ role, signals, hasOwnWord }: FileMatch, { isAboutTests, isAboutProse }: Query): number {
   if (hasOwnWord) return 0;
   if (role === "test") return isAboutTests ? -1.5 : -5;
-  if (role === "prose") return isAboutProse || cited > 0 ? -1 : -5;
+  if (role === "prose") return isAboutProse || signals.cited > 0 ? -1 : -5;
   return role === "aside" ? -3 : 0;
 }
 
-function filesToRead(matches: readonly FileMatch[]): FileMatch[] {
-  const promise = ({
-    text,
-    title,
-    path,
-    cited,
-    defines,
-    quoted,
-    history,
-    recent,
-    scope,
-  }: FileMatch): number => text + cited + 0.4 * (title + path + defines + quoted + history + recent + scope);
+function filesToRead(likeliest: readonly FileMatch[]): FileMatch[] {
   const room = { ...FILES_READ };
   let bytes = 0;
-  return matches
-    .map((match) => ({ match, promise: promise(match) }))
-    .sort((a, b) => b.promise - a.promise)
-    .map(({ match }) => match)
-    .filter(({ role, file }) => {
-      if (room[role] === 0 || (bytes > 0 && bytes + file.bytes > MAX_SCANNED_BYTES)) return false;
-      room[role]--;
-      bytes += file.bytes;
-      return true;
-    });
-}
-
-function usedByTests(view: IndexView, matches: readonly FileMatch[]): string[] {
-  const links = matches.flatMap(({ role, file }) => (role === "test" ? view.linksFrom(file.path) : []));
-  const paths = new Set(links.flatMap(({ target }) => target?.path ?? []));
-  for (const { file } of matches) paths.delete(file.path);
-  return [...paths];
+  return likeliest.filter(({ role, file }) => {
+    if (room[role] === 0 || (bytes > 0 && bytes + file.bytes > MAX_SCANNED_BYTES)) return false;
+    room[role]--;
+    bytes += file.bytes;
+    return true;
+  });
 }

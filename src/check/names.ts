@@ -70,7 +70,7 @@ export function similarNames(subject: Subject, reference: LocatedReference): str
     ...file.imports.flatMap((fact) =>
       wordsIn(subject, source.text.slice(fact.start, fact.end).replace(/"(.*)"$/, " $1")),
     ),
-    ...modules.flatMap((module) => [...memberNames(resolver, module)]),
+    ...modules.flatMap((module) => [...memberNames(resolver, module)].filter((name) => !name.includes(" "))),
   ];
   const own = [...nearby.filter((word) => !excluded.has(word)), ...visible];
   const ranked = suggest(reference.name, [...own, ...globalNames(resolver)]);

@@ -316,7 +316,7 @@ test("bounds on an associated type, a primitive's function behind a module, and 
     [package]
     name = "shop"
     //- src/lib.rs
-    pub mod str {}
+    pub mod str {} struct Step; mod simd { use super::Step; mod tests { use super::Step; fn f(_: Step) {} } }
     pub fn own<I: Iterator<Item: Send>>(_: I, _: Basket) { str::to_owned("a"); }
     //- Level.kt
     enum class Level { HIGH, LOW }

@@ -166,6 +166,20 @@ test("a member that is missing behind a utility type is a finding", () =>
     ["main.ts:3 MISSING_MEMBER addHelper"],
   ));
 
+test("a key that is a symbol stands for no other name", () =>
+  expectFindings(
+    `
+    //- brand.ts
+    export const CartTypeId: unique symbol = Symbol();
+    //- main.ts
+    import { CartTypeId } from "./brand";
+    declare const brand: unique symbol;
+    interface Cart { [brand]: true; [CartTypeId]: true; total(): number }
+    export const pay = (cart: Cart) => cart.totl();
+    `,
+    ["main.ts:4 MISSING_MEMBER totl -> total"],
+  ));
+
 test("void defaults, computed keys, lists of elements and spaced suppressions are no findings", () =>
   expectFindings(
     `

@@ -52,8 +52,13 @@ function followSegments(walk: Walk, segments: readonly SyntaxNode[], use: Use, s
     const isLast = index === segments.length - 1;
     const own = isLast || use.kind === "import" ? use : /^\p{Lu}/u.test(names[index] ?? "") ? TYPE : READ;
     if (!term) term = firstSegment(walk, segment, own, isLast ? space : "type");
-    else if (index === keywords)
-      walk.refer(segment, (term = memberOfAncestor(term, names[index] ?? "")), own);
+    else if (index === keywords) {
+      const name = names[index] ?? "";
+      // An ancestor inside this file shows its imports too, which are not among its members.
+      const region = term.op === "declared" ? inlineRegions.get(term.symbol) : undefined;
+      const imported = region?.own(name)?.find((each) => each.term.op !== "declared")?.term;
+      walk.refer(segment, (term = imported ?? memberOfAncestor(term, name)), own);
+    }
     else if (
       own.kind === "call" &&
       /^\p{Lu}.*::\p{Ll}|^[iuf]\d|^str::/u.test(names.slice(index - 1, index + 1).join("::"))

@@ -38,6 +38,14 @@ export function nameOfKey(key: PropertyKey, isComputed: boolean, text: string): 
   return dotted === undefined ? undefined : { name: `[${dotted}]`, start: text.lastIndexOf("[", key.start) };
 }
 
+/** Whether a key such as `[Brand]` is a symbol. An imported one shows that only by its name. */
+export function isSymbolKey(key: string | undefined, text: string): boolean {
+  const constant = /(\w+)\]$/.exec(key ?? "")?.[1];
+  if (!key || !constant) return false;
+  const declaration = new RegExp(String.raw`\bconst ${constant}\b(?:: unique symbol|[^=\n]*=\s*Symbol[.(])`);
+  return /^\[Symbol\.|(?:[sS]ymbol|TypeId)\]$/.test(key) || declaration.test(text);
+}
+
 /** Whether a string literal is written as its value, without escapes, and so can be found and renamed. */
 export function isPlainName(value: string, literal: Node): boolean {
   return value !== "" && value.length === literal.end - literal.start - 2;

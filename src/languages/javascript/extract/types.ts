@@ -26,7 +26,7 @@ import { NOTHING, UNKNOWN } from "../../../model/terms.ts";
 import { type Context, addReference, addSymbol, inNewScope, inSymbol } from "./context.ts";
 import { accessorFlag, addOverloadable } from "./functions.ts";
 import { type TypeVariable, bindTypeVariable, parametersOf, walkSignature } from "./signatures.ts";
-import { nameOfKey, stringValue } from "./syntax.ts";
+import { isSymbolKey, nameOfKey, stringValue } from "./syntax.ts";
 import {
   BIGINT,
   BOOLEAN,
@@ -258,7 +258,7 @@ export function walkTypeMembers(
       walkTypeName(node.key, context, "type", "value");
     const name = nameOfKey(node.key, node.computed, file.text);
     // A constant may stand for any name.
-    if (node.computed && !name?.name.startsWith("[Symbol.") && stringValue(node.key) === undefined) {
+    if (node.computed && !isSymbolKey(name?.name, file.text) && stringValue(node.key) === undefined) {
       if (holder) holder.flags |= SymbolFlag.dynamic;
       others ??= UNKNOWN;
     }

@@ -58,8 +58,7 @@ function followSegments(walk: Walk, segments: readonly SyntaxNode[], use: Use, s
       const region = term.op === "declared" ? inlineRegions.get(term.symbol) : undefined;
       const imported = region?.own(name)?.find((each) => each.term.op !== "declared")?.term;
       walk.refer(segment, (term = imported ?? memberOfAncestor(term, name)), own);
-    }
-    else if (
+    } else if (
       own.kind === "call" &&
       /^\p{Lu}.*::\p{Ll}|^[iuf]\d|^str::/u.test(names.slice(index - 1, index + 1).join("::"))
     )

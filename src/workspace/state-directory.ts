@@ -128,7 +128,7 @@ function distrustOf(root: string, local: string): string | undefined {
 /** Returns what is wrong, if anything. */
 function prepare(directory: string, mode?: number): string | undefined {
   try {
-    mkdirSync(directory, { recursive: true, mode });
+    if (!lstatIfPresent(directory)?.isDirectory()) mkdirSync(directory, { recursive: true, mode });
     for (const path of [directory, join(directory, "index.db"), join(directory, "state.db")]) {
       if (existsSync(path)) accessSync(path, constants.R_OK | constants.W_OK);
     }
@@ -141,6 +141,8 @@ function prepare(directory: string, mode?: number): string | undefined {
 }
 
 function createOnce(path: string, content: string): void {
+  // A passing failure, such as too many open files, must not cost a file that is there.
+  if (existsSync(path)) return;
   try {
     writeFileSync(path, content, { flag: "wx" });
   } catch (error) {

@@ -9,6 +9,7 @@ import { meaningOf } from "../src/cli/help.ts";
 import { addOperation } from "../src/cli/operation-command.ts";
 import { addServe } from "../src/cli/serve-command.ts";
 import { addSetupCommands } from "../src/cli/setup-commands.ts";
+import { addStop } from "../src/cli/stop-command.ts";
 import type { Host } from "../src/compat/tool.ts";
 import { FOREIGN_TOOLSETS } from "../src/compat/toolsets.ts";
 import { coreTools } from "../src/mcp/core-tools.ts";
@@ -84,6 +85,7 @@ function commands(): readonly Command[] {
   const program = new Command("pleat");
   for (const operation of ALL_OPERATIONS) addOperation(program, operation, () => undefined);
   addServe(program);
+  addStop(program);
   addSetupCommands(program, () => undefined);
   return program.commands;
 }

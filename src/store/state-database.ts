@@ -34,7 +34,7 @@ export class StateDatabase {
       if (!isCorruption(error)) throw error;
       throw new PleatError(
         "IO_ERROR",
-        `${this.#path} is damaged. Restore it, or move it away to start afresh without its history.`,
+        `${this.#path} is damaged. Run pleat stop, then restore it, or move it away to start afresh without its history.`,
       );
     }
   }

@@ -136,6 +136,8 @@ test("no text that a caller sent is stored", async () => {
 test("a call that cannot be recorded is still answered, with a warning", () => {
   const { root, cli } = createProject(FILES);
   cli("index");
+  // While the file is open, SQLite answers from its log.
+  cli("stop");
   writeFileSync(join(root, ".pleat/state.db"), "not a database, and long enough to show it".repeat(9));
   expect(cli("search", "f1")).toMatchObject({
     status: 0,

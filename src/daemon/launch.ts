@@ -15,6 +15,9 @@ import { installedBuild, standingOf } from "./identity.ts";
 
 export const RESIDENT_FLAG = "--resident";
 
+/** Left to itself, V8 lets a heap grow to four times what is in use, which is too much for a process that stays. */
+const LEAN_HEAP = "--heap-growing-percent=30";
+
 /** About 120 source files. A smaller project is not worth a process that stays. */
 const MIN_INDEX_BYTES = 2 ** 20;
 const START_MILLISECONDS = 3000;
@@ -92,7 +95,7 @@ async function start(root: string, recordPath: string): Promise<void> {
   let hasFailed = false;
   if (createAlone(mark)) {
     const { spawn } = process.getBuiltinModule("node:child_process");
-    spawn(process.execPath, [builtFile("pleat.cjs"), RESIDENT_FLAG, root, recordPath], {
+    spawn(process.execPath, [LEAN_HEAP, builtFile("pleat.cjs"), RESIDENT_FLAG, root, recordPath], {
       cwd: dirname(recordPath),
       // Node 20 would read these certificates as it starts, and Pleat uses no network.
       env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },

@@ -109,6 +109,8 @@ async function converse<Result>(
           break;
         case "warning":
           process.emitWarning(message.text);
+          // It is printed a tick later, and the CLI exits as soon as it has the result.
+          await new Promise((resolve) => process.nextTick(resolve));
           break;
         case "progress":
           caller.onProgress?.(message.progress);

@@ -33,7 +33,7 @@ interface Caller {
 }
 
 export async function measureStress(rounds: number): Promise<void> {
-  const { faults, calls, byEngine, kills, cut } = await stress(rounds, 50);
+  const { faults, calls, byEngine, kills, cut } = await stress(rounds, 20);
   printTable([
     { Calls: calls, "By the engine": byEngine, Kills: kills, "Calls cut": cut, Faults: faults.length },
   ]);

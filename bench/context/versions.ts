@@ -1,11 +1,12 @@
 // Indexing would be nearly all of this benchmark's cost, so each version of a file is read once, for all tasks.
+import { unreadRow } from "../../src/index/file-entry.ts";
 import { sha256 } from "../../src/base/hashes.ts";
 import { LineMap } from "../../src/base/positions.ts";
 import { packOutline } from "../../src/index/documents/outline-document.ts";
 import { packReferences } from "../../src/index/documents/references-document.ts";
 import { UNREAD_OUTLINE, recordFacts, scopeOf } from "../../src/index/outline.ts";
 import { countStems } from "../../src/index/stem-counts.ts";
-import { isTestPath, languageOfPath, languageOfText } from "../../src/languages/registry.ts";
+import { isTestPath, languageOfText } from "../../src/languages/registry.ts";
 import type { Extractor, Language } from "../../src/model/language.ts";
 import { nameKey } from "../../src/semantics/keys.ts";
 import type { FileRow } from "../../src/store/index-store.ts";
@@ -62,21 +63,7 @@ export async function readVersion(path: string, bytes: Buffer, config: Config): 
 }
 
 export function unreadVersion(path: string, status: FileRow["status"]): Version {
-  const language = languageOfPath(path);
-  const row: FileRow = {
-    path,
-    stamp: "",
-    hash: "",
-    status,
-    reason: null,
-    language: language?.id ?? null,
-    scope: language ? scopeOf(path, language, UNREAD_OUTLINE) : null,
-    bytes: 0,
-    lines: 0,
-    words: 0,
-    symbols: 0,
-    protections: null,
-  };
+  const row = unreadRow(path, "", status, null);
   return { row, text: "", stems: new Uint32Array(), names: new Uint32Array() };
 }
 

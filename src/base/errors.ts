@@ -56,6 +56,16 @@ export function isMissingPath(error: unknown): boolean {
   return code === "ENOENT" || code === "ENOTDIR";
 }
 
+/** Undefined where the system refuses the look, for whatever reason. */
+export function unlessUnreachable<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch (error) {
+    if (systemCodeOf(error) === undefined) throw error;
+    return undefined;
+  }
+}
+
 const STORAGE_FAILURE = /database or disk is full|disk I\/O error|unable to open database|readonly database/;
 
 /** SQLite's errors carry no system code, and seldom say what the system refused. */

@@ -3,11 +3,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { constants } from "node:os";
 import { join } from "node:path";
 import { FIRST_INDEX_FLAGS } from "../base/first-index-flags.ts";
 import { builtFile } from "../base/installation.ts";
-import { beforeProcessEnds } from "../base/processes.ts";
+import { beforeProcessEnds, exitStatus } from "../base/processes.ts";
 import { findRoot } from "../workspace/root.ts";
 import { statePlacesOf } from "../workspace/state-directory.ts";
 import { trackedCount, twinsOf } from "../workspace/worktrees.ts";
@@ -44,5 +43,5 @@ export async function restart(): Promise<number> {
     number | null,
     NodeJS.Signals,
   ];
-  return status ?? 128 + constants.signals[signal];
+  return exitStatus(status, signal);
 }

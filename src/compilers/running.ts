@@ -4,7 +4,7 @@ import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { environmentKey } from "../base/environment.ts";
-import { systemCodeOf } from "../base/errors.ts";
+import { unlessUnreachable } from "../base/errors.ts";
 import { extensionOf } from "../base/paths.ts";
 import { openScratchFolder } from "../base/scratch-folder.ts";
 import type { FileTable } from "../index/file-table.ts";
@@ -160,14 +160,4 @@ function surroundingsOf(view: IndexView, server: Server, libraryPath: readonly s
     }
   }
   return digest.digest("hex");
-}
-
-/** What we cannot reach, a server cannot either. */
-function unlessUnreachable<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch (error) {
-    if (systemCodeOf(error) === undefined) throw error;
-    return undefined;
-  }
 }

@@ -118,7 +118,7 @@ export function unreadResult(
   return { path, outcome: "changed", entry: { row: unreadRow(path, stamp, status, reason) } };
 }
 
-function unreadRow(
+export function unreadRow(
   path: string,
   stamp: string,
   status: FileRow["status"],

@@ -2,7 +2,7 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BoundedCache } from "../base/collections.ts";
-import { systemCodeOf } from "../base/errors.ts";
+import { unlessUnreachable } from "../base/errors.ts";
 import { childPath } from "../base/paths.ts";
 import type { Config } from "./config.ts";
 import { relativeToRoot } from "./containment.ts";
@@ -49,14 +49,4 @@ function foldersAndLinksIn(folder: string): Dirent[] {
     );
   const stats = statSync(folder);
   return isTooRecent(stats, Date.now()) ? read() : listings.get(`${folder} ${stampOf(stats)}`, read);
-}
-
-/** What we cannot reach, we cannot show either. */
-function unlessUnreachable<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch (error) {
-    if (systemCodeOf(error) === undefined) throw error;
-    return undefined;
-  }
 }

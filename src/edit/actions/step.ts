@@ -1,8 +1,8 @@
 import { PleatError } from "../../base/errors.ts";
 import type { IndexedSymbol } from "../../index/outline.ts";
 import type { Editor } from "../../model/editor.ts";
-import type { Excerpt } from "../../read/excerpt.ts";
-import { spellTarget } from "../../read/targets.ts";
+import { type Excerpt, restrictedError } from "../../read/excerpt.ts";
+import { spellTarget, symbolTarget } from "../../read/targets.ts";
 import type { OpenFile } from "../open-file.ts";
 import type { Patch } from "../patch.ts";
 
@@ -34,4 +34,9 @@ export function codeOf({ value, patch }: Pick<Step, "value" | "patch">): string 
   if (value.trim() !== "") return value;
   const advice = patch.action === "REPLACE_NODE" ? "To remove it, use DELETE_NODE." : "Give the code.";
   throw new PleatError("INVALID_INPUT", `The value of ${patch.action} is empty. ${advice}`);
+}
+
+export function requireUnrestricted(symbols: Iterable<IndexedSymbol>): void {
+  const restricted = [...symbols].find((member) => member.isRestricted);
+  if (restricted) throw restrictedError(symbolTarget(restricted));
 }

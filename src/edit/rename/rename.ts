@@ -5,14 +5,12 @@ import { listed, plural } from "../../base/text.ts";
 import type { TextEdit } from "../../model/editor.ts";
 import { hasFlag, isTypeKind } from "../../model/facts.ts";
 import { type IndexedSymbol, addressOf, isLocal } from "../../model/outline.ts";
-import { restrictedError } from "../../read/excerpt.ts";
 import type { Doubt } from "../../read/refs/doubts.ts";
 import { familyOf } from "../../read/refs/family.ts";
 import { isMember } from "../../read/refs/hierarchy.ts";
 import { type Occurrence, symbolsAt } from "../../read/refs/occurrences.ts";
 import { type Use, usesOf } from "../../read/refs/uses.ts";
-import { symbolTarget } from "../../read/targets.ts";
-import { symbolOf } from "../actions/step.ts";
+import { requireUnrestricted, symbolOf } from "../actions/step.ts";
 import { nameSpans, requireName } from "../actions/update-field.ts";
 import { type Job, type Refactoring, stepOf } from "../refactoring.ts";
 import { conclude } from "../remaining.ts";
@@ -128,11 +126,6 @@ function requireFreeToChoose({ view }: Job, also: Also, dictated: Hazards["dicta
 
 function hasParameter({ parameterLists = [] }: IndexedSymbol, name: string): boolean {
   return parameterLists.flat().some((parameter) => parameter.name === name);
-}
-
-function requireUnrestricted(symbols: Iterable<IndexedSymbol>): void {
-  const restricted = [...symbols].find((member) => member.isRestricted);
-  if (restricted) throw restrictedError(symbolTarget(restricted));
 }
 
 /** What a search for the old name will still find. */

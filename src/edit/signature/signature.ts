@@ -5,11 +5,9 @@ import { LineMap, contains } from "../../base/positions.ts";
 import { clip, listed } from "../../base/text.ts";
 import { hasFlag, isTypeKind } from "../../model/facts.ts";
 import { type IndexedSymbol, addressOf, parentOf } from "../../model/outline.ts";
-import { restrictedError } from "../../read/excerpt.ts";
 import { familyOf } from "../../read/refs/family.ts";
-import { symbolTarget } from "../../read/targets.ts";
 import { isEnclosed } from "../../syntax/editing/slots.ts";
-import { symbolOf } from "../actions/step.ts";
+import { requireUnrestricted, symbolOf } from "../actions/step.ts";
 import type { FileChange } from "../file-change.ts";
 import { trimCode } from "../layout/fit.ts";
 import { type Job, type Refactoring, stepOf } from "../refactoring.ts";
@@ -135,9 +133,4 @@ function routineOf(symbol: IndexedSymbol): IndexedSymbol {
       `${symbol.label} has several constructors. Choose one: ${[first, ...others].flatMap((each) => (each ? addressOf(each) : [])).join(", ")}`,
     );
   return first ?? symbol;
-}
-
-function requireUnrestricted(symbols: Iterable<IndexedSymbol>): void {
-  const restricted = [...symbols].find((member) => member.isRestricted);
-  if (restricted) throw restrictedError(symbolTarget(restricted));
 }

@@ -27,7 +27,12 @@ test("the command that init installs reports an invented name, in a folder with 
   const input = event(setup.root, join(setup.root, "main.py"));
   expect(
     JSON.parse(
-      execSync(hooks[0].command, { input, env: { ...process.env, PATH: pathWithPleat() }, encoding: "utf8" }),
+      execSync(hooks[0].command, {
+        input,
+        cwd: setup.root,
+        env: { ...process.env, PATH: pathWithPleat() },
+        encoding: "utf8",
+      }),
     ),
   ).toEqual({
     hookSpecificOutput: {

@@ -56,17 +56,20 @@ export function writeFiles(root: string, files: Files) {
   }
 }
 
+/** Without `cwd` it runs in an empty folder. In ours, it would take this checkout for its project. */
 export function runCli(
   args: string[],
   options: { cwd?: string; input?: string; env?: NodeJS.ProcessEnv } = {},
 ) {
-  const env = { ...process.env, ...options.env };
+  const cwd = options.cwd ?? mkdtempSync(join(tmpdir(), "pleat-test-"));
   const { status, stdout, stderr } = spawnSync(process.execPath, [BINARY, ...args], {
     ...options,
-    env,
+    cwd,
+    env: { ...process.env, ...options.env },
     encoding: "utf8",
     maxBuffer: 2 ** 28,
   });
+  if (options.cwd === undefined) rmSync(cwd, { recursive: true, force: true, maxRetries: 5 });
   return { status, stdout, stderr };
 }
 

@@ -77,7 +77,8 @@ function comparison(
   const meaningOf = (fact: object, file: FileOutline | undefined): Fields => {
     const term = fact as Term;
     if (term.op === "symbol") return { op: term.op, key: file?.symbols[term.index]?.key };
-    return term.op === "import" ? withoutPosition(file?.imports[term.index]) : (fact as Fields);
+    if (term.op !== "import") return fact as Fields;
+    return { ...withoutPosition(file?.imports[term.index]), typeName: term.typeName };
   };
   // Facts that were stored and facts that are fresh differ in the order of their fields, and in which are left out.
   const hasSameFields = (old: Fields, fresh: Fields): boolean => {

@@ -15,8 +15,8 @@ export type TermOver<Leaf> =
   | { readonly op: "nothing" }
   /** A value of a type that the language itself defines, under that type's name: `str`, `String`. */
   | { readonly op: "builtin"; readonly name: string; readonly literal?: string | undefined }
-  /** The value that `imports[index]` binds. */
-  | { readonly op: "import"; readonly index: number }
+  /** The value that `imports[index]` binds. Where a type is meant and that is none, the global `typeName`. */
+  | { readonly op: "import"; readonly index: number; readonly typeName?: string | undefined }
   /** A name that the file does not bind: from the package, a wildcard import or the language. */
   | { readonly op: "global"; readonly name: string }
   /** Where `of` has no such member, it is the one of `extensions` whose `receiver` fits. */

@@ -1,6 +1,7 @@
 // Where each kind of value has its members.
 import { hasFlag, isTypeKind } from "../model/facts.ts";
 import type { IndexedSymbol } from "../model/outline.ts";
+import { SELF } from "../model/terms.ts";
 import { fit } from "./fits.ts";
 import { substitute, termIn } from "./generics.ts";
 import type { Resolver } from "./resolver.ts";
@@ -36,7 +37,7 @@ export function memberOf(resolver: Resolver, value: Value, name: string): Value 
       const items = value.items.toSorted(
         (a, b) => Number(a.is === "collection") - Number(b.is === "collection"),
       );
-      const all = items.map((item) => resolver.member({ ...item, isOpen: false }, name));
+      const all = items.map((item) => withSelf(resolver.member({ ...item, isOpen: false }, name), value));
       const present = all.filter((each) =>
         alternativesOf(each).some(({ is }) => is === "symbols" || is === "property"),
       );
@@ -64,6 +65,12 @@ export function memberOf(resolver: Resolver, value: Value, name: string): Value 
     default:
       return UNKNOWN_VALUE;
   }
+}
+
+/** A method of one part that returns its receiver returns the whole. */
+function withSelf(found: Value, self: Value): Value {
+  if (found.is !== "symbols" || !found.bindings?.has(SELF)) return found;
+  return { ...found, bindings: new Map(found.bindings).set(SELF, () => self) };
 }
 
 function ofBuiltin(resolver: Resolver, value: Value, name: string): Value {

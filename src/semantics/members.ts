@@ -6,7 +6,7 @@ import { resultOf } from "./calls.ts";
 import { substitute, withTypeArguments } from "./generics.ts";
 import { childrenKey } from "./keys.ts";
 import { isInRootType, memberOf } from "./member-lookup.ts";
-import type { MemoTable } from "./memo.ts";
+import { type MemoTable, tableFor } from "./memo.ts";
 import { withInherited } from "./namesakes.ts";
 import type { Resolver } from "./resolver.ts";
 import {
@@ -40,7 +40,7 @@ export class Members {
   readonly #resolver: Resolver;
   readonly #found = new WeakMap<object, MemoTable<string>>();
   readonly #parents: MemoTable<IndexedSymbol> = new Map();
-  readonly #lineages: MemoTable<IndexedSymbol> = new Map();
+  readonly #lineages = new WeakMap<object, MemoTable<IndexedSymbol>>();
   readonly #selves = new WeakMap<Value, Bindings>();
 
   constructor(resolver: Resolver) {
@@ -117,9 +117,9 @@ export class Members {
   lineage({ types, bindings }: Instance): readonly Ancestor[] {
     const compute = (): Ancestor[] => this.#lineage({ is: "instance", types, bindings });
     const [only] = types;
-    return only && types.length === 1 && !bindings
-      ? (this.#resolver.memo.remember(this.#lineages, only, undefined, compute) ?? compute())
-      : compute();
+    if (!only || types.length > 1) return compute();
+    const table = tableFor(this.#lineages, bindings ?? this);
+    return this.#resolver.memo.remember(table, only, undefined, compute) ?? compute();
   }
 
   /** Values of the types that a type extends, or of the one that it is defined as. */
@@ -170,8 +170,7 @@ export class Members {
     const [first] = types;
     if (!first) return UNKNOWN_VALUE;
     const question = `${bindings ? first.key : ""} ${types.length} ${isSuper ? "super" : isStatic} ${name}`;
-    let table = this.#found.get(bindings ?? first);
-    if (!table) this.#found.set(bindings ?? first, (table = new Map()));
+    const table = tableFor(this.#found, bindings ?? first);
     const found = resolver.memo.remember(table, question, UNKNOWN_VALUE, () => {
       if (!hasFlag(first, "alias"))
         return this.#search({ is: "instance", types, bindings, isSuper }, name, isStatic);

@@ -16,7 +16,10 @@ interface Entry {
 
 export type MemoTable<Key> = Map<Key, Entry>;
 
-export function tableFor<Owner, Key>(tables: Map<Owner, MemoTable<Key>>, owner: Owner): MemoTable<Key> {
+export function tableFor<Owner, Key>(
+  tables: Pick<Map<Owner, MemoTable<Key>>, "get"> & { set(owner: Owner, table: MemoTable<Key>): unknown },
+  owner: Owner,
+): MemoTable<Key> {
   return getOrCreate(tables, owner, () => new Map());
 }
 
@@ -39,6 +42,7 @@ export class Memo {
   /** The place on the stack of a result that no other asked for. */
   #base = 0;
   #steps = 0;
+  readonly #met = new Map<object, number>();
   #visit = 0;
   #maxSteps = MAX_STEPS;
   readonly #isStored: boolean;
@@ -79,6 +83,13 @@ export class Memo {
     };
   }
 
+  /** How often it has been met, this time included, for the outermost result. Not for results that are stored. */
+  meet(what: object): number {
+    const count = (this.#met.get(what) ?? 0) + 1;
+    this.#met.set(what, count);
+    return count;
+  }
+
   /** Runs `work`, and gives the keys of all the lookups that it relied on. */
   track<T>(work: () => T): { result: T; keys: Set<number> } {
     const top = this.#newEntry(undefined);
@@ -97,6 +108,7 @@ export class Memo {
 
   #compute(entry: Entry, compute: () => unknown): unknown {
     this.#steps = entry.depth === this.#base ? 0 : this.#steps + 1;
+    if (this.#steps === 0 && this.#met.size > 0) this.#met.clear();
     if (entry.depth - this.#base > MAX_HEIGHT || this.#steps > this.#maxSteps) throw TOO_DEEP;
     const asker = this.#stack.at(-1);
     this.record(entry);

@@ -14,11 +14,15 @@ import {
   atLeast,
   constraintOf,
   intersectionOf,
+  isGeneric,
   isUnresolved,
   mapAlternatives,
   preferring,
   unionOf,
 } from "./values.ts";
+
+// A type that refers to itself in several branches grows exponentially where its test is never settled.
+const MAX_GUESSES = 4;
 
 export function narrowedOf(
   resolver: Resolver,
@@ -48,7 +52,8 @@ export function narrowedOf(
   const kept = all.filter((each) => (fit(resolver, each, to) === "yes") !== (isExcluded === true));
   if (isExcluded) return kept.length > 0 && kept.length < all.length ? unionOf(kept) : resolver.read(of);
   if (kept.length > 0) return unionOf(kept);
-  return all.length > 1 ? atLeast(to) : mapAlternatives(to, (each) => atLeast(intersectionOf([each, whole])));
+  if (all.length > 1 || (isUnresolved(whole) && !isGeneric(whole))) return atLeast(to);
+  return mapAlternatives(to, (each) => atLeast(intersectionOf([each, whole])));
 }
 
 /** Each thing that `of` may be takes its own branch, or both where the test cannot be settled. */
@@ -71,8 +76,15 @@ export function conditionalOf(
       const checkedName = resolver.read(of).variable;
       if (checkedName !== undefined) bindings.set(checkedName, () => value);
       for (const name of term.variables)
-        bindings.set(name, () => infer(resolver, name, type, () => value)[0] ?? UNKNOWN_VALUE);
+        bindings.set(
+          name,
+          resolver.memo.lazy(
+            UNKNOWN_VALUE,
+            () => infer(resolver, name, type, () => value)[0] ?? UNKNOWN_VALUE,
+          ),
+        );
       const verdict = fit(resolver, value, type);
+      if (verdict === "maybe" && resolver.memo.meet(term) > MAX_GUESSES) return UNKNOWN_VALUE;
       const taken = verdict === "yes" ? [yes] : verdict === "no" ? [no] : [yes, no];
       const result = unionOf(taken.map((each) => termIn(resolver, { file, bindings }, each)));
       // A branch of which nothing is known is most often the one for a mistake.

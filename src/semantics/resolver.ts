@@ -9,10 +9,11 @@ import { computed, substitute, withTypeArguments } from "./generics.ts";
 import type { ResolverHost, Surroundings } from "./host.ts";
 import { lookupKey } from "./keys.ts";
 import { Members } from "./members.ts";
-import { Memo, type MemoTable } from "./memo.ts";
+import { Memo, type MemoTable, tableFor } from "./memo.ts";
 import { Modules } from "./modules.ts";
 import { extensionOf, mayYieldTo, passesOver } from "./namesakes.ts";
 import {
+  type Bindings,
   NOTHING_VALUE,
   UNKNOWN_VALUE,
   type Value,
@@ -48,6 +49,7 @@ export class Resolver<Around extends Surroundings | undefined = Surroundings | u
   readonly #host: ResolverHost;
   readonly #terms = new Map<FileOutline, MemoTable<Term>>();
   readonly #held: MemoTable<IndexedSymbol> = new Map();
+  readonly #expansions = new WeakMap<Bindings, MemoTable<IndexedSymbol>>();
   readonly #deeper = new Map<Surroundings, DeepResolver>();
 
   constructor(host: ResolverHost, around?: Around) {
@@ -88,7 +90,10 @@ export class Resolver<Around extends Surroundings | undefined = Surroundings | u
       case "import": {
         // Not remembered: a package that imports its own submodule would put this on a cycle.
         const fact = file.imports[term.index];
-        return fact ? this.modules.imported(file, fact) : UNKNOWN_VALUE;
+        const value = fact ? this.modules.imported(file, fact) : UNKNOWN_VALUE;
+        if (term.typeName === undefined || !isNoType(value)) return value;
+        const global = this.around ? this.modules.global(file, term.typeName) : UNKNOWN_VALUE;
+        return global.is === "missing" ? value : global;
       }
       default: {
         let table = this.#terms.get(file);
@@ -174,9 +179,17 @@ export class Resolver<Around extends Surroundings | undefined = Surroundings | u
       const alias = each.is === "instance" ? each.types.find((type) => hasFlag(type, "alias")) : undefined;
       if (!alias || each.is !== "instance") return each;
       if (depth > MAX_ALIASES) return UNKNOWN_VALUE;
-      const meant = this.unaliased(substitute(this, this.held(alias), each.bindings), depth + 1);
+      const meant = this.unaliased(this.#expansionOf(alias, each.bindings), depth + 1);
       return each.isOpen ? atLeast(meant) : meant;
     });
+  }
+
+  /** Remembered, as each expansion makes new types, of which nothing has been worked out yet. */
+  #expansionOf(alias: IndexedSymbol, bindings: Bindings | undefined): Value {
+    if (!bindings) return this.held(alias);
+    return this.memo.remember(tableFor(this.#expansions, bindings), alias, UNKNOWN_VALUE, () =>
+      substitute(this, this.held(alias), bindings),
+    );
   }
 
   #symbol(symbol: IndexedSymbol | undefined): Value {
@@ -308,6 +321,12 @@ export class Resolver<Around extends Surroundings | undefined = Surroundings | u
       return intersectionOf(present);
     return present.find(isUnresolved) ?? present[0] ?? items[0] ?? UNKNOWN_VALUE;
   }
+}
+
+function isNoType(value: Value): boolean {
+  return (
+    value.is === "symbols" && value.symbols.every((each) => each.kind === "function" || holdsValue(each))
+  );
 }
 
 function holdsLiteral(symbol: IndexedSymbol): boolean {

@@ -8,6 +8,8 @@ import type { Term } from "../model/terms.ts";
 export type Value = PlainValue & {
   /** It has at least the members that it shows, so a miss proves nothing. */
   readonly isOpen?: boolean | undefined;
+  /** It is open as it is also of a type that could not be read, and not just for its subtypes. */
+  readonly hasUnreadPart?: boolean | undefined;
   /** The type parameter that it stands for. Until that is bound, the rest is its constraint. */
   readonly variable?: string | undefined;
   /** The default of that parameter. */
@@ -116,7 +118,8 @@ export function intersectionOf(values: readonly Value[]): Value {
   const isKnown = (value: Value): boolean => isGeneric(value) || !isUnresolved(value);
   const items = values.filter((value) => isKnown(value) && value.is !== "nothing");
   const whole: Value = items.length > 1 ? { is: "intersection", items } : (items[0] ?? UNKNOWN_VALUE);
-  return values.every(isKnown) ? whole : atLeast(whole);
+  if (values.every(isKnown)) return whole;
+  return items.length === 0 ? UNKNOWN_VALUE : { ...atLeast(whole), hasUnreadPart: true };
 }
 
 /** Applies `step` to each thing that a value may be. */
@@ -134,9 +137,9 @@ export function atLeast(known: Value): Value {
     : { ...known, isOpen: true };
 }
 
-/** What `atLeast` was given; undefined for any other value. */
+/** What `atLeast` was given, where only a subtype could have more; undefined for any other value. */
 export function knownPartOf(value: Value): Value | undefined {
-  return value.isOpen ? { ...value, isOpen: false } : undefined;
+  return value.isOpen && !value.hasUnreadPart ? { ...value, isOpen: false } : undefined;
 }
 
 export function isUnresolved({ is }: Value): boolean {

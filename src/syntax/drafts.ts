@@ -50,6 +50,8 @@ export type Space = "value" | "type" | "any";
 export interface Binding {
   /** The symbol or import that the name stands for, or what a local variable holds. */
   readonly term: Draft;
+  /** In its place where a type is meant. */
+  readonly asType?: Draft | undefined;
   /** A parameter, local variable or type parameter. Its uses are no references. */
   readonly isLocal?: boolean;
   /** It states a local variable's type, so the values of its other bindings do not matter. */

@@ -50,7 +50,7 @@ export class FactsBuilder {
   }
 
   /** Returns the term for what the import binds. */
-  addImport(fact: ImportFact): Draft {
+  addImport(fact: ImportFact): Draft & { op: "import" } {
     return { op: "import", index: this.#imports.push(fact) - 1 };
   }
 

@@ -58,6 +58,8 @@ export class TermLinker {
   #linkName(draft: NameDraft, depth: number): Term {
     const bindings = bindingsOf(draft);
     if (bindings.length === 0) return this.#global(draft.name);
+    const asType = draft.space === "type" && bindings.length === 1 && bindings[0]?.asType;
+    if (asType) return this.link(asType);
     return this.#once(bindings, depth, () => {
       const annotated = bindings.filter((binding) => binding.isAnnotated);
       const relevant = annotated.length > 0 ? annotated : bindings;

@@ -196,3 +196,37 @@ test("void defaults, computed keys, lists of elements and spaced suppressions ar
     `,
     [],
   ));
+
+test("an intersection has the members of all its parts, read or not", () =>
+  expectFindings(
+    `
+    //- package.json
+    { "dependencies": { "absent": "1" } }
+    //- main.ts
+    import type { Node } from "absent";
+    interface Scoped { scope?: string }
+    export const comments = (node: Node & Scoped) => node.comments;
+    interface Mountable { mount(): this }
+    type View = { element: string } & Mountable;
+    export const element = (view: View) => view.mount().element;
+    export const invented = (view: View) => view.mount().elements;
+    `,
+    ["main.ts:7 MISSING_MEMBER elements -> element"],
+  ));
+
+test("a type's name means no imported value, and may mean an export of the module that is added to", () =>
+  expectFindings(
+    `
+    //- kinds.ts
+    export const Text = Symbol.for("text");
+    export interface Theme { dark: boolean }
+    //- main.ts
+    import { Text } from "./kinds";
+    export const data = (node: Node, kind: typeof Text) => kind === Text && (node as Text).data;
+    export const invented = (node: Text) => node.dataa;
+    declare module "./kinds" {
+      interface Settings { theme: Theme }
+    }
+    `,
+    ["main.ts:3 MISSING_MEMBER dataa -> data"],
+  ));

@@ -217,3 +217,24 @@ test("an iterator yields what its __next__ returns", () =>
         for token in stream.named.values(): token.test()  # certain
     `,
   ));
+
+test("a global type is no use of an imported value of its name", async () => {
+  const { pleat, read } = createProject(`
+    //- view.ts
+    export function Comment() {}
+    //- main.ts
+    import { Comment } from "./view";
+    export const show = (node: Comment, view: typeof Comment = Comment) => node.data;`);
+  await pleat.patch({ patches: [{ action: "RENAME", target_node: "view.ts#Comment", value: "Remark" }] });
+  expect(read("main.ts")).toContain("(node: Comment, view: typeof Remark = Remark)");
+});
+
+test("a type that refers to itself in every branch of an unsettled test is still followed", () => {
+  const kinds = ["A", "B", "C", "D", "E", "F", "G", "H"];
+  return certainIn(`
+    ${kinds.map((kind) => `interface ${kind}<T> { ${kind.toLowerCase()}: T }`).join(" ")}
+    type Rest<T> = { [K in keyof T]: T[K] };
+    type Deep<T> = ${kinds.map((kind) => `T extends ${kind}<infer V> ? ${kind}<V> & Deep<Rest<T>> :`).join(" ")} T;
+    declare function watch<T>(value: T): T & Deep<Rest<T>>;
+    watch(new Job()).cancel(); // certain`);
+});

@@ -59,8 +59,10 @@ export class TermWriter {
       case "keyword":
       case "keys":
         return document.string(term.name);
-      case "symbol":
       case "import":
+        document.number(term.index);
+        return document.string(term.typeName);
+      case "symbol":
       case "item":
       case "expected":
       case "parameter":
@@ -174,8 +176,9 @@ export class TermReader {
       case "global":
         return { op, name: document.string() };
       case "symbol":
-      case "import":
         return { op, index: document.number() };
+      case "import":
+        return { op, index: document.number(), typeName: document.optionalString() };
       case "object":
         return {
           op,

@@ -100,7 +100,7 @@ const importDeclaration: Rule = (walk, node) => {
   const capitalized = names.findIndex((name) => /^\p{Lu}/u.test(name));
   const typeAt = capitalized > 0 ? Math.min(capitalized, lastPossible) : lastPossible;
   const specifier = names.slice(0, typeAt).join(".");
-  let term = walk.facts.addImport({ ...spanOf(node), specifier, name: names[typeAt] });
+  let term: Draft = walk.facts.addImport({ ...spanOf(node), specifier, name: names[typeAt] });
   const top = parts[typeAt];
   if (top) {
     walk.refer(top, term, IMPORT);

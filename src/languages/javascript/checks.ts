@@ -2,6 +2,7 @@ import { ancestorsOf, childPath, directoryOf, fileNameOf, joinPath } from "../..
 import { slice } from "../../base/positions.ts";
 import { escapeRegExp, wordSet } from "../../base/text.ts";
 import type { CheckRules, CheckedProject, Miss, SnippetFrame } from "../../model/checks.ts";
+import type { SymbolFact } from "../../model/facts.ts";
 import { JavaScriptLibraries } from "./libraries/lookup.ts";
 import { isTyped } from "./libraries/packages.ts";
 import { splitSpecifier } from "./modules/packages.ts";
@@ -96,6 +97,13 @@ function excuseName({ name, path, reference }: Miss, project: CheckedProject): s
   if (name in globalThis) return "this version of Node has it";
   const word = `(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`;
   const text = project.text(path) ?? "";
+  const isAugmenting = ({ kind, nameStart, end }: SymbolFact): boolean =>
+    kind === "namespace" &&
+    /["']/.test(text.charAt(nameStart - 1)) &&
+    reference !== undefined &&
+    nameStart < reference.start &&
+    reference.start < end;
+  if (project.outline(path)?.symbols.some(isAugmenting)) return "the module that is added to may export it";
   if (new RegExp(`/[*/]\\s*globals?\\s[^*]*${word}`).test(text)) return "a comment declares it global";
   if (project.outline(path)?.module.traits?.includes("script") && /^\s*with\s*\(/m.test(text))
     return "a with statement may supply it";

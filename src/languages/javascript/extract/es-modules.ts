@@ -35,7 +35,7 @@ export function walkImport(node: ImportDeclaration, context: Context): void {
       orModule: name === "default" || undefined,
       typeOnly,
     });
-    context.scope.bind(item.local.name, { term });
+    context.scope.bind(item.local.name, { term, asType: { ...term, typeName: item.local.name } });
     if (name !== undefined) addReference(context, "import", imported.name, imported.start, term);
     // As with a default import, the local name may be the symbol's own.
     if (isNamed && name === "default")

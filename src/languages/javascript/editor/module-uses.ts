@@ -2,6 +2,7 @@
 import type { ModuleExportName, Node } from "oxc-parser";
 import { type Span, contains } from "../../../base/positions.ts";
 import type { WrittenImport } from "../../../model/moving.ts";
+import { spanOf } from "../../../syntax/drafts.ts";
 import { leadingStatements } from "./imports.ts";
 import { nodesIn, programOf } from "./tree.ts";
 
@@ -164,10 +165,6 @@ function commonJsExports(text: string, node: Node): Item[] {
     role: "lists",
     mayBeEmpty: true,
   }));
-}
-
-function spanOf({ start, end }: Span): Span {
-  return { start, end };
 }
 
 function nameOf(node: ModuleExportName): string {

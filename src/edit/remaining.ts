@@ -24,6 +24,8 @@ export interface Outcome {
   readonly uses: readonly { readonly path: string }[];
   /** In the order in which they are to be listed, and by their offsets before the change. */
   readonly doubts: readonly Doubt[];
+  /** How many uses were changed in the code that comments show. */
+  readonly examples?: number;
   readonly notes?: readonly string[];
   /** Whether prose seems to speak of the code, given the text before and after the word. The rest is only counted. */
   readonly isAboutCode?: (before: string, after: string) => boolean;
@@ -35,14 +37,15 @@ const MAX_LISTED_LINES = 12;
 const MAX_LINE_LENGTH = 110;
 
 export function conclude(view: IndexView, changes: readonly FileChange[], outcome: Outcome): Conclusion {
-  const { uses, doubts, notes = [], isAboutCode } = outcome;
+  const { uses, doubts, examples = 0, notes = [], isAboutCode } = outcome;
   const located = uniqueBy(
     locate(view, changes, doubts),
     ({ left }) => `${left.line ?? left.reason} ${left.kind} ${left.path}`,
   );
   const leftovers = located.map(({ left }) => left);
   const open = leftovers.filter(({ kind }) => kind !== "prose");
-  const done = `${plural(uses.length, "use")} in ${plural(new Set(uses.map(({ path }) => path)).size, "file")}`;
+  const files = new Set(uses.map(({ path }) => path)).size;
+  const done = `${plural(uses.length, "use")} in ${plural(files, "file")}${examples > 0 ? ` and ${examples} in comments` : ""}`;
   const lines = [
     open.length === 0
       ? `Complete: ${done}, none in doubt.`

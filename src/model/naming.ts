@@ -45,6 +45,8 @@ export interface NamingRules {
   readonly docParameter?: RegExp;
   /** Matches a comment's line up to a name that tools read as code. */
   readonly codeInComment?: RegExp;
+  /** Without this, code in comments is only listed. */
+  readonly examples?: ExampleRules;
   /** Matches a doc comment up to the place where, by convention, it names its symbol. */
   readonly docOpening?: RegExp;
   /** A top-level type lives in a file of its name. */
@@ -55,6 +57,20 @@ export interface NamingRules {
   hiddenUse?(symbol: IndexedSymbol, context: NamingContext): string | undefined;
   /** What the symbol would do differently under the new name, though all its uses follow. */
   sideEffect?(symbol: IndexedSymbol, name: string, context: NamingContext): string | undefined;
+}
+
+/** How a language's comments show code. */
+export interface ExampleRules {
+  /** Matches what follows a fence that holds this language. A fence with no word may hold any. */
+  readonly fence: RegExp;
+  /** Matches the prompt of an example that tests run. Its group is present where a statement begins. */
+  readonly prompt?: RegExp;
+  /** Matches a comment whose fenced examples tests run. */
+  readonly tested?: RegExp;
+  /** Matches the mark before a fenced line that runs, and is not shown. */
+  readonly hidden?: RegExp;
+  /** What to put before and after the code to make a file of it, in the order in which to try. By default, nothing. */
+  readonly frames?: readonly (readonly [head: string, tail: string])[];
 }
 
 export interface Respelling {
@@ -78,6 +94,8 @@ export interface NamingContext {
   readonly overridesOwn: boolean;
   /** The simple names of the libraries' types that its type, or a subtype, extends or implements. */
   readonly libraryBases: () => string[];
+  /** Whether its type, or one that extends or embeds that, may have a member of this name. */
+  readonly mayHave: (name: string) => boolean;
   /** Whether a file of its language in the project imports such a module. */
   readonly isImported: (specifier: RegExp) => boolean;
   /** Whether the symbol's own file imports such a module from outside the project. */

@@ -28,12 +28,23 @@ export interface List<Item> extends Span {
   readonly items: readonly Item[];
 }
 
+/** A call that passes its last arguments on to a function that it is given, as `partial(f, 1)` does. */
+export interface Forwarding {
+  readonly list: List<WrittenArgument>;
+  /** How many of the arguments are its own. */
+  readonly leading: number;
+  /** More arguments may follow later. */
+  readonly isPartial: boolean;
+}
+
 /** One file's parameter lists and calls. */
 export interface CallSyntax {
   /** One list for each overload. */
   parametersOf(symbol: SymbolFact): List<WrittenParameter>[];
   /** The arguments of the call whose callee ends with the name at `start`. */
   argumentsAt(start: number): List<WrittenArgument> | undefined;
+  /** The call that passes arguments on to the name at `start`. */
+  forwardedAt?(start: number): Forwarding | undefined;
   /** The variable to which the name at `start` is assigned, where that takes its type from it. */
   aliasAt(start: number): Span | undefined;
 }
@@ -63,6 +74,8 @@ export interface SignatureRules {
   readonly passesReceiver?: boolean;
   /** The words by which a type's own code calls its constructor, and a subtype's calls that of its base. */
   readonly constructorCalls?: { readonly own?: string; readonly base?: string; readonly isImplied?: boolean };
+  /** Matches a function's code where a call in it may assign to this local. Without it, none can. */
+  sharesLocal?(name: string): RegExp;
   /** What a doc comment says of one parameter, with its whole lines. */
   docOf?(name: string): RegExp;
   /** The start of a lambda, where one can implement an interface that has one method. */

@@ -23,7 +23,7 @@ Use Pleat before grep, file reads and built-in edits: it takes fewer calls, and 
 - Find the code for a bug or behaviour: \`pleat context "what you need to do"\`
 - Find names or text that you know, with the code ready to patch: \`pleat search --regex --bodies 'one|other'\`
 - Read: \`pleat expand Class.method path#name path:10-40\`; callers and tests: \`pleat refs NAME\`; the project: \`pleat graph --overview\`
-- Refactor with every use, and no search first: \`pleat patch '{"target_node":"NAME","action":"RENAME","value":"new"}'\`, or \`MOVE\` to a path, or \`CHANGE_SIGNATURE\` to a parameter list, with \`"arguments":{"added":"what callers pass"}\`. It fixes imports, checks its result, and accounts for all code where the old name remains. So run no grep or \`git diff\` after it: "Complete" means done, and any other reply lists all that is left.
+- Refactor with every use, and no search first: \`pleat patch '{"target_node":"NAME","action":"RENAME","value":"new"}'\`, or \`MOVE\` to a path, or \`CHANGE_SIGNATURE\` to a parameter list, with \`"arguments":{"added":"what callers pass"}\`. Send several as one array. It fixes imports and examples in comments, checks its result, and accounts for all code where the old name remains. So run no grep or \`git diff\` after it: "Complete" means done, and any other reply lists all that is left.
 - Replace every match in a folder: \`pleat patch '{"target_node":"PATH","old":"…","new":"…","all":true}'\`
 - Review a branch, or find the tests to run: \`pleat diff [BASE]\`
 - Edit with any number of blocks, all or none. Each patch reports the names and calls that it broke, so needs no check after it:

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { check, refused } from "./move-support.ts";
+import { createProject } from "../support/project.ts";
+import { check, patchesOf, refused } from "./move-support.ts";
 
 describe("a cycle of imports", () => {
   const shapes = (entry: string) => ({
@@ -163,14 +164,93 @@ describe("a private member of a Java class", () => {
     expect((await refused(files, "A.f -> B.java")).message).toMatch(/private: A\.java#A\.m/);
   });
 
-  test("that serves only the moved code is asked for, with its own helpers", async () => {
-    const files = {
-      "A.java":
-        "class A {\n    private static int N = 1;\n    private static int g() { return N; }\n    static int f() { return g(); }\n}\n",
-    };
-    expect(await refused(files, "A.f -> B.java")).toMatchObject({ needs: ["A.java#A.g", "A.java#A.N"] });
+  test("that serves only the moved code goes along, with its own helpers", () =>
+    check(
+      {
+        "A.java":
+          "class A {\n    private static int N = 1;\n    private static int g() { return N; }\n    static int f() { return g(); }\n}\n",
+      },
+      ["A.f -> B.java"],
+      {
+        "A.java": "class A {\n}\n",
+        "B.java":
+          "public final class B {\n    private static int N = 1;\n\n    private static int g() { return N; }\n\n    static int f() { return g(); }\n}\n",
+      },
+      /Moved too, as nothing else uses them: A\.g, A\.N\./,
+    ));
+
+  const builder = (use: string) => ({
+    "p/A.java":
+      "package p;\n\npublic class A {\n    private A(Maker maker) {}\n    public A(java.io.Reader in) {}\n    public static class Maker implements Runnable {\n        public void run() { new A(this); }\n    }\n}\n",
+    "p/C.java": `package p;\n\nclass C {\n    Object a = ${use};\n}\n`,
+  });
+
+  test("a constructor that is only one of the possible overloads is opened, or stops the move", async () => {
+    const { pleat } = createProject(builder("null"));
+    expect(await pleat.text.patch({ patches: patchesOf(["A.Maker -> p/B.java"]) })).toMatch(
+      /Complete[^]*No longer private/,
+    );
+    expect((await refused(builder("null"), "A.Maker -> q/B.java")).message).toMatch(
+      /private: p\/A\.java#A\.constructor/,
+    );
+    expect((await refused(builder("new A(null)"), "A.Maker -> p/B.java")).message).toMatch(/private/);
   });
 });
+
+describe("a private helper", () => {
+  test("goes along if only the moved code uses it, and loading it has no effects", () =>
+    check(
+      {
+        "index.ts": 'export * from "./a";\nexport { g } from "./b";\n',
+        "a.ts":
+          "const SLASH = /a/;\nconst shared = 1;\nconst timer = setTimeout(() => {});\nfunction ends() { return SLASH; }\nexport function f() { return [ends(), shared, timer]; }\nexport function h() { return shared; }\n",
+        "b.ts": "export function g() {}\n",
+      },
+      ["f -> b.ts"],
+      {
+        "index.ts": 'export * from "./a";\nexport { g, f } from "./b";\n',
+        "a.ts":
+          "export const shared = 1;\nexport const timer = setTimeout(() => {});\nexport function h() { return shared; }\n",
+        "b.ts":
+          'import { shared, timer } from "./a";\n\nexport function g() {}\n\nconst SLASH = /a/;\n\nfunction ends() { return SLASH; }\n\nexport function f() { return [ends(), shared, timer]; }\n',
+      },
+      /Complete.*\nMoved too, as nothing else uses them: ends, SLASH\.\nindex\.ts still exports f\./,
+    ));
+
+  test("stays if a test patches it", () =>
+    check(
+      { "a.py": "def _g(): ...\n\n\ndef f():\n    _g()\n", "test_a.py": 'patch.object(a, "_g")\n' },
+      ["f -> b.py"],
+      { "a.py": "def _g(): ...\n", "b.py": "from a import _g\n\n\ndef f():\n    _g()\n" },
+    ));
+
+  test("crosses Go's packages with its methods", () =>
+    check(
+      {
+        "go.mod": "module m\n",
+        "a/a.go": "package a\n\ntype t int\n\nfunc (t) m() {}\n\nfunc F() { t(1).m() }\n",
+      },
+      ["F -> b/b.go"],
+      {
+        "a/a.go": "package a\n",
+        "b/b.go": "package b\n\ntype t int\n\nfunc (t) m() {}\n\nfunc F() { t(1).m() }\n",
+      },
+    ));
+});
+
+test("an example's import follows, and one that loses a name of its file is listed", () =>
+  check(
+    {
+      "a.py":
+        'def f():\n    """\n    >>> from a import f\n    """\n\n\ndef g():\n    """\n    >>> f()\n    """\n',
+    },
+    ["f -> b.py"],
+    {
+      "a.py": 'def g():\n    """\n    >>> f()\n    """\n',
+      "b.py": 'def f():\n    """\n    >>> from b import f\n    """\n',
+    },
+    /and 1 in comments\. Left in doubt: 1\.\nNot changed \(an example needs.*\n a\.py:3 >>> f\(\)/,
+  ));
 
 test("a list of sources that has the old file is named, as the new one may belong in it", () =>
   check(

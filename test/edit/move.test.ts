@@ -24,7 +24,7 @@ describe("TypeScript", () => {
         return round(item.price * RATE);
       }
 
-      export const total = (item: Item) => item.price + tax(item);
+      export const total = (item: Item) => round(item.price + tax(item));
       //- src/index.ts
       export * from "./cart.js";
       //- src/named.ts
@@ -55,7 +55,7 @@ describe("TypeScript", () => {
 
       export const round = (n: number) => Math.round(n);
 
-      export const total = (item: Item) => item.price + tax(item);
+      export const total = (item: Item) => round(item.price + tax(item));
       //- src/index.ts
       export * from "./cart.js";
       export { tax } from "./money/tax.js";
@@ -212,11 +212,15 @@ describe("TypeScript", () => {
 
   test.each([
     [
-      "class Base {}\nexport class A extends Base {}\nexport const f = () => new A();\n",
+      "class Base {}\nexport class A extends Base {}\nexport const f = () => [new A(), Base];\n",
       "A -> b.ts",
       /cycle.*MOVE a\.ts#Base in the same call/,
     ],
-    ["let n = 0;\nexport function bump() { n++; }\n", "bump -> b.ts", /a\.ts:2 assigns to n/],
+    [
+      "let n = 0;\nexport function bump() { n++; }\nexport const f = () => n;\n",
+      "bump -> b.ts",
+      /a\.ts:2 assigns to n/,
+    ],
     ["export function taken() {}\n", "a.ts#taken -> c.ts", /name taken is taken/],
     ["export class A { m() {} }\n", "A.m -> b.ts", /part of A/],
     ["// @ai:freeze\nexport function f() {}\n", "f -> b.ts", /frozen/],
@@ -534,7 +538,7 @@ describe("Go", () => {
     ));
 
   test.each([
-    ["Show -> db/show.go", /private: cart\/cart\.go#hidden \(at cart\/cart\.go:11\)/],
+    ["hidden -> db/show.go", /private: cart\/cart\.go#hidden \(at cart\/cart\.go:11\)/],
     ["Item.Loud -> db/db.go", /belongs to Item/],
     ["db/db.go#Name -> cart/internal/x/x.go", /internal/],
     ["db/db.go#Name -> db/a_test.go", /test file/],
@@ -646,8 +650,8 @@ describe("Java", () => {
 
 test("Java: a nested class cannot leave the private method that it calls", async () => {
   const files = {
-    "A.java":
-      "class A {\n    private static void m() {}\n    static class B extends Thread {\n        void f() { m(); }\n    }\n}\n",
+    "p/A.java":
+      "package p;\npublic class A {\n    private static void m() {}\n    static class B extends Thread {\n        void f() { m(); }\n    }\n    void g() { m(); }\n}\n",
   };
-  expect(await refused(files, "A.B -> B.java")).toMatchObject({ needs: ["A.java#A.m"] });
+  expect(await refused(files, "A.B -> q/B.java")).toMatchObject({ needs: ["p/A.java#A.m"] });
 });

@@ -13,6 +13,7 @@ import { withoutLines } from "../layout/removal.ts";
 import type { OpenFile } from "../open-file.ts";
 import { nameDefaults } from "./defaults.ts";
 import { deferImports } from "./defer.ts";
+import { redirectExamples } from "./examples.ts";
 import { requireVisible } from "./privacy.ts";
 import { type DottedName, dottedNames, respellDotted } from "./mentions.ts";
 import { Needs, refusal } from "./needs.ts";
@@ -30,6 +31,9 @@ export interface Carried {
   readonly created: ReadonlyMap<string, string>;
   /** How many imports and uses changed, by old path. */
   readonly counts: ReadonlyMap<string, number>;
+  /** How many imports changed in the code that comments show. */
+  readonly examples: number;
+  readonly readings: readonly Reading[];
   readonly doubts: readonly Doubt[];
   /** Where each file that was read names a module. */
   readonly specifiers: ReadonlyMap<string, readonly Span[]>;
@@ -68,6 +72,8 @@ export async function carryOut(
 
   const dotted = dottedNames(move, readings);
   const [edits, counts] = [new Map<string, TextEdit[]>(), new Map<string, number>()];
+  const said: string[] = [];
+  let examples = 0;
   for (const [path, reading] of readings) {
     const own = [
       ...repackaged(move, reading),
@@ -76,8 +82,9 @@ export async function carryOut(
     const doubt = (start: number, reason: string): unknown =>
       doubts.push({ path, start, kind: "code", reason });
     const count =
-      rebind({ move, needs, reading, edits: own, doubt, passOn }) +
+      rebind({ move, needs, reading, edits: own, doubt, note: (text) => said.push(text), passOn }) +
       respellDotted(move, reading, dotted, own, doubt);
+    examples += await redirectExamples(move, reading, own, doubts);
     const named = [...move.defaultNames].find(([{ file }]) => file.path === path);
     if (named) own.push(...(rules.namedDefault?.(reading.source, ...named) ?? []));
     edits.set(
@@ -140,6 +147,7 @@ export async function carryOut(
     await insertCode(draft, codes.join(gap), pieces, source.facts);
   }
   const notes = [
+    ...said,
     ...(await settleImports(move, needs, drafts, readings, passedOn)),
     ...(await deferImports(move, drafts)),
     ...new Set(
@@ -173,6 +181,8 @@ export async function carryOut(
       ),
     ]),
     counts,
+    examples,
+    readings: [...readings.values()],
     doubts,
     specifiers: new Map(
       [...readings].map(([path, { entries }]) => [

@@ -15,6 +15,7 @@ import type { Plan } from "./relocation.ts";
 interface Outcome {
   readonly done: readonly Carried[];
   readonly cycles: readonly Doubt[];
+  readonly stranded: readonly Doubt[];
   /** The families of languages whose files moved, and whose imports we cannot rewrite. */
   readonly unfollowed: readonly string[];
   readonly notes: readonly string[];
@@ -22,7 +23,7 @@ interface Outcome {
 
 export function concludeMove(
   plan: Plan,
-  { done, cycles, unfollowed, notes }: Outcome,
+  { done, cycles, stranded, unfollowed, notes }: Outcome,
   changes: readonly FileChange[],
 ): Conclusion {
   const arrivals: FileChange[] = [];
@@ -47,6 +48,7 @@ export function concludeMove(
   };
   const doubts = [
     ...done.flatMap((each) => each.doubts),
+    ...stranded,
     ...oldPlacesIn(plan, done),
     ...listsOfSources(plan),
     ...done.flatMap(unread),
@@ -57,6 +59,7 @@ export function concludeMove(
       [...counts].flatMap(([path, length]) => Array.from({ length }, () => ({ path }))),
     ),
     doubts: [...doubts, ...cycles],
+    examples: done.reduce((sum, each) => sum + each.examples, 0),
     notes: [...notes, ...done.flatMap((each) => each.notes)],
     isAboutCode: () => true,
   });

@@ -1,10 +1,11 @@
 // A file's import statements, once what they take has moved.
 import { groupBy } from "../../base/collections.ts";
+import { isFirstOnLine } from "../../base/positions.ts";
 import { type IndexedSymbol } from "../../index/outline.ts";
 import type { TextEdit } from "../../model/editor.ts";
 import { hasFlag } from "../../model/facts.ts";
 import type { Import } from "../../model/moving.ts";
-import { indentAt, linesAfter, replacement } from "../../syntax/editing/text-edits.ts";
+import { indentAt, insertion, linesAfter, replacement } from "../../syntax/editing/text-edits.ts";
 import { withoutImports } from "../layout/removal.ts";
 import { type Needs, type Wanted, refusal } from "./needs.ts";
 import type { Entry, Reading } from "./reading.ts";
@@ -18,6 +19,7 @@ export interface Rebinding {
   readonly edits: TextEdit[];
   /** Names a place that may break, and that could not be rewritten. */
   readonly doubt: (start: number, reason: string) => void;
+  readonly note: (text: string) => void;
   /** Has a symbol's old file pass it on from its new one. */
   readonly passOn: (symbol: IndexedSymbol, name: string) => void;
 }
@@ -44,6 +46,7 @@ export function rewriteImports(job: Rebinding, unlisted: readonly Entry[]): numb
     const from = move.pathAfter(file.path, statement.start);
     const changed = new Map(group.flatMap((entry) => successorOf(job, entry, from)));
     const beside: Import[] = group.flatMap((entry) => passedOnBy(job, entry, from));
+    if (beside.length > 0) job.note(`${from} still exports ${beside.map(({ name }) => name).join(", ")}.`);
     count += changed.size + beside.length;
     for (const sharers of groupBy(group, (entry) => entry.specifierSpan?.start ?? -1).values()) {
       const [first] = sharers as [Entry];
@@ -89,6 +92,24 @@ export function rewriteImports(job: Rebinding, unlisted: readonly Entry[]): numb
         if (isMerged) needs.add(from, successor);
         else beside.push(successor);
       }
+    }
+    for (const passer of beside.filter((each) => each.role === "passesOn" && !gone.size)) {
+      // A list that takes from the same module gets the name, rather than a twin.
+      const last = entries.findLast(
+        (other) =>
+          other.role === "passesOn" &&
+          other.specifier === passer.specifier &&
+          other.name !== undefined &&
+          other.name !== "*" &&
+          !(other.symbol && move.isRehomed(other.symbol)) &&
+          !other.isTypeOnly &&
+          !passer.isTypeOnly &&
+          passer.name === passer.local,
+      );
+      if (!last) continue;
+      const gap = isFirstOnLine(source.text, last.start) ? `\n${indentAt(source.text, last.start)}` : " ";
+      edits.push(insertion(last.end, `,${gap}${passer.name}`));
+      beside.splice(beside.indexOf(passer), 1);
     }
     if (beside.length === 0) continue;
     const indent = indentAt(source.text, statement.start);

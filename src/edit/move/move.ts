@@ -15,11 +15,14 @@ import type { Job, Refactoring } from "../refactoring.ts";
 import { type Carried, carryOut } from "./carry.ts";
 import { concludeMove } from "./conclusion.ts";
 import { requireNoHarmfulCycle } from "./cycles.ts";
+import { strandedExamples } from "./examples.ts";
+import { helpersOf } from "./helpers.ts";
 import { refusal } from "./needs.ts";
 import { piecesOf } from "./pieces.ts";
 import { type Piece, type Plan, Relocation, stemOf } from "./relocation.ts";
 
 const MAX_NAMED = 5;
+const MAX_HELPERS = 12;
 
 /** The moves of one change set are planned as one, since they share importers and may need each other. */
 export async function planMoves(jobs: readonly [Job, ...Job[]]): Promise<Refactoring> {
@@ -52,9 +55,12 @@ export async function planMoves(jobs: readonly [Job, ...Job[]]): Promise<Refacto
     edits,
     created,
     moved: plan.files,
-    finish(changes) {
+    async finish(changes) {
       const cycles = done.flatMap(({ move }) => requireNoHarmfulCycle(move, changes));
-      return concludeMove(plan, { done, cycles, unfollowed, notes }, changes);
+      const stranded = await Promise.all(
+        done.map(({ move, readings }) => strandedExamples(move, readings, changes)),
+      );
+      return concludeMove(plan, { done, cycles, stranded: stranded.flat(), unfollowed, notes }, changes);
     },
   };
 }
@@ -150,6 +156,15 @@ async function planOf(jobs: readonly [Job, ...Job[]], notes: string[]): Promise<
     ([from, to]) => view.outline(from) && languageOfPath(to)?.family !== familyOf(view, from),
   );
   if (unmoved[0]) throw refusal(`${unmoved[0][1]} would be in another language than ${unmoved[0][0]}.`);
+  const helpers: string[] = [];
+  for (const group of groupBy(pieces, ({ to }) => to).values()) {
+    for (const helper of await helpersOf(view, group, pieces, jobs[0].open)) {
+      pieces.push(...helper.pieces);
+      helpers.push(helper.symbol.label);
+    }
+  }
+  if (helpers.length > 0)
+    notes.push(`Moved too, as nothing else uses them: ${listed(helpers, MAX_HELPERS, ", ")}.`);
   const byFile = new Map<string, Piece[]>();
   for (const piece of pieces) getOrCreate(byFile, piece.file.path, () => []).push(piece);
   return {

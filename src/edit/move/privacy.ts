@@ -1,5 +1,5 @@
 import { groupBy, uniqueBy } from "../../base/collections.ts";
-import { contains, slice } from "../../base/positions.ts";
+import { slice } from "../../base/positions.ts";
 import { listed } from "../../base/text.ts";
 import { wordPattern } from "../../base/words.ts";
 import { type IndexedSymbol, addressOf, isLocal, parentOf } from "../../index/outline.ts";
@@ -70,16 +70,19 @@ export function requireVisible(move: Relocation, readings: ReadonlyMap<string, R
       .filter((each) => isHidden(each, link.path, link.start))
       .map((symbol) => ({ link, symbol }));
   });
-  // A name that may also be inherited from a library is still meant, where the project has no other.
-  const isBlocked = (link: Link): boolean =>
+  // A name that may also be inherited from a library is still meant, where the project has no other. And where
+  // overloads cannot be told apart, the private one may well be meant.
+  const isBlocked = (link: Link, symbol: IndexedSymbol): boolean =>
     link.target !== undefined &&
     view
       .linksFrom(link.path)
-      .flatMap((each) => (each.start === link.start ? (view.targetOf(each) ?? []) : []))
-      .every((symbol) => isHidden(symbol, link.path, link.start));
+      .flatMap((each) =>
+        each.start === link.start && each.kind === link.kind ? (view.targetOf(each) ?? []) : [],
+      )
+      .every((each) => isHidden(each, link.path, link.start) || parentOf(each) === parentOf(symbol));
   const broken = [
     ...crossings.flatMap(({ link, symbol }) =>
-      isBlocked(link) ? { symbol, by: `${link.path}:${link.line}` } : [],
+      isBlocked(link, symbol) ? { symbol, by: `${link.path}:${link.line}` } : [],
     ),
     ...symbols
       .filter(({ kind }) => kind === "method")
@@ -90,12 +93,7 @@ export function requireVisible(move: Relocation, readings: ReadonlyMap<string, R
       .filter(([base, override]) => isHidden(base, override.file.path, override.nameStart))
       .map(([symbol, override]) => ({ symbol, by: `${override.file.path}:${override.startLine}` })),
   ];
-  const helpers = helpersOf(
-    move,
-    broken.map(({ symbol }) => symbol),
-    isMoved,
-  );
-  for (const [symbol, inner] of helpers.length > 0 ? [] : groupBy(crossings, (each) => each.symbol)) {
+  for (const [symbol, inner] of groupBy(crossings, (each) => each.symbol)) {
     const source = readings.get(symbol.file.path)?.source;
     const scope = move.scopeAt(move.pathOf(symbol));
     const isInPackage = inner.every(
@@ -112,7 +110,7 @@ export function requireVisible(move: Relocation, readings: ReadonlyMap<string, R
   const behind = hidden.flatMap(({ symbol }) => (canFollow(move, symbol) ? symbol : []));
   throw refusal(
     `it would break the use of what is private: ${listed(named, MAX_NAMED, ", ")}. Make those public first, or move the two sides together.`,
-    { needs: (helpers.length > 0 ? helpers : behind).map(addressOf) },
+    { needs: behind.map(addressOf) },
   );
 }
 
@@ -124,35 +122,6 @@ function canFollow(move: Relocation, symbol: IndexedSymbol): boolean {
   );
 }
 
-/** The private members that serve only the moved code, directly or not. They should go along, and stay private. */
-function helpersOf(
-  move: Relocation,
-  hidden: readonly IndexedSymbol[],
-  isMoved: (path: string, at: number) => boolean,
-): IndexedSymbol[] {
-  const { view, rules } = move;
-  const helpers: IndexedSymbol[] = [];
-  const isLeaving = ({ path, start }: Link): boolean =>
-    isMoved(path, start) ||
-    helpers.some((each) => each.file.path === path && contains(each, { start, end: start }));
-  const candidates = [...hidden];
-  for (const symbol of candidates) {
-    if (
-      helpers.includes(symbol) ||
-      rules.packages?.visibilityOf(symbol) !== "type" ||
-      !canFollow(move, symbol)
-    )
-      continue;
-    const isOwn = ({ start }: Link): boolean => contains(symbol, { start, end: start });
-    if (!view.linksTo(symbol).every((link) => isLeaving(link) || isOwn(link))) continue;
-    helpers.push(symbol);
-    candidates.push(
-      ...view.linksFrom(symbol.file.path).flatMap((link) => (isOwn(link) && view.targetOf(link)) || []),
-    );
-  }
-  return helpers;
-}
-
 /** Whether other code could come to mean the member once it sees it: as a closer overload, or by inheriting it. */
 function hasRival({ view }: Relocation, symbol: IndexedSymbol): boolean {
   const type = parentOf(symbol);
@@ -160,11 +129,15 @@ function hasRival({ view }: Relocation, symbol: IndexedSymbol): boolean {
   const arity = symbol.parameterLists?.[0]?.length;
   const isOverload = (other: IndexedSymbol): boolean =>
     other !== symbol && !hasFlag(other, "private") && other.parameterLists?.[0]?.length === arity;
-  const isConstructor = hasFlag(symbol, "constructor");
-  const lineage = [type, ...(isConstructor ? [] : supertypesOf(view, type))];
+  // The resolver weighs a private constructor too, so it knows each call that this one may fit.
+  if (hasFlag(symbol, "constructor"))
+    return view
+      .linksTo(symbol)
+      .some(({ path }) => path !== symbol.file.path && view.outline(path)?.scope === symbol.file.scope);
+  const lineage = [type, ...supertypesOf(view, type)];
   if (lineage.some((each) => view.resolver.members.declared([each], symbol.name).some(isOverload)))
     return true;
-  return (isConstructor ? [] : subtypesOf(view, type)).some(
+  return subtypesOf(view, type).some(
     ({ symbol: heir }) =>
       heir.file.scope === symbol.file.scope &&
       wordPattern(symbol.name).test(slice(view.source(heir.file.path).text, heir)),

@@ -10,12 +10,13 @@ import { containerOf, isMember, subtypesOf } from "../../read/refs/hierarchy.ts"
 import type { Occurrence } from "../../read/refs/occurrences.ts";
 import { isPlainWord } from "../../read/refs/verdicts.ts";
 
+/** The test gives false for a link to another member, and undefined for all else that does not name the family. */
 export function isNamedInDocs(
   view: IndexView,
   { docLink, docOpening }: NamingRules,
   family: ReadonlySet<IndexedSymbol>,
   renamed: readonly Occurrence[],
-): (doubt: Doubt) => boolean {
+): (doubt: Doubt) => boolean | undefined {
   const members = [...family];
   const users = new Set(renamed.map(({ path }) => path));
   const namesakes = view.symbolsNamed(members[0]?.name ?? "").filter(({ kind }) => kind !== "test");
@@ -52,7 +53,7 @@ export function isNamedInDocs(
   };
 
   return ({ occurrence }) => {
-    if (occurrence?.word?.role !== "comment") return false;
+    if (occurrence?.word?.role !== "comment") return undefined;
     const { path, start, name } = occurrence;
     const { text } = view.source(path);
     const documented = members.find(
@@ -60,12 +61,14 @@ export function isNamedInDocs(
     );
     if (documented?.doc && docOpening?.test(text.slice(documented.doc.start, start))) return true;
     const link = docLink?.exec(text.slice(lineStartAt(text, start), start));
-    if (!link) return false;
+    if (!link) return undefined;
     const types = /^\(([^)]*)\)/.exec(text.slice(start + name.length, lineEndAt(text, start)))?.[1];
     const candidates = candidatesOf(occurrence, link[1]).filter(
       (each) => types === undefined || takesTypes(each, types),
     );
-    return candidates.length > 0 && candidates.every((each) => family.has(each));
+    if (candidates.length === 0) return undefined;
+    if (candidates.every((each) => family.has(each))) return true;
+    return link[1] !== undefined && !candidates.some((each) => family.has(each)) ? false : undefined;
   };
 }
 

@@ -67,6 +67,14 @@ function contextOf({ view }: Renaming, member: IndexedSymbol): NamingContext {
     text: view.source(file.path).text,
     overridesOwn: overriddenBy(view, member).length > 0,
     libraryBases: () => libraryBasesOf(view, member),
+    mayHave(name) {
+      const type = containerOf(view, member);
+      const types = type && [type, ...subtypesOf(view, type).map(({ symbol }) => symbol)];
+      return (
+        !types ||
+        types.some((each) => view.resolver.member({ is: "instance", types: [each] }, name).is !== "missing")
+      );
+    },
     isImported: (pattern) =>
       [...view.outlines()].some(
         (each) => each.language.family === file.language.family && imports(each, pattern).length > 0,

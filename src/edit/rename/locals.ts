@@ -19,6 +19,7 @@ import {
   wordsAt,
 } from "../../read/refs/occurrences.ts";
 import { usesOf } from "../../read/refs/uses.ts";
+import { Examples } from "../examples/example.ts";
 import type { FileChange } from "../file-change.ts";
 import type { Job, Refactoring } from "../refactoring.ts";
 import { conclude } from "../remaining.ts";
@@ -61,6 +62,7 @@ export async function renameLocal(job: Job, renaming: LocalRenaming): Promise<Re
   const add = ({ path, start }: Occurrence, written = { text: name, nameOffset: 0 }): number =>
     sites.push({ path, start, ...written, isReference: false });
 
+  const examples = new Examples(view);
   for (const routine of routines) {
     const rival = (await spellingsIn(view, routine, name)).find(
       (each) => isInside(routine, each) && VARIABLES.has(each.word.role),
@@ -84,7 +86,7 @@ export async function renameLocal(job: Job, renaming: LocalRenaming): Promise<Re
         add(each, spelledOut(rules, word.role === "shorthand" ? "value" : undefined, old, name));
       else if (isDocumented || (isInDoubt && also.takes(each, kind === "code" ? "possible" : "prose")))
         add(each);
-      else if (isInDoubt)
+      else if (isInDoubt && !/prompted|fenced/.test((await examples.at(each))?.form ?? ""))
         doubts.push({ path, start, kind, reason: kind === "code" ? "possible uses" : "in comments or text" });
     }
   }
@@ -94,9 +96,10 @@ export async function renameLocal(job: Job, renaming: LocalRenaming): Promise<Re
   );
   const keywords =
     callees.length > 0
-      ? await keywordsOf(job, callees, old)
+      ? await keywordsOf(job, callees, old, examples)
       : { certain: [], possible: [], others: [], notes: [] };
-  for (const each of keywords.certain) add(each);
+  for (const each of keywords.certain)
+    if (!sites.some(({ path, start }) => path === each.path && start === each.start)) add(each);
   for (const each of keywords.possible) {
     if (also.takes(each, "possible")) add(each);
     else
@@ -117,7 +120,9 @@ export async function renameLocal(job: Job, renaming: LocalRenaming): Promise<Re
     ),
     finish(changes) {
       for (const routine of routines) requireStillBound(view, routine, renaming, changes);
-      const left = [...doubts, ...keywords.others];
+      const isLeft = (doubt: Doubt): boolean =>
+        !sites.some(({ path, start }) => path === doubt.path && start === doubt.start);
+      const left = [...doubts.filter(isLeft), ...keywords.others];
       return conclude(view, changes, {
         uses: sites,
         doubts: left,
@@ -190,6 +195,7 @@ async function keywordsOf(
   { view, signal }: Job,
   routines: readonly IndexedSymbol[],
   old: string,
+  examples: Examples,
 ): Promise<Keywords> {
   const types = routines.flatMap((each) =>
     hasFlag(each, "constructor") ? (containerOf(view, each) ?? []) : [],
@@ -201,12 +207,20 @@ async function keywordsOf(
     return found.is === "symbols" && found.symbols.some((each) => routines.includes(each));
   });
   const keywords: { keyword: Occurrence; call: string | undefined; isKnown: boolean }[] = [];
+  const callees = new Set([...routines, ...types, ...inheriting]);
+  const shown: Record<"certainly" | "possibly", Occurrence[]> = { certainly: [], possibly: [] };
   for (const [path, offsets] of offsetsOf(view, old)) {
     const file = view.outline(path);
     if (!file || file.language.family !== routines[0]?.file.language.family) continue;
     const words = await wordsAt(view, file, offsets);
     for (const [at, keyword] of (await occurrencesIn(view, file, old, offsets)).entries()) {
       const word = words[at];
+      const isAssigned = /^\s*[=:]/.test(
+        view.source(path).text.slice(keyword.start + old.length, keyword.start + old.length + 9),
+      );
+      const example = isAssigned ? await examples.at(keyword) : undefined;
+      const meaning = example?.calleeOfKeyword(keyword.start, callees);
+      if (meaning === "certainly" || (meaning === "possibly" && example?.isRun)) shown[meaning].push(keyword);
       if (word?.role !== "keyword") continue;
       const call = callOfKeyword(view, keyword, word);
       const isKnown =
@@ -217,7 +231,7 @@ async function keywordsOf(
   }
   const calls = new Set(keywords.map(({ call }) => call));
   const placeOf = ({ path, start }: { path: string; start?: number }): string => `${start} ${path}`;
-  const uses = await usesOf(view, [...routines, ...types, ...inheriting], {
+  const uses = await usesOf(view, callees, {
     signal,
     isWanted: (place) => calls.has(placeOf(place)),
   });
@@ -232,8 +246,11 @@ async function keywordsOf(
       ((!isKnown && call === undefined && (isPassed || types.length > 0)) ||
         (isPassed && uses.certain.some(({ path, line }) => path === keyword.path && line === keyword.line))));
   return {
-    certain: keywords.filter(({ call }) => certain.has(call ?? "")).map(({ keyword }) => keyword),
-    possible: keywords.filter(mayReach).map(({ keyword }) => keyword),
+    certain: [
+      ...keywords.filter(({ call }) => certain.has(call ?? "")).map(({ keyword }) => keyword),
+      ...shown.certainly,
+    ],
+    possible: [...keywords.filter(mayReach).map(({ keyword }) => keyword), ...shown.possibly],
     others: uses.doubts.filter(({ kind, isMention }) => kind === "unsearched" || isMention),
     notes: uses.notes,
   };

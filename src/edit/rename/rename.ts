@@ -5,7 +5,6 @@ import { listed, plural } from "../../base/text.ts";
 import type { TextEdit } from "../../model/editor.ts";
 import { hasFlag, isTypeKind } from "../../model/facts.ts";
 import { type IndexedSymbol, addressOf, isLocal } from "../../model/outline.ts";
-import type { Doubt } from "../../read/refs/doubts.ts";
 import { familyOf } from "../../read/refs/family.ts";
 import { isMember } from "../../read/refs/hierarchy.ts";
 import { type Occurrence, symbolsAt } from "../../read/refs/occurrences.ts";
@@ -17,6 +16,7 @@ import { conclude } from "../remaining.ts";
 import { Also } from "./also.ts";
 import { requireNoCollision } from "./collisions.ts";
 import { isNamedInDocs, seemsAboutCode } from "./docs.ts";
+import { settleExamples } from "./examples.ts";
 import { type Hazards, hazardsOf } from "./hazards.ts";
 import { renameLocal } from "./locals.ts";
 import { type Renaming, type Site, editsOf, siteOf } from "./sites.ts";
@@ -63,7 +63,12 @@ export async function planRename(job: Job): Promise<Refactoring> {
 
   const renamed = uses.certain.filter((use) => use.name === symbol.name);
   const isInDocs = isNamedInDocs(view, rules, family, renamed);
-  const taken = uses.doubts.filter((doubt) => isInDocs(doubt) || also.takesElsewhere(doubt));
+  const named = new Set(
+    uses.doubts.filter((doubt) => isInDocs(doubt) === true || also.takesElsewhere(doubt)),
+  );
+  const open = uses.doubts.filter((doubt) => !named.has(doubt) && isInDocs(doubt) === undefined);
+  const examples = await settleExamples(view, open, { family, name, also });
+  const taken = [...named, ...examples.uses];
   also.requireAllTaken(renamed);
   // A template has rules of its own.
   const spell = async (use: Use): Promise<Site> =>
@@ -93,7 +98,6 @@ export async function planRename(job: Job): Promise<Refactoring> {
   const renaming: Renaming = { view, rules, symbol, name, family, reach, sites };
   const { dictated, hidden, warnings } = hazardsOf(renaming);
   requireFreeToChoose(job, also, dictated);
-  const isTaken = new Set<Doubt>(taken);
   return {
     edits: editsOf(sites, symbol.name),
     moved: movedFiles(renaming),
@@ -101,7 +105,8 @@ export async function planRename(job: Job): Promise<Refactoring> {
       await requireSameMeaning(renaming, changes);
       return conclude(view, changes, {
         uses: renamed.filter(({ declares }) => declares.length === 0),
-        doubts: [...hidden, ...uses.doubts.filter((doubt) => !isTaken.has(doubt))],
+        doubts: [...hidden, ...examples.left],
+        examples: examples.uses.length,
         notes: [...describeOthers(job, uses.others), ...describeJoined(joined), ...warnings, ...uses.notes],
         isAboutCode: seemsAboutCode(symbol.name),
       });

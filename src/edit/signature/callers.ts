@@ -2,12 +2,13 @@
 import { type Span, contains, slice } from "../../base/positions.ts";
 import { wordPattern } from "../../base/words.ts";
 import { hasFlag, isRoutineKind, isTypeKind } from "../../model/facts.ts";
-import { type IndexedSymbol, isLocal, parentOf } from "../../model/outline.ts";
-import type { List, WrittenArgument } from "../../model/parameters.ts";
+import { type IndexedSymbol, type LocatedReference, isLocal, parentOf } from "../../model/outline.ts";
+import type { CallSyntax, Forwarding, List, WrittenArgument } from "../../model/parameters.ts";
+import type { Term } from "../../model/terms.ts";
 import type { Doubt } from "../../read/refs/doubts.ts";
 import { containerOf, subtypesOf } from "../../read/refs/hierarchy.ts";
-import { type Use, usesOf } from "../../read/refs/uses.ts";
-import { alternativesOf } from "../../semantics/values.ts";
+import { usesOf } from "../../read/refs/uses.ts";
+import { type Value, alternativesOf } from "../../semantics/values.ts";
 import { isQualified, memberIn, qualifierOf } from "../move/names.ts";
 import type { Change, Parsed } from "./change.ts";
 
@@ -15,7 +16,9 @@ import type { Change, Parsed } from "./change.ts";
 const ONLY_TESTED =
   /(?:\b(?:is(?:instance|subclass)|assertIsInstance)\(.*|(?:[iI]nstanceOf|[rR]aises|toThrow(?:Error)?)\(|\binstanceof\s+|\bexcept\b.*)$/;
 
-export interface FoundCall {
+export const AS_A_VALUE = "it is used as a value, and whatever calls that must agree";
+
+export interface FoundCall extends Partial<Forwarding> {
   readonly path: string;
   /** Of the callee's name. */
   readonly start: number;
@@ -25,6 +28,8 @@ export interface FoundCall {
 
 export interface Callers {
   readonly family: Set<IndexedSymbol>;
+  /** What a call names: the family, or for a constructor its types. */
+  callees: ReadonlySet<IndexedSymbol>;
   readonly calls: FoundCall[];
   /** Where it is used as a value. */
   readonly values: { path: string; start: number }[];
@@ -40,7 +45,8 @@ export async function findCallers(
 ): Promise<Callers> {
   const { view, signal } = change.job;
   const { symbol } = change;
-  const found: Callers = { family: relativesOf(symbol), calls: [], values: [], doubts: [], notes: [] };
+  const family = relativesOf(symbol);
+  const found: Callers = { family, callees: family, calls: [], values: [], doubts: [], notes: [] };
   if (isConstructor) await throughType(change, found);
   if (isConstructor && !change.rules.passesReceiver) return found;
   // Aliases join the queue, with whether their calls pass the receiver.
@@ -58,7 +64,8 @@ export async function findCallers(
     for (const use of uses.certain) {
       if (use.declares.length > 0 || use.reference?.kind === "import" || use.word?.role === "alias") continue;
       const parsed = await change.parsed(use.path);
-      const passesReceiver = inherited ?? isThroughType(change, use);
+      const evaluate = (term: Term): Value => view.resolver.evaluate(term, use.file);
+      const passesReceiver = inherited ?? isThroughType(change, use.reference, parsed.file.visible, evaluate);
       const alias = take(found, parsed, use.start, passesReceiver);
       const variable = alias && use.file.symbols.find(({ nameStart }) => nameStart === alias.start);
       if (alias && (!variable || isLocal(variable))) followLocal(found, parsed, alias, passesReceiver);
@@ -74,6 +81,17 @@ export async function findCallers(
   return found;
 }
 
+/** The call of the name at `start`, or the call that is given it together with its arguments. */
+export function callAt(
+  syntax: CallSyntax,
+  start: number,
+  passesReceiver: boolean,
+): Omit<FoundCall, "path" | "start"> | undefined {
+  const list = syntax.argumentsAt(start);
+  const call = list ? { list } : syntax.forwardedAt?.(start);
+  return call && { ...call, passesReceiver };
+}
+
 /** Records a call or a doubt, or returns the variable that the function is assigned to. */
 function take(
   found: Callers,
@@ -82,10 +100,10 @@ function take(
   passesReceiver: boolean,
 ): Span | undefined {
   const { path } = file;
-  const list = syntax.argumentsAt(start);
-  const alias = list ? undefined : syntax.aliasAt(start);
+  const call = callAt(syntax, start, passesReceiver);
+  const alias = call ? undefined : syntax.aliasAt(start);
   const isCalled = /^[\w$]+\(/.test(file.visible.slice(start, start + 200));
-  if (list) found.calls.push({ path, start, list, passesReceiver });
+  if (call) found.calls.push({ path, start, ...call });
   else if (isCalled && !alias)
     found.doubts.push({ path, start, kind: "code", reason: "its arguments could not be read" });
   else if (!alias) found.values.push({ path, start });
@@ -125,13 +143,17 @@ function wordsIn(text: string, span: Span, word: string): number[] {
 }
 
 /** Whether a method is taken from its type rather than from an instance, or by its bare name in its class. */
-function isThroughType({ job, rules, symbol, old }: Change, { reference, file }: Use): boolean {
+export function isThroughType(
+  { rules, symbol, old }: Change,
+  reference: LocatedReference | undefined,
+  text: string,
+  evaluate: (term: Term) => Value,
+): boolean {
   const isBound = symbol.kind === "method" && !hasFlag(symbol, "static") && old[0]?.name !== "cls";
   if (!rules.passesReceiver || !isBound || !reference) return false;
   const member = memberIn(reference.term);
-  if (!member)
-    return !isQualified({ text: job.view.source(file.path).text, facts: { comments: [] } }, reference.start);
-  return alternativesOf(job.view.resolver.evaluate(member.of, file)).every(
+  if (!member) return !isQualified({ text, facts: { comments: [] } }, reference.start);
+  return alternativesOf(evaluate(member.of)).every(
     (value) => value.is === "symbols" && value.symbols.every(({ kind }) => isTypeKind(kind)),
   );
 }
@@ -160,7 +182,10 @@ async function throughType(change: Change, found: Callers): Promise<void> {
     });
   };
 
+  const isInComment = ({ occurrence }: Doubt): boolean => occurrence?.word?.role === "comment";
   if (isImplied) {
+    const { doubts } = await usesOf(view, [type], { signal, isWanted: () => false });
+    found.doubts.push(...doubts.filter(isInComment));
     // Constructors are overloads here, and the index says which one each call means.
     for (const { path, start, isCertain } of view.linksTo(symbol)) {
       if (isCertain) take(found, await change.parsed(path), start, false);
@@ -181,10 +206,12 @@ async function throughType(change: Change, found: Callers): Promise<void> {
   const types = [type, ...heirs.filter((each) => constructorOf(each).length === 0)];
   for (const each of types) found.calls.push(...(await callsOf(each, own)));
   for (const each of heirs.flatMap(constructorOf)) found.calls.push(...(await callsOf(each, base)));
+  found.callees = new Set([...types, symbol]);
   const uses = await usesOf(view, types, { signal });
   found.doubts.push(
     ...uses.doubts.filter(
-      ({ occurrence }) => !occurrence || occurrence.references.some((each) => each.arguments),
+      (doubt) =>
+        !doubt.occurrence || isInComment(doubt) || doubt.occurrence.references.some((each) => each.arguments),
     ),
   );
   for (const { path, start, reference } of uses.certain) {

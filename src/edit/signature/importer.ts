@@ -9,10 +9,17 @@ import { statementsOf } from "../move/importers.ts";
 import { Relocation } from "../move/relocation.ts";
 import type { Job } from "../refactoring.ts";
 
+const CONSTANT = /^(?:true|false|null|nil|none|undefined)$/i;
 const FREE_NAME = new RegExp(
   String.raw`${STRING_OR_COMMENT.source}|(?<![\w$]|(?<!\.)\.)([\p{ID_Start}_$][\p{ID_Continue}$]*)(?![\w$]|\s*[:=](?!:))(\.)?`,
   "gu",
 );
+
+export function freeNamesIn(code: string): string[] {
+  return [...code.matchAll(FREE_NAME)].flatMap(([, name]) =>
+    name === undefined || CONSTANT.test(name) ? [] : name,
+  );
+}
 
 export class Importer {
   readonly #job: Job;

@@ -4,6 +4,7 @@ import { wordPattern } from "../../base/words.ts";
 import { hasFlag, isRoutineKind } from "../../model/facts.ts";
 import { type IndexedSymbol, parentOf } from "../../model/outline.ts";
 import { containerOf, subtypesOf } from "../../read/refs/hierarchy.ts";
+import { AS_A_VALUE } from "./callers.ts";
 import type { Change, Parsed } from "./change.ts";
 
 interface Place {
@@ -37,7 +38,7 @@ export async function adaptValues(change: Change, values: readonly Place[]): Pro
       change.replace(parsed, reference, text)
     )
       changed.push({ path, start });
-    else change.doubt(path, start, "it is used as a value, and whatever calls that must agree");
+    else change.doubt(path, start, AS_A_VALUE);
   }
   return changed;
 }

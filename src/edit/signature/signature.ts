@@ -3,8 +3,10 @@ import { groupBy } from "../../base/collections.ts";
 import { PleatError } from "../../base/errors.ts";
 import { LineMap, contains } from "../../base/positions.ts";
 import { clip, listed } from "../../base/text.ts";
+import type { IndexView } from "../../index/view.ts";
 import { hasFlag, isTypeKind } from "../../model/facts.ts";
 import { type IndexedSymbol, addressOf, parentOf } from "../../model/outline.ts";
+import type { Doubt } from "../../read/refs/doubts.ts";
 import { familyOf } from "../../read/refs/family.ts";
 import { isEnclosed } from "../../syntax/editing/slots.ts";
 import { requireUnrestricted, symbolOf } from "../actions/step.ts";
@@ -17,6 +19,7 @@ import { rewriteCalls } from "./calls.ts";
 import { findCallers } from "./callers.ts";
 import { Change } from "./change.ts";
 import { redefine, removedButUsed } from "./definitions.ts";
+import { rewriteExamples } from "./examples.ts";
 import { adaptLambdas, adaptValues } from "./lambdas.ts";
 import { isCompatible, lacksArgument, successorsOf, withDeclarations } from "./mapping.ts";
 
@@ -75,6 +78,7 @@ export async function planSignature(job: Job): Promise<Refactoring> {
   // These come first, as a call carries the edits inside its arguments along.
   const adapted = mayBreak ? await adaptValues(change, callers.values) : [];
   if (!fits) adapted.push(...(await adaptLambdas(change, callers.family)));
+  const examples = mayBreak ? await rewriteExamples(change, callers) : { changed: [], left: [] };
   const changed = await rewriteCalls(change, callers.calls, callers.family);
   for (const member of callers.family) await redefine(change, member);
   const hazards =
@@ -99,11 +103,17 @@ export async function planSignature(job: Job): Promise<Refactoring> {
           ...change.doubts,
           ...(await removedButUsed(change, callers.family, changes)),
           ...hazards,
-          ...(mayBreak ? callers.doubts.filter(({ kind }) => kind !== "prose") : []),
+          ...examples.left.filter((doubt) => doubt.kind !== "prose" || isWrittenAsCall(view, doubt)),
         ],
+        examples: examples.changed.length,
+        isAboutCode: () => true,
         notes: [...describeEffects(change, changes), ...(mayBreak ? callers.notes : [])],
       }),
   };
+}
+
+function isWrittenAsCall(view: IndexView, { path, start }: Doubt): boolean {
+  return start !== undefined && /^[\w$]+\((?!\))/.test(view.source(path).text.slice(start, start + 200));
 }
 
 function describeEffects({ effects }: Change, changes: readonly FileChange[]): string[] {

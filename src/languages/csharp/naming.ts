@@ -2,7 +2,7 @@ import { wordSet } from "../../base/text.ts";
 import { hasFlag, isTypeKind } from "../../model/facts.ts";
 import type { NamingRules } from "../../model/naming.ts";
 import { type IndexedSymbol, parentOf } from "../../model/outline.ts";
-import { askedMembers, loadWords, validNames } from "../../syntax/editing/words.ts";
+import { CLASS_FRAMES, askedMembers, loadWords, validNames } from "../../syntax/editing/words.ts";
 
 const KEYWORDS =
   wordSet(`abstract as base bool break byte case catch char checked class const continue decimal default
@@ -71,6 +71,7 @@ export async function loadNaming(): Promise<NamingRules> {
     reflection: /^\s*\[|\bGet\w*(?:Method|Field|Property|Member|Event)\(|Property\w*\(/,
     docLink: /\bcref\s*=\s*"(?:[A-Z]:)?(?:[\w.]*?(\w+)(?:\{[^}]*\})?\.)?$|\bcref\s*=\s*"[^"(]+\([^")]*$/,
     docParameter: /<param(?:ref)?\s+name\s*=\s*"$/,
+    examples: { fence: /^(?:cs(?:harp)?\b|c#)/, frames: CLASS_FRAMES },
     dictatedBy(symbol, { text, overridesOwn, libraryBases }) {
       const { name, file, start, nameStart, parent } = symbol;
       const isMarked = /\boverride\b|\.$/.test(text.slice(start, nameStart));

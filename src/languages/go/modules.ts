@@ -14,6 +14,8 @@ export const goModules: ModuleRules = {
     return isTestFile(path) && module.packageName?.endsWith("_test") ? `${scope}/_test` : scope;
   },
   resolve: resolveImport,
+  // The tools skip such a file. It is a template for its package, or a part of it that is switched off.
+  implicitImports: (path) => (fileNameOf(path).startsWith("_") ? ["."] : []),
   wildcardTakes: isExportedName,
   moduleName: (path) => directoryOf(path).replaceAll("/", "."),
   inheritance: "shallowest",

@@ -15,6 +15,22 @@ const STANDARD_METHODS =
   ReadByte ReadDir ReadFile ReadFrom ReadRune Readdir RemoteAddr Reset Rollback RoundTrip Scan Seek ServeHTTP Set SetDeadline
   SetReadDeadline SetWriteDeadline Sign Size Stat String Sum Sum32 Sum64 Swap Sys Temporary Timeout Type Unlock UnreadByte
   UnreadRune Unwrap Value Visit WithAttrs WithGroup Write WriteAt WriteByte WriteHeader WriteString WriteTo`);
+/** Those that a standard interface asks for only together with another. */
+const COMPANIONS = new Map(
+  Object.entries({
+    Len: "Less",
+    Push: "Less Header",
+    Pop: "Less",
+    Lock: "Unlock",
+    Name: "IsDir",
+    Size: "IsDir Sum",
+    Reset: "Sum",
+    Get: "Set",
+    Set: "String At",
+    Type: "IsDir",
+    Info: "IsDir",
+  }).map(([name, others]) => [name, [...wordSet(others)]]),
+);
 /** Methods that no type has by chance, by their names and types. */
 const INTERFACES: readonly (readonly [RegExp, string])[] = [
   [/^Error\(\) string$/, "error"],
@@ -47,6 +63,13 @@ export async function loadNaming(): Promise<NamingRules> {
     docLink: /(?<![\w\]])\[\*?(?:[\w./]*?(\w+)\.)?$/,
     docOpening: /(?:^|\/\/\s*\n\s*)\/[/*]\s*(?:(?:An?|The) )?$/,
     codeInComment: /\/\/(?:\w+:|export )/,
+    examples: {
+      fence: /^go(?:lang)?\b/,
+      frames: [
+        ["package p\nfunc _() {\n", "\n}\n"],
+        ["package p\n", "\n"],
+      ],
+    },
     cannotMean: (symbol, role, isCall) =>
       (role === "variable" && symbol.kind === "method") ||
       (isCall && symbol.kind === "field" && NO_FUNCTION.test(symbol.signature)),
@@ -75,11 +98,13 @@ function dictatedBy({ kind, nameStart, header }: IndexedSymbol, { text }: Naming
 
 function hiddenUse(
   symbol: IndexedSymbol,
-  { overridesOwn, importsLibrary }: NamingContext,
+  { overridesOwn, importsLibrary, mayHave }: NamingContext,
 ): string | undefined {
   const { name, kind, file } = symbol;
   if (kind === "method" && hasFlag(symbol, "exported")) {
-    const isStandard = STANDARD_METHODS.has(name) || /^(?:Unm|M)arshal[A-Z]/.test(name);
+    const isStandard =
+      (STANDARD_METHODS.has(name) && (COMPANIONS.get(name)?.some(mayHave) ?? true)) ||
+      /^(?:Unm|M)arshal[A-Z]/.test(name);
     const isOwn = overridesOwn || parentOf(symbol)?.kind === "interface";
     return isStandard || (!isOwn && importsLibrary(/^[^/]+\./))
       ? "it may satisfy an interface outside the project"

@@ -2,7 +2,13 @@ import { wordSet } from "../../base/text.ts";
 import { hasFlag, isTypeKind } from "../../model/facts.ts";
 import type { NamingRules } from "../../model/naming.ts";
 import { type IndexedSymbol, parentOf } from "../../model/outline.ts";
-import { BLOCK_DOC_LINK, askedMembers, loadWords, validNames } from "../../syntax/editing/words.ts";
+import {
+  BLOCK_DOC_LINK,
+  CLASS_FRAMES,
+  askedMembers,
+  loadWords,
+  validNames,
+} from "../../syntax/editing/words.ts";
 
 const KEYWORDS =
   wordSet(`_ abstract assert boolean break byte case catch char class const continue default do double else
@@ -67,6 +73,7 @@ export async function loadNaming(): Promise<NamingRules> {
     namesFileAfterType: true,
     docLink: BLOCK_DOC_LINK,
     docParameter: /@param\s+$/,
+    examples: { fence: /^java\b/, frames: CLASS_FRAMES },
     dictatedBy(symbol, { text, overridesOwn, libraryBases }) {
       if (!mayOverride(symbol) || overridesOwn) return undefined;
       const isAccessor =

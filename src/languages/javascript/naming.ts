@@ -46,6 +46,7 @@ export const naming: NamingRules = {
   docLink: BLOCK_DOC_LINK,
   docParameter: /@(?:param|arg|argument)\s+(?:\{.*\}\s*)?\[?$/,
   codeInComment: /@(?!link|see|inheritDoc|example)\w+\s*\{[^}]*$/,
+  examples: { fence: /^(?:[cm]?[jt]sx?|(?:java|type)script)\b/ },
   hiddenUse: ({ name, kind }) =>
     kind === "method" && CALLED_BY_RUNTIME.has(name) ? "JavaScript itself calls it by this name" : undefined,
   sideEffect: ({ kind }, name) =>

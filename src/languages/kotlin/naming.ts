@@ -41,6 +41,13 @@ export async function loadNaming(): Promise<NamingRules> {
     isValidName: validNames(/^[\p{L}_][\p{L}\p{N}_]*$/u, KEYWORDS),
     docLink: /(?:\[|@see\s+|@throws\s+|@property\s+)(?:[\w.]*?(\w+)\.)?$/,
     docParameter: /@param\s+$|\[$/,
+    examples: {
+      fence: /^(?:kotlin|kts?)\b/,
+      frames: [
+        ["fun example() {\n", "\n}\n"],
+        ["", "\n"],
+      ],
+    },
     hiddenUse(symbol, { text, overridesOwn }) {
       const head = text.slice(symbol.start, symbol.nameStart);
       if (symbol.name === "main" || /\b(?:operator|external)\b/.test(head))

@@ -28,6 +28,7 @@ export async function loadNaming(): Promise<NamingRules> {
     docLink: /:(?:meth|func|class|attr|obj|exc|data):`[~!]?(?:[\w.]*?(\w+)?\.)?$/,
     docParameter: /:(?:param|type|arg)\s+(?:\S+\s+)?\*{0,2}$|^\s*\*{0,2}$/,
     codeInComment: /# type:|>>> /,
+    examples: { fence: /^py(?:thon3?|con)?\b/, prompt: /^\s*(?:(>>>)|\.\.\.)(?: |$)/ },
     hiddenUse: ({ name }) => (SPECIAL_NAME.test(name) ? "Python itself calls it by this name" : undefined),
     sideEffect({ name: old, parent }, name) {
       if (SPECIAL_NAME.test(name)) return `Python itself gives ${name} a meaning, and may now call it`;

@@ -60,6 +60,12 @@ export async function loadNaming(): Promise<NamingRules> {
     isNominal: true,
     reflection: /#\[/,
     docLink: /(?:\[`?|\]\(|\]:\s*)(?:\w+@)?(?:[\w:]*?(\w+)::)?$/,
+    examples: {
+      fence: /^(?:rust|rs|no_run|should_panic|ignore|compile_fail|edition\d+|test_harness)\b/,
+      tested: /^\/[/*][/*!]/,
+      hidden: /^\s*#(?: |$)/,
+      frames: [["fn main() {\n", "\n}\n"]],
+    },
     hiddenUse(symbol, { text }) {
       if (symbol.name === "main" && symbol.parent < 0) return "Rust itself calls it by this name";
       if (symbol.kind === "namespace" && !symbol.body) return "its file must get the new name too";

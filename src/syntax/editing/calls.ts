@@ -1,7 +1,7 @@
 // Parameter lists and calls, read from any tree whose nodes have types, ranges and children.
 import { type Span, contains, slice } from "../../base/positions.ts";
 import { wordSet } from "../../base/text.ts";
-import type { CallSyntax, WrittenArgument, WrittenParameter } from "../../model/parameters.ts";
+import type { CallSyntax, List, WrittenArgument, WrittenParameter } from "../../model/parameters.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
 
 /** The lists of node types are separated by white space. */
@@ -14,6 +14,8 @@ export interface CallTables {
   readonly wrappers: string;
   /** Assignments, with their targets in `left` or `name` and their values in `right` or `value`. */
   readonly assignments: string;
+  /** For a callee that passes arguments on: the position of the function that gets them. */
+  forwards?(callee: string, text: string): { position: number; isPartial: boolean } | undefined;
   parameters(list: SyntaxNode, text: string): WrittenParameter[];
   argument?(node: SyntaxNode, text: string): Partial<WrittenArgument>;
 }
@@ -50,6 +52,16 @@ export function callSyntax(tables: CallTables, roots: readonly SyntaxNode[], tex
     }
     return node;
   };
+  const argumentsIn = (list: SyntaxNode): List<WrittenArgument> => {
+    const items = (list.type === "argument_list" ? list.namedChildren : [list]).map((node) => ({
+      start: node === list ? node.start + 1 : node.start,
+      end: node === list ? node.end - 1 : node.end,
+      effect: effectOf(node),
+      needsBrackets: node === list,
+      ...tables.argument?.(node, text),
+    }));
+    return { start: list.start, end: list.end, items };
+  };
   return {
     parametersOf({ nameStart }) {
       const list = leafAt(nameStart)?.parent?.field("parameters");
@@ -58,15 +70,19 @@ export function callSyntax(tables: CallTables, roots: readonly SyntaxNode[], tex
     argumentsAt(start) {
       const callee = expressionAt(start);
       const list = callee?.fieldName === "object" ? undefined : callee?.parent?.field("arguments");
-      if (!list) return undefined;
-      const items = (list.type === "argument_list" ? list.namedChildren : [list]).map((node) => ({
-        start: node === list ? node.start + 1 : node.start,
-        end: node === list ? node.end - 1 : node.end,
-        effect: effectOf(node),
-        needsBrackets: node === list,
-        ...tables.argument?.(node, text),
-      }));
-      return { start: list.start, end: list.end, items };
+      return list && argumentsIn(list);
+    },
+    forwardedAt(start) {
+      const value = expressionAt(start);
+      const node = value?.parent?.fieldName === "arguments" ? value.parent : undefined;
+      const callee = node?.parent?.field("function");
+      const { position = -1, isPartial = false } =
+        (callee && tables.forwards?.(slice(text, callee), text)) ?? {};
+      const list = node && argumentsIn(node);
+      const isPlain = list?.items.slice(0, position).every(({ spreads }) => !spreads);
+      return list && isPlain && list.items[position]?.start === value?.start
+        ? { list, leading: position + 1, isPartial }
+        : undefined;
     },
     aliasAt(start): Span | undefined {
       const value = expressionAt(start);

@@ -1,6 +1,6 @@
 import { contains } from "../../base/positions.ts";
 import { wordSet } from "../../base/text.ts";
-import type { NamingRules, Role, Word } from "../../model/naming.ts";
+import type { ExampleRules, NamingRules, Role, Word } from "../../model/naming.ts";
 import type { SyntaxNode } from "../syntax-node.ts";
 import { loadGrammar } from "../tree-sitter.ts";
 
@@ -55,6 +55,13 @@ export function validNames(pattern: RegExp, keywords: ReadonlySet<string>): (nam
 /** `{@link A#b}`, `{@link b}` and `@see A.b`, as Javadoc, JSDoc and TSDoc write them. */
 export const BLOCK_DOC_LINK =
   /(?:\{@(?:link\w*|value|inheritDoc)|@see|@throws|@exception)\s+(?:[\w$.]*?([\w$]+)?[.#])?$|(?:\{@link\w*|@see)\s[\w$.#]+\([^)]*$/;
+
+/** Where code stands only in classes: around statements, around members, and around nothing. */
+export const CLASS_FRAMES: ExampleRules["frames"] = [
+  ["class Example_ { void run_() {\n", "\n; } }\n"],
+  ["class Example_ {\n", "\n}\n"],
+  ["", "\n"],
+];
 
 /**
  * Reads `Base Other: a b; Third: c`, the members that a library's types ask of their subtypes. `askerOf` gives the

@@ -56,6 +56,8 @@ export function signatureRules(parse: Parse): SignatureRules {
       return own[0] && own[0].name === undefined ? type : own[0] ? `${name ?? "_"} ${type}` : text;
     },
     passesReceiver: true,
+    // A method with a pointer receiver takes the variable's address too.
+    sharesLocal: (name) => new RegExp(String.raw`&\(?${name}\b|\b${name}[.[]|[^]\bfunc\s*\(`),
     standardImport: (name) => (COMMON_PACKAGES.has(name) ? `import "${name}"` : undefined),
   };
 }

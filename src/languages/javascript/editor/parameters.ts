@@ -49,6 +49,11 @@ export const signatureRules: SignatureRules = {
   absent: "undefined",
   predeclared: wordSet("any bigint boolean never number object string symbol undefined unknown void"),
   constructorCalls: { own: "this", base: "super" },
+  // Any assignment but a declaration, alone or in a pattern.
+  sharesLocal: (name) =>
+    new RegExp(
+      String.raw`(?<!\b(?:const|let|var)\s+|\.)\b${name}\s*(?:[-+*/%&|^?<>]*=(?![=>])|\+\+|--)|(?:\+\+|--)${name}\b|[;({\n]\s*[[{][^=;]*\b${name}\b[^;]*[\]}]\s*=(?![=>])|\barguments\b`,
+    ),
   docOf: paramTag,
 };
 

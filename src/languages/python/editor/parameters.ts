@@ -9,6 +9,14 @@ const TABLES: CallTables = {
   inert: "lambda",
   wrappers: "parenthesized_expression",
   assignments: "assignment",
+  forwards(callee, text) {
+    const isImported = /^from functools import (?:[^(\n]*|\([^)]*)\bpartial\b(?! as)/m.test(text);
+    if (callee === "functools.partial" || (callee === "partial" && isImported))
+      return { position: 0, isPartial: true };
+    const [match, regex] =
+      /^(?:self\.assert(?:Raises|Warns)(Regex)?|pytest\.(?:raises|warns))$/.exec(callee) ?? [];
+    return match === undefined ? undefined : { position: regex ? 2 : 1, isPartial: false };
+  },
   parameters(list, text) {
     const nodes = list.namedChildren;
     const slash = nodes.findIndex(({ type }) => type === "positional_separator");
@@ -73,6 +81,7 @@ export async function loadSignatureRules(): Promise<SignatureRules> {
     byKeyword: (name, value) => `${name}=${value}`,
     passesReceiver: true,
     constructorCalls: { own: "cls" },
+    sharesLocal: (name) => new RegExp(String.raw`\b(?:nonlocal|global)\b.*\b${name}\b|\b${name}\s*:=`),
     docOf: (name) =>
       new RegExp(
         String.raw`^([ \t]*):(?:param|type) (?:\S+ )?${name}:(?!.*""").*\r?\n(?:\1[ \t]+\S(?!.*""").*\r?\n)*`,

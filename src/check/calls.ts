@@ -49,6 +49,8 @@ function judgeCallOf(
   if (!first) return SOUND;
   const hasNoParameters = symbols.every((symbol) => !symbol.parameterLists?.length);
   if ((hasNoParameters && symbols.every(holdsValue)) || hasFlag(first, "getter")) {
+    // As a tag in markup is, which may be a text.
+    if (passed.spread && passed.positional === 0) return SOUND;
     const judgement = judgeCallOfVariable(subject, reference, symbols);
     return judgement.is === "fault" ? judgement : judgeCallByType(subject, reference, target, passed);
   }
@@ -57,6 +59,8 @@ function judgeCallOf(
   if (hasNoParameters && first.kind !== "class") return judgeCallByType(subject, reference, target, passed);
   const receiver =
     reference.term.op === "member" ? resolver.evaluate(reference.term.of, subject.file) : undefined;
+  // The part that was not read may have overloads.
+  if (receiver && resolver.unaliased(receiver).hasUnreadPart) return SOUND;
   for (const callee of first.kind === "class" ? constructorsOf(subject, symbols) : calleesOf(symbols)) {
     const extra = passesReceiver(subject, receiver, callee.symbol) ? 1 : 0;
     const given = { ...passed, positional: Math.max(0, passed.positional - extra) };
@@ -77,7 +81,9 @@ function judgeCallByType(
   callee: Value,
   passed: CallArguments,
 ): Judgement {
-  const signatures = isTyped && !callee.isOpen ? (signaturesOf(resolver, callee) ?? []) : [];
+  if (!isTyped || [callee, ...alternativesOf(resolver.unaliased(callee))].some(({ isOpen }) => isOpen))
+    return SOUND;
+  const signatures = signaturesOf(resolver, callee) ?? [];
   const lists = signatures.flatMap((signature) => neededOf(resolver, signature) ?? []);
   if (lists.length === 0 || lists.length < signatures.length) return SOUND;
   if (lists.some((list) => problemWith(list, passed) === undefined)) return SOUND;

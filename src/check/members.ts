@@ -131,7 +131,7 @@ export function doubtAbout(
   if (excuse) return excuse;
   if (types.some((type) => type.file.syntaxErrors.length > 0))
     return "the file that declares its type has a syntax error";
-  if (owner.is === "module" && miss.owner?.isLibrary && !isTyped) {
+  if (owner.is === "module" && ((miss.owner?.isLibrary && !isTyped) || isRequired(subject, reference))) {
     const ofDefault = resolver.member(resolver.member(owner, "default"), name);
     if (ofDefault.is === "symbols") return "the module's default export has it";
   }
@@ -152,6 +152,12 @@ export function doubtAbout(
     (each) => resolver.member({ is: "instance", types: [each] }, name).is !== "missing",
   );
   return subtype && `the subtype ${subtype.name} may have it`;
+}
+
+/** A package may give `require` its default export in place of the module. */
+function isRequired({ file, source }: Subject, { term }: LocatedReference): boolean {
+  const fact = term.op === "member" && term.of.op === "import" ? file.imports[term.of.index] : undefined;
+  return fact !== undefined && /=\s*require\(["'][^.]/.test(source.text.slice(fact.start, fact.end));
 }
 
 function writesMember({ state, file, resolver }: Subject, path: string, name: string): boolean {

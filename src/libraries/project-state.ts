@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { getOrCreate } from "../base/collections.ts";
+import { ancestorsOf, childPath } from "../base/paths.ts";
 import { escapeRegExp } from "../base/text.ts";
 import { FileTable } from "../index/file-table.ts";
 import {
@@ -17,6 +18,7 @@ import { languageOfPath } from "../languages/registry.ts";
 import type { StoredFile } from "../store/index-store.ts";
 import { type Analysis, analyzeText, maskedSpans } from "../workspace/analysis.ts";
 import { restrictedBy } from "../workspace/patterns.ts";
+import { ignoreFileOf, isGitIgnored } from "../workspace/walk.ts";
 import type { GuardedDisk } from "./disk.ts";
 
 export interface TextChange {
@@ -95,6 +97,13 @@ export class ProjectState implements CheckedProject {
 
   isIgnored(path: string): boolean {
     return !this.hasFile(path) && !this.#replaced.has(path) && this.disk.isFile(`${this.disk.root}/${path}`);
+  }
+
+  wouldBeIgnored(path: string): boolean {
+    const ignoreFiles = ancestorsOf(path).map((folder) =>
+      ignoreFileOf(folder, this.text(childPath(folder, ".gitignore")) ?? ""),
+    );
+    return isGitIgnored(path, ignoreFiles);
   }
 
   filesIn(directory: string): readonly string[] {

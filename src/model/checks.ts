@@ -99,6 +99,8 @@ export interface SnippetFrame {
   readonly after: string;
 }
 
+export const BUILD_MAY_MAKE = "git would ignore its file, so a build may make it";
+
 /** A name that is not where it should be. */
 export interface Miss {
   readonly sought: "name" | "member" | "export" | "module";
@@ -133,6 +135,8 @@ export interface CheckedProject {
   hasFile(path: string): boolean;
   /** Whether a file is on disk, and not among the project's. */
   isIgnored(path: string): boolean;
+  /** Whether a `.gitignore` covers a path, which need not exist. */
+  wouldBeIgnored(path: string): boolean;
   filesIn(directory: string): readonly string[];
   filesNamed(fileName: string): readonly string[];
   /** Masked. */

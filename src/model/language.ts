@@ -100,7 +100,7 @@ export interface ModuleRules {
   readonly namesakes?: "members" | "overloads";
   /** Whether a type implements an interface just by having its methods. */
   readonly implementsImplicitly?: boolean;
-  /** Whether an instance lacks its class's static members, and a class those of its instances. */
+  /** Whether a static member hides no inherited one of the instances, and the reverse. */
   readonly keepsStaticsApart?: boolean;
   /** Whether a lambda can stand for an interface that has one method without a body. */
   readonly hasFunctionalInterfaces?: boolean;

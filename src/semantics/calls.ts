@@ -121,13 +121,16 @@ function chooseOverloads(
   if (counted.length === 1 || resolver.isShallow) return counted;
   const isOrdered = !counted[0]?.file.language.modules.namesakes;
   const chosen: Signature[] = [];
+  // Where several files declare overloads, their order is not known.
+  const settled = new Set<FileOutline>();
   for (const signature of counted) {
+    if (settled.has(signature.file)) continue;
     const verdict = fitOfCall(resolver, signature, call, skipped);
     if (verdict !== "no") chosen.push(signature);
     // The skipped argument may be what tells overloads apart, unless a literal has done so.
     const isSettled =
       skipped < 0 ? verdict === "yes" : verdict === "yes" && takesLiteral(resolver, signature);
-    if (isOrdered && isSettled) break;
+    if (isOrdered && isSettled) settled.add(signature.file);
   }
   return chosen.length > 0 ? chosen : counted;
 }

@@ -123,7 +123,7 @@ function argumentOf(
   return undefined;
 }
 
-/** By its first overload: an index method's later ones take slices. */
+/** By its first overload: an index method's second takes slices. With more, the key decides. */
 function resultOfMethod(
   resolver: Resolver,
   instance: Instance,
@@ -131,8 +131,9 @@ function resultOfMethod(
 ): Value | undefined {
   const name = protocolsOf(instance)?.[purpose];
   const method = name === undefined ? undefined : resolver.member(instance, name);
-  const first = method?.is === "symbols" ? signaturesOf(resolver, method)?.[0] : undefined;
-  return first && resultType(resolver, first);
+  const [first, ...others] = (method?.is === "symbols" && signaturesOf(resolver, method)) || [];
+  if (!first) return undefined;
+  return others.length > 1 ? atLeast(resultType(resolver, first)) : resultType(resolver, first);
 }
 
 function protocolsOf({ types }: Instance): Protocols | undefined {

@@ -1,4 +1,5 @@
 // Whether a value is of a type, as far as that tells overloads and the alternatives of a union apart.
+import type { IndexedSymbol } from "../model/outline.ts";
 import { termIn } from "./generics.ts";
 import type { Resolver } from "./resolver.ts";
 import { signaturesOf } from "./signatures.ts";
@@ -29,6 +30,9 @@ export function fit(resolver: Resolver, given: Value, wanted: Value, depth = 0):
   }
   if (type.is === "union") return bestOf(type.items.map((item) => inner(value, item)));
   if (type.is === "intersection") return worstOf(type.items.map((item) => inner(value, item)));
+  // An intersection, or the keys of something, may come to nothing.
+  if (type.is === "nothing" && (value.is === "intersection" || (value.is === "builtin" && value.keyOf)))
+    return "maybe";
   if (value.is === "intersection") return bestOf(value.items.map((item) => inner(item, type)));
   if (value.is === "object" && type.is === "object" && type.term.others && type.term.names.length === 0)
     return "yes";
@@ -111,6 +115,10 @@ function fitOfInstance(resolver: Resolver, value: Value, type: Instance): Fit {
   if (value.is === "callable")
     return hasFunctionalInterfaces && declaration.kind === "class" ? "no" : "maybe";
   if (namesakes && isPlainInstance(resolver, value)) return "no";
+  // An empty interface is there for others to add to.
+  const isEmpty = (each: IndexedSymbol): boolean =>
+    each.kind === "interface" && resolver.members.childrenOf(each).length === 0;
+  if (value.is === "instance" && value.types.every(isEmpty)) return "maybe";
   // A type may be met by its shape alone, so only a missing method rules it out.
   const closed = { ...value, isOpen: false };
   const method = resolver.members

@@ -195,10 +195,7 @@ export class Members {
       .modules;
     const isSuited = (member: IndexedSymbol): boolean => hasFlag(member, "static") === isStatic;
     const declaredIn = ({ types, bindings }: Instance): Value | undefined => {
-      const all = this.declared(types, name);
-      const symbols = keepsStaticsApart
-        ? all.filter((each) => each.kind !== "method" || isSuited(each))
-        : all;
+      const symbols = this.declared(types, name);
       if (symbols.length === 0) return undefined;
       if (namesakes !== "overloads")
         return { is: "symbols", symbols: preferring(symbols, isSuited), bindings };
@@ -213,6 +210,10 @@ export class Members {
       if (base.is === "symbols" && base.symbols.every(isDeclared))
         return { ...base, symbols: [...own.symbols, ...base.symbols] };
     }
+    if (own?.is === "symbols" && keepsStaticsApart && !own.symbols.some(isSuited)) {
+      const base = this.#search({ ...instance, isSuper: true }, name, isStatic);
+      if (base.is === "symbols" && base.symbols.some(isSuited)) return base;
+    }
     if (own) return own;
 
     let isOpen = instance.types.some((type) => hasFlag(type, "dynamic"));
@@ -225,7 +226,9 @@ export class Members {
         (value.is === "instance" && value.types.some((type) => hasFlag(type, "dynamic")));
       const found = value.is === "instance" ? declaredIn(value) : this.of({ ...value, isOpen: false }, name);
       if (!found) continue;
-      if (found.is === "symbols" && found.symbols.every((each) => hasFlag(each, "private"))) hidden ??= found;
+      const isHidden = (each: IndexedSymbol): boolean =>
+        hasFlag(each, "private") || (keepsStaticsApart === true && hasFlag(each, "static") && !isStatic);
+      if (found.is === "symbols" && found.symbols.every(isHidden)) hidden ??= found;
       else if (alternativesOf(found).some((each) => each.is === "symbols")) {
         // A base that we cannot see into comes first, and may have a member of this name too.
         const isShadowed = opaqueDepth !== undefined && (inheritance !== "shallowest" || opaqueDepth < depth);

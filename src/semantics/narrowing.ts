@@ -1,7 +1,7 @@
 // The alternatives of a value that a test, or a conditional type, leaves.
 import type { FileOutline } from "../model/outline.ts";
 import type { Term } from "../model/terms.ts";
-import { fit } from "./fits.ts";
+import { ancestorLike, fit } from "./fits.ts";
 import { computed, substitute, termIn } from "./generics.ts";
 import { infer } from "./inference.ts";
 import type { Resolver } from "./resolver.ts";
@@ -53,7 +53,10 @@ export function narrowedOf(
   if (isExcluded) return kept.length > 0 && kept.length < all.length ? unionOf(kept) : resolver.read(of);
   if (kept.length > 0) return unionOf(kept);
   if (all.length > 1 || (isUnresolved(whole) && !isGeneric(whole))) return atLeast(to);
-  return mapAlternatives(to, (each) => atLeast(intersectionOf([each, whole])));
+  const isPlain = whole.is === "instance" && !whole.bindings && !isGeneric(whole);
+  return mapAlternatives(to, (each) =>
+    atLeast(isPlain && ancestorLike(resolver, each, whole) ? each : intersectionOf([each, whole])),
+  );
 }
 
 /** Each thing that `of` may be takes its own branch, or both where the test cannot be settled. */
@@ -75,13 +78,14 @@ export function conditionalOf(
       const bindings = new Map(around);
       const checkedName = resolver.read(of).variable;
       if (checkedName !== undefined) bindings.set(checkedName, () => value);
+      const inferred = (name: string): Value => {
+        const [part = UNKNOWN_VALUE] = infer(resolver, name, type, () => value);
+        return value.isOpen ? atLeast(part) : part;
+      };
       for (const name of term.variables)
         bindings.set(
           name,
-          resolver.memo.lazy(
-            UNKNOWN_VALUE,
-            () => infer(resolver, name, type, () => value)[0] ?? UNKNOWN_VALUE,
-          ),
+          resolver.memo.lazy(UNKNOWN_VALUE, () => inferred(name)),
         );
       const verdict = fit(resolver, value, type);
       if (verdict === "maybe" && resolver.memo.meet(term) > MAX_GUESSES) return UNKNOWN_VALUE;

@@ -1,6 +1,6 @@
 import { getOrCreate } from "../base/collections.ts";
 import { hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
-import { type FileOutline, type IndexedSymbol, isLibraryFile } from "../model/outline.ts";
+import { type FileOutline, type IndexedSymbol, isLibraryFile, parentOf } from "../model/outline.ts";
 import type { Term } from "../model/terms.ts";
 import { expectedArgument, keywordOf, parameterOf, resultOf } from "./calls.ts";
 import { awaitedOf, elementOf, itemOf, iteratedOf, keyOf } from "./contents.ts";
@@ -196,9 +196,13 @@ export class Resolver<Around extends Surroundings | undefined = Surroundings | u
     if (!symbol) return UNKNOWN_VALUE;
     this.memo.record(lookupKey(symbol.file.scope, symbol.name));
     const globals = this.around?.libraries.globals;
-    return globals?.areMerged && globals.isGlobal(symbol, symbol.file)
-      ? symbolsValue([...new Set([...this.modules.globalDeclarations(symbol.name), symbol])])
-      : symbolsValue([symbol]);
+    if (!globals?.areMerged) return symbolsValue([symbol]);
+    const declarationsOf = (each: IndexedSymbol): readonly IndexedSymbol[] => {
+      if (globals.isGlobal(each, each.file)) return this.modules.globalDeclarations(each.name);
+      const parent = parentOf(each);
+      return parent?.kind === "namespace" ? this.members.declared(declarationsOf(parent), each.name) : [];
+    };
+    return symbolsValue([...new Set([...declarationsOf(symbol), symbol])]);
   }
 
   #instanceOfSymbols(value: ValueOf<"symbols">): Value {
@@ -213,12 +217,23 @@ export class Resolver<Around extends Surroundings | undefined = Surroundings | u
     // A type parameter may be declared on its own, for many types to share.
     if (first?.holds?.op === "variable" && !first.typeParameters) return this.held(first);
     const types = symbols.filter((symbol) => isTypeKind(symbol.kind));
-    if (types.length > 0) return withTypeArguments(this, { is: "instance", types }, typeArguments ?? []);
+    if (types.length > 0)
+      return withTypeArguments(this, { is: "instance", types: this.#withMerged(types) }, typeArguments ?? []);
     if (symbols.some(holdsValue)) return this.instance(this.read(value));
     // A constructor function. What it gives its instances is not all declared.
     return symbols.every(({ kind }) => kind === "function")
       ? { is: "instance", types: symbols }
       : UNKNOWN_VALUE;
+  }
+
+  /** A value's name means the class alone, but its instances have what an interface of that name adds. */
+  #withMerged(types: readonly IndexedSymbol[]): readonly IndexedSymbol[] {
+    const [only] = types;
+    if (only?.kind !== "class" || types.length > 1 || only.file.language.modules.namesakes) return types;
+    const added = only.file
+      .named(only.name)
+      .filter((each) => each.kind === "interface" && each.parent === only.parent);
+    return added.length > 0 ? [only, ...added] : types;
   }
 
   #throughHook(field: IndexedSymbol, value: Value): Value {

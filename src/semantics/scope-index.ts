@@ -78,8 +78,9 @@ export function wildcardsOf(file: FileOutline, purpose: "use" | "export"): Impor
 
 /** The qualified name of what the symbol is a member of. What a function declares is no member of it. */
 export function containerNameOf(symbol: IndexedSymbol): string | undefined {
-  if (symbol.kind === "test") return undefined;
   const parent = symbol.file.symbols[symbol.parent];
+  // Unless it is a method, its name is only a title.
+  if (symbol.kind === "test" && !(parent?.kind === "class" && symbol.parameterLists)) return undefined;
   if (symbol.owner !== undefined) return parent ? `${parent.qualifiedName}.${symbol.owner}` : symbol.owner;
   const isMember = symbol.kind === "field" || symbol.kind === "method";
   const isInRoutine = parent?.kind === "function" || parent?.kind === "method" || parent?.kind === "test";

@@ -79,8 +79,11 @@ export function signaturesOf(resolver: Resolver, callee: Value, depth = 0): read
       return ofAll([callee.held()]);
     case "module":
       return ofAll([resolver.modules.wholeValue(callee) ?? UNKNOWN_VALUE]);
-    case "instance":
-      return ofAll(callingMethodOf(resolver, callee) ?? resolver.members.parentsOf(callee));
+    case "instance": {
+      const known = ofAll(callingMethodOf(resolver, callee) ?? resolver.members.parentsOf(callee));
+      const isAnyFunction = callee.types[0]?.name === resolver.around?.rules.rootTypes.function;
+      return isAnyFunction && known?.length === 0 ? undefined : known;
+    }
     case "symbols":
       return ofAll(calleesAmong(resolver, callee));
     default:

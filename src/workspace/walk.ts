@@ -44,8 +44,7 @@ function walk(root: string, isIgnored: PathTest, { onDirectory, onPath }: Visito
       entries = readdirSync(join(root, directory), { withFileTypes: true });
       if (entries.some((entry) => entry.name === ".gitignore" && entry.isFile())) {
         const text = readFileSync(join(root, directory, ".gitignore"), "utf8");
-        const rules = ignore({ ignorecase: false, allowRelativePaths: true }).add(text);
-        ignoreFiles = [{ prefixLength: childPath(directory, "").length, rules }, ...inherited];
+        ignoreFiles = [ignoreFileOf(directory, text), ...inherited];
       }
     } catch (error) {
       if (directory === "") throw error;
@@ -71,8 +70,13 @@ function walk(root: string, isIgnored: PathTest, { onDirectory, onPath }: Visito
   visit("", []);
 }
 
+export function ignoreFileOf(directory: string, text: string): IgnoreFile {
+  const rules = ignore({ ignorecase: false, allowRelativePaths: true }).add(text);
+  return { prefixLength: childPath(directory, "").length, rules };
+}
+
 /** The innermost file that has an opinion decides. */
-function isGitIgnored(path: string, ignoreFiles: readonly IgnoreFile[]): boolean {
+export function isGitIgnored(path: string, ignoreFiles: readonly IgnoreFile[]): boolean {
   for (const { prefixLength, rules } of ignoreFiles) {
     const { ignored, unignored } = rules.test(path.slice(prefixLength));
     if (ignored || unignored) return ignored;

@@ -1,10 +1,18 @@
+import { parse as parseJson } from "jsonc-parser";
 import { ancestorsOf, childPath, directoryOf, fileNameOf, joinPath } from "../../base/paths.ts";
 import { slice } from "../../base/positions.ts";
 import { escapeRegExp, wordSet } from "../../base/text.ts";
-import type { CheckRules, CheckedProject, Miss, SnippetFrame } from "../../model/checks.ts";
+import {
+  BUILD_MAY_MAKE,
+  type CheckRules,
+  type CheckedProject,
+  type Miss,
+  type SnippetFrame,
+} from "../../model/checks.ts";
 import type { SymbolFact } from "../../model/facts.ts";
 import { JavaScriptLibraries } from "./libraries/lookup.ts";
-import { isTyped } from "./libraries/packages.ts";
+import { installedFolder, isTyped } from "./libraries/packages.ts";
+import { asObject, stringsOf } from "./modules/manifests.ts";
 import { splitSpecifier } from "./modules/packages.ts";
 import { CODE_EXTENSION } from "./modules/source-files.ts";
 import { excuseInComponent } from "../../containers/excuses.ts";
@@ -52,7 +60,7 @@ export const checks: CheckRules = {
   },
   frameSnippet,
   excuseSyntax(text) {
-    if (/@(?:no)?flow\b/.test(text.slice(0, 2000))) return "it is written for Flow";
+    if (/@(?:no)?flow\b|\bflow-typed\b/.test(text.slice(0, 2000))) return "it is written for Flow";
     return /\{%.*%\}|<%.*%>|(?<!=)\{\{[ -]*[.\w][^:{}]*\}\}/.test(text) ? "it is a template" : undefined;
   },
 };
@@ -67,20 +75,33 @@ function excuse(miss: Miss, project: CheckedProject): string | undefined {
   )
     return "a comment tells the compiler to pass over it";
   if (sought === "module") return excuseModule(miss, project);
+  if (isTypeInComment(name, project)) return "a comment declares it as a type";
   if (sought === "name") return excuseName(miss, project) ?? excuseInComponent(name, path, project);
   if (name === "__proto__" || name === "__esModule") return "the runtime supplies it";
+  const holder = reference?.term.op === "member" ? reference.term.of : undefined;
+  if (holder?.op === "global" && HOST_GLOBALS.has(holder.name) && !owner?.isLibrary)
+    return "the host may have more than the project declares";
   if (isTyped(path)) return undefined;
   if (reference?.kind === "type") return "it stands in a comment";
+  const [typeName = ""] = miss.lineage ?? [];
+  const builtIn = (globalThis as Record<string, { prototype?: object } | undefined>)[typeName];
+  if (owner?.isLibrary && name in (builtIn?.prototype ?? {})) return "this version of Node has it";
   if (owner?.isLibrary && name.startsWith("_")) return "declarations leave private names out";
   if (!miss.isSlip && miss.lineage?.some((type) => type === "Node" || type === "Event") && owner?.isLibrary)
     return "the page decides which kind of element or event it is";
-  const holder = reference?.term.op === "member" ? reference.term.of : undefined;
   if (holder?.op === "global" && /^(?:Math|Number|JSON|Object|Array|Reflect)$/.test(holder.name))
     return undefined;
   const isRead = reference?.arguments === undefined && sought === "member";
   return isRead && owner?.is !== "module" && (owner?.isLibrary || owner?.is === "builtin")
     ? "untyped code may put any property on an object"
     : undefined;
+}
+
+function isTypeInComment(name: string, project: CheckedProject): boolean {
+  const tag = new RegExp(
+    String.raw`@(?:typedef\s*(?:\{[^@]*\})?|callback)[\s*]*${escapeRegExp(name)}(?![\w$])`,
+  );
+  return project.filesMentioning(name).some((path) => !isTyped(path) && tag.test(project.text(path) ?? ""));
 }
 
 /** Enough to hold the comments above a line. */
@@ -140,8 +161,13 @@ function excuseModule({ name, path }: Miss, project: CheckedProject): string | u
     const stem = joinPath(directoryOf(path), name)?.replace(CODE_EXTENSION, "") ?? "";
     const endings = ["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".d.ts", "/index.ts", "/index.js"];
     const isIgnored = endings.some((ending) => project.isIgnored(stem + ending));
-    return isIgnored ? "its file is ignored, so Pleat does not read it" : undefined;
+    if (isIgnored) return "its file is ignored, so Pleat does not read it";
+    // Where all of `*.js` is ignored, that says nothing of a file that TypeScript would take for it.
+    const wanted = isTyped(path) ? `${stem}.ts` : `${stem}.js`;
+    return project.wouldBeIgnored(wanted) ? BUILD_MAY_MAKE : undefined;
   }
+  const absent = absentSettingsOf(path, project);
+  if (absent) return `${absent} may declare it, and is not installed`;
   const [packageName] = splitSpecifier(name);
   const quoted = new RegExp(`(?:["'/]|^\\s*)${escapeRegExp(packageName)}(?:["'/@]|:)`, "m");
   const declaration = new RegExp(`declare module ["']${escapeRegExp(packageName)}["'/]`);
@@ -156,6 +182,24 @@ function excuseModule({ name, path }: Miss, project: CheckedProject): string | u
       return `${other} names it`;
   }
   return undefined;
+}
+
+/** A package that the nearest config extends, and that may bring aliases or declarations of modules. */
+function absentSettingsOf(path: string, project: CheckedProject): string | undefined {
+  const config = ancestorsOf(path)
+    .map((folder) => childPath(folder, "tsconfig.json"))
+    .find((each) => project.hasFile(each));
+  const from = `${project.disk.root}/${directoryOf(path)}`;
+  return stringsOf(config && asObject(parseJson(project.text(config) ?? ""))?.extends)
+    .filter((specifier) => !specifier.startsWith("."))
+    .map((specifier) => splitSpecifier(specifier)[0])
+    .find(
+      (name) =>
+        !installedFolder(name, from, project.disk) &&
+        !project
+          .filesNamed("package.json")
+          .some((each) => asObject(parseJson(project.text(each) ?? ""))?.name === name),
+    );
 }
 
 function frameSnippet(code: string, hostText: string | undefined): SnippetFrame[] {

@@ -45,6 +45,9 @@ export function withinStack<T>(recurse: () => T): T {
 
 let usesRawTransfer = rawTransferSupported();
 
+/** Declaration files have this, as compilers are mostly told not to check them. */
+const HARMLESS = /^A 'declare' modifier cannot be used in an already ambient context/;
+
 function parseAs(text: string, options: ParserOptions): ParsedSource {
   try {
     return withinStack(() => {
@@ -55,7 +58,7 @@ function parseAs(text: string, options: ParserOptions): ParsedSource {
       return {
         program,
         comments: comments.map(({ start, end }) => ({ start, end })),
-        errors: errors.map(problemOf),
+        errors: errors.filter(({ message }) => !HARMLESS.test(message)).map(problemOf),
       };
     });
   } catch (error) {

@@ -1,6 +1,12 @@
 import { escapeRegExp, wordSet } from "../../base/text.ts";
 import { ancestorsOf, childPath, directoryOf, fileNameOf } from "../../base/paths.ts";
-import type { CheckRules, CheckedProject, Miss, SnippetFrame } from "../../model/checks.ts";
+import {
+  BUILD_MAY_MAKE,
+  type CheckRules,
+  type CheckedProject,
+  type Miss,
+  type SnippetFrame,
+} from "../../model/checks.ts";
 import type { ImportFact } from "../../model/facts.ts";
 import { generatedConstructors } from "./libraries/constructors.ts";
 import { PythonLibraries } from "./libraries/lookup.ts";
@@ -98,12 +104,12 @@ function excuseModule({ name, path, isAbsentPackage }: Miss, project: CheckedPro
   const parts = name.split(".").filter((part) => part !== "");
   const up = /^\.*/.exec(name)?.[0].length ?? 0;
   const bases = up > 0 ? ancestorsOf(path).slice(up - 1, up) : [...ancestorsOf(path), "src"];
-  const isIgnored = bases.some((base) => {
-    const stem = childPath(base, parts.join("/"));
-    const files = [`${stem}.py`, `${stem}/__init__.py`];
-    return files.some((file) => project.isIgnored(file));
-  });
-  if (isIgnored) return "its file is ignored, so Pleat does not read it";
+  const stems = bases.map((base) => childPath(base, parts.join("/")));
+  if (stems.some((stem) => project.isIgnored(`${stem}.py`) || project.isIgnored(`${stem}/__init__.py`)))
+    return "its file is ignored, so Pleat does not read it";
+  const isMade = (stem: string): boolean =>
+    project.hasFile(childPath(directoryOf(stem), "__init__.py")) && project.wouldBeIgnored(`${stem}.py`);
+  if (stems.some(isMade)) return BUILD_MAY_MAKE;
   if (up > 0) return undefined;
   const [top = ""] = parts;
   if (scriptRequirements(project.text(path) ?? "").some((each) => mayProvide(each, top)))

@@ -23,7 +23,7 @@ import {
 } from "./es-modules.ts";
 import { walkAssignment, walkExpression } from "./expressions.ts";
 import { walkReturned } from "./functions.ts";
-import { noteCondition } from "./conditions.ts";
+import { noteCondition, subjectOf } from "./conditions.ts";
 import { assuming, assumingEqual, eitherOf } from "./narrowing.ts";
 import { assignTo, bindLocal, walkPattern } from "./patterns.ts";
 import { defineTestCase } from "./test-cases.ts";
@@ -35,7 +35,16 @@ export function walkStatements(nodes: readonly Statement[], outer: Context): voi
   for (const node of nodes) {
     walkStatement(node, context);
     if (node.type === "IfStatement" && leaves(node.consequent)) context = assuming(node.test, context, false);
+    const asserted = node.type === "ExpressionStatement" && assertedBy(node.expression);
+    if (asserted) context = assuming(asserted, context);
   }
+}
+
+function assertedBy(node: Expression): Expression | undefined {
+  if (node.type !== "CallExpression" || !/^(?:assert|invariant|ok)$/.test(subjectOf(node.callee) ?? ""))
+    return undefined;
+  const [condition] = node.arguments;
+  return condition?.type === "SpreadElement" ? undefined : condition;
 }
 
 /** Whether the code after it cannot be reached through it. */

@@ -3,6 +3,7 @@ import { isAbsolute, posix } from "node:path";
 import { parse as parseJson } from "jsonc-parser";
 import { uniqueBy } from "../../../base/collections.ts";
 import { ancestorsOf, childPath, directoryOf, fileNameOf } from "../../../base/paths.ts";
+import { wordSet } from "../../../base/text.ts";
 import type {
   CheckedProject,
   Dependency,
@@ -27,6 +28,7 @@ import {
 } from "./packages.ts";
 
 const DEPENDENCY_FIELDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+const OFTEN_ADDED_TO = wordSet("Window Navigator ImportMeta Request RequestInit Response ResponseInit");
 const ALIASES = new Map(
   Object.entries({ z: "zod", _: "lodash", React: "react", ReactDOM: "react-dom", THREE: "three" }),
 );
@@ -147,7 +149,12 @@ export class JavaScriptLibraries implements Libraries {
       isAbsolute(path),
     );
     const path = findAugmentation({ name, typeNames, isGlobal: paths.length === 0 }, starts, this.#project);
-    return path && `a declaration in ${fileNameOf(path)} may add it`;
+    if (path) return `a declaration in ${fileNameOf(path)} may add it`;
+    const isAbsent = (each: { name: string }): boolean =>
+      !installedFolder(each.name, this.folder, this.#disk);
+    return OFTEN_ADDED_TO.has(typeNames[0] ?? "") && this.#declared.some(isAbsent)
+      ? "a dependency that is not installed may add it"
+      : undefined;
   }
 
   #findBuiltin(specifier: string): LibraryLookup {

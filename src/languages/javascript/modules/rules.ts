@@ -35,6 +35,7 @@ export const moduleRules: ModuleRules = {
       .replace(/\/index$/, "")
       .replaceAll("/", "."),
   inheritance: "linearized",
+  keepsStaticsApart: true,
   protocols: {
     iterables: ["Iterable", "Iterator", "IteratorObject", "AsyncIterable", "AsyncIterator"],
     awaitables: ["Promise", "PromiseLike"],

@@ -1,0 +1,114 @@
+// Working code as real projects have it. Each case ends with a mistake, which must still be found.
+import { test } from "vitest";
+import { expectFindings } from "./support.ts";
+
+test("declarations of one name are merged: a class and an interface, functions, and namespaces", () =>
+  expectFindings(
+    `
+    //- main.ts
+    import { exec } from "node:child_process";
+    import { EventEmitter } from "events";
+    import stream from "node:stream";
+    import { promisify } from "node:util";
+    const events = new EventEmitter();
+    events.emit("a", events.listenerCount("a"), EventEmitter.listenerCount(events, "a"));
+    new stream.Transform().push("a");
+    promisify(exec)("ls");
+    const run = promisify(exec);
+    run("ls");
+    setInterval(() => {}, 3).unref();
+    new Intl.DateTimeFormat("en", { dateStyle: "short" });
+    new Intl.NumberFormat("en", { notaton: "compact" });
+    events.emitt("a");
+    `,
+    ["main.ts:13 UNKNOWN_KEYWORD notaton -> notation", "main.ts:14 MISSING_MEMBER emitt -> emit"],
+  ));
+
+test("an assertion narrows what follows it, and what is returned", () =>
+  expectFindings(
+    `
+    //- main.ts
+    import assert from "node:assert";
+    class Shape {}
+    class Circle extends Shape { radius = 1 }
+    function circle(shape: Shape) {
+      assert(shape instanceof Circle);
+      return shape;
+    }
+    circle(new Shape()).radius;
+    circle(new Shape()).radus;
+    `,
+    ["main.ts:9 MISSING_MEMBER radus -> radius"],
+  ));
+
+test("a conditional type takes no branch for certain where its test is not settled", () =>
+  expectFindings(
+    `
+    //- package.json
+    { "dependencies": { "absent": "1" } }
+    //- main.ts
+    import { selector, type Canvas } from "absent";
+    type Both<A, B> = keyof A & keyof B extends never ? A & B : "clash";
+    export const both = (it: Both<{ a: 1 }, { b: 1 }>) => it.a + it.b;
+    export interface Custom {}
+    type Render = Custom extends Function ? Custom : (text: string) => void;
+    export const render = (it: Render) => it("a", "b");
+    interface Selector<N extends Node = Node> { node?: N }
+    declare function first<S extends Selector>(it: S): S extends Selector<infer N> ? N : never;
+    first(selector).style;
+    export const move = (it: Canvas & { move(x: number, y: number): void }) => it.move(1);
+    export const wrong = (it: { move(x: number, y: number): void }) => it.move(1);
+    `,
+    ["main.ts:11 ARGUMENT_COUNT move"],
+  ));
+
+test("what a host, a comment, a build or a package that is not installed may supply is no finding", () =>
+  expectFindings(
+    `
+    //- package.json
+    { "name": "own", "exports": "./own.mjs", "dependencies": { "next": "1" } }
+    //- .gitignore
+    /lib
+    *.js
+    //- site/tsconfig.json
+    { "extends": "@site/tsconfig" }
+    //- site/page.ts
+    import "@theme/Layout";
+    //- deno.d.ts
+    declare namespace Deno { function cwd(): string }
+    declare module "*.md" { declare const text: string; export default text; }
+    //- own.mjs
+    /** @typedef {{ name: string }} Entry */
+    export default { get: () => new Date().toGMTString() };
+    //- view.jsx
+    const View = "VIEW";
+    export const view = <View />;
+    //- main.ts
+    import own = require("own");
+    import type { Entry } from "./own.mjs";
+    import "./lib/built.js";
+    Deno.test(own.get(), (entry: Entry) => fetch(entry.name, { next: {} }));
+    import "./absent.js";
+    import "@theme/Layout";
+    `,
+    ["main.ts:5 MISSING_MODULE ./absent.js", "main.ts:6 MISSING_MODULE @theme/Layout"],
+  ));
+
+test("in Python, a test is a method, and a build may make a module that git ignores", () =>
+  expectFindings(
+    `
+    //- .gitignore
+    _version.py
+    //- shop/__init__.py
+    from ._version import version
+    from .absent import name
+    //- test_shop.py
+    class TestShared:
+        def test_color(self): pass
+    class TestLines(TestShared):
+        def test_color(self):
+            super().test_color()
+            super().test_colour()
+    `,
+    ["shop/__init__.py:2 MISSING_MODULE .absent", "test_shop.py:6 MISSING_MEMBER test_colour -> test_color"],
+  ));

@@ -25,6 +25,7 @@ export async function dependentsOf(
   before: Environments,
   after: Environments,
   changed: readonly string[],
+  newNames?: ReadonlySet<string>,
 ): Promise<Dependents> {
   const names = new Set<string>();
   const moduleWords = new Set<string>();
@@ -34,7 +35,7 @@ export async function dependentsOf(
     const [old, fresh] = [before.state.outline(path), after.state.outline(path)];
     if (!old?.language.loadCheckRules) continue;
     families.add(old.language.family);
-    const own = await changedNames(before, old, fresh);
+    const own = await changedNames(before, old, fresh, newNames);
     for (const name of own) {
       names.add(name);
       for (const { path: user, line } of unreadMentions(after.state.view, name, old.language))
@@ -52,8 +53,8 @@ export async function dependentsOf(
     getOrCreate(verdicts, term, () => {
       if (term.op === "import")
         return moduleWords.size > 0 || names.has(file.imports[term.index]?.name ?? "");
-      // A variable of this file may hold what a changed function returns.
-      if (term.op === "symbol") return file.symbols[term.index]?.holds !== undefined;
+      // A variable of this file may hold what a changed function returns. A rename changes no such value.
+      if (term.op === "symbol") return !newNames && file.symbols[term.index]?.holds !== undefined;
       return (
         ("name" in term && names.has(term.name ?? "")) ||
         operandsOf(term).some((each) => isAffected(each, file))
@@ -64,7 +65,9 @@ export async function dependentsOf(
       (path) => !changed.includes(path) && families.has(after.state.outline(path)?.language.family ?? ""),
     ),
     unread,
-    filter: ({ term }, file) => isAffected(term, file),
+    // A renamed parameter breaks a keyword, through whatever variable the function is called.
+    filter: ({ term, arguments: passed }, file) =>
+      (newNames !== undefined && passed?.keywords !== undefined) || isAffected(term, file),
   };
 }
 
@@ -73,8 +76,9 @@ async function changedNames(
   before: Environments,
   old: FileOutline,
   fresh: FileOutline | undefined,
+  newNames: ReadonlySet<string> | undefined,
 ): Promise<Set<string>> {
-  const keys = new Set(changedLookups(old, fresh));
+  const keys = new Set(changedLookups(old, fresh, newNames));
   const hasChanged = (name: string): boolean => keys.has(lookupKey(old.scope, name));
   const names = new Set(old.exports.map(({ name }) => name).filter(hasChanged));
   const resolver = await before.resolverFor(old.language, old.path);

@@ -41,7 +41,7 @@ export async function checkChange(
     const file = afterState.files.get(path);
     return file !== undefined && holdsCode(file);
   });
-  const dependents = await dependentsOf(before, after, changed);
+  const dependents = await dependentsOf(before, after, changed, newNames);
   const report = await checkFiles(
     after,
     sources,

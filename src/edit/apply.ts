@@ -8,6 +8,7 @@ import type { Answer } from "../read/answer.ts";
 import { spellTarget } from "../read/targets.ts";
 import { howShown } from "../store/grounding.ts";
 import { type Proposal, loadProposal, saveProposal } from "../store/proposals.ts";
+import { holdingAnalyses } from "../workspace/analysis.ts";
 import { type Prepared, answerOf } from "./answer.ts";
 import { danglingReferences, unreadUsesOfRemoved } from "./broken.ts";
 import { type Committed, changedSincePlanned, hashOf, withWriteLock } from "./commit/commit.ts";
@@ -33,7 +34,11 @@ type StoredProposal = Proposal<Patch, Verdict>;
 
 const MAX_REPLANS = 4;
 
-export async function runPatches(call: EditCall, request: PatchRequest): Promise<Answer<PatchResult>> {
+export function runPatches(call: EditCall, request: PatchRequest): Promise<Answer<PatchResult>> {
+  return holdingAnalyses(() => planAndCommit(call, request));
+}
+
+async function planAndCommit(call: EditCall, request: PatchRequest): Promise<Answer<PatchResult>> {
   const { patches, isDryRun, validates, grounding } = request;
   requireWithinLimits(call, patches.length, request);
   const prepareWith = async (view: IndexView): Promise<Prepared> => {

@@ -7,10 +7,17 @@ import type { FileTable } from "./file-table.ts";
 import { WHOLE_SCOPE, childrenKey, lookupKey, pathKey } from "../semantics/keys.ts";
 import type { FileOutline, IndexedSymbol } from "../model/outline.ts";
 
-/** The lookups whose answer may differ between two versions of a file. */
-export function changedLookups(before: FileOutline | undefined, after: FileOutline | undefined): number[] {
+/**
+ * The lookups whose answer may differ between two versions of a file. After a rename whose uses are known to mean
+ * what they meant, `newNames` makes those uses count as unchanged.
+ */
+export function changedLookups(
+  before: FileOutline | undefined,
+  after: FileOutline | undefined,
+  newNames?: ReadonlySet<string>,
+): number[] {
   const [old, fresh] = [surfaceOf(before), surfaceOf(after)];
-  const isSame = comparison(before, after);
+  const isSame = comparison(before, after, newNames);
   return [...new Set([...old.keys(), ...fresh.keys()])].filter(
     (key) => !isSame(old.get(key), fresh.get(key)),
   );
@@ -71,6 +78,7 @@ type Fields = Readonly<Record<string, unknown>>;
 function comparison(
   before: FileOutline | undefined,
   after: FileOutline | undefined,
+  newNames: ReadonlySet<string> | undefined,
 ): (old: unknown, fresh: unknown) => boolean {
   // Terms share their operands, so a walk that did not remember them could take exponential time.
   const equals = new Map<object, object[]>();
@@ -94,7 +102,10 @@ function comparison(
       return old.length === fresh.length && old.every((item, at) => isSame(item, fresh[at]));
     }
     if (equals.get(fresh)?.includes(old)) return true;
-    if (!hasSameFields(meaningOf(old, before), meaningOf(fresh, after))) return false;
+    const [was, is] = [meaningOf(old, before), meaningOf(fresh, after)];
+    const isRenamed =
+      newNames?.has(is.name as string) && /^(?:import|global|member)$/.test((fresh as Term).op);
+    if (!hasSameFields(was, isRenamed ? { ...is, name: was.name } : is)) return false;
     if ("of" in fresh || "items" in fresh) getOrCreate(equals, fresh, () => []).push(old);
     return true;
   }

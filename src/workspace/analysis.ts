@@ -60,18 +60,40 @@ export async function analyzeFile(path: string, bytes: Buffer, config: Config): 
   return "reason" in decoded ? { status: "skipped", ...decoded } : analyzeText(path, decoded.text, config);
 }
 
-/** A patch's plan, its check and the index all ask about the same two texts. */
+/** A patch's plan, its check and the index all ask about the same texts. */
 const latest = new Map<string, Analysis>();
 const REMEMBERED = { texts: 3, minLength: 20_000, maxLength: 1_000_000 };
+/** While a patch is under way, more are kept: up to this many characters in all. */
+const HELD_LENGTH = 8_000_000;
+const held = { users: 0, length: 0, analyses: new Map<string, Analysis>() };
+
+/** Runs work in which no text is to be parsed twice. */
+export async function holdingAnalyses<T>(work: () => Promise<T>): Promise<T> {
+  held.users++;
+  try {
+    return await work();
+  } finally {
+    if (--held.users === 0) {
+      held.analyses.clear();
+      held.length = 0;
+    }
+  }
+}
 
 export async function analyzeText(path: string, text: string, config: Config): Promise<Analysis> {
-  if (text.length < REMEMBERED.minLength || text.length > REMEMBERED.maxLength)
+  const isLarge = text.length >= REMEMBERED.minLength;
+  if (text.length > REMEMBERED.maxLength || (!isLarge && held.users === 0))
     return analyze(path, text, config);
   const key = JSON.stringify([path, sha256(text), config]);
-  const analysis = latest.get(key) ?? (await analyze(path, text, config));
+  const analysis = held.analyses.get(key) ?? latest.get(key) ?? (await analyze(path, text, config));
   latest.delete(key);
   // A parser that ran out of time may do better next time.
-  if (analysis.status === "parsed") setLatest(latest, key, analysis, REMEMBERED.texts);
+  if (analysis.status !== "parsed") return analysis;
+  if (isLarge) setLatest(latest, key, analysis, REMEMBERED.texts);
+  if (held.users > 0 && !held.analyses.has(key) && held.length + text.length <= HELD_LENGTH) {
+    held.analyses.set(key, analysis);
+    held.length += text.length;
+  }
   return analysis;
 }
 

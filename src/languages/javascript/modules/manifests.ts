@@ -1,4 +1,5 @@
 import { parse } from "jsonc-parser";
+import { BoundedCache } from "../../../base/collections.ts";
 import type { ProjectFiles } from "../../../model/language.ts";
 
 export type JsonObject = Readonly<Record<string, unknown>>;
@@ -14,12 +15,23 @@ export function stringsOf(value: unknown): string[] {
   return [value].flat().filter((item) => typeof item === "string");
 }
 
+/** By their text, as each package of a workspace has a resolver that reads them all. */
+const parsed = new BoundedCache<string, { json: JsonObject | undefined; length: number }>(
+  2_000_000,
+  ({ length }) => length,
+);
+
 /** As much of a manifest as can be read: a fault in one setting does not void the others. */
 export function readManifest(path: string, files: ProjectFiles): JsonObject | undefined {
   return files.remember(`javascript:manifest:${path}`, () => {
     const text = files.manifest(path);
     try {
-      return text === undefined ? undefined : asObject(parse(text, [], { allowTrailingComma: true }));
+      return text === undefined
+        ? undefined
+        : parsed.get(text, () => ({
+            json: asObject(parse(text, [], { allowTrailingComma: true })),
+            length: text.length,
+          })).json;
     } catch (error) {
       // A manifest that nests deeper than the stack holds no settings.
       if (error instanceof RangeError) return undefined;

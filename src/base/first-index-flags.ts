@@ -15,6 +15,8 @@ export const FIRST_INDEX_FLAGS = [
   "--interrupt-budget=300000",
   "--min-semi-space-size=16",
   "--no-parallel-scavenge",
+  "--no-allocation-site-tracking",
+  "--no-allocation-site-pretenuring",
   "--initial-old-space-size=128",
   "--heap-growing-percent=60",
 ];

@@ -31,13 +31,14 @@ export async function readBatch(
   root: string,
   config: Config,
   tasks: readonly ReadTask[],
+  isOneOfMany: boolean,
 ): Promise<ReadResult[]> {
   const results: ReadResult[] = [];
-  for (const task of tasks) results.push(await readEntry(root, config, task));
+  for (const task of tasks) results.push(await readEntry(root, config, task, isOneOfMany));
   return results;
 }
 
-async function readEntry(root: string, config: Config, task: ReadTask): Promise<ReadResult> {
+async function readEntry(root: string, config: Config, task: ReadTask, isOneOfMany: boolean): Promise<ReadResult> {
   const { path } = task;
   let raw: HashedFile;
   try {
@@ -50,7 +51,7 @@ async function readEntry(root: string, config: Config, task: ReadTask): Promise<
     return unreadResult(path, code === "EACCES" ? task.stamp : "", "skipped", `unreadable (${code})`);
   }
   const { stamp, hash } = raw;
-  const analysis = await analyzeFile(path, raw.bytes, config);
+  const analysis = await analyzeFile(path, raw.bytes, config, isOneOfMany);
   if (!("text" in analysis)) return unreadResult(path, stamp, analysis.status, analysis.reason);
   const lines = new LineMap(analysis.text);
   const stems = countStems(analysis.text);

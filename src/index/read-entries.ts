@@ -4,11 +4,11 @@ import { extensionOf } from "../base/paths.ts";
 import { groupBy } from "../base/collections.ts";
 import type { Config } from "../workspace/config.ts";
 import { type ReadResult, type ReadTask, readBatch, unreadResult } from "./file-entry.ts";
-import { shareWork, threadsFor } from "./worker-pool.ts";
+import { inBatches, shareWork, threadsFor } from "./worker-pool.ts";
 
 // Below this, starting a thread costs more than it saves.
 const BYTES_PER_THREAD = 256 * 1024;
-const BATCH_BYTES = 96 * 1024;
+const BATCH_BYTES = 32 * 1024;
 const FILE_OVERHEAD_BYTES = 1024;
 
 export interface ReadJob {
@@ -24,7 +24,7 @@ export async function readEntries(job: ReadJob): Promise<void> {
   const threads = threadsFor(tasks.reduce((sum, task) => sum + weightOf(task), 0) / BYTES_PER_THREAD);
   const tooDeep: ReadTask[] = [];
   const readHere = async (batch: readonly ReadTask[]): Promise<ReadResult[]> =>
-    (await readBatch(root, config, batch)).filter(
+    (await readBatch(root, config, batch, threads > 1)).filter(
       (result, index) => !ranOutOfStack(result) || !tooDeep.push(batch[index] as ReadTask),
     );
   // A large file could take all of a thread's memory, which only a worker survives.
@@ -41,7 +41,7 @@ function share(
   workers: number,
   runHere: (batch: ReadTask[]) => Promise<ReadResult[]> | undefined,
 ): Promise<void> {
-  const batches = inBatches(tasks);
+  const batches = inBatches(inOrder(tasks), BATCH_BYTES, weightOf);
   const onFailure = (batch: ReadTask[], error: unknown): void => {
     if (systemCodeOf(error) !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
     // Find the file that was too much for the worker by trying each alone.
@@ -75,23 +75,10 @@ function isLarge(task: ReadTask): boolean {
 }
 
 /** Large files come first. The others go by kind, the commonest last, so that a rare parser loads in one thread only. */
-function inBatches(tasks: readonly ReadTask[]): ReadTask[][] {
+function inOrder(tasks: readonly ReadTask[]): ReadTask[] {
   const kinds = groupBy(
     tasks.filter((task) => !isLarge(task)),
     ({ path }) => extensionOf(path),
   );
-  const batches: ReadTask[][] = [];
-  let weight = Infinity;
-  for (const task of [
-    tasks.filter(isLarge),
-    ...[...kinds.values()].sort((a, b) => a.length - b.length),
-  ].flat()) {
-    if (weight > BATCH_BYTES) {
-      batches.push([]);
-      weight = 0;
-    }
-    batches.at(-1)?.push(task);
-    weight += weightOf(task);
-  }
-  return batches;
+  return [tasks.filter(isLarge), ...[...kinds.values()].sort((a, b) => a.length - b.length)].flat();
 }

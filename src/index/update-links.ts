@@ -3,7 +3,7 @@ import type { DocumentCache } from "./document-cache.ts";
 import { createLinker } from "./file-links.ts";
 import type { FileTable } from "./file-table.ts";
 import type { RefreshOptions } from "./progress.ts";
-import { shareWork, threadsFor } from "./worker-pool.ts";
+import { inBatches, shareWork, threadsFor } from "./worker-pool.ts";
 
 export interface LinkUpdate extends RefreshOptions {
   readonly root: string;
@@ -12,10 +12,10 @@ export interface LinkUpdate extends RefreshOptions {
   readonly files: FileTable;
 }
 
-const FILES_PER_BATCH = 20;
+const BATCH_BYTES = 64 * 1024;
 const FILES_PER_COMMIT = 400;
 // Each thread has to read the outlines that it meets, and to warm up.
-const SYMBOLS_PER_THREAD = 7500;
+const SYMBOLS_PER_THREAD = 5000;
 // In a very large project, each holds some hundreds of megabytes.
 const MAX_THREADS = 4;
 
@@ -29,9 +29,7 @@ export async function updateLinks({
   signal,
 }: LinkUpdate): Promise<void> {
   const unresolved = files.withIds(store.unresolvedFiles());
-  const batches: number[][] = [];
-  for (let at = 0; at < unresolved.length; at += FILES_PER_BATCH)
-    batches.push(unresolved.slice(at, at + FILES_PER_BATCH).map(({ id }) => id));
+  const batches = inBatches(unresolved, BATCH_BYTES, ({ bytes }) => bytes).map((batch) => batch.map(({ id }) => id));
   const link = createLinker(root, files, documents);
   const pending: FileLinks[] = [];
   let done = 0;

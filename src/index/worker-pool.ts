@@ -5,6 +5,7 @@ import { builtFile } from "../base/installation.ts";
 import type { Assignment } from "./worker.ts";
 
 const MAX_THREADS = 8;
+const MAX_HELD = 12;
 
 /** Work in batches, which this thread and some workers do alike. */
 export interface SharedWork<Item, Result> {
@@ -31,6 +32,21 @@ export async function shareWork<Item, Result>(work: SharedWork<Item, Result>): P
   for (const run of runs) run.catch(() => (batches.length = 0));
   for (const outcome of await Promise.allSettled(runs))
     if (outcome.status === "rejected") throw outcome.reason;
+}
+
+/** Small batches let the threads end together. */
+export function inBatches<Item>(items: readonly Item[], bytes: number, weightOf: (item: Item) => number): Item[][] {
+  const batches: Item[][] = [];
+  let weight = Infinity;
+  for (const item of items) {
+    if (weight > bytes) {
+      batches.push([]);
+      weight = 0;
+    }
+    batches.at(-1)?.push(item);
+    weight += weightOf(item);
+  }
+  return batches;
 }
 
 async function helpHere<Item, Result>({
@@ -72,7 +88,7 @@ async function runWorker<Item, Result>(
     return await new Promise((resolve, reject) => {
       // Some to spare, so that the worker is not idle while this thread is busy. Fewer near the end, to end together.
       const feed = (): void => {
-        while (held.length < (batches.length > 2 * MAX_THREADS ? 4 : 2) && batches.length > 0) {
+        while (held.length < Math.min(MAX_HELD, 2 + batches.length / MAX_THREADS) && batches.length > 0) {
           const batch = batches.shift() ?? [];
           held.push(batch);
           worker.postMessage(batch);

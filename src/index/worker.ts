@@ -20,5 +20,5 @@ async function runnerFor(assignment: Assignment): Promise<(batch: never) => unkn
   if (assignment.job === "resolve")
     return (await import("./file-links.ts")).openLinker(root, assignment.directory);
   const { readBatch } = await import("./file-entry.ts");
-  return (batch) => readBatch(root, assignment.config, batch);
+  return (batch) => readBatch(root, assignment.config, batch, true);
 }

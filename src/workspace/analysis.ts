@@ -54,10 +54,19 @@ export function maskedSpans(protections: readonly Protection[]): Span[] {
   return mergeSpans(protections.filter(({ kind }) => kind === "restrict"));
 }
 
-/** The one way from a file's bytes to its text and facts. The caller applies `restrictPatterns` first. */
-export async function analyzeFile(path: string, bytes: Buffer, config: Config): Promise<Analysis> {
+/**
+ * The one way from a file's bytes to its text and facts. The caller applies `restrictPatterns` first.
+ * One of many is not remembered: the collector would copy its facts twice, for nothing.
+ */
+export async function analyzeFile(
+  path: string,
+  bytes: Buffer,
+  config: Config,
+  isOneOfMany = false,
+): Promise<Analysis> {
   const decoded = decodeFile(bytes, languageOfPath(path));
-  return "reason" in decoded ? { status: "skipped", ...decoded } : analyzeText(path, decoded.text, config);
+  if ("reason" in decoded) return { status: "skipped", ...decoded };
+  return (isOneOfMany && held.users === 0 ? analyze : analyzeText)(path, decoded.text, config);
 }
 
 /** A patch's plan, its check and the index all ask about the same texts. */

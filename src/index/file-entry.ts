@@ -38,7 +38,12 @@ export async function readBatch(
   return results;
 }
 
-async function readEntry(root: string, config: Config, task: ReadTask, isOneOfMany: boolean): Promise<ReadResult> {
+async function readEntry(
+  root: string,
+  config: Config,
+  task: ReadTask,
+  isOneOfMany: boolean,
+): Promise<ReadResult> {
   const { path } = task;
   let raw: HashedFile;
   try {

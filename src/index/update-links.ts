@@ -29,7 +29,9 @@ export async function updateLinks({
   signal,
 }: LinkUpdate): Promise<void> {
   const unresolved = files.withIds(store.unresolvedFiles());
-  const batches = inBatches(unresolved, BATCH_BYTES, ({ bytes }) => bytes).map((batch) => batch.map(({ id }) => id));
+  const batches = inBatches(unresolved, BATCH_BYTES, ({ bytes }) => bytes).map((batch) =>
+    batch.map(({ id }) => id),
+  );
   const link = createLinker(root, files, documents);
   const pending: FileLinks[] = [];
   let done = 0;

@@ -35,7 +35,11 @@ export async function shareWork<Item, Result>(work: SharedWork<Item, Result>): P
 }
 
 /** Small batches let the threads end together. */
-export function inBatches<Item>(items: readonly Item[], bytes: number, weightOf: (item: Item) => number): Item[][] {
+export function inBatches<Item>(
+  items: readonly Item[],
+  bytes: number,
+  weightOf: (item: Item) => number,
+): Item[][] {
   const batches: Item[][] = [];
   let weight = Infinity;
   for (const item of items) {

@@ -169,7 +169,11 @@ export class Members {
     const { types, bindings, isSuper } = instance;
     const [first] = types;
     if (!first) return UNKNOWN_VALUE;
-    const question = `${bindings ? first.key : ""} ${types.length} ${isSuper ? "super" : isStatic} ${name}`;
+    // Most questions are plain, and building a key would cost more than the answer.
+    const isPlain = !bindings && !isSuper && !isStatic && types.length === 1 && !name.includes(" ");
+    const question = isPlain
+      ? name
+      : `${bindings ? first.key : ""} ${types.length} ${isSuper ? "super" : isStatic} ${name}`;
     const table = tableFor(this.#found, bindings ?? first);
     const found = resolver.memo.remember(table, question, UNKNOWN_VALUE, () => {
       if (!hasFlag(first, "alias"))

@@ -27,7 +27,8 @@ export class Modules {
   readonly #resolver: Resolver;
   readonly #files: ProjectFiles;
   readonly #scopes = new Map<string, ScopeIndex>();
-  readonly #resolutions: MemoTable<string> = new Map();
+  readonly #resolutions = new Map<string, MemoTable<string>>();
+  readonly #blocks: MemoTable<string> = new Map();
   readonly #ownExports = new Map<string, MemoTable<string>>();
   readonly #exports = new Map<string, MemoTable<string>>();
   readonly #libraryFiles = new Map<string, readonly string[]>();
@@ -75,7 +76,7 @@ export class Modules {
       return moduleValue(language, lookup.scope);
     }
     if (lookup.found === "block")
-      return this.#memo.remember(this.#resolutions, lookup.name, UNKNOWN_VALUE, () => this.#block(lookup));
+      return this.#memo.remember(this.#blocks, lookup.name, UNKNOWN_VALUE, () => this.#block(lookup));
     return lookup.found === "missing" ? { is: "missing", name: specifier } : UNKNOWN_VALUE;
   }
 
@@ -166,8 +167,7 @@ export class Modules {
     for (const fact of file.imports) {
       const module = fact.namedByTarget ? this.moduleOf(file, fact.specifier) : undefined;
       if (module?.is !== "module") continue;
-      if (this.ask(module.scope, WHOLE_SCOPE).files.some((each) => each.module.packageName === name))
-        return module;
+      if (this.ask(module.scope, WHOLE_SCOPE).packageNames.includes(name)) return module;
     }
     // A sibling that could not be read may define it.
     const isUnsure = viaWildcard !== undefined || index.dynamicFiles.some((each) => each.path !== file.path);
@@ -193,11 +193,10 @@ export class Modules {
 
   /** What `module.exports = value` made of the module. */
   wholeValue(module: Module): Value | undefined {
-    const file = this.ask(module.scope, WHOLE_SCOPE).files.find((each) => each.module.value);
-    const table = tableFor(this.#exports, module.scope);
+    const file = this.ask(module.scope, WHOLE_SCOPE).fileWithValue;
     const term = file?.module.value;
     if (!term) return undefined;
-    return this.#memo.remember(table, WHOLE_SCOPE, UNKNOWN_VALUE, () =>
+    return this.#memo.remember(tableFor(this.#exports, module.scope), WHOLE_SCOPE, UNKNOWN_VALUE, () =>
       mapAlternatives(this.#resolver.evaluate(term, file), (value) => {
         // Followed to its end here, where the memo notices modules that stand for each other.
         const held = this.#resolver.read(value);
@@ -208,12 +207,19 @@ export class Modules {
 
   #projectModule(file: FileOutline, specifier: string): Value {
     const { language } = file;
-    return this.#memo.remember(this.#resolutions, `${file.path}\0${specifier}`, UNKNOWN_VALUE, (): Value => {
-      const resolution: ModuleResolution =
-        specifier === "" ? { found: "opaque" } : language.modules.resolve(specifier, file.path, this.#files);
-      if (resolution.found === "project") return moduleValue(language, resolution.scope);
-      return resolution.found === "opaque" ? UNKNOWN_VALUE : { is: resolution.found, name: specifier };
-    });
+    return this.#memo.remember(
+      tableFor(this.#resolutions, file.path),
+      specifier,
+      UNKNOWN_VALUE,
+      (): Value => {
+        const resolution: ModuleResolution =
+          specifier === ""
+            ? { found: "opaque" }
+            : language.modules.resolve(specifier, file.path, this.#files);
+        if (resolution.found === "project") return moduleValue(language, resolution.scope);
+        return resolution.found === "opaque" ? UNKNOWN_VALUE : { is: resolution.found, name: specifier };
+      },
+    );
   }
 
   #declaredBeside(module: Module, name: string): Value | undefined {

@@ -28,6 +28,9 @@ export class ScopeIndex {
   readonly isOpen: boolean;
   /** The files that may define names which their facts do not show. */
   readonly dynamicFiles: readonly FileOutline[];
+  readonly packageNames: readonly (string | undefined)[];
+  /** The file that makes the module a single value. */
+  readonly fileWithValue: FileOutline | undefined;
   readonly #exports: Map<string, Export[]>;
   #members: MemberTable | undefined;
 
@@ -37,6 +40,8 @@ export class ScopeIndex {
     this.#exports = groupBy(exports, ({ name }) => name);
     this.reexports = files.flatMap((file) => wildcardsOf(file, "export").map((fact) => ({ file, fact })));
     this.dynamicFiles = files.filter((file) => file.module.isDynamic);
+    this.packageNames = [...new Set(files.map((file) => file.module.packageName))];
+    this.fileWithValue = files.find((file) => file.module.value);
     this.isOpen = this.dynamicFiles.length > 0 || files.some((file) => file.syntaxErrors.length > 0);
   }
 

@@ -62,7 +62,7 @@ function judgeCallOf(
   // The part that was not read may have overloads.
   if (receiver && resolver.unaliased(receiver).hasUnreadPart) return SOUND;
   for (const callee of first.kind === "class" ? constructorsOf(subject, symbols) : calleesOf(symbols)) {
-    const extra = passesReceiver(subject, receiver, callee.symbol) ? 1 : 0;
+    const extra = first.kind !== "class" && passesReceiver(subject, receiver, callee.symbol) ? 1 : 0;
     const given = { ...passed, positional: Math.max(0, passed.positional - extra) };
     const typed = first.kind !== "class" && extra === 0 ? signaturesOf(resolver, target) : undefined;
     const lists = [...callee.signatures, ...(typed ?? []).flatMap((each) => neededOf(resolver, each) ?? [])];

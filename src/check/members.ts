@@ -133,7 +133,8 @@ export function doubtAbout(
     return "the file that declares its type has a syntax error";
   if (owner.is === "module" && ((miss.owner?.isLibrary && !isTyped) || isRequired(subject, reference))) {
     const ofDefault = resolver.member(resolver.member(owner, "default"), name);
-    if (ofDefault.is === "symbols") return "the module's default export has it";
+    if (ofDefault.is === "symbols" || ofDefault.is === "property")
+      return "the module's default export has it";
   }
   if (isTyped) return undefined;
   if (types.length === 1 && memberNames(resolver, owner).size === 0)

@@ -1,8 +1,11 @@
 import { groupBy } from "../base/collections.ts";
-import { plural } from "../base/text.ts";
+import { clip, plural } from "../base/text.ts";
 import type { Answer, Ladder } from "../read/answer.ts";
 import { type CheckReport, describeFinding } from "./findings.ts";
 import type { Verdict } from "./verdicts.ts";
+
+/** A key may be a whole query. */
+const MAX_NAME = 60;
 
 /** Findings come first, then what was skipped, then what is unknown. */
 export function reportLadder(report: CheckReport, isChange: boolean): Ladder<CheckReport> {
@@ -30,7 +33,7 @@ export function reportLadder(report: CheckReport, isChange: boolean): Ladder<Che
         ...kept.skipped.map(({ path, reason }) => `skipped ${path}: ${reason}`),
         ...[...groupBy(kept.unknown, ({ path, reason }) => `${path}\0${reason}`).values()].map(
           (group) =>
-            `unknown ${group[0]?.path} ${group.map(({ name, line }) => `${name}:${line}`).join(" ")}: ${group[0]?.reason}`,
+            `unknown ${group[0]?.path} ${group.map(({ name, line }) => `${clip(name.replace(/\s+/g, " "), MAX_NAME)}:${line}`).join(" ")}: ${group[0]?.reason}`,
         ),
         ...(step < steps ? [`Left out: ${leftOut.join(", ")}. Raise the budget, or check fewer files.`] : []),
       ];

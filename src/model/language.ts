@@ -120,6 +120,8 @@ export interface Protocols {
   readonly next?: string;
   readonly index?: string;
   readonly call?: string;
+  /** What an asynchronous loop invokes in place of `iterate`. */
+  readonly iterateLater?: string;
   /** The method by which the value of a class's field takes over being read. */
   readonly read?: string;
 }

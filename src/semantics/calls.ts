@@ -188,7 +188,7 @@ function inCall(
       ? NOTHING_VALUE
       : substitute(
           resolver,
-          variable.fallback ? atLeast(variable.fallback()) : constraintOf(variable),
+          atLeast(variable.fallback ? variable.fallback() : constraintOf(variable)),
           others,
         );
   };

@@ -51,6 +51,11 @@ export function iteratedOf(resolver: Resolver, whole: Value, isIterator = false)
     if (value.is === "collection") return value.key ?? value.element;
     if (value.is === "tuple") return unionOf(value.items);
     if (value.is !== "instance") return undefined;
+    // The term does not say which kind of loop it is.
+    const { iterate, iterateLater } = protocolsOf(value) ?? {};
+    const has = (name: string | undefined): boolean =>
+      name !== undefined && resolver.member(value, name).is === "symbols";
+    if (has(iterateLater) && has(iterate)) return UNKNOWN_VALUE;
     const yielded = argumentOf(resolver, value, "iterables");
     const method = !yielded && !isIterator && resultOfMethod(resolver, value, "iterate");
     if (method) return iteratedOf(resolver, method, true);

@@ -1,6 +1,6 @@
 // Working code as real projects have it. Each case ends with a mistake, which must still be found.
 import { test } from "vitest";
-import { expectFindings } from "./support.ts";
+import { expectFindings, virtualEnvironment } from "./support.ts";
 
 test("declarations of one name are merged: a class and an interface, functions, and namespaces", () =>
   expectFindings(
@@ -111,4 +111,73 @@ test("in Python, a test is a method, and a build may make a module that git igno
             super().test_colour()
     `,
     ["shop/__init__.py:2 MISSING_MODULE .absent", "test_shop.py:6 MISSING_MEMBER test_colour -> test_color"],
+  ));
+
+test("Python's nested classes, made enums, asynchronous loops and bounds are read as they run", () =>
+  expectFindings(
+    `
+    //- main.py
+    import enum
+    import shutil
+    from collections.abc import Mapping
+    class Pipeline:
+        class Info:
+            def __init__(self, spider): pass
+    class Socket(Mapping[str, str]):
+        def __aiter__(self): return self
+    Pipeline.Info("a")
+    Sentinel = enum.Enum("Sentinel", "unset")
+    Sentinel.unset
+    async def read(socket: Socket, path):
+        shutil.copytree(path, path).as_posix()
+        async for message in socket:
+            message.data
+    Pipeline.Info()
+    `,
+    ["main.py:16 ARGUMENT_COUNT Info"],
+  ));
+
+test("a namespace package has parts elsewhere, and tox declares packages", () =>
+  expectFindings(
+    {
+      ...virtualEnvironment("3.12"),
+      "pyproject.toml": '[project]\ndependencies = ["shop-core"]\n',
+      "tox.ini": "[testenv]\ndeps =\n    pyftpdlib >= 2\n    py312: mockly\ncommands = absent\n",
+      "src/shop/shop.py": "",
+      "src/shop/cart.py": "import shop.core.tax\nimport pyftpdlib, mockly\nimport absent\n",
+    },
+    ["src/shop/cart.py:3 MISSING_MODULE absent"],
+  ));
+
+test("a kept guard, a file that is not checked, and a package that loads its parts give no findings", () =>
+  expectFindings(
+    `
+    //- .gitignore
+    node_modules
+    //- package.json
+    { "dependencies": { "forge": "1" } }
+    //- node_modules/forge/package.json
+    { "name": "forge" }
+    //- node_modules/forge/index.js
+    module.exports = require("./forge");
+    require("./pki");
+    //- node_modules/forge/forge.js
+    module.exports = { options: {} };
+    //- keys.js
+    const forge = require("forge");
+    forge.pki.rsa();
+    //- bindings.ts
+    // @ts-nocheck
+    function abort(what) {}
+    abort();
+    //- main.ts
+    interface Shape { id: string }
+    interface Line extends Shape { polygon: boolean }
+    declare function isLine(shape: Shape): shape is Line;
+    export function isClosed(shape: Shape, other: Shape) {
+      const isOne = isLine(shape);
+      return isOne && shape.polygon && other.polygon;
+    }
+    `,
+    ["main.ts:6 MISSING_MEMBER polygon"],
   ));

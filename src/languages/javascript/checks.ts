@@ -79,7 +79,11 @@ function excuse(miss: Miss, project: CheckedProject): string | undefined {
   if (sought === "name") return excuseName(miss, project) ?? excuseInComponent(name, path, project);
   if (name === "__proto__" || name === "__esModule") return "the runtime supplies it";
   const holder = reference?.term.op === "member" ? reference.term.of : undefined;
-  if (holder?.op === "global" && HOST_GLOBALS.has(holder.name) && !owner?.isLibrary)
+  if (
+    holder?.op === "global" &&
+    (HOST_GLOBALS.has(holder.name) || TEST_GLOBALS.has(holder.name)) &&
+    !owner?.isLibrary
+  )
     return "the host may have more than the project declares";
   if (isTyped(path)) return undefined;
   if (reference?.kind === "type") return "it stands in a comment";

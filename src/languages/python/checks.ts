@@ -61,6 +61,7 @@ function excuse(miss: Miss, project: CheckedProject): string | undefined {
   const text = project.text(miss.path) ?? "";
   if (sought === "name") {
     if (name === "get_ipython") return "IPython supplies it";
+    if (name === "tags" && fileNameOf(miss.path) === "conf.py") return "Sphinx supplies it";
     const installsGettext = (path: string): boolean => /\.install\(/.test(project.text(path) ?? "");
     if (/^(?:_|[dnp]*gettext)$/.test(name) && project.filesMentioning("gettext").some(installsGettext))
       return "gettext installs it among the built-in names";
@@ -80,6 +81,8 @@ function excuse(miss: Miss, project: CheckedProject): string | undefined {
     return "it may be a property itself";
   if (owner?.is !== "type") return undefined;
   if (lineage.includes("Enum") && name.startsWith("_")) return "its metaclass may supply it";
+  if (owner.isLibrary && /^(?:Int|Str)?(?:Enum|Flag)$/.test(lineage[0] ?? ""))
+    return "the call that makes the enum names its members";
   if (lineage.includes("type")) return "the classes of a metaclass may have it";
   if (/\btype\(.*,/.test(text) && new RegExp(`["']${name}["']\\s*:`).test(text))
     return "the file makes classes as it runs";

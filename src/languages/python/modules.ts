@@ -35,6 +35,7 @@ export const pythonModules: ModuleRules = {
     iterables: ["Iterable", "Iterator", "AsyncIterable"],
     awaitables: ["Awaitable"],
     iterate: "__iter__",
+    iterateLater: "__aiter__",
     next: "__next__",
     index: "__getitem__",
     call: "__call__",
@@ -74,6 +75,8 @@ function resolveAbsolute(specifier: string, from: string, files: ProjectFiles): 
   for (const scope of candidates.filter((candidate) => candidate.endsWith("/"))) {
     const resolution = descend(scope, rest, files);
     if (resolution.found === "project" && holdsPython(resolution.scope, files)) return resolution;
+    // Such a folder is taken for a root too, so that a module in it may seem to hide it.
+    if (from.startsWith(scope) || `${from}/` === scope) failure = EXTERNAL;
   }
   return failure === EXTERNAL && isBesidePackage(first, from, files) ? OPAQUE : failure;
 }

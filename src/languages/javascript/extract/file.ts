@@ -1,5 +1,5 @@
 import type { Statement } from "oxc-parser";
-import { lineEndAt, partitionPoint } from "../../../base/positions.ts";
+import { type Span, lineEndAt, partitionPoint } from "../../../base/positions.ts";
 import { type FileFacts, SymbolFlag } from "../../../model/facts.ts";
 import { type NameDraft, Scope, bindingsOf } from "../../../syntax/drafts.ts";
 import { FactsBuilder } from "../../../syntax/facts-builder.ts";
@@ -74,7 +74,7 @@ export function extractFacts(
   for (const name of file.exportedNames) flagExported(name);
   // The top-level names of a script are global.
   if (!isEsModule && !facts.module.value && file.commonJsExports.size === 0) facts.module.traits = ["script"];
-  return withSuppressions(facts.build(), text);
+  return withSuppressions(facts.build(), file);
 }
 
 /** Points a qualifier past any interface, alias or type parameter that would shadow its namespace. */
@@ -95,13 +95,15 @@ function skipPlainTypes(qualifier: NameDraft): void {
   Object.assign(qualifier, { scope: namespaces });
 }
 
-/** The author expects a fault on the line below `@ts-expect-error` or `@ts-ignore`. */
-function withSuppressions(facts: FileFacts, text: string): FileFacts {
+/** The author expects a fault on the line below `@ts-expect-error` or `@ts-ignore`, and anywhere under `@ts-nocheck`. */
+function withSuppressions(facts: FileFacts, { text, isTyped }: FileWalk): FileFacts {
   if (!text.includes("@ts-")) return facts;
-  const references = [...facts.references];
+  const says = ({ start }: Span, what: RegExp): boolean => what.test(text.slice(start, start + 24));
+  const isOff = isTyped && facts.comments.some((comment) => says(comment, /^\/\/\W*@ts-nocheck/));
+  const references = facts.references.map((each) => (isOff ? { ...each, guarded: true } : each));
   const imports = [...facts.imports];
   for (const comment of facts.comments) {
-    if (!/^\W*@ts-(?:expect-error|ignore)/.test(text.slice(comment.start, comment.start + 24))) continue;
+    if (!says(comment, /^\W*@ts-(?:expect-error|ignore)/)) continue;
     // It speaks of the next line that is neither blank nor a comment.
     const gap = /(?:\s*\/\/.*)*\s*/y;
     gap.lastIndex = lineEndAt(text, comment.end);

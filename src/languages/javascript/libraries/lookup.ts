@@ -150,6 +150,11 @@ export class JavaScriptLibraries implements Libraries {
     );
     const path = findAugmentation({ name, typeNames, isGlobal: paths.length === 0 }, starts, this.#project);
     if (path) return `a declaration in ${fileNameOf(path)} may add it`;
+    const loadsParts = (entry: string): boolean =>
+      paths.some((each) => directoryOf(each) === directoryOf(entry)) &&
+      /^require\(["']\./m.test(this.#disk.text(entry) ?? "");
+    if ([...this.#found].some((entry) => !isTyped(entry) && loadsParts(entry)))
+      return "another file of its package may add it";
     const isAbsent = (each: { name: string }): boolean =>
       !installedFolder(each.name, this.folder, this.#disk);
     return OFTEN_ADDED_TO.has(typeNames[0] ?? "") && this.#declared.some(isAbsent)

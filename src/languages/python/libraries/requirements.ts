@@ -7,13 +7,13 @@ import type { CheckedProject } from "../../../model/checks.ts";
 export interface Requirement {
   readonly name: string;
   readonly manifest: string;
-  /** Only a lock file names it. */
+  /** Only a lock file or a test environment names it. */
   readonly isIndirect: boolean;
 }
 
 const LIST = /(?:^|\/)(?:[^/]*(?:requirements|constraints)[^/]*|requirements\/[^/]+)\.(?:txt|in)$/;
 const OTHER_MANIFEST =
-  /(?:^|\/)(?:pyproject\.toml|Pipfile|setup\.(?:py|cfg)|environment\.ya?ml|(?:uv|poetry|pdm)\.lock)$/;
+  /(?:^|\/)(?:pyproject\.toml|Pipfile|tox\.ini|setup\.(?:py|cfg)|environment\.ya?ml|(?:uv|poetry|pdm)\.lock)$/;
 const NAME = /^\s*([A-Za-z0-9][\w.-]*)\s*(?:$|[[(<>=!~;@#,\\])/;
 
 export function isRequirementsFile(path: string): boolean {
@@ -24,7 +24,7 @@ export function declaredRequirements(project: CheckedProject): Requirement[] {
   const all = project.paths.filter(isRequirementsFile).flatMap((manifest) =>
     namesIn(manifest, project.text(manifest) ?? "")
       .filter((name) => name !== "python")
-      .map((name) => ({ name, manifest, isIndirect: manifest.endsWith(".lock") })),
+      .map((name) => ({ name, manifest, isIndirect: /\.(?:lock|ini)$/.test(manifest) })),
   );
   const directFirst = all.toSorted((a, b) => Number(a.isIndirect) - Number(b.isIndirect));
   return uniqueBy(directFirst, ({ name }) => normalized(name));
@@ -45,6 +45,12 @@ function namesIn(path: string, text: string): string[] {
   if (LIST.test(path)) return named(text.split("\n"));
   if (name.endsWith(".lock")) return captured(/^name = "([^"]+)"/gm);
   if (name.startsWith("environment")) return named(captured(/^\s*-\s+(?:[\w-]+::)?(.+)/gm));
+  if (name === "tox.ini")
+    return named(
+      captured(/^deps\s*=(.*(?:\r?\n[ \t].*)*)/gm).flatMap((list) =>
+        captured(/^\s*(?:[\w!{},-]+:\s)?(.+)/gm, list),
+      ),
+    );
   if (name === "setup.cfg") {
     const lists = captured(/^(?:\w+_requires?\s*=|\[options\.extras_require\])([^]*?)(?=^\[|(?![^]))/gm);
     return named(lists.flatMap((list) => captured(/(?:^[ \t]+|=[ \t]+)(\S.*)/gm, list)));
@@ -97,6 +103,7 @@ const IMPORT_NAMES: Readonly<Record<string, readonly string[]>> = {
   protobuf: ["google"],
   pycryptodome: ["Crypto"],
   pycryptodomex: ["Cryptodome"],
+  pydispatcher: ["pydispatch"],
   pygobject: ["gi"],
   pymongo: ["pymongo", "bson", "gridfs"],
   pymupdf: ["pymupdf", "fitz"],

@@ -1,4 +1,4 @@
-import { getOrCreate, uniqueBy } from "../base/collections.ts";
+import { BoundedCache, getOrCreate, uniqueBy } from "../base/collections.ts";
 import { environmentKey } from "../base/environment.ts";
 import type { FileTable } from "../index/file-table.ts";
 import type { IndexView } from "../index/view.ts";
@@ -79,11 +79,14 @@ export async function withLibraries(
 /** The libraries that the file at a path sees. The path need not exist. */
 type Provider = (path: string) => Surroundings;
 
+/** Each keeps all that it has worked out, and a monorepo may have hundreds of packages. */
+const MAX_RESOLVERS = 12;
+
 /** One resolver for each language and each part of the project that has libraries of its own. */
 export class Environments {
   readonly state: ProjectState;
   readonly #providers = new Map<string, Promise<Provider>>();
-  readonly #resolvers = new Map<Surroundings, DeepResolver>();
+  readonly #resolvers = new BoundedCache<Surroundings, DeepResolver>(MAX_RESOLVERS, () => 1);
 
   constructor(state: ProjectState) {
     this.state = state;
@@ -92,7 +95,7 @@ export class Environments {
   /** Undefined for a language that has no rules for checking. */
   async resolverFor(language: Language, path: string): Promise<DeepResolver | undefined> {
     const around = language.loadCheckRules && (await this.providerFor(language))?.(path);
-    return around && getOrCreate(this.#resolvers, around, () => new Resolver(this.state.host, around));
+    return around && this.#resolvers.get(around, () => new Resolver(this.state.host, around));
   }
 
   /** Undefined for a language that has neither libraries to read nor stubs. */

@@ -15,6 +15,8 @@ import {
   unionOf,
 } from "./values.ts";
 
+const MAX_PROMISES = 3;
+
 export function elementOf(resolver: Resolver, whole: Value, key?: Value): Value {
   const index = key && resolver.unaliased(key);
   const names = index?.is === "builtin" ? index.literals : undefined;
@@ -25,6 +27,8 @@ export function elementOf(resolver: Resolver, whole: Value, key?: Value): Value 
     if (named && !named.some(isUnresolved)) return resolver.read(unionOf(named));
     if (value.is === "mapped") return termIn(resolver, value, value.term.to);
     if (value.is === "object") {
+      // Another part of an intersection may have that key.
+      if (named) return named.every(({ is }) => is === "missing") ? undefined : UNKNOWN_VALUE;
       const { others, items } = value.term;
       return others || items.length > 0
         ? unionOf((others ? [others] : items).map((term) => termIn(resolver, value, term)))
@@ -63,13 +67,18 @@ export function iteratedOf(resolver: Resolver, whole: Value, isIterator = false)
   });
 }
 
-export function awaitedOf(resolver: Resolver, whole: Value): Value {
+export function awaitedOf(resolver: Resolver, whole: Value, depth = 0): Value {
+  const isPromised = (result: Value): boolean =>
+    !isGeneric(result) && alternativesOf(result).some(({ is }) => is === "promise");
   return mapAlternatives(resolver.read(whole), (each) => {
     const result = takeFrom(
       resolver,
       each,
       (value) => {
-        if (value.is === "promise") return value.result;
+        if (value.is === "promise")
+          return depth < MAX_PROMISES && isPromised(value.result)
+            ? awaitedOf(resolver, value.result, depth + 1)
+            : value.result;
         return value.is === "instance" ? argumentOf(resolver, value, "awaitables") : undefined;
       },
       (value) => value,

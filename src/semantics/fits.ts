@@ -83,7 +83,8 @@ function fitOfBuiltin(resolver: Resolver, value: ValueOf<"builtin">, type: Value
   const { literals, keyOf } = type;
   if (!literals && !keyOf) return "yes";
   const verdicts = value.literals?.map((literal): Fit => {
-    if (!keyOf) return literals?.includes(literal) ? "yes" : "no";
+    // An open type is only a guess at a type parameter, such as its default.
+    if (!keyOf) return literals?.includes(literal) ? "yes" : type.isOpen ? "maybe" : "no";
     const { is } = resolver.member(keyOf, literal);
     return is === "missing" ? "no" : is === "unknown" ? "maybe" : "yes";
   });

@@ -1,6 +1,6 @@
 import { getOrCreate, uniqueBy } from "../base/collections.ts";
 import { hasFlag, isTypeKind } from "../model/facts.ts";
-import type { IndexedSymbol } from "../model/outline.ts";
+import { type IndexedSymbol, parentOf } from "../model/outline.ts";
 import { SELF } from "../model/terms.ts";
 import { resultOf } from "./calls.ts";
 import { substitute, withTypeArguments } from "./generics.ts";
@@ -199,7 +199,7 @@ export class Members {
       .modules;
     const isSuited = (member: IndexedSymbol): boolean => hasFlag(member, "static") === isStatic;
     const declaredIn = ({ types, bindings }: Instance): Value | undefined => {
-      const symbols = this.declared(types, name);
+      const symbols = this.declared(types, name).filter((each) => !isOfNamesake(each, types));
       if (symbols.length === 0) return undefined;
       if (namesakes !== "overloads")
         return { is: "symbols", symbols: preferring(symbols, isSuited), bindings };
@@ -275,6 +275,12 @@ export class Members {
       ({ value }, index) => !ancestors.some((later, at) => at > index && isSameType(later.value, value)),
     );
   }
+}
+
+/** A variable may share an interface's name, and keeps its members to itself. */
+function isOfNamesake(member: IndexedSymbol, [type]: readonly IndexedSymbol[]): boolean {
+  const parent = type?.kind === "interface" ? parentOf(member) : undefined;
+  return parent !== undefined && holdsValue(parent);
 }
 
 /** The type arguments of a built-in value. The element of a map without a `key` is its entry. */

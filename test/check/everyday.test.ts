@@ -181,3 +181,28 @@ test("a kept guard, a file that is not checked, and a package that loads its par
     `,
     ["main.ts:6 MISSING_MEMBER polygon"],
   ));
+
+test("Omit, indexed types, defaults and promises of promises give what the compiler gives", () =>
+  expectFindings(
+    `
+    //- response.d.ts
+    declare var Reply: { json(value: string): Reply };
+    interface Body { json(): string }
+    interface Reply extends Body {}
+    //- main.ts
+    interface Base { resolve: { fields: string[] }; server: { port: number } }
+    interface Config extends Replaced {}
+    type Replaced = Omit<Base, "resolve"> & { resolve: { alias: string }; mode: string };
+    export const config: Pick<Config, "resolve"> = { resolve: { alias: "a" } };
+    export const port = (server: Replaced["server"]) => server.port;
+    export const text = (reply: Reply) => reply.json();
+    declare function invoke(): Promise<Promise<string[]>>;
+    export const lengths = async () => (await invoke()).map((each) => each.length);
+    declare function block<Ask extends boolean = false>(options: { when: string; ask?: Ask }): void;
+    declare function block(options: { legacy: string }): void;
+    block({ when: "a", ask: true });
+    import("node:inspector").then((inspector) => inspector.default);
+    export const wrong = (server: Replaced["server"]) => server.prot;
+    `,
+    ["main.ts:13 MISSING_MEMBER prot -> port"],
+  ));

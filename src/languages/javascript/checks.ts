@@ -77,7 +77,12 @@ function excuse(miss: Miss, project: CheckedProject): string | undefined {
   if (sought === "module") return excuseModule(miss, project);
   if (isTypeInComment(name, project)) return "a comment declares it as a type";
   if (sought === "name") return excuseName(miss, project) ?? excuseInComponent(name, path, project);
-  if (name === "__proto__" || name === "__esModule") return "the runtime supplies it";
+  if (
+    name === "__proto__" ||
+    name === "__esModule" ||
+    (name === "default" && sought === "member" && owner?.isLibrary)
+  )
+    return "the runtime supplies it";
   const holder = reference?.term.op === "member" ? reference.term.of : undefined;
   if (
     holder?.op === "global" &&

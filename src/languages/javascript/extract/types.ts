@@ -65,8 +65,13 @@ export function walkType(node: TSType | TSTupleElement, context: Context, holder
       return walkSignature(node, context);
     case "TSUnionType":
       return anyOf(node.types.map((item) => walkType(item, context, holder)));
-    case "TSIntersectionType":
-      return allOf(node.types.map((item) => walkType(item, context, holder)));
+    case "TSIntersectionType": {
+      const parts = node.types.map((item) => ({ item, type: walkType(item, context, holder) }));
+      // `Omit` keeps all members here, so those that replace some must come first.
+      return allOf(
+        parts.toSorted((a, b) => Number(isOmit(a.item)) - Number(isOmit(b.item))).map(({ type }) => type),
+      );
+    }
     case "TSTypeLiteral":
       return walkTypeMembers(node.members, context, holder, true) ?? UNKNOWN;
     case "TSArrayType":
@@ -145,6 +150,12 @@ export function walkType(node: TSType | TSTupleElement, context: Context, holder
     default:
       return UNKNOWN;
   }
+}
+
+function isOmit(node: TSType): boolean {
+  return (
+    node.type === "TSTypeReference" && node.typeName.type === "Identifier" && node.typeName.name === "Omit"
+  );
 }
 
 const NO_ARGUMENTS: readonly Draft[] = [];

@@ -41,6 +41,8 @@ export interface NamingRules {
   readonly stubEnding?: RegExp;
   /** Matches a comment's line up to a name that a link in it points to. Its group is the name before that one. */
   readonly docLink?: RegExp;
+  /** As `docLink`, for a list of related names: matches the comment from its start. */
+  readonly docList?: RegExp;
   /** Matches a comment's line up to a name that documents a parameter. */
   readonly docParameter?: RegExp;
   /** Matches a comment's line up to a name that tools read as code. */

@@ -189,6 +189,22 @@ describe("RENAME", () => {
     expect(await checkRename(target, fixture, { value: "Fresh" })).toEqual([]);
   });
 
+  test("follows a See Also list, and a quoted name that nothing else has", async () => {
+    const fixture = `
+      //- a.py
+      def «take_all»(): pass
+      def drop():
+          """Unlike \`\`«take_all»\`\`, or toolz's \`take_all\`.
+
+          See Also:
+              first, «take_all»
+          """
+    `;
+    expect(await checkRename("take_all", fixture)).toEqual(["a.py:3 prose"]);
+    const shared = "//- a.py\ndef «take_all»(): pass\n# \`take_all\` is a flag.\ndef f(take_all): pass\n";
+    expect(await checkRename("take_all", shared)).toEqual(["a.py:2 prose"]);
+  });
+
   test("a frozen example stays, and stops nothing", async () => {
     const fixture = `
       //- a.py

@@ -176,7 +176,7 @@ describe("a private member of a Java class", () => {
         "B.java":
           "public final class B {\n    private static int N = 1;\n\n    private static int g() { return N; }\n\n    static int f() { return g(); }\n}\n",
       },
-      /Moved too, as nothing else uses them: A\.g, A\.N\./,
+      /Moved too, as only the moved code uses them: A\.g, A\.N\./,
     ));
 
   const builder = (use: string) => ({
@@ -214,7 +214,7 @@ describe("a private helper", () => {
         "b.ts":
           'import { shared, timer } from "./a";\n\nexport function g() {}\n\nconst SLASH = /a/;\n\nfunction ends() { return SLASH; }\n\nexport function f() { return [ends(), shared, timer]; }\n',
       },
-      /Complete.*\nMoved too, as nothing else uses them: ends, SLASH\.\nindex\.ts still exports f\./,
+      /Complete.*\nMoved too, as only the moved code uses them: ends, SLASH\.\nindex\.ts still exports f\./,
     ));
 
   test("stays if a test patches it", () =>

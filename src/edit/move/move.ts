@@ -164,7 +164,7 @@ async function planOf(jobs: readonly [Job, ...Job[]], notes: string[]): Promise<
     }
   }
   if (helpers.length > 0)
-    notes.push(`Moved too, as nothing else uses them: ${listed(helpers, MAX_HELPERS, ", ")}.`);
+    notes.push(`Moved too, as only the moved code uses ${helpers.length > 1 ? "them" : "it"}: ${listed(helpers, MAX_HELPERS, ", ")}.`);
   const byFile = new Map<string, Piece[]>();
   for (const piece of pieces) getOrCreate(byFile, piece.file.path, () => []).push(piece);
   return {

@@ -1,4 +1,4 @@
-// Which words in comments name the renamed symbol: links, and a doc comment's opening word.
+// Which words in comments name the renamed symbol: links, quotes of a name that nothing else has, and a doc comment's opening word.
 import { getOrCreate } from "../../base/collections.ts";
 import { contains, lineEndAt, lineStartAt } from "../../base/positions.ts";
 import type { IndexView } from "../../index/view.ts";
@@ -10,16 +10,22 @@ import { containerOf, isMember, subtypesOf } from "../../read/refs/hierarchy.ts"
 import type { Occurrence } from "../../read/refs/occurrences.ts";
 import { isPlainWord } from "../../read/refs/verdicts.ts";
 
+/** Around a name that is marked as code. After a possessive, it is another project's. */
+const QUOTE_OPENING = /(?<!['’]s |`)(?:``?|\{@code\s+|<c(?:ode)?>)$/;
+const QUOTE_CLOSING = /^(?:\(\))?(?:`|\}|<\/c)/;
+
 /** The test gives false for a link to another member, and undefined for all else that does not name the family. */
 export function isNamedInDocs(
   view: IndexView,
-  { docLink, docOpening }: NamingRules,
+  { docLink, docList, docOpening }: NamingRules,
   family: ReadonlySet<IndexedSymbol>,
   renamed: readonly Occurrence[],
+  hasOtherMeanings: boolean,
 ): (doubt: Doubt) => boolean | undefined {
   const members = [...family];
   const users = new Set(renamed.map(({ path }) => path));
   const namesakes = view.symbolsNamed(members[0]?.name ?? "").filter(({ kind }) => kind !== "test");
+  const isUnique = !hasOtherMeanings && !isPlainWord(members[0]?.name ?? "") && namesakes.every((each) => family.has(each));
   const owners = new Map<IndexedSymbol, IndexedSymbol[]>();
   /** The types that have it as a member. */
   const ownersOf = (symbol: IndexedSymbol): IndexedSymbol[] =>
@@ -60,9 +66,11 @@ export function isNamedInDocs(
       ({ file, doc }) => file.path === path && doc && contains(doc, { start, end: start }),
     );
     if (documented?.doc && docOpening?.test(text.slice(documented.doc.start, start))) return true;
-    const link = docLink?.exec(text.slice(lineStartAt(text, start), start));
-    if (!link) return undefined;
-    const types = /^\(([^)]*)\)/.exec(text.slice(start + name.length, lineEndAt(text, start)))?.[1];
+    const [before, after] = [text.slice(lineStartAt(text, start), start), text.slice(start + name.length, lineEndAt(text, start))];
+    const isEntry = /^\s*(?:[,:]|$)/.test(after);
+    const link = docLink?.exec(before) ?? (isEntry && docList?.exec(text.slice(occurrence.word.span?.start ?? start, start)));
+    if (!link) return (isUnique && QUOTE_OPENING.test(before) && QUOTE_CLOSING.test(after)) || undefined;
+    const types = /^\(([^)]*)\)/.exec(after)?.[1];
     const candidates = candidatesOf(occurrence, link[1]).filter(
       (each) => types === undefined || takesTypes(each, types),
     );

@@ -22,6 +22,8 @@ import { renameLocal } from "./locals.ts";
 import { type Renaming, type Site, editsOf, siteOf } from "./sites.ts";
 import { requireSameMeaning } from "./verify.ts";
 
+const MAX_NAMED_FILES = 3;
+
 export async function planRename(job: Job): Promise<Refactoring> {
   const { view, patch } = job;
   const step = stepOf(job);
@@ -62,7 +64,7 @@ export async function planRename(job: Job): Promise<Refactoring> {
   requireNoCollision(view, joined, name);
 
   const renamed = uses.certain.filter((use) => use.name === symbol.name);
-  const isInDocs = isNamedInDocs(view, rules, family, renamed);
+  const isInDocs = isNamedInDocs(view, rules, family, renamed, uses.others.length > 0);
   const named = new Set(
     uses.doubts.filter((doubt) => isInDocs(doubt) === true || also.takesElsewhere(doubt)),
   );
@@ -147,7 +149,9 @@ function describeOthers({ view }: Job, others: readonly Occurrence[]): string[] 
   ]
     .sort(([, a], [, b]) => b.length - a.length)
     .map(([each]) => each);
-  const rest = meant.includes(undefined) ? "locals, keys or libraries' names" : "";
+  const unnamed = [...new Set(others.flatMap(({ path }, at) => (meant[at] ? [] : path)))];
+  const where = unnamed.length <= MAX_NAMED_FILES ? ` in ${unnamed.join(", ")}` : "";
+  const rest = unnamed.length > 0 ? `locals, keys or libraries' names${where}` : "";
   const meanings = [listed(named, 3, ", "), rest].filter(Boolean).join(", and ");
   return [`${first.name} stays in ${plural(others.length, "place")}, for ${meanings}.`];
 }

@@ -26,6 +26,7 @@ export async function loadNaming(): Promise<NamingRules> {
     mapsMembers: /__dict__|__slots__|__[gs]etattr|\b(?:vars|[gs]etattr)\(|^@/,
     stubEnding: /\.pyi$/,
     docLink: /:(?:meth|func|class|attr|obj|exc|data):`[~!]?(?:[\w.]*?(\w+)?\.)?$/,
+    docList: /\bSee [Aa]lso:?[ \t]*\r?\n(?:[ \t]*\S.*\r?\n)*[ \t]*(?:[\w.]+, *)*(?:[\w.]*?(\w+)\.)?$/,
     docParameter: /:(?:param|type|arg)\s+(?:\S+\s+)?\*{0,2}$|^\s*\*{0,2}$/,
     codeInComment: /# type:|>>> /,
     examples: { fence: /^py(?:thon3?|con)?\b/, prompt: /^\s*(?:(>>>)|\.\.\.)(?: |$)/ },

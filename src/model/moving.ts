@@ -78,6 +78,9 @@ export interface MoveRules {
   /** Text whose meaning depends on the folder of its file. */
   readonly placeBound?: RegExp;
 
+  /** Matches the comment that turns a file's type checks off. A new file gets it too. */
+  readonly unchecked?: RegExp;
+
   /** What a new file begins with, given the file that its code comes from. */
   preamble(origin: EditSource, packageName: string | undefined): string;
   /** The start of the code that must stay at the end of a file. */

@@ -201,7 +201,7 @@ describe("RENAME", () => {
           """
     `;
     expect(await checkRename("take_all", fixture)).toEqual(["a.py:3 prose"]);
-    const shared = "//- a.py\ndef «take_all»(): pass\n# \`take_all\` is a flag.\ndef f(take_all): pass\n";
+    const shared = "//- a.py\ndef «take_all»(): pass\n# `take_all` is a flag.\ndef f(take_all): pass\n";
     expect(await checkRename("take_all", shared)).toEqual(["a.py:2 prose"]);
   });
 

@@ -238,19 +238,42 @@ describe("a private helper", () => {
     ));
 });
 
-test("an example's import follows, and one that loses a name of its file is listed", () =>
+test("an example's import follows, it gets one for a symbol that leaves its file, and any other lost name is listed", () =>
   check(
     {
       "a.py":
-        'def f():\n    """\n    >>> from a import f\n    """\n\n\ndef g():\n    """\n    >>> f()\n    """\n',
+        'import os\n\n\ndef f():\n    """\n    >>> from a import f\n    """\n    os.sync()\n\n\ndef g():\n    """\n    >>> f(os)\n    """\n',
     },
     ["f -> b.py"],
     {
-      "a.py": 'def g():\n    """\n    >>> f()\n    """\n',
-      "b.py": 'def f():\n    """\n    >>> from b import f\n    """\n',
+      "a.py": 'def g():\n    """\n    >>> from b import f\n    >>> f(os)\n    """\n',
+      "b.py": 'import os\n\n\ndef f():\n    """\n    >>> from b import f\n    """\n    os.sync()\n',
     },
-    /and 1 in comments\. Left in doubt: 1\.\nNot changed \(an example needs.*\n a\.py:3 >>> f\(\)/,
+    /and 2 in comments\. Left in doubt: 1\.\nNot changed \(an example needs.*\n a\.py:4 >>> f\(os\)/,
   ));
+
+test("code whose types are not checked stays so in a new file, and is listed in another", async () => {
+  const [pragma, code] = ["// @ts-nocheck\n\nexport const n = 1;\n", "export function f(a) {}\n"];
+  const files = { "a.ts": pragma + code, "c.ts": "export const c = 1;\n" };
+  await check(files, ["f -> b.ts"], { "a.ts": pragma, "b.ts": `// @ts-nocheck\n\n${code}` });
+  await check(
+    files,
+    ["f -> c.ts"],
+    { "a.ts": pragma, "c.ts": `${files["c.ts"]}\n${code}` },
+    /Changed, but its types were not checked.*\n c\.ts:3 /,
+  );
+});
+
+test("a stub goes with its file, and is listed where a symbol leaves it behind", async () => {
+  const files = { "a.py": "def f(): pass\n", "a.pyi": "def f() -> None: ...\n" };
+  await check(files, ["a.py -> b.py"], { "b.py": files["a.py"], "b.pyi": files["a.pyi"] });
+  await check(
+    files,
+    ["a.py#f -> b.py"],
+    { "a.py": "\n", "b.py": files["a.py"] },
+    /Not changed \(it declares what is now in b\.py\):\n a\.pyi:1 /,
+  );
+});
 
 test("a list of sources that has the old file is named, as the new one may belong in it", () =>
   check(

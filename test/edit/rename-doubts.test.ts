@@ -223,7 +223,7 @@ test("the reply says what else has the old name", async () => {
   const fixture =
     "//- a.py\nclass A:\n    def «get»(self): ...\nclass B:\n    def get(self): ...\nB().get({}.get(1))\n";
   expect((await renamed("A.get", fixture)).report).toContain(
-    "get stays in 3 places, for B.get, and locals, keys or libraries' names.",
+    "get stays in 3 places, for B.get, and locals, keys or libraries' names in a.py.",
   );
 });
 

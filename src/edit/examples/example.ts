@@ -115,6 +115,11 @@ export class Example {
     this.#resolver = new ExampleResolver(view, this.outline, names, (name) => meaningAround(setting, name));
   }
 
+  /** Whether it is all of its piece of code, rather than the part that parses. */
+  get isWhole(): boolean {
+    return this.#setting.passage.around === undefined;
+  }
+
   /** Whether tests run it, so that it can break. */
   get isRun(): boolean {
     const { view, host, rules, comment } = this.#setting;

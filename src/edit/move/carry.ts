@@ -13,7 +13,7 @@ import { withoutLines } from "../layout/removal.ts";
 import type { OpenFile } from "../open-file.ts";
 import { nameDefaults } from "./defaults.ts";
 import { deferImports } from "./defer.ts";
-import { redirectExamples } from "./examples.ts";
+import { importIntoExamples, redirectExamples } from "./examples.ts";
 import { requireVisible } from "./privacy.ts";
 import { type DottedName, dottedNames, respellDotted } from "./mentions.ts";
 import { Needs, refusal } from "./needs.ts";
@@ -31,9 +31,11 @@ export interface Carried {
   readonly created: ReadonlyMap<string, string>;
   /** How many imports and uses changed, by old path. */
   readonly counts: ReadonlyMap<string, number>;
-  /** How many imports changed in the code that comments show. */
+  /** How many imports and uses were seen to in the code that comments show. */
   readonly examples: number;
   readonly readings: readonly Reading[];
+  /** By old path: the names in examples that got an import of their own. */
+  readonly served: ReadonlyMap<string, readonly number[]>;
   readonly doubts: readonly Doubt[];
   /** Where each file that was read names a module. */
   readonly specifiers: ReadonlyMap<string, readonly Span[]>;
@@ -100,6 +102,13 @@ export async function carryOut(
         doubt(index, "it depends on the folder of its file");
   }
 
+  const served = new Map<string, number[]>();
+  for (const [path, reading] of readings) {
+    const places = await importIntoExamples(move, needs, reading, edits.get(path) ?? []);
+    served.set(path, places);
+    examples += places.length;
+  }
+
   const drafts = new Map<string, Draft>();
   for (const [path, { file }] of readings) {
     const draft = new Draft(move.pathAfter(path), file.raw, file.editor as Editor, file.indentUnit);
@@ -118,6 +127,8 @@ export async function carryOut(
       const fresh = new Draft(to, "", file.editor as Editor, file.indentUnit);
       const parts = [
         noticeOf(source),
+        noticeOf(source).search(rules.unchecked ?? /^/) < 0 &&
+          rules.unchecked?.exec(source.text)?.[0].trimEnd(),
         rules.preamble(source, move.packageAt(to)),
         holder && rules.packages?.holder?.(holder),
       ];
@@ -133,6 +144,15 @@ export async function carryOut(
       created.set(to, fresh);
       return fresh;
     });
+    for (const { file: from, symbols } of pieces)
+      if (rules.unchecked?.test(from.visible) && !rules.unchecked.test(draft.text))
+        doubts.push({
+          path: from.path,
+          start: symbols[0]?.nameStart ?? 0,
+          kind: "code",
+          isChanged: true,
+          reason: "its types were not checked in its old file, and now are",
+        });
     const gap = "\n".repeat((draft.editor.topLevelGap ?? 1) + 1);
     const codes = pieces.map((piece) => {
       const { path } = piece.file;
@@ -182,6 +202,7 @@ export async function carryOut(
     ]),
     counts,
     examples,
+    served,
     readings: [...readings.values()],
     doubts,
     specifiers: new Map(

@@ -15,6 +15,7 @@ import type { Plan } from "./relocation.ts";
 interface Outcome {
   readonly done: readonly Carried[];
   readonly cycles: readonly Doubt[];
+  /** Examples and declarations that have lost what they are about. */
   readonly stranded: readonly Doubt[];
   /** The families of languages whose files moved, and whose imports we cannot rewrite. */
   readonly unfollowed: readonly string[];

@@ -1,12 +1,15 @@
 // What a move does to the code that comments show.
 import { groupBy } from "../../base/collections.ts";
-import { overlaps, slice } from "../../base/positions.ts";
-import type { FileOutline } from "../../index/outline.ts";
+import { lineStartAt, overlaps, slice } from "../../base/positions.ts";
 import type { TextEdit } from "../../model/editor.ts";
+import type { Import } from "../../model/moving.ts";
 import type { Doubt } from "../../read/refs/doubts.ts";
-import { replacement } from "../../syntax/editing/text-edits.ts";
+import { insertion, replacement } from "../../syntax/editing/text-edits.ts";
 import { type Example, Examples, doubtIn } from "../examples/example.ts";
 import type { FileChange } from "../file-change.ts";
+import type { Carried } from "./carry.ts";
+import { statementsOf } from "./importers.ts";
+import type { Needs } from "./needs.ts";
 import type { Reading } from "./reading.ts";
 import { type Relocation, ownScope, stemOf } from "./relocation.ts";
 
@@ -78,32 +81,76 @@ export async function redirectExamples(
   return edits.length - length;
 }
 
-/** An example that tests run sees the names of its file. These use one that their file will no longer have. */
-export async function strandedExamples(
+/** Each name that a file's doctests take from the file, at its offset there. */
+async function namesTakenBy(
+  examples: Examples,
+  reading: Reading,
+): Promise<{ example: Example; name: string; start: number }[]> {
+  const { outline } = reading;
+  if (!(await outline.language.loadNaming?.())?.examples?.prompt) return [];
+  return [...(await examplesIn(examples, reading, /(?<=^[ \t]*>>> +)\S/gm))].flatMap((example) =>
+    example.references
+      .filter(({ name, term }) => term.op === "global" && outline.exports.some((each) => each.name === name))
+      .map(({ name, start }) => ({ example, name, start: example.outer(start) })),
+  );
+}
+
+/** Gives a doctest an import of its own for a symbol that is parted from it. Returns the places that this serves. */
+export async function importIntoExamples(
   move: Relocation,
-  readings: Iterable<Reading>,
+  needs: Needs,
+  reading: Reading,
+  edits: TextEdit[],
+): Promise<number[]> {
+  const { outline, file, source } = reading;
+  if (!move.pieces.some((piece) => piece.file === file)) return [];
+  const served: number[] = [];
+  const taken = await namesTakenBy(new Examples(move.view), reading);
+  for (const [example, uses] of groupBy(taken, (each) => each.example)) {
+    const first = example.outer(0);
+    const lineStart = lineStartAt(file.visible, first);
+    const prompt = file.visible.slice(lineStart, first);
+    const from = move.pathAfter(file.path, first);
+    // An import would run too late for an example that is read in parts, and needs a line of its own.
+    if (!example.isWhole || !/^[ \t]*>>> $/.test(prompt)) continue;
+    const imports = [...groupBy(uses, ({ name }) => name)].flatMap(([name, places]): Import | [] => {
+      const symbol = outline.named(name).find(({ parent }) => parent < 0);
+      const isAtHand =
+        !symbol ||
+        move.pathOf(symbol) === from ||
+        needs.imports.get(from)?.some(({ local }) => local === name);
+      const specifier = isAtHand
+        ? undefined
+        : move.rules.dottedName?.(move.scopeAt(move.pathOf(symbol)), move.after);
+      if (specifier === undefined) return [];
+      served.push(...places.map(({ start }) => start));
+      return { specifier, name, local: name, role: "binds" };
+    });
+    const lines = statementsOf(move, imports, source).map((statement) => `${statement}\n${prompt}`);
+    if (lines.length > 0) edits.push(insertion(first, lines.join("")));
+  }
+  return served;
+}
+
+/** The names in doctests that their files will no longer have. */
+export async function strandedExamples(
+  { move, readings, served }: Carried,
   changes: readonly FileChange[],
 ): Promise<Doubt[]> {
   const examples = new Examples(move.view);
-  const has = (outline: FileOutline | undefined, name: string): boolean =>
-    outline?.exports.some((each) => each.name === name) ?? false;
   const doubts: Doubt[] = [];
   for (const reading of readings) {
-    const { outline, file } = reading;
-    const prompt = (await outline.language.loadNaming?.())?.examples?.prompt;
-    if (!prompt || !changes.some(({ path }) => path === file.path)) continue;
-    for (const example of await examplesIn(examples, reading, /(?<=^\s*>>> +)\w+/gm)) {
-      for (const { name, term, start: inner } of example.references) {
-        const start = example.outer(inner);
-        const after = changes.find(({ path }) => path === move.pathAfter(file.path, start))?.result?.outline;
-        if (term.op === "global" && after && has(outline, name) && !has(after, name))
-          doubts.push({
-            path: file.path,
-            start,
-            kind: "code",
-            reason: "an example needs a name that its file no longer has",
-          });
-      }
+    const { path } = reading.file;
+    if (move.pieces.length === 0 || !changes.some((each) => each.path === path)) continue;
+    for (const { name, start } of await namesTakenBy(examples, reading)) {
+      const after = changes.find((each) => each.path === move.pathAfter(path, start))?.result?.outline;
+      if (after && !after.exports.some((each) => each.name === name) && !served.get(path)?.includes(start))
+        doubts.push({
+          path,
+          start,
+          kind: "code",
+          reason: "an example needs a name that its file no longer has",
+        });
     }
   }
   return doubts;

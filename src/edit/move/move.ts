@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { getOrCreate, groupBy, uniqueBy } from "../../base/collections.ts";
 import { PleatError } from "../../base/errors.ts";
-import { childPath, fileNameOf, isWithin } from "../../base/paths.ts";
+import { childPath, extensionOf, fileNameOf, isWithin } from "../../base/paths.ts";
 import { listed } from "../../base/text.ts";
 import type { IndexView } from "../../index/view.ts";
 import { LANGUAGES, languageOfPath } from "../../languages/registry.ts";
@@ -20,6 +20,7 @@ import { helpersOf } from "./helpers.ts";
 import { refusal } from "./needs.ts";
 import { piecesOf } from "./pieces.ts";
 import { type Piece, type Plan, Relocation, stemOf } from "./relocation.ts";
+import { stubOf, stubsLeft } from "./stubs.ts";
 
 const MAX_NAMED = 5;
 const MAX_HELPERS = 12;
@@ -57,10 +58,12 @@ export async function planMoves(jobs: readonly [Job, ...Job[]]): Promise<Refacto
     moved: plan.files,
     async finish(changes) {
       const cycles = done.flatMap(({ move }) => requireNoHarmfulCycle(move, changes));
-      const stranded = await Promise.all(
-        done.map(({ move, readings }) => strandedExamples(move, readings, changes)),
+      const stranded = await Promise.all(done.map((each) => strandedExamples(each, changes)));
+      return concludeMove(
+        plan,
+        { done, cycles, stranded: [...stranded.flat(), ...(await stubsLeft(plan))], unfollowed, notes },
+        changes,
       );
-      return concludeMove(plan, { done, cycles, stranded: stranded.flat(), unfollowed, notes }, changes);
     },
   };
 }
@@ -141,6 +144,12 @@ async function planOf(jobs: readonly [Job, ...Job[]], notes: string[]): Promise<
       if (!twin && piece.to !== piece.file.path) pieces.push(piece);
     }
   }
+  for (const [from, to] of files) {
+    const stub = await stubOf(view, from);
+    if (!stub || files.has(stub.path) || extensionOf(to) !== extensionOf(from)) continue;
+    files.set(stub.path, to.slice(0, -extensionOf(to).length) + stub.ending);
+    notes.push(`Its declarations moved with it: ${stub.path}.`);
+  }
   for (const to of files.values()) newPath(view, to, undefined);
   for (const [to, [first, second]] of groupBy(files, ([, each]) => each))
     if (second)
@@ -164,7 +173,9 @@ async function planOf(jobs: readonly [Job, ...Job[]], notes: string[]): Promise<
     }
   }
   if (helpers.length > 0)
-    notes.push(`Moved too, as only the moved code uses ${helpers.length > 1 ? "them" : "it"}: ${listed(helpers, MAX_HELPERS, ", ")}.`);
+    notes.push(
+      `Moved too, as only the moved code uses ${helpers.length > 1 ? "them" : "it"}: ${listed(helpers, MAX_HELPERS, ", ")}.`,
+    );
   const byFile = new Map<string, Piece[]>();
   for (const piece of pieces) getOrCreate(byFile, piece.file.path, () => []).push(piece);
   return {

@@ -25,7 +25,8 @@ export function isNamedInDocs(
   const members = [...family];
   const users = new Set(renamed.map(({ path }) => path));
   const namesakes = view.symbolsNamed(members[0]?.name ?? "").filter(({ kind }) => kind !== "test");
-  const isUnique = !hasOtherMeanings && !isPlainWord(members[0]?.name ?? "") && namesakes.every((each) => family.has(each));
+  const isUnique =
+    !hasOtherMeanings && !isPlainWord(members[0]?.name ?? "") && namesakes.every((each) => family.has(each));
   const owners = new Map<IndexedSymbol, IndexedSymbol[]>();
   /** The types that have it as a member. */
   const ownersOf = (symbol: IndexedSymbol): IndexedSymbol[] =>
@@ -66,9 +67,14 @@ export function isNamedInDocs(
       ({ file, doc }) => file.path === path && doc && contains(doc, { start, end: start }),
     );
     if (documented?.doc && docOpening?.test(text.slice(documented.doc.start, start))) return true;
-    const [before, after] = [text.slice(lineStartAt(text, start), start), text.slice(start + name.length, lineEndAt(text, start))];
+    const [before, after] = [
+      text.slice(lineStartAt(text, start), start),
+      text.slice(start + name.length, lineEndAt(text, start)),
+    ];
     const isEntry = /^\s*(?:[,:]|$)/.test(after);
-    const link = docLink?.exec(before) ?? (isEntry && docList?.exec(text.slice(occurrence.word.span?.start ?? start, start)));
+    const link =
+      docLink?.exec(before) ??
+      (isEntry && docList?.exec(text.slice(occurrence.word.span?.start ?? start, start)));
     if (!link) return (isUnique && QUOTE_OPENING.test(before) && QUOTE_CLOSING.test(after)) || undefined;
     const types = /^\(([^)]*)\)/.exec(after)?.[1];
     const candidates = candidatesOf(occurrence, link[1]).filter(

@@ -59,6 +59,7 @@ export const moving: MoveRules = {
   replacesModule: WHOLE_EXPORT,
   placeBound:
     /\b__dirname\b|\b__filename\b|\bimport\.meta\.(?:dirname|glob|url(?!\s*\)))|\bimport\(`\.|\brequire\.context\b/g,
+  unchecked: /^\/\/\s*@ts-nocheck\b.*/m,
   preamble: ({ text, path }) =>
     programOf(text, path)
       .body.filter(isDirective)

@@ -6,6 +6,7 @@ import type { Miss } from "../model/checks.ts";
 import { isTypeKind } from "../model/facts.ts";
 import { doubtInLibrary, ownersOf, suggestMember } from "../libraries/api.ts";
 import { isLibraryFile } from "../model/outline.ts";
+import type { Term } from "../model/terms.ts";
 import { builtinNameOf } from "../semantics/values.ts";
 import { memberNames } from "../libraries/surface.ts";
 import { subtypesOf } from "../read/refs/hierarchy.ts";
@@ -216,12 +217,15 @@ function librarySubtypesMade(
   type: IndexedSymbol,
   name: string,
 ): IndexedSymbol[] {
+  const isNamed = (term: Term): boolean =>
+    term.op === "member" ? isNamed(term.of) : term.op === "import" || term.op === "global";
   const made = state.filesMentioning(name).flatMap((path) => {
     const outline = state.outline(path);
     if (outline?.language.family !== type.file.language.family) return [];
-    const calls = state.references(path).filter(({ kind }) => kind === "call");
-    return calls
-      .map(({ term }) => resolver.evaluate(term, outline))
+    const called = state.references(path).flatMap(({ kind, term }) => (kind === "call" ? term : []));
+    return [...new Set(called)]
+      .filter(isNamed)
+      .map((term) => resolver.evaluate(term, outline))
       .flatMap((callee) => (callee.is === "symbols" ? callee.symbols : []));
   });
   return [...new Set(made)].filter(

@@ -81,7 +81,8 @@ export function startClient(launch: Launch): Client {
   reader.partialMessageTimeout = 0;
   const connection = createMessageConnection(reader, writer);
   connection.onClose(failWith("stopped unexpectedly"));
-  connection.onError(failWith("does not keep to the protocol"));
+  // A failed write is reported here too, and means that the server is gone.
+  reader.onError(failWith("does not keep to the protocol"));
   let loaded: Promise<void> | undefined;
   const client: Client = {
     request: <T>(method: string, parameters: object) =>

@@ -32,6 +32,7 @@ export class Users {
   readonly #suite: Suite;
   readonly #importers = new Map<string, string[]>();
   readonly #dynamicUses = new Map<string, Node[]>();
+  readonly #quoting = new Map<string, readonly Node[]>();
   readonly #readFamilies = new Set<string>();
 
   constructor(view: IndexView, suite: Suite) {
@@ -44,16 +45,18 @@ export class Users {
   }
 
   /** The code that has this word in a string, as a path, a module or a method is named there. */
-  quoting(word: string, isCandidate: (path: string) => boolean = () => true): Node[] {
-    const pattern = new RegExp(
-      `["'\`](?:[^"'\`\\s]*[./\\\\:#])?${escapeRegExp(word)}(?:[./\\\\:][^"'\`\\s]*)?["'\`]|embed .*${escapeRegExp(word)}`,
-      "g",
-    );
-    return this.#view
-      .filesThatMayHold(word)
-      .flatMap(({ path, status }) =>
-        status === "parsed" && isCandidate(path) ? this.#matching(path, pattern) : [],
+  quoting(word: string): readonly Node[] {
+    return getOrCreate(this.#quoting, word, () => {
+      const name = escapeRegExp(word);
+      // It starts with the word, which is far rarer than a quote.
+      const pattern = new RegExp(
+        `${name}(?:(?<=["'\`](?:[^"'\`\\s]*[./\\\\:#])?${name})(?:[./\\\\:][^"'\`\\s]*)?["'\`]|(?<=embed .*${name}))`,
+        "g",
       );
+      return this.#view
+        .filesThatMayHold(word)
+        .flatMap(({ path, status }) => (status === "parsed" ? this.#matching(path, pattern) : []));
+    });
   }
 
   importersOf(path: string): readonly string[] {
@@ -215,13 +218,10 @@ export class Users {
   #loadersOf(path: string): Step[] {
     if (this.importersOf(path).length > 0) return [];
     const [stem, folder] = [fileNameOf(path).replace(/\.[^.]*$/, ""), fileNameOf(directoryOf(path))];
-    const isDynamic = (other: string): boolean => this.#dynamicIn(other).length > 0;
     const siblings = this.#view.files.pathsIn(directoryOf(path));
     return [
       ...this.quoting(stem),
-      ...(folder === ""
-        ? []
-        : this.quoting(folder, isDynamic).flatMap((node) => this.#dynamicIn(pathOf(node)))),
+      ...(folder === "" ? [] : this.quoting(folder).flatMap((node) => this.#dynamicIn(pathOf(node)))),
       ...siblings.flatMap((other) => this.#dynamicIn(other)),
     ].map((to) => ({ to, doubt: `${pathOf(to)} may load ${path} at run time` }));
   }

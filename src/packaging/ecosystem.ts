@@ -1,5 +1,3 @@
-import { TomlError, parse } from "smol-toml";
-
 /** One way of declaring packages. It only reads text: no build script is run. */
 export interface Ecosystem {
   /** Tests a file's name. */
@@ -48,26 +46,6 @@ export interface Entry {
 /** The names of the tasks that build, test or check. */
 export const TASK =
   /^(?:build|compile|test|check|lint|typecheck|type-check|e2e|test[:_-](?:unit|e2e|integration))$/;
-
-export type Table = Readonly<Record<string, unknown>>;
-
-export function tableOf(value: unknown): Table {
-  return typeof value === "object" && value !== null ? (value as Table) : {};
-}
-
-export function textOf(value: unknown): string | undefined {
-  return typeof value === "string" ? value : undefined;
-}
-
-/** A broken manifest still marks a package. */
-export function parseToml(text: string): Table {
-  try {
-    return parse(text);
-  } catch (error) {
-    if (error instanceof TomlError) return {};
-    throw error;
-  }
-}
 
 /** The first group of each match. */
 export function captured(text: string, pattern: RegExp): string[] {

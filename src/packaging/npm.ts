@@ -1,5 +1,6 @@
 import { parse } from "jsonc-parser";
-import { type Ecosystem, type Entry, type Manifest, TASK, captured, tableOf, textOf } from "./ecosystem.ts";
+import { tableOf, textOf } from "../base/tables.ts";
+import { type Ecosystem, type Entry, type Manifest, TASK, captured } from "./ecosystem.ts";
 
 const MANAGERS = {
   "pnpm-lock.yaml": "pnpm",

@@ -1,4 +1,5 @@
-import { type Ecosystem, type Entry, captured, parseToml, tableOf, textOf } from "./ecosystem.ts";
+import { parseToml, tableOf, textOf } from "../base/tables.ts";
+import { type Ecosystem, type Entry, captured } from "./ecosystem.ts";
 
 const RUNNERS = { "uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm" };
 const SETTINGS = ["pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt"];
@@ -21,7 +22,7 @@ export const python: Ecosystem = {
     if (manifest.name === "manage.py")
       return { commands: usesPytest ? pytest : [[...run, "python", "manage.py", "test"]] };
 
-    const fields = manifest.name === "setup.py" ? {} : parseToml(text);
+    const fields = manifest.name === "setup.py" ? {} : tableOf(parseToml(text));
     const tools = tableOf(fields.tool);
     const [project, poetry] = [tableOf(fields.project), tableOf(tools.poetry)];
     const name =

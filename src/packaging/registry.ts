@@ -1,5 +1,6 @@
 import { parse } from "jsonc-parser";
-import { type Ecosystem, TASK, captured, parseToml, tableOf, textOf } from "./ecosystem.ts";
+import { parseToml, tableOf, textOf } from "../base/tables.ts";
+import { type Ecosystem, TASK, captured } from "./ecosystem.ts";
 import { npm } from "./npm.ts";
 import { python } from "./python.ts";
 
@@ -19,7 +20,7 @@ const go: Ecosystem = {
 const cargo: Ecosystem = {
   manifest: /^Cargo\.toml$/,
   read(manifest) {
-    const fields = parseToml(manifest.text);
+    const fields = tableOf(parseToml(manifest.text));
     const name = textOf(tableOf(fields.package).name);
     return {
       name,

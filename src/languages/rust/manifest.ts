@@ -1,4 +1,4 @@
-import { TomlError, parse } from "smol-toml";
+import { parseToml, tableOf, textOf } from "../../base/tables.ts";
 
 export interface Dependency {
   /** Relative to the manifest, for a crate that is not from a registry. */
@@ -17,17 +17,10 @@ export interface CargoManifest {
   readonly workspaceDependencies: ReadonlyMap<string, Dependency>;
 }
 
-type Table = Readonly<Record<string, unknown>>;
-
 /** Undefined for text that is not TOML. */
 export function parseManifest(text: string): CargoManifest | undefined {
-  let root: Table;
-  try {
-    root = parse(text);
-  } catch (error) {
-    if (error instanceof TomlError) return undefined;
-    throw error;
-  }
+  const root = parseToml(text);
+  if (!root) return undefined;
   const library = tableOf(root.lib);
   const platforms = [root, ...Object.values(tableOf(root.target)).map(tableOf)];
   const targets = [root.bin, root.test, root.example, root.bench].flat();
@@ -54,12 +47,4 @@ function dependenciesIn(tables: readonly unknown[]): Map<string, Dependency> {
       { path: textOf(tableOf(value).path), isInherited: tableOf(value).workspace === true },
     ]),
   );
-}
-
-function tableOf(value: unknown): Table {
-  return typeof value === "object" && value !== null ? (value as Table) : {};
-}
-
-function textOf(value: unknown): string | undefined {
-  return typeof value === "string" ? value : undefined;
 }

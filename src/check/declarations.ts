@@ -7,7 +7,7 @@ import type { DeclarationRules, Miss } from "../model/checks.ts";
 import { isLibraryFile } from "../model/outline.ts";
 import type { Term } from "../model/terms.ts";
 import { fit } from "../semantics/fits.ts";
-import { type Value, alternativesOf } from "../semantics/values.ts";
+import { type Value, alternativesOf, builtinNameOf } from "../semantics/values.ts";
 import { judgeCount } from "./counts.ts";
 import { similarNames, wordsIn } from "./names.ts";
 import {
@@ -20,6 +20,7 @@ import {
   receiverOf,
 } from "./places.ts";
 import { misspeltFrom } from "./slips.ts";
+import { judgeStandardMember } from "./standard-members.ts";
 import { type Judgement, SOUND, type Subject, UNTYPED, fault, unknown } from "./subject.ts";
 
 const subjects = new WeakMap<Subject, DeclaredSubject>();
@@ -28,19 +29,30 @@ const offeredNames = new WeakMap<object, Map<unknown, readonly string[]>>();
 
 export function judgeByDeclarations(
   given: Subject,
-  reference: LocatedReference,
+  written: LocatedReference,
   rules: DeclarationRules,
 ): Judgement {
   const subject = getOrCreate(subjects, given, () => ({ ...given, rules }));
   const { resolver, file, source } = subject;
+  const reference = withoutDoubt(subject, written);
   const { term, name } = reference;
   // A stand-in for what the grammar rejects may leave a reference that is no name.
   if (!/[\p{L}_]/u.test(name) || rules.isUnchecked?.(reference, source.text)) return UNTYPED;
   const [found, ...others] = alternativesOf(resolver.evaluate(term, file));
   const symbols = [found, ...others].flatMap((each) => (each?.is === "symbols" ? each.symbols : []));
-  if (symbols.length > 0) return others.length > 0 ? SOUND : judgeCount(subject, reference, symbols);
-  if (reference.tentative || found?.is === "module") return UNTYPED;
-  return isInDoubt(term) ? UNTYPED : judgeAbsence(subject, reference);
+  const ofStandard =
+    term.op === "member" && !reference.tentative && symbols.every((each) => isLibraryFile(each.file))
+      ? judgeStandardMember(subject, reference, receiverOf(subject, term))
+      : undefined;
+  if (symbols.length > 0) {
+    // Of extensions it need not be known which one is meant, since the call is held against them all.
+    const isSettled = others.length === 0 || (term.op === "member" && term.extensions !== undefined);
+    return ofStandard ?? (isSettled ? judgeCount(subject, reference, symbols) : SOUND);
+  }
+  if (ofStandard === SOUND) return SOUND;
+  if (reference.tentative || found?.is === "module" || isInDoubt(term)) return UNTYPED;
+  const judgement = judgeAbsence(subject, reference);
+  return judgement.is === "fault" ? judgement : (ofStandard ?? judgement);
 }
 
 function judgeAbsence(subject: DeclaredSubject, reference: LocatedReference): Judgement {
@@ -83,6 +95,19 @@ function isInDoubt(term: Term): boolean {
   return whole.op === "union" && whole.items.some((item) => item.op === "builtin" && item.name.includes(" "));
 }
 
+/** A member among the arguments of a macro that takes them as they stand is a member like any other. */
+function withoutDoubt(
+  { rules, file, state }: DeclaredSubject,
+  reference: LocatedReference,
+): LocatedReference {
+  const { term } = reference;
+  if (term.op !== "member" || term.of.op !== "union" || !isInDoubt(term)) return reference;
+  const [of] = term.of.items;
+  return of && rules.isEvaluated?.(reference, file.path, state)
+    ? { ...reference, term: { ...term, of } }
+    : reference;
+}
+
 function judgeMember(
   subject: DeclaredSubject,
   reference: LocatedReference,
@@ -99,7 +124,8 @@ function judgeMember(
   const { types, files } = place;
   const label = isModule ? (files[0]?.module.packageName ?? files[0]?.path) : typeNameOf(place);
   const extensions = lookup?.extensions ? lookupsOf(lookup.extensions) : [];
-  if (label === undefined || files.some(isLibraryFile) || extensions.some(isImported)) return UNTYPED;
+  if (label === undefined || files.some(isLibraryFile) || isImported(subject, name, extensions))
+    return UNTYPED;
   if (!isModule && rules.isImplicit(name, types)) return types.length > 0 ? SOUND : UNTYPED;
   const names = namesIn(subject, place);
   const meant = misspeltFrom(subject, name, names) ?? misspeltExtension(subject, miss, owner, extensions);
@@ -127,9 +153,10 @@ function misspeltExtension(
   const place = joinPlaces(lookups.map((lookup) => placeOfLookup(subject, lookup, miss)));
   const meant = misspeltFrom(subject, miss.name, [...namesIn(subject, place), ...namesBoundIn(subject)]);
   const extensions = meant === undefined ? [] : state.symbolsNamed(meant);
-  return extensions.some(
-    ({ receiver, file }) => receiver && fit(resolver, owner, resolver.valueOf(receiver, file)) !== "no",
-  )
+  const takesOwner = (type: Value): boolean =>
+    (type.is === "builtin" && type.name === resolver.around.rules.rootTypes.instance) ||
+    fit(resolver, owner, type) !== "no";
+  return extensions.some(({ receiver, file }) => receiver && takesOwner(resolver.valueOf(receiver, file)))
     ? meant
     : undefined;
 }
@@ -141,7 +168,7 @@ function judgeName(
 ): Judgement {
   const { file, state, source, rules } = subject;
   const { name } = reference;
-  if (lookups.length === 0 || lookups.some(isImported) || source.masked.length > 0) return UNTYPED;
+  if (lookups.length === 0 || isImported(subject, name, lookups) || source.masked.length > 0) return UNTYPED;
   const miss: Miss = { sought: "name", name, path: file.path, reference };
   const place = joinPlaces(lookups.map((lookup) => placeOfLookup(subject, lookup, miss)));
   const around = file.symbols.filter(
@@ -168,18 +195,30 @@ function judgeName(
   return fault("UNDEFINED_NAME", name, `${name} is not defined${hint}.`, suggestions);
 }
 
-/** An import is judged where it is written. */
-function isImported(lookup: Term): boolean {
-  return lookup.op === "import" || (lookup.op === "member" && lookupsOf(lookup.of).some(isNamedImport));
-}
-
-function isNamedImport(lookup: Term): boolean {
-  return lookup.op === "global" && lookup.name.includes(".");
+/** An import is judged where it is written. What a wildcard may bring is a member of an import too, and is not named there. */
+function isImported(
+  { state, file, rules }: DeclaredSubject,
+  name: string,
+  lookups: readonly Term[],
+): boolean {
+  const isOfImport = (lookup: Term): lookup is Term & { op: "member" } =>
+    lookup.op === "member" &&
+    lookupsOf(lookup.of).some((each) => each.op === "global" && each.name.includes("."));
+  return lookups.some(
+    (lookup) =>
+      lookup.op === "import" ||
+      (lookup.op === "global" &&
+        (rules.spell ?? String)(lookup.name) !== name &&
+        !lookup.name.includes(".")) ||
+      (isOfImport(lookup) &&
+        (lookup.name !== name ||
+          state.references(file.path).some((each) => each.kind === "import" && each.name === name))),
+  );
 }
 
 function typeNameOf({ types, owners: [owner] }: Place): string | undefined {
   if (owner?.is === "instance") return owner.types[0]?.name;
-  return types[0]?.name ?? (owner?.is === "builtin" || owner?.is === "foreign" ? owner.name : undefined);
+  return types[0]?.name ?? (owner?.is === "foreign" ? owner.name : owner && builtinNameOf(owner));
 }
 
 function namesIn({ resolver, rules }: DeclaredSubject, { owners }: Place): string[] {

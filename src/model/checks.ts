@@ -63,11 +63,18 @@ export interface CheckRules {
   excuseSyntax?(text: string): string | undefined;
 }
 
+/** The members of a library's type, each with the most arguments that it takes. Undefined for a type that is not listed. */
+export type KnownMembers = (type: string) => ReadonlyMap<string, number> | undefined;
+
 export interface DeclarationRules {
+  /** For the built-in types, and those of the stubs. */
+  readonly standardMembers?: KnownMembers;
   /** Whether a library's type of this name may give the member to a subtype. By default any may. */
   readonly mayInherit?: (base: string, miss: Miss, project: CheckedProject) => boolean;
   /** Whether a dynamic module may declare the name. By default it may. */
   readonly mayGenerate?: (name: string, path: string, project: CheckedProject) => boolean;
+  /** Whether the macros around a reference all take it as an expression. */
+  readonly isEvaluated?: (reference: ReferenceFact, path: string, project: CheckedProject) => boolean;
   /** Whether a call that does not suit the nearest of its name goes on to others, values and types included. */
   readonly callsAnyNamesake?: boolean;
   /** The names that every file sees. */
@@ -114,6 +121,8 @@ export interface Miss {
   readonly searched?: readonly string[];
   /** It is sought in a type or a namespace itself, not on a value. */
   readonly isStatic?: boolean;
+  /** It is sought among the listed members of a standard type. */
+  readonly isStandard?: boolean;
   /** The member is there, and takes another number of arguments. */
   readonly isCount?: boolean;
   /** Not just this module is missing, but the whole library that it would be part of. */

@@ -235,8 +235,10 @@ export class Modules {
   }
 
   #loneFile(path: string): FileOutline | undefined {
-    const outline = this.#resolver.around?.outline(path);
-    if (outline) this.#libraryFiles.set(outline.scope, [path]);
+    const { around } = this.#resolver;
+    const outline = around?.outline(path);
+    // A stub may share its scope with the project's files, as in C#'s global namespace.
+    if (outline && !around?.stubs.includes(outline)) this.#libraryFiles.set(outline.scope, [path]);
     return outline;
   }
 

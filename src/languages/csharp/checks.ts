@@ -2,15 +2,20 @@ import { getOrCreate } from "../../base/collections.ts";
 import { childPath, directoryOf } from "../../base/paths.ts";
 import { escapeRegExp, wordSet } from "../../base/text.ts";
 import type { CheckedProject, DeclaredType, Miss } from "../../model/checks.ts";
+import type { Outline, SymbolFact } from "../../model/facts.ts";
 import { plainRules } from "../../syntax/plain-rules.ts";
-import { OF_EVERY_OBJECT, inherits, mayExtendAnything } from "./standard-library.ts";
+import { hasUnfamiliarParts, mayBeLeftOut, projectFolderOf } from "./builds.ts";
+import { OF_EVERY_OBJECT, inherits, mayExtend, standardMembers } from "./standard-library.ts";
 
 const PLAIN_ATTRIBUTE =
   /^(?:Debugger|Obsolete|Serializable|Flags|StructLayout|MethodImpl|SuppressMessage|Unconditional|ExcludeFrom|EditorBrowsable|CLSCompliant|Conditional|Pure|DoesNotReturn|MemberNotNull|Requires|Dynamic|Test|Fact|Theory|InlineData|MemberData|SetUp|TearDown|return\b)/;
 
 export const checks = plainRules({
+  rootTypes: { instance: "object" },
+  typeOfBuiltin: (name) => (name === "string" ? "String" : name),
   declarations: {
     mayInherit: (base, { name }) => inherits(base, name),
+    standardMembers,
     predeclared: wordSet("_ args field value nameof dynamic var nint nuint unmanaged notnull global"),
     // A struct has a constructor without parameters, and a type's header may declare another.
     isImplicit: (name, types) =>
@@ -27,11 +32,14 @@ export const checks = plainRules({
       if (isSlip) return undefined;
       if (types.some((type) => mayBeGenerated(type, types, project)))
         return "a generator may add it to the partial type";
+      if (types.some((type) => hasUnseenPart(type, types, name, project)))
+        return "another part of the type may have it";
       if (types.some(({ file }) => /^(?:System|Microsoft)\b/.test(file.module.packageName ?? "")))
         return "the type stands in for one of the platform's";
       const above = project.text(path)?.slice(0, reference?.start) ?? "";
-      if (sought === "member" && above.split(/^\s*#if\b/m).length > above.split(/^\s*#endif\b/m).length)
+      if (sought === "member" && mayBeLeftOut(above, project))
         return "it is under a condition that may never hold";
+      if (miss.isStandard && hasUnfamiliarParts(path, project)) return "a package may extend the type";
       if (isCount)
         return [path, ...types.map(({ file }) => file.path)].some((each) =>
           hasConditionalList(name, each, project),
@@ -56,10 +64,38 @@ function hasConditionalList(name: string, path: string, project: CheckedProject)
   return new RegExp(`${callee}\\([^;{]*#if\\b`).test(project.text(path) ?? "");
 }
 
+/** The resolver joins no part that stands in a file's second namespace, and may see the bases of one part only. */
+function hasUnseenPart(
+  type: DeclaredType,
+  seen: readonly DeclaredType[],
+  name: string,
+  project: CheckedProject,
+): boolean {
+  const isApart = ({ symbols }: Outline, { parent }: SymbolFact): boolean =>
+    symbols[parent]?.kind === "namespace";
+  const mayHaveIt = (outline: Outline, part: SymbolFact, index: number): boolean =>
+    isApart(type.file, type) ||
+    (part.bases !== undefined && !seen.some((each) => each.file === outline && each.start === part.start)) ||
+    (isApart(outline, part) && outline.symbols.some((each) => each.parent === index && each.name === name));
+  return (
+    /\bpartial\b/.test(type.signature) &&
+    project.filesMentioning(type.name).some((path) => {
+      const outline = path === type.file.path ? undefined : project.outline(path);
+      return outline?.symbols.some(
+        (each, index) =>
+          each.name === type.name && each.kind === type.kind && mayHaveIt(outline, each, index),
+      );
+    })
+  );
+}
+
 /** A generator has its orders from an attribute or a file of markup, or else writes the only other part. */
 function mayBeGenerated(type: DeclaredType, all: readonly DeclaredType[], project: CheckedProject): boolean {
   if (!/\bpartial\b/.test(type.signature)) return false;
   const { path } = type.file;
+  if (/\.(?:a?xaml|razor|cshtml|aspx)\.cs$/.test(path) || project.filesNamed(`${type.name}.razor`).length > 0)
+    return true;
+  if (!hasUnfamiliarParts(path, project)) return false;
   const attributes =
     project
       .text(path)
@@ -67,13 +103,12 @@ function mayBeGenerated(type: DeclaredType, all: readonly DeclaredType[], projec
       .match(/(?<=^\s*\[)[\w.]+/gm) ?? [];
   return (
     !all.some((other) => other.name === type.name && other.file.path !== path) ||
-    /\.(?:a?xaml|razor|cshtml|aspx)\.cs$/.test(path) ||
     attributes.some((each) => !PLAIN_ATTRIBUTE.test(each.slice(each.lastIndexOf(".") + 1)))
   );
 }
 
 function excuseMember(
-  { name, path, reference, isStatic }: Miss,
+  { name, path, reference, isStatic, isStandard }: Miss,
   project: CheckedProject,
 ): string | undefined {
   const mentions = project.filesMentioning(name);
@@ -85,14 +120,16 @@ function excuseMember(
   const callee = receiver && new RegExp(`(\\w+)\\([^;(]*out var ${receiver}\\b`).exec(before)?.[1];
   if (callee && project.filesMentioning(callee).some((each) => hasConditionalList(callee, each, project)))
     return "a conditional decides on its type";
-  if (isStatic || reference?.kind !== "call") return undefined;
+  if (!isStandard && (isStatic || reference?.kind !== "call")) return undefined;
   // A global using, or a file's second namespace, brings extensions that the resolver does not find.
   const extending = mentions.find((each) =>
     project.outline(each)?.symbols.some((symbol) => symbol.name === name && symbol.receiver),
   );
   if (extending) return `${extending} may extend the type`;
+  if (isStandard && /^(?:System|Microsoft)\b/.test(project.outline(path)?.module.packageName ?? ""))
+    return "a library may share the file's namespace";
   const library = usingsOf(path, project).find(
-    (each) => mayExtendAnything(each.replace(/^static\s+/, ""), name) && !isOwn(each, project),
+    (each) => mayExtend(each.replace(/^static\s+/, ""), name, isStandard) && !isOwn(each, project),
   );
   return library && `${library} may extend the type`;
 }
@@ -122,13 +159,6 @@ function usingsOf(path: string, project: CheckedProject): string[] {
     ...matches(path, /^\s*using\s+((?:static\s+)?[\w.:]+)\s*[;<]/gm),
     ...shared.filter(({ folder }) => path.startsWith(childPath(folder, ""))).map(({ name }) => name),
   ];
-}
-
-function projectFolderOf(path: string, project: CheckedProject): string {
-  const folder = directoryOf(path);
-  return folder === "" || project.filesIn(folder).some((each) => each.endsWith(".csproj"))
-    ? folder
-    : projectFolderOf(folder, project);
 }
 
 /** Whether a `using` names one of the project's namespaces or types, in full or from a namespace around it. */

@@ -3,7 +3,7 @@ import { type Draft, applied, builtinValue, instance, spanOf } from "../../synta
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { annotate, creation, invoke, ownName, referToConstructor } from "../../syntax/walker/calls.ts";
 import type { Description } from "../../syntax/walker/description.ts";
-import { cast, labeled, throwing } from "../../syntax/walker/expressions.ts";
+import { builtin, cast, labeled, throwing } from "../../syntax/walker/expressions.ts";
 import { declareLocal } from "../../syntax/walker/locals.ts";
 import { type Rule, type Rules, type Use, READ, TYPE, WRITE } from "../../syntax/walker/rule.ts";
 import { firstOf, globalName, typeOf } from "../../syntax/walker/terms.ts";
@@ -144,6 +144,10 @@ const EXPRESSIONS: Rules = {
     }),
   labeled_statement: labeled,
   null_literal: () => NOTHING,
+  // With `u8` after it, it is a span of bytes.
+  "string_literal verbatim_string_literal raw_string_literal": (walk, node, use) =>
+    walk.textOf(node).endsWith("8") ? UNKNOWN : builtin("string")(walk, node, use),
+  predefined_type: (walk, node) => builtinValue(walk.textOf(node)),
   is_expression: (walk, node, use) => void cast({ type: "right" })(walk, node, use),
   member_access_expression: (walk, node, use) =>
     useMember(walk, walk.visit(node.field("expression")), node.field("name"), use),
@@ -196,13 +200,22 @@ export const description: Description = {
     "let_clause join_into_clause": { name: 0 },
     join_clause: { name: "in/-" },
   },
-  loops: { foreach_statement: { name: "left", source: "right" } },
+  loops: {
+    foreach_statement: [
+      // The grammar may read `A<B> name` as comparisons, and then the type is lost.
+      { when: "left:binary_expression", name: "left/right", source: () => undefined },
+      { name: "left", source: "right" },
+    ],
+  },
   calls: { invocation_expression: {} },
   assignments: { assignment_expression: {} },
   wrappers: {
     "parenthesized_expression postfix_unary_expression checked_expression ref_expression": {},
     await_expression: { gives: "awaited" },
-    element_access_expression: { inner: "expression", gives: "element" },
+    element_access_expression: [
+      { inner: "expression", when: "subscript/*/range_expression" },
+      { inner: "expression", gives: "element" },
+    ],
   },
   casts: {
     "cast_expression default_expression array_creation_expression": {},
@@ -220,7 +233,7 @@ export const description: Description = {
   scopes: `block for_statement using_statement fixed_statement catch_clause switch_body switch_expression_arm`,
   skipped: "goto_statement extern_alias_directive preproc_pragma preproc_define preproc_undef",
   builtins: {
-    "string_literal verbatim_string_literal raw_string_literal interpolated_string_expression": "string",
+    interpolated_string_expression: "string",
     boolean_literal: "bool",
     character_literal: "char",
   },

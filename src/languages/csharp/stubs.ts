@@ -8,6 +8,9 @@ const members = (names: string, declaration: string): string =>
 
 export const STUBS: Readonly<Record<string, string>> = {
   "": `
+    class String { static string Empty; ${members("Format Substring Replace ToLowerInvariant ToUpperInvariant Trim", "string #(params object[] a);")} }
+    class StringBuilder { ${members("Append AppendLine AppendFormat", "StringBuilder #(params object[] a);")} }
+    ${members("TextWriter StringWriter StreamWriter Console", "class # {}")}
     interface IEnumerable<T> {
       ${members("First FirstOrDefault Last LastOrDefault Single SingleOrDefault MinBy MaxBy Find FindLast", "T #(Func<T, object> f = null);")}
       ${members("Where SkipWhile TakeWhile OrderBy OrderByDescending ThenBy ThenByDescending DistinctBy FindAll", "IEnumerable<T> #(Func<T, object> f);")}
@@ -16,7 +19,7 @@ export const STUBS: Readonly<Record<string, string>> = {
       ${members("Select ConvertAll", "IEnumerable<U> #<U>(Func<T, U> f);")}
       ${members("OfType Cast", "IEnumerable<U> #<U>();")}
       ${members("Pop Peek Dequeue", "T #();")}
-      IEnumerable<U> SelectMany<U>(Func<T, IEnumerable<U>> f); T ElementAt(int at); void Sort(Func<T, T, int> f = null);
+      IEnumerable<U> SelectMany<U>(Func<T, IEnumerable<U>> f); T ElementAt(int at); int Count { get; } int Length { get; } void Sort(Func<T, T, int> f = null);
       void ToDictionary(Func<T, object> key, Func<T, object> value = null); }
     ${kinds(
       `array ICollection IReadOnlyCollection IList IReadOnlyList List HashSet ISet Queue Stack Collection ReadOnlyCollection

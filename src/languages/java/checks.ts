@@ -1,30 +1,12 @@
-import { wordSet } from "../../base/text.ts";
 import type { CheckedProject, Miss } from "../../model/checks.ts";
 import { excuseOnJvm } from "../../syntax/jvm-builds.ts";
-import { knownBases } from "../../syntax/library-bases.ts";
 import { plainRules } from "../../syntax/plain-rules.ts";
-
-const OF_EVERY_OBJECT = wordSet(
-  "equals hashCode toString getClass clone finalize notify notifyAll wait compareTo close run",
-);
-const OF_ENUMS = wordSet("name ordinal values valueOf getDeclaringClass describeConstable");
-const JAVA_LANG =
-  wordSet(`Appendable AutoCloseable Boolean Byte Character CharSequence Class ClassLoader ClassValue Cloneable Comparable
-  Deprecated Double Enum Float FunctionalInterface IO InheritableThreadLocal Integer Iterable Long Math Module ModuleLayer Number Object
-  Override Package Process ProcessBuilder ProcessHandle Readable Record Runnable Runtime RuntimePermission SafeVarargs ScopedValue
-  SecurityManager Short StackTraceElement StackWalker StrictMath String StringBuffer StringBuilder SuppressWarnings System Thread
-  ThreadDeath ThreadGroup ThreadLocal Throwable Void _ super this`);
-const inherits = knownBases({
-  "Serializable Cloneable Comparable RandomAccess (?:Auto)?Closeable Runnable EventListener": "",
-  Iterable: "iterator forEach spliterator",
-  Iterator: "hasNext next remove forEachRemaining",
-  "Throwable Error (?:Runtime|IO|IllegalArgument|IllegalState|UnsupportedOperation)?Exception": `getMessage getCause initCause
-    getLocalizedMessage printStackTrace fillInStackTrace getStackTrace setStackTrace addSuppressed getSuppressed`,
-});
+import { JAVA_LANG, OF_ENUMS, OF_EVERY_OBJECT, inherits, standardMembers } from "./standard-library.ts";
 
 export const checks = plainRules({
   declarations: {
     mayInherit: (base, { name }) => inherits(base, name),
+    standardMembers,
     predeclared: JAVA_LANG,
     isImplicit: (name, types) =>
       OF_EVERY_OBJECT.has(name) ||
@@ -35,6 +17,8 @@ export const checks = plainRules({
           (name === "constructor" && /\brecord\b/.test(signature)),
       ),
     excuse(miss, project, types) {
+      if (miss.isStandard)
+        return project.text(miss.path)?.includes("@ExtensionMethod") ? "Lombok may add it" : undefined;
       const generated = [...types.map(({ file }) => file.path), miss.path].find((path) =>
         project.text(path)?.includes("import lombok"),
       );

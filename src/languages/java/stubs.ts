@@ -14,6 +14,7 @@ export const STUBS: Readonly<Record<string, string>> = {
       String substring(int... i); String trim(); String toLowerCase(Object... l); String toUpperCase(Object... l);
       String replace(Object a, Object b); String replaceAll(String a, String b); String[] split(Object... p);
       byte[] getBytes(Object... c); boolean isEmpty(); static String format(Object... a); static String join(Object... a); }
+    class StringBuilder { StringBuilder append(Object... a); } class StringBuffer { StringBuffer append(Object... a); }
     interface Iterable<T> { Iterator<T> iterator(); void forEach(Consumer<T> f); }
     interface Runnable { void run(); }
     class Class<T> { T cast(Object o); T newInstance(); T[] getEnumConstants(); String getName(); String getSimpleName(); }
@@ -71,8 +72,8 @@ export const STUBS: Readonly<Record<string, string>> = {
     `
     interface Stream<T> { Stream<T> filter(Predicate<T> f); Stream<T> peek(Consumer<T> f); Stream<T> distinct(); Stream<T> parallel();
       Stream<T> sorted(Comparator<T>... c); Stream<T> limit(long n); Stream<T> skip(long n); Stream<T> takeWhile(Predicate<T> f);
-      <R> Stream<R> map(Function<T, R> f); <R> Stream<R> flatMap(Function<T, Stream<R>> f); Object mapToInt(ToIntFunction<T> f);
-      Object mapToLong(ToLongFunction<T> f); Object mapToDouble(ToDoubleFunction<T> f); void forEach(Consumer<T> f);
+      <R> Stream<R> map(Function<T, R> f); <R> Stream<R> flatMap(Function<T, Stream<R>> f); IntStream mapToInt(ToIntFunction<T> f);
+      LongStream mapToLong(ToLongFunction<T> f); DoubleStream mapToDouble(ToDoubleFunction<T> f); void forEach(Consumer<T> f);
       boolean anyMatch(Predicate<T> f); boolean allMatch(Predicate<T> f); boolean noneMatch(Predicate<T> f); List<T> toList();
       Optional<T> findFirst(); Optional<T> findAny(); Optional<T> min(Comparator<T> c); Optional<T> max(Comparator<T> c);
       Iterator<T> iterator(); static <U> Stream<U> of(U... u); }`,
@@ -82,7 +83,7 @@ export const STUBS: Readonly<Record<string, string>> = {
     `
     interface Callable<V> { V call(); } interface Future<V> { V get(Object... timeout); }
     class CompletableFuture<V> extends Future<V> { V join(); <U> CompletableFuture<U> thenApply(Function<V, U> f);
-      <U> CompletableFuture<U> thenCompose(Function<V, CompletableFuture<U>> f); Object thenAccept(Consumer<V> f);
+      <U> CompletableFuture<U> thenCompose(Function<V, CompletableFuture<U>> f); CompletableFuture<Void> thenAccept(Consumer<V> f);
       CompletableFuture<V> whenComplete(BiConsumer<V, Throwable> f); static <U> CompletableFuture<U> supplyAsync(Supplier<U> f); }
     ${kinds("CompletionStage", "V", "CompletableFuture")} ${kinds("ConcurrentMap ConcurrentHashMap ConcurrentSkipListMap", "K, V", "Map")}
     ${kinds("CopyOnWriteArrayList", "E", "List")} ${kinds("BlockingQueue LinkedBlockingQueue ConcurrentLinkedQueue", "E", "Queue")}`,

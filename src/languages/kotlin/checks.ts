@@ -32,12 +32,23 @@ export const checks = plainRules({
 function excuse(miss: Miss, project: CheckedProject, types: readonly DeclaredType[]): string | undefined {
   const { sought, name, path, reference, isSlip, isCount } = miss;
   if (path.endsWith(".kts")) return "a script gets names from the program that runs it";
+  const text = project.text(path) ?? "";
+  const isQualified = text[(reference?.start ?? 0) - 1] === ".";
   const mentions = project.filesMentioning(name).filter((other) => other.endsWith(".kt"));
-  const declares = new RegExp(`\\b(?:fun|va[lr]|class|interface|object|typealias)\\b[^=({\\n]*\\b${name}\\b`);
+  // An overload that no file of the receiver's types declares can only be an extension.
+  const lead = isCount && isQualified ? "\\." : "\\b";
+  const declares = new RegExp(
+    `\\b(?:fun|va[lr]|class|interface|object|typealias)\\b[^=({\\n]*${lead}${name}\\b`,
+  );
   const unread = mentions.find(
     (other) => project.outline(other)?.syntaxErrors.length !== 0 && declares.test(project.text(other) ?? ""),
   );
   if (unread) return `${unread} may declare it`;
+  if (
+    sought === "export" &&
+    project.outline(path)?.symbols.some((each) => each.name === name && each.parent < 0)
+  )
+    return "it is private to this file";
   if (sought === "export") return excuseOnJvm(miss, project);
   if (isSlip) return undefined;
 
@@ -50,8 +61,6 @@ function excuse(miss: Miss, project: CheckedProject, types: readonly DeclaredTyp
         .some((each) => project.text(each)?.includes(`typealias ${type.name} `)),
   );
   if (aliased) return `${aliased.name} is a library's type on some platform`;
-  const text = project.text(path) ?? "";
-  const isQualified = text[(reference?.start ?? 0) - 1] === ".";
   const wildcard = [...text.matchAll(/^import\s+([\w.]+)\.\*/gm)].find(
     ([, imported = ""]) => !isOwnPackage(imported, project) && mayExport(imported, miss, isQualified),
   );
@@ -63,7 +72,9 @@ function excuse(miss: Miss, project: CheckedProject, types: readonly DeclaredTyp
   if (isCount) {
     const imported = new RegExp(`^import\\s+([\\w.]+)\\.(?:\\w+ as )?${name}\\b`, "gm");
     const isLibrarys = [...text.matchAll(imported)].some(([, from = ""]) => !isOwnPackage(from, project));
-    return isLibrarys || DEFAULT_IMPORTS.has(name) ? "a library has a function of that name" : undefined;
+    return isLibrarys || (!isQualified && DEFAULT_IMPORTS.has(name))
+      ? "a library has a function of that name"
+      : undefined;
   }
   const isMemberElsewhere = mentions.some((other) =>
     project.outline(other)?.symbols.some((each) => each.name === name && (each.parent >= 0 || each.receiver)),

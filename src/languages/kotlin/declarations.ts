@@ -87,7 +87,8 @@ const refine: NonNullable<Declaration["refine"]> = (walk, _, node) => {
 
 const FUNCTION: Omit<Declaration, "kind"> = {
   type: afterColon,
-  body: "function_body/0",
+  body: "function_body/block",
+  value: "function_body/>=",
   refine,
   enter: enterMember,
 };

@@ -46,7 +46,8 @@ export const description: Description = {
   keywordArguments: { value_argument: { name: "=/-", value: -1 } },
   wrappers: {
     parenthesized_expression: {},
-    unary_expression: { when: "operator=!!", inner: "argument" },
+    // The grammar reads `!a.b` as `(!a).b`.
+    unary_expression: { when: "operator=!!|..:navigation_expression", inner: "argument" },
     binary_expression: { when: "operator~^\\?:$", inner: "left" },
     index_expression: { gives: "element" },
   },

@@ -4,7 +4,7 @@ import { type Draft, member } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { invoke } from "../../syntax/walker/calls.ts";
 import { type Rule, type Rules, type Use, READ, WRITE } from "../../syntax/walker/rule.ts";
-import { elementOf, firstOf, perhaps } from "../../syntax/walker/terms.ts";
+import { collectionOf, elementOf, firstOf, perhaps } from "../../syntax/walker/terms.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
 import { TYPES, receive } from "./declarations.ts";
 
@@ -19,6 +19,8 @@ const GIVE_RECEIVER = wordSet(
 const GIVE_ELEMENT = wordSet(
   "get getOrNull getValue find first firstOrNull last lastOrNull single singleOrNull",
 );
+
+const MAKE_LIST = /^(?:(?:mutable|array)?[lL]istOf|(?:mutableS|s)etOf|arrayOf|emptyList)$/;
 
 const ANY_CALL: Use = { kind: "call", arguments: { positional: 0, spread: true } };
 /** The grammar may read `f<A, B> { }` as comparisons, and then parts it at the comma. */
@@ -80,7 +82,9 @@ const call: Rule = (walk, node, outerUse) => {
   const word = name ? walk.textOf(name) : "";
   const given = walk.pickAll(head, "value_arguments/*");
   const receiver = name === callee ? undefined : walk.visit(callee?.firstNamedChild);
-  walk.visitAround(head, [callee, trailing, ...given]);
+  const stated = MAKE_LIST.test(word) ? walk.pick(head, `type_arguments/0/*:${TYPES}`) : undefined;
+  const element = stated && walk.type(stated);
+  walk.visitAround(head, [callee, trailing, stated, ...given]);
   const isOpen =
     trailing !== undefined ||
     walk.pick(head, "value_arguments/*/spread_expression") !== undefined ||
@@ -101,6 +105,8 @@ const call: Rule = (walk, node, outerUse) => {
   if (isOpen) Object.assign(result, { passed: { ...result.passed, spread: true } });
   const subject = word === "with" ? result.args?.[0] : receiver;
   if (trailing) visitLambda(walk, trailing, subject && word, subject);
+  if (!receiver && word === "apply" && !mayHaveReceiver(walk)) return firstOf([result, walk.self]);
+  if (!receiver && element) return collectionOf(element, "List");
   if (receiver && GIVE_RECEIVER.has(word)) return firstOf([result, receiver]);
   return receiver && GIVE_ELEMENT.has(word) ? firstOf([elementOf(receiver), result]) : result;
 };
@@ -157,6 +163,12 @@ export const EXPRESSIONS: Rules = {
   identifier: bareName,
   navigation_expression: navigation,
   call_expression: call,
+  // The grammar reads `f<A> { }` as two comparisons.
+  binary_expression(walk, node) {
+    const callee = walk.pick(node, "right:lambda_literal") && walk.pick(node, "left/operator=</../left");
+    walk.visitAround(node, [callee]);
+    return callee && { op: "call", of: walk.visit(callee, ANY_CALL) };
+  },
   lambda_literal: (walk, node) => visitLambda(walk, node),
   for_statement: (walk, node, use) => walk.inScope(() => withVariables(walk, node, use)),
   // The condition sees the body's locals.

@@ -10,6 +10,7 @@ export const inherits = knownBases({
   "Any Serializable Cloneable RandomAccess Comparable": "clone rangeUntil",
   "(?:Auto)?Closeable": "close use",
   Flushable: "flush",
+  "Read(?:Only|Write)Property PropertyDelegateProvider": "getValue setValue provideDelegate",
   Runnable: "run",
   "Throwable Error (?:Runtime|IO|IllegalArgument|IllegalState|UnsupportedOperation)?Exception": `message cause initCause stackTrace
     localizedMessage printStackTrace fillInStackTrace addSuppressed suppressed suppressedExceptions stackTraceToString`,

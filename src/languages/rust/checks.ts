@@ -1,8 +1,9 @@
+import { ancestorsOf, childPath } from "../../base/paths.ts";
 import { escapeRegExp } from "../../base/text.ts";
 import type { CheckedProject, DeclaredType, Miss } from "../../model/checks.ts";
 import { plainRules } from "../../syntax/plain-rules.ts";
-import { endOfTokens, invocationsIn, sourceOfExpansion, tokensAround } from "./expansions.ts";
-import { OF_TRAITS, PRELUDE, inherits } from "./standard-library.ts";
+import { endOfTokens, invocationsIn, isEvaluated, sourceOfExpansion, tokensAround } from "./expansions.ts";
+import { OF_TRAITS, PRELUDE, inherits, standardMembers } from "./standard-library.ts";
 
 const PLAIN_ATTRIBUTES =
   /^(?:derive|cfg|cfg_attr|doc|allow|expect|warn|deny|repr|must_use|non_exhaustive|deprecated|serde|error|rustfmt)$/;
@@ -12,6 +13,8 @@ const OF_PRIMITIVE = /(?<![\w:])(?:str|char|bool|[iuf](?:\d+|size))::$/;
 export const checks = plainRules({
   declarations: {
     mayInherit,
+    isEvaluated,
+    standardMembers,
     mayGenerate: (name, path, project) =>
       !project.outline(path)?.symbols.length ||
       invocationsIn(path, project).some((each) => {
@@ -86,7 +89,11 @@ function excuseMember(
     const isRewritten = attributes.match(/(?<=^\s*#\[)\w+/gm)?.some((each) => !PLAIN_ATTRIBUTES.test(each));
     if (isRewritten || hasOtherDerives(attributes, (trait) => mayInherit(trait, miss, project)))
       return `a macro may add it to ${type.name}`;
-    const extending = project.filesMentioning(type.name).find((each) => mayExtend(each, type, miss, project));
+    // Another crate can only add by a trait, which this file would have to import from there.
+    const crates = [path, type.file.path].map((each) => crateOf(each, project));
+    const extending = project
+      .filesMentioning(type.name)
+      .find((each) => crates.includes(crateOf(each, project)) && mayExtend(each, type, miss, project));
     if (extending) return `a trait or macro in ${extending} may give it to ${type.name}`;
   }
   const imports = isField ? [] : (project.text(path)?.match(/^\s*(?:pub )?use [\w:{},*\s]*;/gm) ?? []);
@@ -97,6 +104,10 @@ function excuseMember(
       statement,
     );
   return imports.some(isExtension) ? "a library's trait may give it" : undefined;
+}
+
+function crateOf(path: string, project: CheckedProject): string | undefined {
+  return ancestorsOf(path).find((folder) => project.hasFile(childPath(folder, "Cargo.toml")));
 }
 
 /** By an `impl` that is not beside the type, or that a macro writes. */

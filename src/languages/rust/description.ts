@@ -1,14 +1,16 @@
 import { wordSet } from "../../base/text.ts";
 import { UNKNOWN } from "../../model/terms.ts";
-import { applied, instance } from "../../syntax/drafts.ts";
+import { type Draft, applied, instance } from "../../syntax/drafts.ts";
+import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { call, invoke } from "../../syntax/walker/calls.ts";
 import type { Description } from "../../syntax/walker/description.ts";
 import { builtin, wrapper } from "../../syntax/walker/expressions.ts";
 import { type Rule, type Rules, WRITE } from "../../syntax/walker/rule.ts";
-import { collectionOf, elementOf } from "../../syntax/walker/terms.ts";
+import { collectionOf, elementOf, firstOf } from "../../syntax/walker/terms.ts";
 import { containerTypes } from "../../syntax/walker/types.ts";
-import { ITEMS, SYMBOLS, attributesOf, boundsOf, flagsOfItem } from "./items.ts";
-import { MACROS } from "./macros.ts";
+import type { Walk } from "../../syntax/walker/walk.ts";
+import { ITEMS, SYMBOLS, attributesOf, boundsOf, flagsOfItem, placeOfSelf } from "./items.ts";
+import { MACROS, macroAsCall } from "./macros.ts";
 import { parseRust } from "./parse.ts";
 import { unbound, visitPath } from "./paths.ts";
 import { PATTERNS, fieldOwner } from "./patterns.ts";
@@ -32,7 +34,9 @@ const TYPES: Rules = {
   "primitive_type unit_type": builtin("primitive"),
   tuple_type: (walk, node) => ({ op: "tuple", items: node.namedChildren.map((item) => walk.type(item)) }),
   type_binding: (walk, node) => walk.type(node.field("type")),
-  function_type(walk, node) {
+  function_type(walk, node, use) {
+    const trait = node.field("trait");
+    if (trait && walk.facts.text[trait.end] === "!") return macroAsCall(walk, node, use);
     const args = walk
       .pickAll(node, "parameters/*")
       .map((each) => walk.type(each.type === "parameter" ? each.field("type") : each));
@@ -46,8 +50,9 @@ const TYPES: Rules = {
       node.field("type_arguments")?.namedChildren.filter((child) => child.type !== "lifetime") ?? [];
     const typeArguments = given.map((argument) => walk.type(argument));
     const [plain, [first]] = [walk.type(type, use), typeArguments];
-    if (!first || node.parent?.type === "impl_item") return plain;
-    if (use.kind === "extends") return applied(plain, typeArguments);
+    if (!first) return plain;
+    // In an `impl`, the type's parameters have the bounds that the block gives them.
+    if (use.kind === "extends" || node.parent?.type === "impl_item") return applied(plain, typeArguments);
     if (name === "Option" || name === "Result") return collectionOf(first, name);
     if (/^(?:Into|DoubleEnded|ExactSize)?Iterator$/.test(name)) return collectionOf(first, "IntoIter");
     if (POINTERS.has(name)) return first;
@@ -60,11 +65,23 @@ const TYPES: Rules = {
   },
 };
 
+/** What the standard library's ways to make a value give, which no declaration of the project's says. */
+function made(walk: Walk, callee: SyntaxNode | undefined, result: Draft): Draft {
+  const [, type = "", method] = /^(\p{Lu}\w*)::(\w+)$/u.exec(callee ? walk.textOf(callee) : "") ?? [];
+  if (result.op !== "call" || result.of.op !== "member") return result;
+  if (method === "new" && /^(?:Box|Rc|Arc)$/.test(type)) return result.args?.[0] ?? result;
+  if (INHERENT.has(method ?? "") && /^(?:String|Vec|(?:Hash|BTree)(?:Map|Set))$/.test(type))
+    return firstOf([result, collectionOf(UNKNOWN, type)]);
+  return method === "default" && type !== "Default" ? instance(result.of.of) : result;
+}
+
 const callExpression: Rule = (walk, node, use) => {
   const written = node.field("function");
+  if (written && walk.facts.text[written.end] === "!") return macroAsCall(walk, node, use);
   const callee = written?.type === "generic_function" ? written.field("function") : written;
   const name = callee?.field("field");
-  if (!callee || name?.type !== "field_identifier") return call({})(walk, node, use);
+  if (!callee || name?.type !== "field_identifier")
+    return made(walk, callee, call({})(walk, node, use) ?? UNKNOWN);
   walk.type(written?.field("type_arguments"));
   const receiver = walk.visit(callee.field("value"));
   const doubt = Number(OF_POINTERS.has(walk.textOf(name)));
@@ -89,9 +106,11 @@ const EXPRESSIONS: Rules = {
     items: node.namedChildren.map((item) => walk.visit(item)),
   }),
   call_expression: callExpression,
+  block: (walk, node) => walk.inScope(() => node.namedChildren.map((child) => walk.visit(child)).at(-1)),
   field_expression(walk, node, use) {
     const [of, field] = [walk.visit(node.field("value")), node.field("field")];
-    return field?.type === "field_identifier" ? walk.useMember(of, field, use) : UNKNOWN;
+    if (field?.type === "field_identifier") return walk.useMember(of, field, use);
+    return field && node.field("value")?.type === "self" ? placeOfSelf(walk, field) : UNKNOWN;
   },
   struct_expression(walk, node) {
     const name = node.field("name");
@@ -114,14 +133,14 @@ export const description: Description = {
   lambdas: { closure_expression: { parameters: "parameters/*", type: "return_type" } },
   assignments: { "assignment_expression compound_assignment_expr": {} },
   wrappers: {
-    "parenthesized_expression reference_expression": { inner: -1 },
+    "parenthesized_expression reference_expression unsafe_block": { inner: -1 },
     generic_function: { inner: "function" },
     await_expression: { gives: "awaited" },
     try_expression: { gives: "element" },
   },
   casts: { type_cast_expression: {} },
   self: "self",
-  scopes: "block while_expression",
+  scopes: "while_expression",
   skipped: "label lifetime lifetime_parameter visibility_modifier self_parameter",
   builtins: { string_literal: "str" },
   rules: { ...ITEMS, ...PATTERNS, ...MACROS, ...EXPRESSIONS },

@@ -1,8 +1,9 @@
 // What the macros that a file invokes among its items may declare, as far as their text tells.
 import { getOrCreate } from "../../base/collections.ts";
+import type { Span } from "../../base/positions.ts";
 import type { CheckedProject } from "../../model/checks.ts";
-import { type Outline, isRoutineKind } from "../../model/facts.ts";
-import { PLAIN_MACROS } from "./standard-library.ts";
+import { type Outline, type ReferenceFact, isRoutineKind } from "../../model/facts.ts";
+import { PLAIN_MACROS, TAKE_EXPRESSIONS } from "./standard-library.ts";
 
 export interface Invocation {
   readonly macro: string;
@@ -24,9 +25,7 @@ export function invocationsIn(path: string, project: CheckedProject): readonly I
       const around = outline.symbols.findLast(({ start, end }) => start <= index && index < end);
       if (around && (isRoutineKind(around.kind) || around.kind === "macro")) return [];
       const header = around ? text.slice(around.header.start, around.header.end) : "";
-      const isImported = new RegExp(`\\buse (?!crate|self|super)\\w+::[\\w:{},\\s]*\\b${macro}\\b`).test(
-        text,
-      );
+      const isImported = isFromCrate(macro, text);
       return { macro, isImported, text: `${header} ${text.slice(index, endOfTokens(text, index))}` };
     }),
   );
@@ -61,16 +60,58 @@ export function sourceOfExpansion(
   const texts = [text];
   const macros = new Set([macro]);
   for (const name of macros) {
-    const definitions = project
-      .filesMentioning(name)
-      .flatMap((path) =>
-        (project.outline(path)?.symbols ?? [])
-          .filter((symbol) => symbol.kind === "macro" && symbol.name === name)
-          .map(({ start, end }) => project.text(path)?.slice(start, end) ?? ""),
-      );
+    const definitions = definitionsOf(name, project);
     if (definitions.length === 0 && !PLAIN_MACROS.has(name)) return undefined;
     texts.push(...definitions);
     for (const [, inner = ""] of [text, ...definitions].join("\n").matchAll(INVOCATION)) macros.add(inner);
   }
   return texts.join("\n");
+}
+
+function definitionsOf(macro: string, project: CheckedProject): string[] {
+  return project
+    .filesMentioning(macro)
+    .flatMap((path) =>
+      (project.outline(path)?.symbols ?? [])
+        .filter(({ kind, name }) => kind === "macro" && name === macro)
+        .map(({ start, end }) => project.text(path)?.slice(start, end) ?? ""),
+    );
+}
+
+const spansInFile = new WeakMap<Outline, (Span & { readonly isPlain: boolean })[]>();
+
+/** Whether a call with its arguments, or a field, is only in macros of the project's that cannot take an expression apart. */
+export function isEvaluated(
+  { start, kind, arguments: passed }: ReferenceFact,
+  path: string,
+  project: CheckedProject,
+): boolean {
+  const [outline, text = ""] = [project.outline(path), project.text(path)];
+  if (!outline || (kind === "call" && !passed)) return false;
+  if (outline.symbols.some((each) => each.kind === "macro" && each.start <= start && start < each.end))
+    return false;
+  const takesExpressions = (macro: string): boolean => {
+    const definitions = isFromCrate(macro, text) ? [] : definitionsOf(macro, project);
+    return (
+      definitions.length > 0 &&
+      definitions.every((each) => /:\s*expr\b/.test(each) && !/\$\w+\s*:\s*(?:tt|pat)/.test(each))
+    );
+  };
+  const around = getOrCreate(spansInFile, outline, () => {
+    const verdicts = new Map<string, boolean>();
+    return [...text.matchAll(INVOCATION)]
+      .filter(([, macro = ""]) => !TAKE_EXPRESSIONS.test(macro))
+      .map(({ 1: macro = "", index }) => ({
+        start: index,
+        end: endOfTokens(text, index),
+        isPlain:
+          text[index + macro.length + 1] === "(" &&
+          getOrCreate(verdicts, macro, () => takesExpressions(macro)),
+      }));
+  }).filter((each) => each.start <= start && start < each.end);
+  return around.length > 0 && around.every(({ isPlain }) => isPlain);
+}
+
+function isFromCrate(macro: string, text: string): boolean {
+  return new RegExp(`\\buse (?!crate|self|super)\\w+::[\\w:{},\\s]*\\b${macro}\\b`).test(text);
 }

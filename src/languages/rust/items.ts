@@ -74,6 +74,8 @@ const functionItem: Rule = (walk, node) => {
 /** The fields of a tuple struct stay in its signature. */
 const NAMED_FIELDS = "field_declaration_list";
 
+const tupleFields = new WeakMap<SymbolDraft, readonly Draft[]>();
+
 const moduleItem: Rule = (walk, node) => {
   const name = node.field("name");
   if (name && !node.field("body")) {
@@ -153,6 +155,19 @@ function addBase(bindings: readonly { term: Draft }[], base: Draft): void {
     if (term.op === "declared" && isTypeKind(term.symbol.kind)) (term.symbol.bases ??= []).push(base);
 }
 
+/** `self.0`, where the tuple struct is in sight. Its fields are no symbols. */
+export function placeOfSelf(walk: Walk, place: SyntaxNode): Draft {
+  let block = place.parent;
+  while (block && block.type !== "impl_item") block = block.parent;
+  const [type, { scope }] = [block?.field("type"), walk];
+  if (!type) return UNKNOWN;
+  const query = { name: plainName(walk, type), at: place.start, space: "type" } as const;
+  return walk.later(() => {
+    const { term } = walk.lookUp(query, scope);
+    return (term.op === "declared" && tupleFields.get(term.symbol)?.[Number(walk.textOf(place))]) || UNKNOWN;
+  });
+}
+
 export function boundsOf(node: SyntaxNode): SyntaxNode[] {
   return (node.field("bounds")?.namedChildren ?? []).filter(
     (bound) => !/^(?:lifetime|removed_trait_bound)$/.test(bound.type),
@@ -179,6 +194,12 @@ export const SYMBOLS: Table<Declaration> = {
 };
 
 export const ITEMS: Rules = {
+  ordered_field_declaration_list(walk, node) {
+    const types = node.fields("type");
+    const held = types.map((type) => walk.type(type));
+    if (walk.enclosing) tupleFields.set(walk.enclosing, held);
+    walk.visitChildren(node, ...types);
+  },
   "function_item function_signature_item": functionItem,
   enum_variant(walk, node) {
     const parts: Declaration = {

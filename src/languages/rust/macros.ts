@@ -1,9 +1,10 @@
 import type { Draft } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
-import { READ, type Rules, type Use } from "../../syntax/walker/rule.ts";
+import { READ, type Rule, type Rules, type Use } from "../../syntax/walker/rule.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
 import { UNKNOWN } from "../../model/terms.ts";
 import { keywordModule, useMacro } from "./paths.ts";
+import { TAKE_EXPRESSIONS } from "./standard-library.ts";
 
 /**
  * Reads a macro's tokens as paths, fields and calls, which is what they mostly become.
@@ -15,11 +16,8 @@ function visitTokens(walk: Walk, tree: SyntaxNode, isDefinition: boolean): void 
   for (const token of tree.children) {
     if (token.type.startsWith("token_")) {
       const inner = /(\w+)! ?$/.exec(text.slice(Math.max(0, token.start - 40), token.start))?.[1];
-      (inner === undefined || TAKE_EXPRESSIONS.test(inner) ? visitTokens : inDoubt)(
-        walk,
-        token,
-        isDefinition,
-      );
+      const isPlain = inner === undefined ? text[token.start - 1] !== "#" : TAKE_EXPRESSIONS.test(inner);
+      (isPlain ? visitTokens : inDoubt)(walk, token, isDefinition);
       previous = text[token.start] === "(" ? { op: "call", of: previous } : UNKNOWN;
     } else if (token.type === "identifier") previous = visitWord(walk, token, previous, isDefinition);
     else if (["crate", "super"].includes(token.type))
@@ -59,24 +57,37 @@ function inDoubt(walk: Walk, tree: SyntaxNode | undefined, isDefinition: boolean
   walk.doubt--;
 }
 
-/** The standard library's macros, and the logging ones that every project has, evaluate their arguments as they stand. */
-const TAKE_EXPRESSIONS =
-  /^(?:(?:debug_)?assert(?:_eq|_ne)?|e?print(?:ln)?|write(?:ln)?|format(?:_args)?|vec|dbg|matches|panic|todo|unimplemented|unreachable|trace|debug|info|warn|error)$/;
+/** Refers to the macro, and has its arguments visited: in doubt, unless it is known to evaluate them. */
+function invokeMacro(walk: Walk, path: SyntaxNode, visitArguments: () => void): void {
+  const name = path.field("name");
+  if (name) walk.refer(name, UNKNOWN, { kind: "call" });
+  else useMacro(walk, path);
+  // What it expands to may declare or import names.
+  if (walk.scope === walk.fileScope) walk.facts.module.isDynamic = true;
+  const word = walk.textOf(name ?? path);
+  const doubt = Number(!TAKE_EXPRESSIONS.test(word) || walk.facts.text.includes(`macro_rules! ${word} `));
+  walk.doubt += doubt;
+  visitArguments();
+  walk.doubt -= doubt;
+}
+
+/** One that `parseRust` has passed off as a call. */
+export const macroAsCall: Rule = (walk, node) =>
+  invokeMacro(walk, node.firstNamedChild ?? node, () => {
+    for (const argument of walk.pickAll(node, "-1/*")) {
+      if (argument.type.endsWith("string_literal")) visitPlaceholders(walk, argument);
+      // In `name = value`, the name is a placeholder's.
+      else if (walk.doubt === 0 && walk.pick(argument, ".:assignment_expression/left:identifier"))
+        walk.visit(argument.field("right"));
+      else walk.visit(argument);
+    }
+  });
 
 export const MACROS: Rules = {
-  macro_invocation(walk, node) {
-    const path = node.field("macro");
-    const name = path?.field("name");
-    if (name) walk.refer(name, UNKNOWN, { kind: "call" });
-    else if (path) useMacro(walk, path);
-    // What it expands to may declare or import names.
-    if (walk.scope === walk.fileScope) walk.facts.module.isDynamic = true;
-    const tokens = node.childOfType("token_tree");
-    const word = walk.textOf(name ?? path ?? node);
-    if (tokens && TAKE_EXPRESSIONS.test(word) && !walk.facts.text.includes(`macro_rules! ${word} `))
-      visitTokens(walk, tokens, false);
-    else inDoubt(walk, tokens, false);
-  },
+  macro_invocation: (walk, node) =>
+    invokeMacro(walk, node.field("macro") ?? node, () =>
+      visitTokens(walk, node.childOfType("token_tree") ?? node, false),
+    ),
   macro_rule: (walk, node) => inDoubt(walk, node.field("right"), true),
   attribute(walk, node) {
     const name = node.firstNamedChild;

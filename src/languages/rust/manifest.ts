@@ -1,5 +1,7 @@
 import { parseToml, tableOf, textOf } from "../../base/tables.ts";
 
+export const TARGET_FOLDERS = ["src/bin", "tests", "examples", "benches"];
+
 export interface Dependency {
   /** Relative to the manifest, for a crate that is not from a registry. */
   readonly path?: string;
@@ -13,6 +15,8 @@ export interface CargoManifest {
   readonly libraryPath: string;
   /** The root files of the other targets that it lists. */
   readonly targetPaths: readonly string[];
+  /** The folders whose files are targets without being listed. */
+  readonly targetFolders: readonly string[];
   readonly dependencies: ReadonlyMap<string, Dependency>;
   readonly workspaceDependencies: ReadonlyMap<string, Dependency>;
 }
@@ -28,6 +32,12 @@ export function parseManifest(text: string): CargoManifest | undefined {
     libraryName: (textOf(library.name) ?? textOf(tableOf(root.package).name))?.replaceAll("-", "_"),
     libraryPath: textOf(library.path) ?? "src/lib.rs",
     targetPaths: targets.flatMap((target) => textOf(tableOf(target).path) ?? []),
+    targetFolders: TARGET_FOLDERS.filter(
+      // One that is listed by its name alone is in the folder too.
+      (folder) =>
+        tableOf(root.package)[`auto${folder}`] !== false ||
+        targets.some((each) => each && !tableOf(each).path),
+    ),
     dependencies: dependenciesIn(
       platforms.flatMap((table) => [
         table.dependencies,

@@ -2,7 +2,7 @@ import { contentHash } from "../../base/hashes.ts";
 import { ancestorsOf, childPath, directoryOf, fileNameOf, joinPath } from "../../base/paths.ts";
 import type { ModuleResolution, ModuleRules, ProjectFiles } from "../../model/language.ts";
 import { EXTERNAL, OPAQUE, directoryWith } from "../../syntax/module-rules.ts";
-import { type CargoManifest, parseManifest } from "./manifest.ts";
+import { type CargoManifest, TARGET_FOLDERS, parseManifest } from "./manifest.ts";
 
 const MANIFEST = "Cargo.toml";
 
@@ -95,7 +95,8 @@ function isCrateRoot(path: string, files: ProjectFiles): boolean {
   const listed = manifest ? [manifest.libraryPath, ...manifest.targetPaths] : [];
   const inPackage = path.slice(childPath(home, "").length);
   return (
-    /^(?:build|(?:src\/bin|tests|examples|benches)\/[^/]+)\.rs$/.test(inPackage) ||
+    inPackage === "build.rs" ||
+    (manifest?.targetFolders ?? TARGET_FOLDERS).includes(directoryOf(inPackage)) ||
     listed.some((target) => joinPath(target) === inPackage)
   );
 }

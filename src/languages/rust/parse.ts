@@ -18,6 +18,24 @@ const STAND_INS: readonly StandIn[] = [
   [/^[ \t]*#\[[^\]\n]*\]\s*$/gm, ""],
 ];
 
+/** The standard library's macros whose arguments are those of a call. */
+const LIKE_CALLS =
+  /(?<![\w$:])(?:(?:debug_)?assert(?:_eq|_ne)?|e?print(?:ln)?|write(?:ln)?|format(?:_args)?|dbg|panic|todo|unimplemented|unreachable)!(?=\()/g;
+const MAYBE_LIKE_CALLS =
+  /(?<![\w$:])(?!(?:if|while|match|return|in|vec|\w*matches|cfg\w*|quote\w*|trace|debug|info|warn|error)!)[a-z_]\w*!(?=\()/g;
+
 export function parseRust(parse: Parse, text: string): ParsedFile {
-  return parseWithStandIns(parse, text, STAND_INS);
+  return parseWithStandIns((variant) => parseMacrosAsCalls(parse, variant), text, STAND_INS);
+}
+
+/** The grammar leaves a macro's arguments as tokens. Without the `!`, it reads those that are expressions as such. */
+function parseMacrosAsCalls(parse: Parse, text: string): ParsedFile {
+  const variants = [MAYBE_LIKE_CALLS, LIKE_CALLS].map((macros) =>
+    text.replace(macros, (name) => name.replace("!", " ")),
+  );
+  for (const variant of new Set(variants)) {
+    const file = variant === text ? undefined : parse(variant);
+    if (file?.errors.length === 0) return file;
+  }
+  return parse(text);
 }

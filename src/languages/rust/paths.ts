@@ -40,7 +40,11 @@ function segmentsOf(walk: Walk, node: SyntaxNode | undefined): SyntaxNode[] {
 
 /** What a path stands for. Its last part is used as `use` says, and looked up in `space` if it is the only one. */
 export function visitPath(walk: Walk, node: SyntaxNode, use: Use, space: Space): Draft {
-  return followSegments(walk, segmentsOf(walk, node), use, space);
+  if (!walk.facts.text.startsWith("!(", node.end))
+    return followSegments(walk, segmentsOf(walk, node), use, space);
+  // A macro that `parseRust` has passed off as a pattern or a type.
+  useMacro(walk, node);
+  return UNKNOWN;
 }
 
 function followSegments(walk: Walk, segments: readonly SyntaxNode[], use: Use, space: Space): Draft {

@@ -101,20 +101,27 @@ export const PATTERNS: Rules = {
   },
   if_expression(walk, node) {
     const alternative = node.field("alternative");
-    walk.inScope(() => walk.visitChildren(node, alternative));
+    const value = walk.inScope(() => {
+      walk.visit(node.field("condition"));
+      return walk.visit(node.field("consequence"));
+    });
     walk.visit(alternative);
+    return value;
   },
   match_expression(walk, node) {
     const subject = walk.visit(node.field("value"));
-    for (const arm of node.field("body")?.namedChildren ?? []) {
+    const values = walk.pickAll(node, "body/*").map((arm) =>
       walk.inScope(() => {
         const pattern = arm.field("pattern");
         const guard = pattern?.field("condition");
         if (pattern?.firstNamedChild !== guard)
           bindPattern(walk, pattern?.firstNamedChild, subject, arm.start);
         walk.visit(guard);
-        walk.visitChildren(arm, pattern);
-      });
-    }
+        walk.visitChildren(arm, pattern, arm.field("value"));
+        return walk.visit(arm.field("value"));
+      }),
+    );
+    // All arms that give a value give one type.
+    return values.find((value) => value !== UNKNOWN);
   },
 };

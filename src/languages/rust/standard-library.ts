@@ -1,6 +1,6 @@
 // What the standard library, and the crates that most projects use, give to a project's own types.
 import { wordSet } from "../../base/text.ts";
-import { knownBases } from "../../syntax/library-bases.ts";
+import { knownBases, knownMembers } from "../../syntax/library-bases.ts";
 
 export const PRELUDE =
   wordSet(`Copy Send Sized Sync Unpin Drop Fn FnMut FnOnce AsyncFn AsyncFnMut AsyncFnOnce Box ToOwned Clone PartialEq PartialOrd
@@ -32,8 +32,24 @@ export const inherits = knownBases({
     copied cloned cycle sum product is_sorted is_sorted_by is_sorted_by_key next_back nth_back rfold try_rfold rfind len`,
 });
 
+/** Any trait in scope may add to these, so the lists only tell a misspelling. */
+export const standardMembers = knownMembers({
+  "Option Result": `... unwrap expect unwrap_or unwrap_or_else unwrap_or_default unwrap_err is_some is_none is_ok is_err and_then
+    or_else ok_or ok_or_else map_err map_or map_or_else as_ref as_mut as_deref cloned copied filter flatten replace transpose`,
+  "array Vec VecDeque (?:Hash|BTree)(?:Set|Map)": `... is_empty contains contains_key insert remove clear extend extend_from_slice
+    iter_mut into_iter get_mut first drain retain reserve truncate split_at starts_with ends_with as_slice to_vec entry values`,
+  "primitive str String": `... is_empty contains starts_with ends_with strip_prefix strip_suffix push_str to_string to_owned as_str
+    as_bytes as_ref chars bytes lines split parse replace trim_start trim_end to_lowercase to_uppercase checked_add checked_sub`,
+  IntoIter:
+    "... collect filter filter_map flat_map for_each enumerate into_iter cloned copied chain count position peekable",
+});
+
 /** Macros of libraries that declare no name but those which they are given. */
 export const PLAIN_MACROS =
   wordSet(`assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne print println eprint eprintln write writeln format
   format_args vec dbg matches panic todo unimplemented unreachable stringify concat cfg line file env include_str include_bytes
   compile_error thread_local lazy_static cfg_if doc_comment doctest bitflags macro_rules`);
+
+/** The standard library's macros, and the logging ones that every project has, evaluate their arguments as they stand. */
+export const TAKE_EXPRESSIONS =
+  /^(?:(?:debug_)?assert(?:_eq|_ne)?|e?print(?:ln)?|write(?:ln)?|format(?:_args)?|vec|dbg|matches|panic|todo|unimplemented|unreachable|trace|debug|info|warn|error)$/;

@@ -49,5 +49,6 @@ export const STUBS: Readonly<Record<string, string>> = {
     ${kinds("Cell", "T", "RefCell")}
     trait Mutex<T> { ${methods("lock try_lock read write", "(self) -> Result<T>")} }
     ${kinds("RwLock", "T", "Mutex")}
+    trait String {}
     trait Weak<T> { fn upgrade(self) -> Option<T>; }`,
 };

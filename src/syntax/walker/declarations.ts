@@ -71,6 +71,8 @@ export function declare(
     for (const each of body) walk.visit(each);
     const given = value && walk.expecting(typed, value);
     if (!signature) symbol.holds ??= typed ?? given;
+    else if (given && !typed)
+      Object.assign(symbol.signatures?.at(-1) ?? {}, { of: (symbol.returns = given) });
   };
   walk.onceDeclared(() => walk.inScope(visitParts));
   for (const each of body) if (each.start >= node.end) walk.passOver(each);

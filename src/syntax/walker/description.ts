@@ -142,7 +142,7 @@ export interface Declaration {
   readonly parameters?: Selector;
   /** By default the field `body`. It runs from the first node that is picked to the last, and may follow the node. */
   readonly body?: Selector;
-  /** A variable's value. It counts as the body, and the header ends before its `=`. */
+  /** A variable's value, or the expression that a routine gives. It counts as the body, and the header ends before its `=`. */
   readonly value?: Selector;
   /** The type that a routine returns, or that a variable or alias holds. */
   readonly type?: Selector;

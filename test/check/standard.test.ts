@@ -1,0 +1,133 @@
+import { test } from "vitest";
+import { expectFindings } from "./support.ts";
+
+test("Java: the JDK's commonest types have their own members only, also beside a static wildcard", () =>
+  expectFindings(
+    `
+    //- pom.xml
+    <annotationProcessorPaths><artifactId>error_prone_core</artifactId></annotationProcessorPaths>
+    //- Names.java
+    import static org.junit.Assert.*;
+    import java.util.List; import java.util.TreeMap;
+    class Names {
+      void run(List<String> names, TreeMap<String, Object> all, io.vavr.collection.List<String> other) {
+        names.getFirst().strip(); all.navigableKeySet(); other.head(); assertTrue(names.stream().mapToInt(null).sum());
+        names.length();
+        names.get(0).size();
+        all.get("a").show();
+        new StringBuilder().append(1).apend(2);
+        names.get(0).trim(1);
+        nmaes.clear();
+      }
+    }`,
+    [
+      "Names.java:6 MISSING_MEMBER length",
+      "Names.java:7 MISSING_MEMBER size",
+      "Names.java:8 MISSING_MEMBER show",
+      "Names.java:9 MISSING_MEMBER apend -> append",
+      "Names.java:10 ARGUMENT_COUNT trim",
+      "Names.java:11 UNDEFINED_NAME nmaes -> names",
+    ],
+  ));
+
+test("C#: only an unfamiliar package excuses a member of a string or of a partial type", () =>
+  expectFindings(
+    `
+    //- plain/Plain.csproj
+    <Project Sdk="Microsoft.NET.Sdk"><PackageReference Include="xunit" /><DefineConstants>SPANS</DefineConstants></Project>
+    //- plain/Page.cs
+    partial class Page {
+      void Run(string text, string[] rows) {
+        text.Where(null); rows[1..].Slice(1); "a"u8.Slice(1); text.Shout();
+        foreach (List<T> row in rows) Run(row, rows);
+        text.Capitalize();
+        text.ToUpper(1, 2);
+    #if SPANS
+        this.Close();
+    #else
+        this.Close();
+    #endif
+      }
+    }
+    static class Texts { public static void Shout(this string text) {} }
+    //- other/Other.csproj
+    <Project Sdk="Microsoft.NET.Sdk"><PackageReference Include="Some.Framework" /></Project>
+    //- other/Form.cs
+    partial class Form { void Run(string text) { text.Capitalize(); this.Close(); } }
+    //- plain/Parts.cs
+    namespace First { partial class Node { int Up(Node node) => node.Depth; } }
+    namespace Second { partial class Leaf { int Up() => this.Size; } }
+    //- plain/Node.cs
+    namespace First; class Base { public int Depth; } partial class Node : Base {}
+    //- plain/Leaf.cs
+    namespace Second; partial class Leaf { int Size; }`,
+    [
+      "plain/Page.cs:5 MISSING_MEMBER Capitalize",
+      "plain/Page.cs:6 ARGUMENT_COUNT ToUpper",
+      "plain/Page.cs:8 MISSING_MEMBER Close",
+    ],
+  ));
+
+test("Rust: values are followed through macros, bounds, branches and tuple structs", () =>
+  expectFindings(
+    `
+    //- Cargo.toml
+    [package]
+    name = "shop"
+    //- src/lib.rs
+    use std as other;
+    macro_rules! ok { ($value:expr) => { $value }; }
+    macro_rules! tokens { ($($all:tt)*) => {}; }
+    trait Priced { fn price(&self) -> u32; }
+    #[derive(Default)] struct Cart { rows: Vec<u32> }
+    impl Cart { fn total(&self) -> u32 { 0 } }
+    struct Kept(Cart);
+    struct Boxed<T> { inner: T }
+    impl<T: Priced> Boxed<T> { fn run(&self) { self.inner.price(1); } }
+    impl Kept {
+        fn run(&self, cart: Cart, found: Option<Cart>) {
+            assert!(other::iter::empty().all(|cart| cart.is_any()), "{a}", a = vec![#[cfg(unix)] 1]);
+            tokens!(cart.empty());
+            assert_eq!(cart.total(1), 0);
+            ok!(cart.empty());
+            self.0.empty();
+            Box::new(Cart::default()).empty();
+            let chosen = match found { None => return, Some(each) => { each } };
+            chosen.rows.is_emtpy();
+        }
+    }`,
+    [
+      "src/lib.rs:9 ARGUMENT_COUNT price",
+      "src/lib.rs:14 ARGUMENT_COUNT total",
+      "src/lib.rs:15 MISSING_MEMBER empty",
+      "src/lib.rs:16 MISSING_MEMBER empty",
+      "src/lib.rs:17 MISSING_MEMBER empty",
+      "src/lib.rs:19 MISSING_MEMBER is_emtpy -> is_empty",
+    ],
+  ));
+
+test("Kotlin: results that are not stated, and what a build script writes", () =>
+  expectFindings(
+    `
+    //- build.gradle.kts
+    kotlin.srcDir(layout.buildDirectory); file.writeText("object Version")
+    //- shop/Cart.kt
+    package shop
+    import shop.Version
+    import shop.Basket
+    import shop.Mode.FAST
+    private enum class Mode { FAST, }
+    class Cart { fun fill() = apply { }; }
+    fun make() = Cart()
+    fun run(cart: Cart) {
+      make().fill().empty()
+      if (!cart.isFull()) return
+      mutableListOf<Cart>().first().empty()
+    }`,
+    [
+      "shop/Cart.kt:3 MISSING_EXPORT Basket",
+      "shop/Cart.kt:9 MISSING_MEMBER empty",
+      "shop/Cart.kt:10 MISSING_MEMBER isFull",
+      "shop/Cart.kt:11 MISSING_MEMBER empty",
+    ],
+  ));

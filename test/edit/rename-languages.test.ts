@@ -225,3 +225,17 @@ test("a rename reaches into a component's script and template", async () => {
   `;
   expect(await checkRename("price.ts#old", fixture)).toEqual(["Cart.vue:5 prose"]);
 });
+
+test("a C# type is found through a part of its namespace, unless a member has that name", async () => {
+  const fixture = `
+    //- Info.cs
+    namespace Shop.Reflection { class Info { public static int «Create»() => 1; } }
+    //- A.cs
+    namespace Shop {
+      class A { int F() => Reflection.Info.«Create»() + Shop.Reflection.Info.«Create»(); }
+      class Maker { public Maker Info; public int Create() => 2; }
+      class B { Maker Reflection; int F() => Reflection.Info.Create(); }
+    }
+  `;
+  expect(await checkRename("Info.Create", fixture)).toEqual([]);
+});

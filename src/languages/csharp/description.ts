@@ -10,7 +10,7 @@ import { firstOf, globalName, typeOf } from "../../syntax/walker/terms.ts";
 import { containerTypes } from "../../syntax/walker/types.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
 import { DECLARATIONS, SYMBOLS, accessOf, isExport } from "./declarations.ts";
-import { NAMESPACES, beginFile, qualifiedType, simpleName } from "./namespaces.ts";
+import { NAMESPACES, beginFile, qualifiedType, orTypeInNamespace, simpleName } from "./namespaces.ts";
 import { parseCSharp } from "./parse.ts";
 
 const container = containerTypes({
@@ -150,7 +150,7 @@ const EXPRESSIONS: Rules = {
   predefined_type: (walk, node) => builtinValue(walk.textOf(node)),
   is_expression: (walk, node, use) => void cast({ type: "right" })(walk, node, use),
   member_access_expression: (walk, node, use) =>
-    useMember(walk, walk.visit(node.field("expression")), node.field("name"), use),
+    orTypeInNamespace(walk, node, useMember(walk, walk.visit(node.field("expression")), node.field("name"), use)),
   member_binding_expression: (walk, node, use) => useMember(walk, UNKNOWN, node.field("name"), use),
   conditional_access_expression(walk, node, use) {
     const of = walk.visit(node.field("condition"));

@@ -1,9 +1,9 @@
 import { SymbolFlag } from "../../model/facts.ts";
 import { UNKNOWN } from "../../model/terms.ts";
-import { type Draft, instance, member, spanOf } from "../../syntax/drafts.ts";
+import { type Draft, builtinValue, instance, member, spanOf } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { Region } from "../../syntax/walker/region.ts";
-import { type Rules, type Use, IMPORT } from "../../syntax/walker/rule.ts";
+import { type Rules, type Use, IMPORT, READ } from "../../syntax/walker/rule.ts";
 import { addSymbol, setBody } from "../../syntax/walker/symbols.ts";
 import { firstOf, typeOf } from "../../syntax/walker/terms.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
@@ -64,6 +64,23 @@ export function qualifiedType(walk: Walk, node: SyntaxNode, use: Use): Draft {
   ]);
   walk.refer(identifier, term, use);
   return instance(term);
+}
+
+/** In the expression `A.B.C`, `A.B` may be a type of the namespace `A`. `plain` is what it is otherwise. */
+export function orTypeInNamespace(walk: Walk, node: SyntaxNode, plain: Draft): Draft {
+  const [qualifier, name] = [node.field("expression"), node.field("name")];
+  const written = qualifier && node.parent?.type === node.type ? walk.textOf(qualifier) : "";
+  if (name?.type !== "identifier" || !/^(?!System\b)\p{Lu}[\w.]*$/u.test(written)) return plain;
+  const { scope } = walk;
+  const query = { name: written.split(".", 1)[0] ?? "", at: node.start, space: "any" } as const;
+  const types = namespacesMeant(walk, written).map((each) => member(walk.module(each), walk.textOf(name)));
+  return walk.later(() => {
+    // What the file itself declares under the first name hides a namespace.
+    const { term, isLocal } = walk.lookUp(query, scope);
+    if (isLocal || term.op !== "first" || !term.items.some(({ op }) => op === "global")) return plain;
+    walk.refer(name, firstOf([...types, builtinValue("something else")]), READ, { tentative: true });
+    return firstOf([...types, plain]);
+  });
 }
 
 function searchNamespace(walk: Walk, module: Draft): void {

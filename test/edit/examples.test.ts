@@ -87,12 +87,13 @@ describe("RENAME", () => {
        * ${F}sh
        * withBase(1)
        * ${F}
+       * @example «withBase»("/b")
        */
       export function «withBase»(path: string) {}
     `,
     );
     expect(report).toEqual([
-      "Complete: 0 uses in 0 files and 3 in comments, none in doubt.",
+      "Complete: 0 uses in 0 files and 4 in comments, none in doubt.",
       "Comments and documents that still name it:",
       " src/url.ts:2 * Call withBase first.",
       " src/url.ts:11 * withBase(1)",

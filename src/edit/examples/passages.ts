@@ -20,6 +20,7 @@ const BLOCK_OPENING = /^(?:\/\*[*!]?|[a-zA-Z]{0,2}(?:"""|'''))/;
 const BLOCK_CLOSING = /(?:\*\/|"""|''')$/;
 const FENCE = /^\s*(?:```+|~~~+)\s*([^`]*)$/;
 const OPENING_TAG = /^\s*(?:@example\b.*|(?:<pre\b[^>]*>|<code\b[^>]*>|\{@code|\{@snippet\b.*:|\s)+)$/;
+const SHORT_EXAMPLE = /^\s*@example\s+/;
 const OTHER_TAG = /^\s*(?:@[a-z]\w*(?:\s|$)|\}?\s*<\/(?:pre|code)>)/;
 const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
 const BRACKETS = String.raw`\((?:[^()]|\([^()]*\))*\)`;
@@ -44,7 +45,7 @@ export function passagesAt(source: SourceText, rules: ExampleRules, comment: Spa
   const partOf = (lines: readonly Span[], form: Passage["form"]): Passage => ({
     lines: dedented(text, lines),
     form,
-    around: all.filter((line) => !lines.some(({ end }) => end === line.end)),
+    around: all.filter(({ end }) => end < (lines[0]?.start ?? 0) || end > (lines.at(-1)?.end ?? 0)),
   });
 
   const statements = rules.prompt ? statementsOf(written, rules.prompt) : [];
@@ -55,6 +56,7 @@ export function passagesAt(source: SourceText, rules: ExampleRules, comment: Spa
     return [{ lines: code(statements.flat()), form: "prompted" }, partOf(code(statement), "prompted")];
   }
 
+  if (SHORT_EXAMPLE.test(slice(text, own))) return [partOf([past(own, SHORT_EXAMPLE)], "bare")];
   const { first, last, opening } = sectionAt(written, at);
   const language = FENCE.exec(opening)?.[1]?.trim();
   if (language && !rules.fence.test(language)) return [];

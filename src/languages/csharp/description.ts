@@ -150,7 +150,11 @@ const EXPRESSIONS: Rules = {
   predefined_type: (walk, node) => builtinValue(walk.textOf(node)),
   is_expression: (walk, node, use) => void cast({ type: "right" })(walk, node, use),
   member_access_expression: (walk, node, use) =>
-    orTypeInNamespace(walk, node, useMember(walk, walk.visit(node.field("expression")), node.field("name"), use)),
+    orTypeInNamespace(
+      walk,
+      node,
+      useMember(walk, walk.visit(node.field("expression")), node.field("name"), use),
+    ),
   member_binding_expression: (walk, node, use) => useMember(walk, UNKNOWN, node.field("name"), use),
   conditional_access_expression(walk, node, use) {
     const of = walk.visit(node.field("condition"));

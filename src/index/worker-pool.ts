@@ -113,6 +113,8 @@ async function runWorker<Item, Result>(
     });
   } finally {
     worker.removeAllListeners("message");
-    await worker.terminate();
+    const ended = worker.terminate();
+    // Only the last connection to close folds the log into the database, and a resolver has one.
+    if (assignment.job === "resolve") await ended;
   }
 }

@@ -34,22 +34,25 @@ export function linksOf(
   references: readonly LocatedReference[],
 ): Link[] {
   const links: Link[] = [];
+  const { path } = file;
   for (const reference of references) {
     const { kind, name, start, line, within } = reference;
     if (name === "" || (resolver.isShallow && reference.term.op === "property")) continue;
     const isCall = kind === "call" || reference.arguments !== undefined;
-    const add = (isCertain: boolean, target?: Link["target"]): void => {
-      links.push({ path: file.path, kind, name, start, line, within, isCall, isCertain, target });
-    };
     const alternatives = alternativesOf(referent(resolver, file, reference));
+    const isCertain = alternatives.length === 1;
+    let isLoose = false;
     for (const value of alternatives) {
+      // What is called through an object without a name may be any method that has the shape.
+      isLoose ||= mayBeAnySymbol(value) || (isCall && value.is === "property");
       if (value.is !== "symbols") continue;
-      for (const symbol of meantBy(reference, value.symbols))
-        add(alternatives.length === 1, { path: symbol.file.path, key: symbol.key });
+      for (const symbol of value.symbols.length > 1 ? meantBy(reference, value.symbols) : value.symbols) {
+        const target = { path: symbol.file.path, key: symbol.key };
+        links.push({ path, kind, name, start, line, within, isCall, isCertain, target });
+      }
     }
-    // What is called through an object without a name may be any method that has the shape.
-    const isLoose = (value: Value): boolean => mayBeAnySymbol(value) || (isCall && value.is === "property");
-    if (!reference.tentative && alternatives.some(isLoose)) add(false);
+    if (isLoose && !reference.tentative)
+      links.push({ path, kind, name, start, line, within, isCall, isCertain: false, target: undefined });
   }
   return links;
 }

@@ -133,7 +133,9 @@ export class FactsBuilder {
     for (const draft of this.#references
       .concat(this.#usesOfConstants(symbols, linker))
       .sort((a, b) => a.start - b.start)) {
-      if (draft.term.op === "name" && bindingsOf(draft.term).some((binding) => binding.isLocal)) continue;
+      const name = draft.term.op === "name" ? draft.term : undefined;
+      const bindings = name && bindingsOf(name);
+      if (bindings?.some((binding) => binding.isLocal)) continue;
       for (let symbol = symbols[next]; symbol && symbol.start <= draft.start; symbol = symbols[++next]) {
         if (!hasFlag(symbol, "implicit")) open.push(next);
       }
@@ -142,7 +144,7 @@ export class FactsBuilder {
         kind: draft.kind,
         name: draft.name,
         start: draft.start,
-        term: linker.link(draft.term),
+        term: name && bindings ? linker.linkName(name, bindings) : linker.link(draft.term),
         within: open.at(-1) ?? -1,
         arguments: draft.arguments,
         args: draft.args?.map((each) => linker.link(each)),

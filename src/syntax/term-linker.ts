@@ -38,33 +38,46 @@ export class TermLinker {
       case "declared":
         return this.#symbolTerms.get(draft.symbol) ?? UNKNOWN;
       case "name":
-        return this.#linkName(draft, depth);
+        return this.linkName(draft, bindingsOf(draft), depth);
       default:
-        return this.#once(draft, depth, () => this.#linkCompound(draft, depth + 1));
+        return this.#begin(draft, depth) ?? this.#end(draft, this.#linkCompound(draft, depth + 1));
     }
   }
 
-  #once(key: Draft | readonly Binding[], depth: number, compute: () => Term): Term {
-    const known = this.#linked.get(key);
+  /** For a caller that has looked the name up. */
+  linkName({ name, space }: NameDraft, bindings: readonly Binding[], depth = 0): Term {
+    if (bindings.length === 0) return this.#global(name);
+    const asType = space === "type" && bindings.length === 1 && bindings[0]?.asType;
+    if (asType) return this.link(asType);
+    const known = this.#begin(bindings, depth);
     if (known) return known;
-    if (depth > MAX_DEPTH) return UNKNOWN;
+    const isAnnotated = bindings.some((binding) => binding.isAnnotated);
+    const terms: Term[] = [];
+    for (const binding of bindings)
+      if (!isAnnotated || binding.isAnnotated) terms.push(this.link(binding.term, depth + 1));
+    return this.#end(bindings, unionOf(terms));
+  }
+
+  /** Undefined where the caller must work the term out, and give it to `#end`. */
+  #begin(key: Draft | readonly Binding[], depth: number): Term | undefined {
+    const known = this.#linked.get(key);
+    if (known || depth > MAX_DEPTH) return known ?? UNKNOWN;
     // A variable that is assigned from itself, as in `node = node.next`, meets this placeholder.
     this.#linked.set(key, UNKNOWN);
-    const term = compute();
+    return undefined;
+  }
+
+  #end(key: Draft | readonly Binding[], term: Term): Term {
     this.#linked.set(key, term);
     return term;
   }
 
-  #linkName(draft: NameDraft, depth: number): Term {
-    const bindings = bindingsOf(draft);
-    if (bindings.length === 0) return this.#global(draft.name);
-    const asType = draft.space === "type" && bindings.length === 1 && bindings[0]?.asType;
-    if (asType) return this.link(asType);
-    return this.#once(bindings, depth, () => {
-      const annotated = bindings.filter((binding) => binding.isAnnotated);
-      const relevant = annotated.length > 0 ? annotated : bindings;
-      return unionOf(relevant.map((binding) => this.link(binding.term, depth + 1)));
-    });
+  #all(drafts: readonly Draft[], depth: number): Term[] {
+    return drafts.map((each) => this.link(each, depth));
+  }
+
+  #optional(draft: Draft | undefined, depth: number): Term | undefined {
+    return draft && this.link(draft, depth);
   }
 
   #global(name: string): Term {
@@ -74,41 +87,39 @@ export class TermLinker {
   }
 
   #linkCompound(draft: Extract<Draft, { of: unknown } | { items: unknown }>, depth: number): Term {
-    const all = (drafts: readonly Draft[]): Term[] => drafts.map((each) => this.link(each, depth));
-    const optional = (part: Draft | undefined): Term | undefined => part && this.link(part, depth);
     if ("items" in draft) {
-      const items = all(draft.items);
+      const items = this.#all(draft.items, depth);
       if (draft.op === "object")
-        return { op: "object", names: draft.names, items, others: optional(draft.others) };
+        return { op: "object", names: draft.names, items, others: this.#optional(draft.others, depth) };
       return draft.op === "union" ? unionOf(items) : { op: draft.op, items };
     }
     const of = this.link(draft.of, depth);
     switch (draft.op) {
       case "member":
         return draft.extensions
-          ? { op: "member", of, name: draft.name, extensions: optional(draft.extensions) }
+          ? { op: "member", of, name: draft.name, extensions: this.#optional(draft.extensions, depth) }
           : this.#shared(of, draft.name, { op: "member", of, name: draft.name });
       case "property":
       case "keyword":
       case "keys":
         return { op: draft.op, of, name: draft.name };
       case "collection":
-        return { op: "collection", of, key: optional(draft.key), name: draft.name };
+        return { op: "collection", of, key: this.#optional(draft.key, depth), name: draft.name };
       case "callable": {
         const { parameters, variables, args, guards } = draft;
         return {
           op: "callable",
           of,
           parameters,
-          args: args && all(args),
+          args: args && this.#all(args, depth),
           variables,
-          guards: optional(guards),
+          guards: this.#optional(guards, depth),
         };
       }
       case "variable":
-        return { op: "variable", name: draft.name, of, fallback: optional(draft.fallback) };
+        return { op: "variable", name: draft.name, of, fallback: this.#optional(draft.fallback, depth) };
       case "conditional":
-        return { ...draft, of, args: all(draft.args), outer: all(draft.outer) };
+        return { ...draft, of, args: this.#all(draft.args, depth), outer: this.#all(draft.outer, depth) };
       case "mapped":
       case "narrowed":
         return { ...draft, of, to: this.link(draft.to, depth) };
@@ -117,14 +128,15 @@ export class TermLinker {
       default:
     }
     if (of.op === "unknown") return UNKNOWN;
-    if (draft.op === "applied") return { op: "applied", of, args: all(draft.args) };
-    if (draft.op === "element" && draft.key) return { op: "element", of, key: optional(draft.key) };
+    if (draft.op === "applied") return { op: "applied", of, args: this.#all(draft.args, depth) };
+    if (draft.op === "element" && draft.key)
+      return { op: "element", of, key: this.#optional(draft.key, depth) };
     if ("index" in draft) return { op: draft.op, of, index: draft.index };
     if (draft.op === "instance" && of.op === "variable") return of;
     if (draft.op === "call" && draft.passed && draft.args?.length === 0)
       return this.#shared(of, " call of nothing", { op: "call", of, args: [], passed: draft.passed });
     if (draft.op === "call" && draft.passed)
-      return { op: "call", of, args: draft.args && all(draft.args), passed: draft.passed };
+      return { op: "call", of, args: draft.args && this.#all(draft.args, depth), passed: draft.passed };
     return this.#shared(of, STEP_NAMES[draft.op], { op: draft.op, of });
   }
 

@@ -19,7 +19,9 @@ export function signatureOf(
   const defaults = isRestricted ? facts.defaultValues.filter((value) => contains(header, value)) : [];
   let written = "";
   let at = header.start;
-  for (const gap of mergeSpans([...facts.comments.slice(first, last), ...defaults])) {
+  const gaps =
+    first < last || isRestricted ? mergeSpans([...facts.comments.slice(first, last), ...defaults]) : [];
+  for (const gap of gaps) {
     written += text.slice(at, gap.start) + (defaults.some((value) => contains(gap, value)) ? "…" : " ");
     at = gap.end;
   }
@@ -32,7 +34,7 @@ export function signatureOf(
 function onOneLine(text: string): string {
   if (!text.includes("\n")) return text.trim();
   return text
-    .replace(/\s+/g, (space) => (space.includes("\n") ? "\n" : " "))
+    .replace(/\s{2,}|[^\S\n ]/g, (space) => (space.includes("\n") ? "\n" : " "))
     .replace(/([([<])\n|,?\n([)\]>])/g, "$1$2")
     .replaceAll("\n", " ")
     .trim();

@@ -11,14 +11,19 @@ export class DocumentWriter {
 
   /** From -1 up to 2^32. */
   number(value: number): void {
-    if (this.#length + 5 > this.#bytes.length) {
-      const larger = new Uint8Array(this.#bytes.length * 4);
-      larger.set(this.#bytes);
-      this.#bytes = larger;
-    }
+    if (this.#length + 5 > this.#bytes.length) this.#grow();
+    const bytes = this.#bytes;
+    let at = this.#length;
     let rest = value + 1;
-    for (; rest > 127; rest = Math.floor(rest / 128)) this.#bytes[this.#length++] = (rest & 127) | 128;
-    this.#bytes[this.#length++] = rest;
+    for (; rest > 127; rest = Math.floor(rest / 128)) bytes[at++] = (rest & 127) | 128;
+    bytes[at] = rest;
+    this.#length = at + 1;
+  }
+
+  #grow(): void {
+    const larger = new Uint8Array(this.#bytes.length * 4);
+    larger.set(this.#bytes);
+    this.#bytes = larger;
   }
 
   /** A new string is written as its length, and a repeated one as its place in the table. */

@@ -12,7 +12,10 @@ type Rule = (node: SyntaxNode, text: string) => string | false | undefined;
 const RULES = new Map<string, Rule>(
   Object.entries({
     // The grammar takes a keyword for a name wherever that keyword cannot stand.
-    identifier: (node, text) => KEYWORDS.has(slice(text, node)) && "a keyword cannot stand here",
+    identifier: (node, text) =>
+      node.end - node.start <= "continue".length &&
+      KEYWORDS.has(slice(text, node)) &&
+      "a keyword cannot stand here",
     // `print >> log, x` and `print -1` are expressions too.
     print_statement: (node, text) =>
       !/^print\s*[-+*([>]/.test(slice(text, node)) && "print needs parentheses",

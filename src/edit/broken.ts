@@ -35,9 +35,10 @@ function removedSymbols({ aimed, changes }: Plan): IndexedSymbol[] {
     return (file?.outline?.symbols ?? []).filter((symbol) => {
       if (renamed.has(symbol.nameStart)) return false;
       const isInPlace = (each: IndexedSymbol): boolean => each.nameStart === map.start(symbol.nameStart);
-      const twin = after
-        ?.named(symbol.name)
-        .find((each) => each.qualifiedName === symbol.qualifiedName || isInPlace(each));
+      const namesakes = after?.named(symbol.name) ?? [];
+      // A field and a method may share a name.
+      const twin =
+        namesakes.find(isInPlace) ?? namesakes.find((each) => each.qualifiedName === symbol.qualifiedName);
       return !twin || (hasFlag(symbol, "exported") && !hasFlag(twin, "exported"));
     });
   });

@@ -121,3 +121,13 @@ test.each(["Ctx", "Same<Ctx>"])("a literal's member takes along the member of it
   `;
   expect(await checkRename("one.remove", fixture)).toEqual([]);
 });
+
+test("a public method beside a private field of its name is not said to be gone", async () => {
+  const fixture = `
+    //- A.java
+    class A { private int options; public void options() {} void «old»() {} }
+    //- build.gradle
+    options.encoding = "UTF-8"
+  `;
+  expect((await renamed("A.old", fixture)).notes).toEqual([]);
+});

@@ -56,7 +56,7 @@ export function passagesAt(source: SourceText, rules: ExampleRules, comment: Spa
     return [{ lines: code(statements.flat()), form: "prompted" }, partOf(code(statement), "prompted")];
   }
 
-  if (SHORT_EXAMPLE.test(slice(text, own))) return [partOf([past(own, SHORT_EXAMPLE)], "bare")];
+  if (SHORT_EXAMPLE.test(slice(text, own))) return [{ lines: [past(own, SHORT_EXAMPLE)], form: "bare" }];
   const { first, last, opening } = sectionAt(written, at);
   const language = FENCE.exec(opening)?.[1]?.trim();
   if (language && !rules.fence.test(language)) return [];

@@ -131,3 +131,10 @@ test("a public method beside a private field of its name is not said to be gone"
   `;
   expect((await renamed("A.old", fixture)).notes).toEqual([]);
 });
+
+test("a name that stays only in a module's path is said to", async () => {
+  const fixture = `//- old.ts\nexport function «old»() {}\n//- a.ts\nexport { «old» } from "./old";\n`;
+  expect((await renamed("old.ts#old", fixture)).report.at(-1)).toBe(
+    "old stays in 1 place, for the paths of modules.",
+  );
+});

@@ -143,13 +143,17 @@ function describeOthers({ view }: Job, others: readonly Occurrence[]): string[] 
   const nameOf = (symbol: IndexedSymbol): string => (isMember(symbol) ? symbol.label : addressOf(symbol));
   const named = [
     ...groupBy(
-      meant.flatMap((each) => (each ? nameOf(each) : [])),
+      meant.flatMap((each, at) =>
+        each ? nameOf(each) : others[at]?.role === "module" ? "the paths of modules" : [],
+      ),
       (each) => each,
     ),
   ]
     .sort(([, a], [, b]) => b.length - a.length)
     .map(([each]) => each);
-  const unnamed = [...new Set(others.flatMap(({ path }, at) => (meant[at] ? [] : path)))];
+  const unnamed = [
+    ...new Set(others.flatMap(({ path, role }, at) => (meant[at] || role === "module" ? [] : path))),
+  ];
   const where = unnamed.length <= MAX_NAMED_FILES ? ` in ${unnamed.join(", ")}` : "";
   const rest = unnamed.length > 0 ? `locals, keys or libraries' names${where}` : "";
   const meanings = [listed(named, 3, ", "), rest].filter(Boolean).join(", and ");

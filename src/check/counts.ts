@@ -52,7 +52,11 @@ export function judgeCount(
   if (hasOverloads && receivers.length === 0 && parent && isTypeKind(parent.kind))
     receivers.push({ is: "instance", types: [parent] });
   const { types, isOpen } = joinPlaces(receivers.map((receiver) => placeOfValue(subject, receiver, miss)));
-  if (isOpen || (hasOverloads && rules.isImplicit(callee.name, types))) return SOUND;
+  const most =
+    rules.standardMembers?.(subject.resolver.around.rules.rootTypes.instance ?? "")?.get(callee.name) ??
+    Infinity;
+  if (isOpen || (hasOverloads && rules.isImplicit(callee.name, types) && passed.positional <= most))
+    return SOUND;
   const isBare = rules.callsAnyNamesake && !(term.op === "member" && term.extensions);
   const namesakes = hasOverloads
     ? state

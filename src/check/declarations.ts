@@ -41,7 +41,10 @@ export function judgeByDeclarations(
   const [found, ...others] = alternativesOf(resolver.evaluate(term, file));
   const symbols = [found, ...others].flatMap((each) => (each?.is === "symbols" ? each.symbols : []));
   const ofStandard =
-    term.op === "member" && !reference.tentative && symbols.every((each) => isLibraryFile(each.file))
+    term.op === "member" &&
+    term.name === name &&
+    !reference.tentative &&
+    symbols.every((each) => isLibraryFile(each.file))
       ? judgeStandardMember(subject, reference, receiverOf(subject, term))
       : undefined;
   if (symbols.length > 0) {

@@ -82,7 +82,7 @@ export function placeOfValue(subject: DeclaredSubject, value: Value, miss: Miss,
       ? placeOfInstance(subject, meant, miss)
       : meant.is === "union" || meant.is === "intersection"
         ? joinPlaces(meant.items.map((item) => placeOfValue(subject, item, miss, key)))
-        : meant.is === "foreign" && !mayInherit(subject, meant.name, miss)
+        : meant.is === "foreign" && !mayInherit(subject, meant.name, { ...miss, isAbstract: true })
           ? NOWHERE
           : { ...UNREAD, owners: meant.is === "unknown" ? [] : [meant] };
   // A method may put more bounds on a parameter of its type. A function's own has only those that it states.
@@ -127,7 +127,10 @@ function placeOfInstance(subject: DeclaredSubject, instance: Instance, miss: Mis
     .flatMap((value) => (value.is === "instance" && isOwn(value) ? value.types : []));
   const isUnread = (term: Term, { file }: IndexedSymbol): boolean =>
     !isOwn(resolver.instance(resolver.evaluate(term, file))) &&
-    mayInherit(subject, writtenName(term, file), miss);
+    mayInherit(subject, writtenName(term, file), {
+      ...miss,
+      isAbstract: instance.types[0]?.kind === "interface",
+    });
   const isOpen = (type: IndexedSymbol): boolean => {
     if (!isTypeKind(type.kind) || hasFlag(type, "dynamic") || isCutShort(subject, type, miss)) return true;
     // A test is no member to the resolver, and can be called like one.

@@ -59,7 +59,10 @@ function isSibling(a: string, b: string): boolean {
 export function misspeltFrom({ state }: Subject, name: string, names: readonly string[]): string | undefined {
   if (name.length < MIN_LENGTH) return undefined;
   const meant = names.find((other) => {
-    if (other.charAt(0) !== name.charAt(0) || !isOneSlipApart(name, other)) return false;
+    // A letter before a name makes another, as in `fflush`.
+    if (other.charAt(0) !== name.charAt(0) || name.slice(1) === other || other.slice(1) === name)
+      return false;
+    if (!isOneSlipApart(name, other)) return false;
     const at = name.split("").findIndex((letter, index) => letter !== other[index]);
     if (name.length === other.length && name[at + 1] !== other[at + 1]) return !isOtherWord(name, at);
     // Any other may well make one of a short word, or at a word's edge, or where several files agree.

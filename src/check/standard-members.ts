@@ -15,9 +15,10 @@ export function judgeStandardMember(
   reference: LocatedReference,
   owner: Value,
 ): Judgement | undefined {
-  const { rules, state, file } = subject;
+  const { rules, resolver, state, file } = subject;
   const { name, arguments: passed } = reference;
-  const type = standardNameOf(owner);
+  const [alias] = owner.is === "instance" ? owner.types : [];
+  const type = standardNameOf(alias?.kind === "type" ? resolver.held(alias) : owner);
   const members = type === undefined ? undefined : rules.standardMembers?.(type);
   if (!members) return undefined;
   const most = members.get(name);

@@ -121,6 +121,8 @@ export interface Miss {
   readonly searched?: readonly string[];
   /** It is sought in a type or a namespace itself, not on a value. */
   readonly isStatic?: boolean;
+  /** It is sought in an interface, and not in a type that implements one. */
+  readonly isAbstract?: boolean;
   /** It is sought among the listed members of a standard type. */
   readonly isStandard?: boolean;
   /** The member is there, and takes another number of arguments. */

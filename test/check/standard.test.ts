@@ -54,6 +54,9 @@ test("C#: only an unfamiliar package excuses a member of a string or of a partia
     <Project Sdk="Microsoft.NET.Sdk"><PackageReference Include="Some.Framework" /></Project>
     //- other/Form.cs
     partial class Form { void Run(string text) { text.Capitalize(); this.Close(); } }
+    //- build.cs
+    #:sdk Some.Sdk
+    RunTarget("all");
     //- plain/Parts.cs
     namespace First { partial class Node { int Up(Node node) => node.Depth; } }
     namespace Second { partial class Leaf { int Up() => this.Size; } }
@@ -103,6 +106,42 @@ test("Rust: values are followed through macros, bounds, branches and tuple struc
       "src/lib.rs:16 MISSING_MEMBER empty",
       "src/lib.rs:17 MISSING_MEMBER empty",
       "src/lib.rs:19 MISSING_MEMBER is_emtpy -> is_empty",
+    ],
+  ));
+
+test("Rust: a library's trait gives methods only where it may be imported", () =>
+  expectFindings(
+    `
+    //- Cargo.toml
+    [package]
+    name = "shop"
+    autotests = false
+    [[test]]
+    path = "tests/all.rs"
+    //- src/lib.rs
+    pub mod plain; pub mod wide;
+    pub struct Cart; pub struct Row<const N: usize>(Option<Row<SIZE>>); const SIZE: usize = 1;
+    impl library::Table for Cart { fn show(&self) { self.columns(); } }
+    #[macro_export] macro_rules! tried { () => {}; }
+    #[proc_macro_derive(Shown)] pub fn shown() {}
+    //- src/plain.rs
+    use crate::{Cart, Shown, tried};
+    fn run(cart: Cart, found: Option<Cart>, lock: std::sync::Mutex<Cart>) {
+        use Option::{None as Absent}; lock.lock().any(); found.is_some_and(|_| true).then(|| 1);
+        cart.columns();
+        found.context("none");
+    }
+    //- src/wide.rs
+    use anyhow::Context;
+    fn run(cart: crate::Cart, found: Option<crate::Cart>) { cart.columns(); found.context("none"); }
+    //- tests/all.rs
+    mod carts; struct Helper;
+    //- tests/carts.rs
+    fn run() { crate::Helper::start(); }`,
+    [
+      "src/plain.rs:4 MISSING_MEMBER columns",
+      "src/plain.rs:5 MISSING_MEMBER context",
+      "tests/carts.rs:1 MISSING_MEMBER start",
     ],
   ));
 

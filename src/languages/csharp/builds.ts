@@ -5,7 +5,7 @@ import type { CheckedProject } from "../../model/checks.ts";
 
 /** Packages that generate no members, and keep their extension methods in namespaces of their own. */
 const FAMILIAR_PACKAGE =
-  /^(?:System\.(?!Interactive|Linq)|Microsoft\.(?!Windows|Maui|Orleans)|NETStandard|xunit|NUnit|MSTest|Moq|NSubstitute|Shouldly|(?:Fluent|Awesome)Assertions|coverlet|BenchmarkDotNet|Newtonsoft|Serilog|PolySharp|MinVer|Nerdbank|GitVersion|Verify|PublicApi|JetBrains|Nullable|IsExternalInit|ReportGenerator|GitHubActions)|Analyzer/i;
+  /^(?:System\.(?!Interactive|Linq)|Microsoft\.(?!Windows|Maui|Orleans)|NETStandard|xunit|NUnit|MSTest|Moq|FakeItEasy|NSubstitute|Shouldly|(?:Fluent|Awesome)Assertions|coverlet|BenchmarkDotNet|Newtonsoft|Serilog|PolySharp|MinVer|Nerdbank|GitVersion|Verify|PublicApi|JetBrains|Nullable|IsExternalInit|ReportGenerator|GitHubActions)|Analyzer/i;
 const OTHER_CODE =
   /OutputItemType\W+Analyzer|<(?:Analyzer|Protobuf|HintPath|Use(?:WPF|WinUI|Maui))\b|Sdk="(?!Microsoft\.NET\.Sdk(?:\.Web|\.Worker)?")|Paket/;
 const ALWAYS_BUILT = /^(?:DEBUG|RELEASE|NET|NETCOREAPP|NET\w+_OR_GREATER)$/;

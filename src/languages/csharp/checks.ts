@@ -51,6 +51,7 @@ export const checks = plainRules({
       if (reference?.kind === "type") return "it is a library's type, or a variable that was read as a cast";
       // Only convention tells a variable from the name of a library's type or namespace.
       if (reference?.kind !== "call" && !/^[_\p{Ll}]/u.test(name)) return "it may be a library's";
+      if (/^#:(?:sdk|package)\b/m.test(above)) return "a package of the script's may bring it";
       return usingsOf(path, project).some((each) => each.startsWith("static "))
         ? "a static using may bring it"
         : undefined;

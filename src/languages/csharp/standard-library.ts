@@ -53,6 +53,8 @@ export const standardMembers = knownMembers({
   [NUMBERS]: "... CompareTo Parse TryParse TryFormat MaxValue MinValue",
   [COLLECTIONS]: `... ${LINQ} Count Clear Length Values 0: GetEnumerator 1: ContainsKey RemoveAt 2: AddRange Insert TryAdd
     TryGetValue 3: Contains Remove`,
+  Type: `... FullName BaseType GetMethod GetMethods GetProperty GetProperties GetField GetFields GetConstructor GetInterfaces
+    GetGenericArguments GetGenericTypeDefinition MakeGenericType IsAssignableFrom IsGenericType GetCustomAttributes`,
   Console: "... Write WriteLine ReadLine ReadKey",
 });
 
@@ -61,6 +63,7 @@ const EXTENSIONS: readonly (readonly [namespace: RegExp, names?: RegExp])[] = [
   [/^(?:System|Microsoft|NUnit|Xunit|BenchmarkDotNet|Moq|Newtonsoft|Serilog|Verify\w+)\b/],
   [/^Shouldly\b/, /^Should/],
   [/^(?:Fluent|Awesome)Assertions\b/, /^(?:Should|As|Invoking|Awaiting|Enumerating|Monitor|ExecutionTime)/],
+  [/^FakeItEasy\b/, /^(?:Must|Returns|Throws|Invokes|Assigns|Calls|DoesNothing)/],
   [/^NSubstitute\b/, /^(?:Returns|Received|DidNotReceive|When|Throws|Clear|Configure|AndDoes)/],
 ];
 

@@ -10,7 +10,7 @@ export const STUBS: Readonly<Record<string, string>> = {
   "": `
     class String { static string Empty; ${members("Format Substring Replace ToLowerInvariant ToUpperInvariant Trim", "string #(params object[] a);")} }
     class StringBuilder { ${members("Append AppendLine AppendFormat", "StringBuilder #(params object[] a);")} }
-    ${members("TextWriter StringWriter StreamWriter Console", "class # {}")}
+    ${members("TextWriter StringWriter StreamWriter Console Type", "class # {}")}
     interface IEnumerable<T> {
       ${members("First FirstOrDefault Last LastOrDefault Single SingleOrDefault MinBy MaxBy Find FindLast", "T #(Func<T, object> f = null);")}
       ${members("Where SkipWhile TakeWhile OrderBy OrderByDescending ThenBy ThenByDescending DistinctBy FindAll", "IEnumerable<T> #(Func<T, object> f);")}

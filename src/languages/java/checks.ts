@@ -4,6 +4,7 @@ import { plainRules } from "../../syntax/plain-rules.ts";
 import { JAVA_LANG, OF_ENUMS, OF_EVERY_OBJECT, inherits, standardMembers } from "./standard-library.ts";
 
 export const checks = plainRules({
+  rootTypes: { instance: "Object" },
   declarations: {
     mayInherit: (base, { name }) => inherits(base, name),
     standardMembers,

@@ -5,7 +5,7 @@ import { plainRules } from "../../syntax/plain-rules.ts";
 import { DEFAULT_IMPORTS, EXTENDS_ONLY_ITS_OWN, MEMBERS_OF_ANY, inherits } from "./standard-library.ts";
 
 const OFF_THE_JVM =
-  /\/(?:js|wasm|web|native|apple|darwin|ios|macos|linux|mingw|posix|unix)\w*(?:Main|Test)\//;
+  /\/(?:js|wasm|web|native|apple|darwin|ios|macos|linux|mingw|posix|unix)\w*(?:Main|Test|\/src|\/test)\//;
 
 export const checks = plainRules({
   declarations: {

@@ -4,7 +4,7 @@ import { type Draft, member } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { invoke } from "../../syntax/walker/calls.ts";
 import { type Rule, type Rules, type Use, READ, WRITE } from "../../syntax/walker/rule.ts";
-import { collectionOf, elementOf, firstOf, perhaps } from "../../syntax/walker/terms.ts";
+import { anyOf, collectionOf, elementOf, firstOf, perhaps } from "../../syntax/walker/terms.ts";
 import type { Walk } from "../../syntax/walker/walk.ts";
 import { TYPES, receive } from "./declarations.ts";
 
@@ -54,7 +54,12 @@ function memberOf(walk: Walk, of: Draft, name: SyntaxNode, use: Use): Draft {
     op: "member",
     of,
     name: query.name,
-    extensions: walk.later(() => walk.lookUp(query, scope).term),
+    extensions: walk.later(() => {
+      const nearest = walk.lookUp(query, scope).term;
+      const outer = walk.lookUp(query, walk.fileScope).term;
+      // A member or a local of that name hides no extension.
+      return nearest.op === "first" || nearest === outer ? nearest : anyOf([nearest, outer]);
+    }),
   };
   // A local function, or a local of a type such as `A.() -> B`, is called like a member.
   const mayBeLocal = use.kind === "call" && walk.lookUp(query, scope).isLocal;

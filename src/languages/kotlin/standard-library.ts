@@ -38,7 +38,7 @@ const NAMES =
   lazyOf synchronized sequence iterator generateSequence maxOf minOf enumValues enumValueOf suspend naturalOrder
   reverseOrder nullsFirst nullsLast js console definedExternally dynamic charset context contextOf createTempDir createTempFile
   DEFAULT_BUFFER_SIZE OnErrorAction CharDirectionality MatchGroupCollection MatchNamedGroupCollection ExtensionFunctionType
-  IgnorableReturnValue PurelyImplements StrictMath InheritableThreadLocal ClassValue SecurityManager StackWalker ModuleLayer`);
+  IgnorableReturnValue MustUseReturnValue MustUseReturnValues IntroducedAt PurelyImplements StrictMath InheritableThreadLocal ClassValue SecurityManager StackWalker ModuleLayer`);
 
 const PATTERN =
   /^U?(?:Byte|Short|Int|Long|Float|Double|Char|Boolean)(?:Array|Range|Progression|Iterator)?$|(?:Exception|Error)$|^(?:Mutable|Abstract|Closed|OpenEnd|Experimental|Jvm|Js|DeepRecursive)[A-Z]|^Function\d*$|^(?:empty|build|compare)[A-Z]|^(?:\w*(?:[aA]rray|[lL]ist|[sS]et|[mM]ap)|sequence)Of(?:NotNull|Nulls)?$/;

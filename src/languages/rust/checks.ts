@@ -1,9 +1,11 @@
 import { ancestorsOf, childPath } from "../../base/paths.ts";
 import { escapeRegExp } from "../../base/text.ts";
 import type { CheckedProject, DeclaredType, Miss } from "../../model/checks.ts";
+import { isTypeKind } from "../../model/facts.ts";
 import { plainRules } from "../../syntax/plain-rules.ts";
 import { endOfTokens, invocationsIn, isEvaluated, sourceOfExpansion, tokensAround } from "./expansions.ts";
-import { OF_TRAITS, PRELUDE, inherits, standardMembers } from "./standard-library.ts";
+import { OF_TRAITS, ONLY_IMPLEMENTS, PRELUDE, inherits, standardMembers } from "./standard-library.ts";
+import { mayBeInScope, mayImportExtension, mayImportTrait } from "./traits-in-scope.ts";
 
 const PLAIN_ATTRIBUTES =
   /^(?:derive|cfg|cfg_attr|doc|allow|expect|warn|deny|repr|must_use|non_exhaustive|deprecated|serde|error|rustfmt)$/;
@@ -30,6 +32,8 @@ export const checks = plainRules({
       const after = text.slice(start + name.length, start + name.length + 3);
       // A macro's name, a label of an argument to one, or a name that a pattern in one binds.
       if (/\s::$/.test(before) || (/^\s*(?:!(?!=)|=[^=>])/.test(after) && !before.endsWith("."))) return true;
+      // A constant may stand among type arguments.
+      if (kind === "type" && /^\p{Lu}[\p{Lu}\d_]+$/u.test(name)) return true;
       // The `Item` of `Iterator<Item: Send>` is the trait's. What a module `str` lacks, the type `str` may have.
       return (kind === "type" && /^:[^:]/.test(after)) || OF_PRIMITIVE.test(before);
     },
@@ -41,22 +45,24 @@ export const checks = plainRules({
         const isConditional = text.slice(start, endOfTokens(text, start)).includes("#[");
         return isConditional ? "an attribute decides on an argument" : undefined;
       }
+      if (miss.isStandard && text[(miss.reference?.start ?? 0) - 1] !== ".") return "only methods are listed";
       if (sought === "member") return excuseMember(miss, project, types);
       if (!miss.isSlip && isPlacedByPath(path, project)) return "another file gives this one its place";
       if (!miss.isSlip && isBoundInMacro(text, name)) return "a macro may bind it";
       if (isInInlineModule(miss, project))
         return "a module inside a file may import it, or have it from a macro";
       if (
-        sought === "export" &&
+        (sought === "export" || miss.reference?.kind === "import") &&
         project
           .filesMentioning(name)
           .some((each) =>
-            new RegExp(`(?:macro_rules!|\\b(?:mod|use))\\s*${name}\\b(?!::)`).test(project.text(each) ?? ""),
+            new RegExp(`(?:macro_rules!|proc_macro_derive\\(|\\b(?:mod|use))\\s*${name}\\b(?!::)`).test(
+              project.text(each) ?? "",
+            ),
           )
       )
         return "it is a macro, a crate, or a module of another crate root";
-      // A derive may declare more types beside its own.
-      return !miss.isSlip && /^\p{Lu}/u.test(name) && hasOtherDerives(text)
+      return !miss.isSlip && /^\p{Lu}/u.test(name) && mayBeDerived(miss, project)
         ? "a derive may declare it"
         : undefined;
     },
@@ -64,8 +70,16 @@ export const checks = plainRules({
 });
 
 /** A trait gives no field but through `Deref`, and the methods of the project's own are looked for by name. */
-function mayInherit(trait: string, { name, reference, isStatic }: Miss, project: CheckedProject): boolean {
+function mayInherit(trait: string, miss: Miss, project: CheckedProject): boolean {
   if (trait === "" || trait.startsWith("Deref")) return true;
+  const isSeen = (): boolean =>
+    miss.isAbstract === true ||
+    PRELUDE.has(trait) ||
+    mayBeInScope(trait, miss.path, miss.reference?.start ?? 0, project);
+  return mayGive(trait, miss, project) && isSeen();
+}
+
+function mayGive(trait: string, { name, reference, isStatic }: Miss, project: CheckedProject): boolean {
   if (!isStatic && reference?.kind !== "call") return false;
   return inherits(trait, name) && (/^(?:Read|Write)$/.test(trait) || !declaring("trait", trait, project));
 }
@@ -87,7 +101,10 @@ function excuseMember(
   for (const type of types) {
     const attributes = project.text(type.file.path)?.slice(type.start, type.header.start) ?? "";
     const isRewritten = attributes.match(/(?<=^\s*#\[)\w+/gm)?.some((each) => !PLAIN_ATTRIBUTES.test(each));
-    if (isRewritten || hasOtherDerives(attributes, (trait) => mayInherit(trait, miss, project)))
+    if (
+      isRewritten ||
+      hasOtherDerives(attributes, (trait) => trait.startsWith("Deref") || mayGive(trait, miss, project))
+    )
       return `a macro may add it to ${type.name}`;
     // Another crate can only add by a trait, which this file would have to import from there.
     const crates = [path, type.file.path].map((each) => crateOf(each, project));
@@ -96,14 +113,8 @@ function excuseMember(
       .find((each) => crates.includes(crateOf(each, project)) && mayExtend(each, type, miss, project));
     if (extending) return `a trait or macro in ${extending} may give it to ${type.name}`;
   }
-  const imports = isField ? [] : (project.text(path)?.match(/^\s*(?:pub )?use [\w:{},*\s]*;/gm) ?? []);
-  // A library's trait may be implemented for every type that meets its bounds.
-  const isExtension = (statement: string): boolean =>
-    !/use (?:crate|self|super|std|core|alloc|\p{Lu}\w*)::/u.test(statement) &&
-    /Ext\b|\*|\bas _|\b(?:Itertools|Into\w+|Parallel\w+|Pipe|Tap|Instrument|\w*Colorize|Stylize)\b/.test(
-      statement,
-    );
-  return imports.some(isExtension) ? "a library's trait may give it" : undefined;
+  const mayBeExtended = miss.isStandard ? mayImportTrait : mayImportExtension;
+  return !isField && mayBeExtended(path, project) ? "a library's trait may give it" : undefined;
 }
 
 function crateOf(path: string, project: CheckedProject): string | undefined {
@@ -161,6 +172,31 @@ function hasOtherDerives(text: string, matters = (trait: string): boolean => inh
   );
 }
 
+/** A derive may declare more types beside its own, in a file that was searched or that a glob in one leads to. */
+function mayBeDerived({ name, path, sought, searched = [] }: Miss, project: CheckedProject): boolean {
+  const declaresTypes = (each: string): boolean =>
+    hasOtherDerives(project.text(each) ?? "", (derive) =>
+      derive === "Archive"
+        ? /^Archived|Resolver$/.test(name)
+        : !ONLY_IMPLEMENTS.has(derive) && inherits(derive, " "),
+    );
+  const files = sought === "export" ? searched : [path, ...searched];
+  const hasGlob = files.some((each) => project.outline(each)?.imports.some(({ wildcard }) => wildcard));
+  return (
+    files.some(declaresTypes) ||
+    (hasGlob &&
+      project
+        .filesMentioning("derive")
+        .some(
+          (each) =>
+            project
+              .outline(each)
+              ?.symbols.some((type) => isTypeKind(type.kind) && name.includes(type.name)) &&
+            declaresTypes(each),
+        ))
+  );
+}
+
 /** In a declaration, a pattern or a closure among a macro's tokens, or as the start of a label. */
 function isBoundInMacro(text: string, name: string): boolean {
   const binds = new RegExp(
@@ -173,5 +209,7 @@ function isBoundInMacro(text: string, name: string): boolean {
 function isPlacedByPath(path: string, project: CheckedProject): boolean {
   const [ending = path, word = ""] = /(\w+)(?:\/mod)?\.rs$/.exec(path) ?? [];
   const names = new RegExp(`(?:\\bpath\\s*=|include!\\()\\s*"[^"]*\\b${escapeRegExp(ending)}"`);
-  return project.filesMentioning(word).some((each) => names.test(project.text(each) ?? ""));
+  return project
+    .filesMentioning(word)
+    .some((each) => each.endsWith(".rs") && names.test(project.text(each) ?? ""));
 }

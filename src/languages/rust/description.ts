@@ -53,7 +53,7 @@ const TYPES: Rules = {
     if (!first) return plain;
     // In an `impl`, the type's parameters have the bounds that the block gives them.
     if (use.kind === "extends" || node.parent?.type === "impl_item") return applied(plain, typeArguments);
-    if (name === "Option" || name === "Result") return collectionOf(first, name);
+    if (/^(?:Option|(?:Lock)?Result)$/.test(name)) return collectionOf(first, name);
     if (/^(?:Into|DoubleEnded|ExactSize)?Iterator$/.test(name)) return collectionOf(first, "IntoIter");
     if (POINTERS.has(name)) return first;
     const value = container(name, applied(plain, typeArguments), typeArguments);

@@ -19,6 +19,9 @@ export const inherits = knownBases({
   [`Debug Display Clone Copy Default Drop (?:Partial)?(?:Eq|Ord) Hash (?:Try)?From Into As(?:Ref|Mut) Borrow(?:Mut)? Send Sync
     Sized Unpin (?:Ref)?UnwindSafe (?:Std)?Error Serialize Deserialize (?:Lower|Upper)Hex`]: "",
   FromStr: "from_str Err",
+  "Sum Product": "sum product",
+  Format: "format",
+  Archive: "Archived Resolver resolve",
   FromIterator: "from_iter",
   IntoIterator: "Item IntoIter",
   Extend: "extend",
@@ -32,10 +35,19 @@ export const inherits = knownBases({
     copied cloned cycle sum product is_sorted is_sorted_by is_sorted_by_key next_back nth_back rfold try_rfold rfind len`,
 });
 
-/** Any trait in scope may add to these, so the lists only tell a misspelling. */
+/** Derives that declare no type. */
+export const ONLY_IMPLEMENTS = wordSet(
+  "Parser Args Subcommand ValueEnum JsonSchema EnumString FromPrimitive ToPrimitive Pod Zeroable Encode Decode Deref DerefMut",
+);
+
+/** As of Rust 1.95. */
 export const standardMembers = knownMembers({
-  "Option Result": `... unwrap expect unwrap_or unwrap_or_else unwrap_or_default unwrap_err is_some is_none is_ok is_err and_then
-    or_else ok_or ok_or_else map_err map_or map_or_else as_ref as_mut as_deref cloned copied filter flatten replace transpose`,
+  "Option Result": `${[...OF_TRAITS].join(" ")} and and_then as_deref as_deref_mut as_mut_slice as_pin_mut as_pin_ref as_slice cloned
+    copied err expect expect_err filter flatten flatten_mut flatten_ref get_or_insert get_or_insert_default get_or_insert_with
+    get_or_try_insert_with insert inspect inspect_err into_err into_flat_iter into_ok is_err is_err_and is_none is_none_or is_ok
+    is_ok_and is_some is_some_and iter iter_mut map map_err map_or map_or_default map_or_else ok ok_or ok_or_else or or_else reduce
+    replace take take_if transpose unwrap unwrap_err unwrap_err_unchecked unwrap_or unwrap_or_default unwrap_or_else
+    unwrap_unchecked unzip xor zip zip_with branch report set project read write`,
   "array Vec VecDeque (?:Hash|BTree)(?:Set|Map)": `... is_empty contains contains_key insert remove clear extend extend_from_slice
     iter_mut into_iter get_mut first drain retain reserve truncate split_at starts_with ends_with as_slice to_vec entry values`,
   "primitive str String": `... is_empty contains starts_with ends_with strip_prefix strip_suffix push_str to_string to_owned as_str

@@ -11,12 +11,12 @@ export const STUBS: Readonly<Record<string, string>> = {
     trait Option<T> {
       ${methods("as_ref as_mut as_deref as_deref_mut cloned copied take ok", "(self) -> Option<T>")}
       ${methods("or or_else ok_or ok_or_else map_err replace", "(self, other: _) -> Option<T>")}
-      ${methods("filter inspect is_some_and is_none_or is_ok_and", "(self, f: fn(T)) -> Option<T>")}
+      ${methods("filter inspect", "(self, f: fn(T)) -> Option<T>")} ${methods("is_some_and is_none_or is_ok_and", "(self, f: fn(T))")}
       ${methods("insert get_or_insert get_or_insert_with", "(self, value: _) -> T")}
       ${methods("map_or map_or_else", "<U>(self, default: _, f: fn(T) -> U) -> U")}
       ${methods("iter iter_mut into_iter", "(self) -> IntoIter<T>")}
       fn map<U>(self, f: fn(T) -> U) -> Option<U>; fn and_then<U>(self, f: fn(T) -> Option<U>) -> Option<U>; }
-    ${kinds("Result", "T", "Option")}
+    ${kinds("Result LockResult", "T", "Option")}
     trait array<T> {
       ${methods("iter iter_mut into_iter", "(self) -> IntoIter<T>")}
       ${methods("first last first_mut last_mut pop pop_front pop_back front back front_mut back_mut peek", "(self) -> Option<T>")}
@@ -47,7 +47,7 @@ export const STUBS: Readonly<Record<string, string>> = {
       fn zip<U>(self, other: IntoIter<U>) -> IntoIter<(T, U)>; fn fold<B>(self, first: B, f: fn(B, T)) -> B; }
     trait RefCell<T> { ${methods("borrow borrow_mut get get_mut into_inner take", "(self) -> T")} }
     ${kinds("Cell", "T", "RefCell")}
-    trait Mutex<T> { ${methods("lock try_lock read write", "(self) -> Result<T>")} }
+    trait Mutex<T> { ${methods("lock try_lock read write", "(self) -> LockResult<T>")} }
     ${kinds("RwLock", "T", "Mutex")}
     trait String {}
     trait Weak<T> { fn upgrade(self) -> Option<T>; }`,

@@ -1,3 +1,5 @@
+import { getOrCreate } from "../base/collections.ts";
+import type { DeepResolver } from "../semantics/resolver.ts";
 import { childPath, directoryOf } from "../base/paths.ts";
 import { WHOLE_SCOPE } from "../semantics/keys.ts";
 import type { IndexedSymbol, LocatedReference } from "../index/outline.ts";
@@ -5,7 +7,7 @@ import { type Value, alternativesOf } from "../semantics/values.ts";
 import type { Miss } from "../model/checks.ts";
 import { isTypeKind } from "../model/facts.ts";
 import { doubtInLibrary, ownersOf, suggestMember } from "../libraries/api.ts";
-import { isLibraryFile } from "../model/outline.ts";
+import { type FileOutline, isLibraryFile } from "../model/outline.ts";
 import type { Term } from "../model/terms.ts";
 import { builtinNameOf } from "../semantics/values.ts";
 import { memberNames } from "../libraries/surface.ts";
@@ -132,11 +134,17 @@ export function doubtAbout(
   if (excuse) return excuse;
   if (types.some((type) => type.file.syntaxErrors.length > 0))
     return "the file that declares its type has a syntax error";
-  if (owner.is === "module" && ((miss.owner?.isLibrary && !isTyped) || isRequired(subject, reference))) {
+  if ((owner.is === "module" && miss.owner?.isLibrary && !isTyped) || isRequired(subject, reference)) {
     const ofDefault = resolver.member(resolver.member(owner, "default"), name);
     if (ofDefault.is === "symbols" || ofDefault.is === "property")
       return "the module's default export has it";
   }
+  const isUntyped = ({ path }: FileOutline): boolean => !resolver.around.rules.isStaticallyTyped(path);
+  const specifier =
+    reference.term.op === "import" ? file.imports[reference.term.index]?.specifier : undefined;
+  if (isTyped && /^[^.]/.test(specifier ?? "") && !miss.owner?.isLibrary && files.every(isUntyped))
+    return "its package may have declarations that are not built";
+  if (types[0]?.kind === "function" && isTyped) return "a constructor function may be given any member";
   if (isTyped) return undefined;
   if (types.length === 1 && memberNames(resolver, owner).size === 0)
     return "its class is empty, and may be given any member";
@@ -144,9 +152,10 @@ export function doubtAbout(
   const hidden = owner.is === "instance" ? resolver.members.globalType(types[0]?.name) : undefined;
   if (hidden && resolver.member(hidden, name).is === "symbols") return "the global type of that name has it";
   if (owner.is === "callable") return "a function may be given any property";
-  const writer = isSealed
-    ? undefined
-    : state.filesMentioning(name).find((path) => writesMember(subject, path, name));
+  const isShape = types.length > 0 && types.every(({ kind }) => kind === "interface" || kind === "type");
+  if (isShape && !isSlip && !miss.owner?.isLibrary && state.symbolsNamed(name).length > 0)
+    return "an object may have more than its type says";
+  const writer = isSealed ? undefined : writerOf(subject, name);
   if (writer && !(isBuiltin && resolver.around.rules.rootTypes.function === undefined))
     return `${writer} assigns it`;
   if (isSlip || isExact || isBuiltin || owner.is === "module") return undefined;
@@ -160,6 +169,19 @@ export function doubtAbout(
 function isRequired({ file, source }: Subject, { term }: LocatedReference): boolean {
   const fact = term.op === "member" && term.of.op === "import" ? file.imports[term.of.index] : undefined;
   return fact !== undefined && /=\s*require\(["'][^.]/.test(source.text.slice(fact.start, fact.end));
+}
+
+const writers = new WeakMap<DeepResolver, Map<string, string>>();
+
+/** Remembered, as a member that a fixture assigns may be read thousands of times. */
+function writerOf(subject: Subject, name: string): string {
+  const { state, resolver } = subject;
+  const known = getOrCreate(writers, resolver, () => new Map<string, string>());
+  return getOrCreate(
+    known,
+    name,
+    () => state.filesMentioning(name).find((path) => writesMember(subject, path, name)) ?? "",
+  );
 }
 
 function writesMember({ state, file, resolver }: Subject, path: string, name: string): boolean {

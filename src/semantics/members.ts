@@ -199,7 +199,7 @@ export class Members {
       .modules;
     const isSuited = (member: IndexedSymbol): boolean => hasFlag(member, "static") === isStatic;
     const declaredIn = ({ types, bindings }: Instance): Value | undefined => {
-      const symbols = this.declared(types, name).filter((each) => !isOfNamesake(each, types));
+      const symbols = this.declared(types, name).filter((each) => isStatic || !isOfNamesake(each, types));
       if (symbols.length === 0) return undefined;
       if (namesakes !== "overloads")
         return { is: "symbols", symbols: preferring(symbols, isSuited), bindings };
@@ -277,10 +277,19 @@ export class Members {
   }
 }
 
-/** A variable may share an interface's name, and keeps its members to itself. */
-function isOfNamesake(member: IndexedSymbol, [type]: readonly IndexedSymbol[]): boolean {
-  const parent = type?.kind === "interface" ? parentOf(member) : undefined;
-  return parent !== undefined && holdsValue(parent);
+/** A variable or a namespace may share a type's name, and gives its instances nothing. */
+function isOfNamesake(member: IndexedSymbol, types: readonly IndexedSymbol[]): boolean {
+  const parent = parentOf(member);
+  if (
+    !parent ||
+    types.includes(parent) ||
+    !types.every(({ kind }) => kind === "interface" || kind === "class")
+  )
+    return false;
+  return (
+    holdsValue(parent) ||
+    (parent.kind === "namespace" && parent.file.language.modules.keepsStaticsApart === true)
+  );
 }
 
 /** The type arguments of a built-in value. The element of a map without a `key` is its entry. */

@@ -206,3 +206,75 @@ test("Omit, indexed types, defaults and promises of promises give what the compi
     `,
     ["main.ts:13 MISSING_MEMBER prot -> port"],
   ));
+
+test("a class that is given for type[T] makes T its instances", () =>
+  expectFindings(
+    `
+    //- main.py
+    class Node:
+        def get(self, key): pass
+    class Matcher[N]:
+        def __init__(self, *classes: type[N]): pass
+        def first(self) -> N: ...
+    def make[N](cls: type[N]) -> N: ...
+    Matcher(Node).first().get("a")
+    make(Node).get("a")
+    object.__new__(Node).get("a")
+    make(Node).get()
+    `,
+    ["main.py:10 ARGUMENT_COUNT get"],
+  ));
+
+test("the packages of a monorepo keep their globals apart, and need not be built", () =>
+  expectFindings(
+    `
+    //- package.json
+    { "workspaces": ["*"], "devDependencies": { "chai": "4" } }
+    //- engine/package.json
+    { "name": "engine", "main": "./build/index.js", "exports": { "types": "./build/index.d.ts", "import": "./wrapper.mjs" } }
+    //- engine/wrapper.mjs
+    export const attach = 1;
+    //- engine/expect.d.ts
+    declare function expect(value: unknown): { to: string };
+    //- engine/test/index.js
+    require("..");
+    //- engine/own.test.ts
+    expect(1).toBe(1);
+    //- app/package.json
+    { "name": "app" }
+    //- app/app.test.ts
+    import type { Options } from "engine";
+    expect(1).toBe(1);
+    "a".should.equal("a");
+    function Backoff() {}
+    Backoff.prototype.reset = function () { return this.attempts; };
+    class Emitter { count(name: string) {} }
+    class Socket extends Emitter {}
+    namespace Socket { export function count(socket: Socket, name: string) {} }
+    new Socket().count("a");
+    `,
+    ["engine/own.test.ts:1 MISSING_MEMBER toBe -> to"],
+  ));
+
+test("untyped code is not held to comments and shapes, nor a page to the files beside it", () =>
+  expectFindings(
+    `
+    //- page.html
+    <script type="module">import "./served.mjs";</script>
+    //- first.js
+    hits = [];
+    //- second.js
+    console.log(hits, misses);
+    //- renderer.ts
+    export interface Renderer { draw(): void }
+    export declare const renderer: Renderer;
+    export const bounds = {};
+    //- main.js
+    import { renderer } from "./renderer";
+    const cluster = require("cluster");
+    cluster.fork(renderer.bounds);
+    /** @param {string} pattern */
+    export const matches = (pattern) => pattern.exec("a") || pattern.trimm();
+    `,
+    ["main.js:5 MISSING_MEMBER trimm -> trim", "second.js:1 UNDEFINED_NAME misses"],
+  ));

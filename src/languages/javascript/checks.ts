@@ -22,7 +22,8 @@ const TEST_GLOBALS = wordSet(`describe it test expect suite context specify befo
   beforeAll afterAll jest vi vitest assert should chai sinon jasmine spyOn fail pending fit xit xtest fdescribe
   xdescribe setup teardown suiteSetup suiteTeardown bench expectTypeOf assertType cy Cypress QUnit`);
 /** Runtimes, and libraries that a page loads with a script tag. */
-const HOST_GLOBALS = wordSet(`Deno Bun chrome browser define $ jQuery google gtag ga dataLayer ActiveXObject
+const HOST_GLOBALS =
+  wordSet(`Deno Bun chrome browser define $ jQuery JQuery google gtag ga dataLayer ActiveXObject
   WScript Components EdgeRuntime JSX`);
 const SETTINGS_FILE = /(?:^|\/)(?:\.[^/]*rc[^/]*|[^/]*config[^/]*|package\.json|biome\.jsonc?|[^/]*\.html?)$/;
 
@@ -123,10 +124,11 @@ function excuseName({ name, path, reference }: Miss, project: CheckedProject): s
   if (HOST_GLOBALS.has(name) || /^(?:XR|GPU)[A-Z]|^__\w+__$/.test(name))
     return "a host or a bundler may supply it";
   const isInTests = /(?:^|[/._-])(?:tests?|specs?|e2e|cy|bench|setup\w*|__\w+__)[/._-]/i.test(path);
-  if (isInTests && TEST_GLOBALS.has(name)) return "the test runner may supply it";
+  const text = project.text(path) ?? "";
+  if (TEST_GLOBALS.has(name) && (isInTests || text.includes("import.meta.vitest")))
+    return "the test runner may supply it";
   if (name in globalThis) return "this version of Node has it";
   const word = `(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`;
-  const text = project.text(path) ?? "";
   const isAugmenting = ({ kind, nameStart, end }: SymbolFact): boolean =>
     kind === "namespace" &&
     /["']/.test(text.charAt(nameStart - 1)) &&
@@ -141,6 +143,10 @@ function excuseName({ name, path, reference }: Miss, project: CheckedProject): s
   const isAssigned = new RegExp(
     String.raw`${host}(?:(?:\.|\[["'])${word}(?:["']\])?\s*[?|]*=(?!=)|, *["']${word})`,
   );
+  const isMadeGlobal = new RegExp(
+    String.raw`(?:^|[;{])\s*(?:${word}|\[[\w\s,.]*${word}[\w\s,.]*\])\s*=(?![=>])`,
+    "m",
+  );
   const isPlainScript = (each: string): boolean => {
     const outline = project.outline(each);
     return outline?.module.traits?.includes("script") === true && outline.imports.length === 0;
@@ -152,6 +158,13 @@ function excuseName({ name, path, reference }: Miss, project: CheckedProject): s
     if (isAssigned.test(project.text(other) ?? "")) return `${other} puts it on the global object`;
     const isPage = !CODE_EXTENSION.test(other) && !/\.(?:md|rst|txt)$/.test(other);
     if (isPage && isPlainScript(path) && !isTyped(path)) return `${other} may define it for this script`;
+    const isSloppy = isPlainScript(other) && isPlainScript(path) && !isTyped(other);
+    if (
+      isSloppy &&
+      isMadeGlobal.test(project.text(other) ?? "") &&
+      !/["']use strict["']/.test(project.text(other) ?? "")
+    )
+      return `the script ${other} makes it by assigning to it`;
     const declares = outline?.symbols.some((symbol) => symbol.name === name && symbol.parent < 0);
     if (declares && isPlainScript(other)) return `the script ${other} declares it`;
   }
@@ -170,6 +183,9 @@ function excuseModule({ name, path }: Miss, project: CheckedProject): string | u
     const stem = joinPath(directoryOf(path), name)?.replace(CODE_EXTENSION, "") ?? "";
     const endings = ["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".d.ts", "/index.ts", "/index.js"];
     const isIgnored = endings.some((ending) => project.isIgnored(stem + ending));
+    if (/\.html?$/.test(path)) return "a page takes it from its server";
+    if (project.hasFile(childPath(stem.replace(/\/$/, ""), "package.json")))
+      return "the entry of its package may not be built";
     if (isIgnored) return "its file is ignored, so Pleat does not read it";
     // Where all of `*.js` is ignored, that says nothing of a file that TypeScript would take for it.
     const wanted = isTyped(path) ? `${stem}.ts` : `${stem}.js`;

@@ -96,7 +96,7 @@ function memberType(node: SyntaxNode, frame: Frame, usage: Use): Draft {
   const owner = evaluateAnnotation(object, frame, usage);
   if (!attribute) return UNKNOWN;
   const name = frame.file.textOf(attribute);
-  const term = member(classOf(owner), name);
+  const term = member(classOf(owner, frame), name);
   frame.file.refer(attribute, term, usage);
   return instance(term);
 }
@@ -124,7 +124,7 @@ function genericType(node: SyntaxNode, frame: Frame, usage: Use): Draft {
   switch (word) {
     case "type":
     case "Type":
-      return classOf(first);
+      return classOf(first, frame);
     case "Callable": {
       const args = first.op === "tuple" ? first.items : undefined;
       return {
@@ -182,10 +182,20 @@ function isStandard(node: SyntaxNode | undefined, frame: Frame): boolean {
   return origin.includes(".") || /^(?:[a-z]+|List|Dict|Tuple|Callable)$/.test(origin);
 }
 
-function classOf(value: Draft): Draft {
-  if (value.op === "union") return union(value.items.map(classOf));
-  if (value.op === "applied") return classOf(value.of);
-  return value.op === "instance" ? value.of : UNKNOWN;
+function classOf(value: Draft, frame: Frame): Draft {
+  if (value.op === "union") return union(value.items.map((item) => classOf(item, frame)));
+  if (value.op === "applied") return classOf(value.of, frame);
+  if (value.op !== "instance") return UNKNOWN;
+  // A type parameter stands for an instance, which is what calling the class gives.
+  return isTypeParameter(value.of, frame)
+    ? { op: "first", items: [{ op: "callable", of: value }, UNKNOWN] }
+    : value.of;
+}
+
+function isTypeParameter(term: Draft, frame: Frame | undefined): boolean {
+  if (term.op !== "name" || !frame) return term.op === "variable" && term.name !== SELF;
+  const variable = frame.variables.get(term.name);
+  return variable ? variable.values[0]?.op === "variable" : isTypeParameter(term, frame.enclosing);
 }
 
 function unwrapType(node: SyntaxNode): SyntaxNode {

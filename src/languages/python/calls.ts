@@ -1,6 +1,6 @@
 import { type CallArguments, SymbolFlag } from "../../model/facts.ts";
 import { UNKNOWN } from "../../model/terms.ts";
-import { type Draft, builtinValue } from "../../syntax/drafts.ts";
+import { type Draft, builtinValue, instance } from "../../syntax/drafts.ts";
 import type { SyntaxNode } from "../../syntax/syntax-node.ts";
 import { invoke } from "../../syntax/walker/calls.ts";
 import type { Use } from "../../syntax/walker/rule.ts";
@@ -35,6 +35,7 @@ export function evaluateCall(call: SyntaxNode, frame: Frame, usage: Use): Draft 
     frame.file.refer(name, { op: "keyword", of: callee, name: frame.file.textOf(name) }, KEYWORD);
   noteReflection(call, word, nodes, frame);
   if (word === "__new__" && frame.ownerClass && isReceiver(nodes[0], frame)) return frame.ownerClass.instance;
+  if (word === "__new__" && values[0]) return instance(values[0]);
   const isUnpacked = nodes.some((node) => frame.file.text[node.start] === "*");
   const known = origin === undefined ? undefined : standardResult(origin, values, nodes, frame);
   return (

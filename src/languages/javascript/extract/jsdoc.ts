@@ -3,7 +3,17 @@ import { type Span, slice } from "../../../base/positions.ts";
 import { type Draft, instance, member } from "../../../syntax/drafts.ts";
 import { NOTHING, UNKNOWN } from "../../../model/terms.ts";
 import type { Context } from "./context.ts";
-import { BIGINT, BOOLEAN, NUMBER, STRING, anyOf, arrayOf, atLeast, builtinGeneric } from "./values.ts";
+import {
+  BIGINT,
+  BOOLEAN,
+  NUMBER,
+  STRING,
+  anyOf,
+  arrayOf,
+  atLeast,
+  builtinGeneric,
+  opened,
+} from "./values.ts";
 
 export interface DocumentedSignature {
   readonly parameters: ReadonlyMap<string, Draft>;
@@ -45,7 +55,8 @@ export function documentedSignature(context: Context, start: number): Documented
   for (const match of slice(context.file.text, doc).matchAll(SIGNATURE_TAG)) {
     const [, tag, source = "", name = ""] = match;
     const type = readType(source, context, typeStart(doc, match));
-    if (tag === "param") parameters.set(name, type);
+    // Nothing holds such a comment to the code, and "string" is the word that is most often wrong.
+    if (tag === "param") parameters.set(name, type.op === "builtin" ? opened(type) : type);
     else if (tag === "this") self = type;
     // On a getter, `@type` states what it returns.
     else if (tag !== "type" || context.file.text.startsWith("get ", start)) returns = type;

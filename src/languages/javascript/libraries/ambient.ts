@@ -1,7 +1,7 @@
 // The declarations that hold everywhere: the language's, the browser's, Node's and those of @types packages.
-import { posix } from "node:path";
+import { isAbsolute, posix } from "node:path";
 import { getOrCreate } from "../../../base/collections.ts";
-import { directoryOf } from "../../../base/paths.ts";
+import { ancestorsOf, directoryOf, isWithin } from "../../../base/paths.ts";
 import type { Globals, LibraryDisk } from "../../../model/checks.ts";
 import type { Outline, SymbolFact } from "../../../model/facts.ts";
 import { foldersUpFrom } from "../../../syntax/library-paths.ts";
@@ -44,7 +44,7 @@ export class AmbientDeclarations implements Globals {
     const files = this.#indexed().names.get(name) ?? [];
     // A worker's declarations, and Node's of the web, repeat the page's.
     const others = files.filter(
-      (path) => !/\/lib\.webworker|\/node\/(?:web-globals\/|dom-events)/.test(path),
+      (path) => !/\/lib\.webworker|\/node\/(?:web-globals\/(?!timers)|dom-events)/.test(path),
     );
     return others.some((path) => path.includes("/lib.dom")) ? others : files;
   }
@@ -58,6 +58,7 @@ export class AmbientDeclarations implements Globals {
   }
 
   isGlobal(symbol: SymbolFact & { signature: string }, file: Outline & { path: string }): boolean {
+    if (symbol.kind !== "interface" && this.#isOfOtherPackage(file.path)) return false;
     const parent = file.symbols[symbol.parent];
     if (parent) return parent.name === "global" && parent.kind === "namespace";
     const isBlock = symbol.kind === "namespace" && /["']|\bglobal$/.test(symbol.signature);
@@ -70,6 +71,15 @@ export class AmbientDeclarations implements Globals {
 
   names(): Iterable<string> {
     return this.#indexed().names.keys();
+  }
+
+  /** What one package of a monorepo takes for `expect`, the next need not. Interfaces only add members. */
+  #isOfOtherPackage(path: string): boolean {
+    const { root } = this.#disk;
+    const home = isAbsolute(path)
+      ? undefined
+      : ancestorsOf(path).find((folder) => this.#disk.isFile(posix.join(root, folder, "package.json")));
+    return home !== undefined && !isWithin(posix.join(root, home), this.#folder);
   }
 
   #indexed(): Index {

@@ -29,6 +29,8 @@ import {
 
 const DEPENDENCY_FIELDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 const OFTEN_ADDED_TO = wordSet("Window Navigator ImportMeta Request RequestInit Response ResponseInit");
+/** By assertion libraries to every value, and by reflect-metadata to `Reflect`. */
+const OFTEN_ADDED = /^should$|^(?:get|has|define|delete)(?:Own)?Metadata(?:Keys)?$|^metadata$/;
 const ALIASES = new Map(
   Object.entries({ z: "zod", _: "lodash", React: "react", ReactDOM: "react-dom", THREE: "three" }),
 );
@@ -157,7 +159,8 @@ export class JavaScriptLibraries implements Libraries {
       return "another file of its package may add it";
     const isAbsent = (each: { name: string }): boolean =>
       !installedFolder(each.name, this.folder, this.#disk);
-    return OFTEN_ADDED_TO.has(typeNames[0] ?? "") && this.#declared.some(isAbsent)
+    const isOftenAdded = OFTEN_ADDED_TO.has(typeNames[0] ?? "") || OFTEN_ADDED.test(name);
+    return isOftenAdded && this.#declared.some(isAbsent)
       ? "a dependency that is not installed may add it"
       : undefined;
   }

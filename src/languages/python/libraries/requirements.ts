@@ -11,7 +11,7 @@ export interface Requirement {
   readonly isIndirect: boolean;
 }
 
-const LIST = /(?:^|\/)(?:[^/]*(?:requirements|constraints)[^/]*|requirements\/[^/]+)\.(?:txt|in)$/;
+const LIST = /(?:^|\/)(?:[^/]*(?:requirements|constraints)[^/]*|requirements\/.+)\.(?:txt|in)$/;
 const OTHER_MANIFEST =
   /(?:^|\/)(?:pyproject\.toml|Pipfile|tox\.ini|setup\.(?:py|cfg)|environment\.ya?ml|(?:uv|poetry|pdm)\.lock)$/;
 const NAME = /^\s*([A-Za-z0-9][\w.-]*)\s*(?:$|[[(<>=!~;@#,\\])/;

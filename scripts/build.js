@@ -56,7 +56,6 @@ const builds = await Promise.all([
     entryPoints: {
       proxy: "src/proxy/command.ts",
       index: "src/index.ts",
-      worker: "src/index/worker-main.ts",
       "bundle-loader": "src/base/bundle-loader.ts",
     },
     outdir: "dist",
@@ -80,6 +79,7 @@ const builds = await Promise.all([
     legalComments: "none",
   }),
   build({ ...commonJs, entryPoints: ["src/cli/main.ts"], outfile: "dist/pleat.cjs", plugins: [proxyApart] }),
+  build({ ...commonJs, entryPoints: ["src/index/worker-main.ts"], outfile: "dist/worker.cjs" }),
   // The script and style that every map has inside it.
   build({
     entryPoints: ["src/map/page/main.ts", "src/map/page/main.css"],

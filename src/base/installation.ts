@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 // This code runs from src/base/ in tests, and from a chunk directly in dist/ otherwise.
 const packageRoot = dirname(fileURLToPath(import.meta.url)).replace(/[\\/](?:dist|src[\\/]base)$/, "");
 
-/** A file that the build puts in `dist/`, such as `worker.js` or `assets/web-tree-sitter.wasm`. */
+/** A file that the build puts in `dist/`, such as `worker.cjs` or `assets/web-tree-sitter.wasm`. */
 export function builtFile(name: string): string {
   return join(packageRoot, "dist", name);
 }

@@ -38,7 +38,9 @@ export async function updateLinks({
   const onResults = (results: readonly FileLinks[]): void => {
     done += results.length;
     if (pending.push(...results) >= FILES_PER_COMMIT || done === unresolved.length) {
-      store.database.transaction(() => pending.splice(0).forEach((links) => store.setLinks(links)));
+      // FTS5 writes a new segment whenever an id is lower than the one before.
+      const inOrder = pending.splice(0).sort((a, b) => a.id - b.id);
+      store.database.transaction(() => inOrder.forEach((links) => store.setLinks(links)));
       onProgress?.({ phase: "resolving", done, total: unresolved.length });
     }
     signal?.throwIfAborted();

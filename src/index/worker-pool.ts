@@ -87,7 +87,7 @@ async function runWorker<Item, Result>(
   const workerData = { ...assignment, hostFlags: process.execArgv };
   // Under a low limit, V8 collects before the heap has doubled, and not only when it has grown fourfold.
   const resourceLimits = assignment.job === "resolve" ? { maxOldGenerationSizeMb: 1024 } : {};
-  const worker = new Worker(builtFile("worker.js"), { workerData, execArgv: [], resourceLimits });
+  const worker = new Worker(builtFile("worker.cjs"), { workerData, execArgv: [], resourceLimits });
   try {
     return await new Promise((resolve, reject) => {
       // Some to spare, so that the worker is not idle while this thread is busy. Fewer near the end, to end together.

@@ -51,7 +51,7 @@ export function estimateNesting(text: string, allowsJsx: boolean): NestingEstima
     }
     const start = at++;
     if (isWordCharacter(code)) {
-      while (at < text.length && isWordCharacter(text.charCodeAt(at))) at++;
+      at = wordEnd(text, at);
       const mayBegin = previous === SEMICOLON || (isNewLine && previous === OPERAND);
       if (mayBegin && !continuesAt(text, start)) chain = itemStart = 0;
       const keyword = code >= 97 && at - start <= 10 ? KEYWORDS.get(wordKey(text, start, at)) : undefined;
@@ -147,6 +147,13 @@ export function estimateNesting(text: string, allowsJsx: boolean): NestingEstima
 
 function wordKey(text: string, start: number, end: number): number {
   return ((end - start) << 16) | ((text.charCodeAt(start) & 255) << 8) | (text.charCodeAt(end - 1) & 255);
+}
+
+/** Apart, since V8 would compile the whole scan again for each hot loop in it. */
+function wordEnd(text: string, from: number): number {
+  let at = from;
+  while (at < text.length && isWordCharacter(text.charCodeAt(at))) at++;
+  return at;
 }
 
 function isWordCharacter(code: number): boolean {

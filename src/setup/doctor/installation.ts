@@ -13,7 +13,7 @@ export async function examineInstallation(): Promise<Diagnosis[]> {
   return [
     examineNode(),
     ...(await examine("pleat", REINSTALL, async () => {
-      accessSync(builtFile("worker.js"));
+      accessSync(builtFile("worker.cjs"));
       await loadTokenCounter();
       return ok("pleat", `${packageVersion()} at ${builtFile("pleat.js")}`);
     })),

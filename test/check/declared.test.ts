@@ -106,7 +106,7 @@ test("Rust: a trait gives no field, and the project's macros make up no name", (
     pub struct File;
     //- src/main.rs
     mod ids; mod made; mod rows;
-    use ids::{CartId, inner::Rc};
+    use {ids::{CartId, inner::Rc}, library::Table};
     use ids::TillId;
     use made::{Made, MadeBuilder};
     impl std::io::Read for rows::File {}

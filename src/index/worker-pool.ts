@@ -91,9 +91,10 @@ async function runWorker<Item, Result>(
   try {
     return await new Promise((resolve, reject) => {
       // Some to spare, so that the worker is not idle while this thread is busy. Fewer near the end, to end together.
+      // Two at a time, or the first worker would get all the large files.
       const feed = (): void => {
-        while (held.length < Math.min(MAX_HELD, 2 + batches.length / MAX_THREADS) && batches.length > 0) {
-          const batch = batches.shift() ?? [];
+        const wanted = Math.min(MAX_HELD, 2 + batches.length / MAX_THREADS);
+        for (const batch of batches.splice(0, Math.min(2, wanted - held.length))) {
           held.push(batch);
           worker.postMessage(batch);
         }

@@ -3,6 +3,7 @@ import { getOrCreate, groupBy, uniqueBy } from "../base/collections.ts";
 import { LineMap } from "../base/positions.ts";
 import { clip, listed, plural } from "../base/text.ts";
 import type { IndexView } from "../index/view.ts";
+import { isProseOrData } from "../languages/unparsed.ts";
 import type { Doubt } from "../read/refs/doubts.ts";
 import type { FileChange } from "./file-change.ts";
 import type { Conclusion } from "./refactoring.ts";
@@ -58,9 +59,9 @@ export function conclude(view: IndexView, changes: readonly FileChange[], outcom
     lines.push(...describe(isChanged ? `Changed, but ${reason}:` : `Not changed (${reason}):`, group, room));
     quoted += Math.min(room, group.length);
   }
-  const prose = located.flatMap(({ left, before, after }) =>
-    left.kind === "prose" && isAboutCode?.(before, after) ? left : [],
-  );
+  const prose = located
+    .flatMap(({ left, before, after }) => (left.kind === "prose" && isAboutCode?.(before, after) ? left : []))
+    .sort((a, b) => Number(isProseOrData(a.path)) - Number(isProseOrData(b.path)));
   // A few quotes out of many would not save a search.
   const room = prose.length > 2 * MAX_QUOTED.prose ? 0 : MAX_QUOTED.prose;
   if (prose.length > 0) lines.push(...describe("Comments and documents that still name it:", prose, room, 4));

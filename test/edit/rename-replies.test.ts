@@ -138,3 +138,18 @@ test("a name that stays only in a module's path is said to", async () => {
     "old stays in 1 place, for the paths of modules.",
   );
 });
+
+test("a comment in code is quoted before any document", async () => {
+  const { report } = await renamed(
+    "total",
+    `
+    //- CHANGES.md
+    Added \`total()\`.
+    //- cart.py
+    def «total»(): pass
+    //- tax.py
+    # As cart's total() does.
+    `,
+  );
+  expect(report.slice(-2)).toEqual([" tax.py:1 # As cart's total() does.", " CHANGES.md:1 Added `total()`."]);
+});

@@ -238,3 +238,13 @@ test("a type that refers to itself in every branch of an unsettled test is still
     declare function watch<T>(value: T): T & Deep<Rest<T>>;
     watch(new Job()).cancel(); // certain`);
 });
+
+test("a member that replaces an omitted one is not renamed with it", async () => {
+  const { pleat, read } = createProject(`
+    //- main.ts
+    export interface Options { retry: number; url: string }
+    type Settled = Readonly<Omit<Options, "retry">> & { retry: { limit: number } };
+    export const limits = (given: Options, settled: Settled) => [given.retry, settled.retry.limit];`);
+  await pleat.patch({ patches: [{ action: "RENAME", target_node: "Options.retry", value: "attempts" }] });
+  expect(read("main.ts")).toContain("[given.attempts, settled.retry.limit]");
+});

@@ -67,9 +67,11 @@ export function walkType(node: TSType | TSTupleElement, context: Context, holder
       return anyOf(node.types.map((item) => walkType(item, context, holder)));
     case "TSIntersectionType": {
       const parts = node.types.map((item) => ({ item, type: walkType(item, context, holder) }));
-      // `Omit` keeps all members here, so those that replace some must come first.
+      // A part that leaves members out keeps them here, so those that replace them must come first.
       return allOf(
-        parts.toSorted((a, b) => Number(isOmit(a.item)) - Number(isOmit(b.item))).map(({ type }) => type),
+        parts
+          .toSorted((a, b) => Number(leavesOut(a.item)) - Number(leavesOut(b.item)))
+          .map(({ type }) => type),
       );
     }
     case "TSTypeLiteral":
@@ -152,10 +154,10 @@ export function walkType(node: TSType | TSTupleElement, context: Context, holder
   }
 }
 
-function isOmit(node: TSType): boolean {
-  return (
-    node.type === "TSTypeReference" && node.typeName.type === "Identifier" && node.typeName.name === "Omit"
-  );
+/** `Omit<…>` or `Pick<…>`, perhaps within the like of `Partial<…>`. */
+function leavesOut(node: TSType | undefined): boolean {
+  if (node?.type !== "TSTypeReference" || node.typeName.type !== "Identifier") return false;
+  return /^(?:Omit|Pick)$/.test(node.typeName.name) || leavesOut(node.typeArguments?.params[0]);
 }
 
 const NO_ARGUMENTS: readonly Draft[] = [];

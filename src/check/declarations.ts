@@ -55,7 +55,9 @@ export function judgeByDeclarations(
   if (ofStandard === SOUND) return SOUND;
   if (reference.tentative || found?.is === "module" || isInDoubt(term)) return UNTYPED;
   const judgement = judgeAbsence(subject, reference);
-  return judgement.is === "fault" ? judgement : (ofStandard ?? judgement);
+  const isBrought =
+    term.op === "member" && term.extensions && isImported(subject, name, lookupsOf(term.extensions));
+  return judgement.is === "fault" || isBrought ? judgement : (ofStandard ?? judgement);
 }
 
 function judgeAbsence(subject: DeclaredSubject, reference: LocatedReference): Judgement {

@@ -1,6 +1,6 @@
 // What a call gives, and what it expects: the choice among overloads, and the inference of type arguments.
 import type { CallArguments } from "../model/facts.ts";
-import type { FileOutline } from "../model/outline.ts";
+import { type FileOutline, isLibraryFile } from "../model/outline.ts";
 import { SELF, type Term } from "../model/terms.ts";
 import { type Fit, fit, worstOf } from "./fits.ts";
 import { substitute } from "./generics.ts";
@@ -61,7 +61,11 @@ export function expectedArgument(
 ): Value {
   if (of.op !== "call" || !of.passed) return UNKNOWN_VALUE;
   const call = { passed: of.passed, args: of.args ?? [], file, isUnderWay: true };
+  const extensions =
+    of.of.op === "member" && of.of.extensions ? resolver.evaluate(of.of.extensions, file) : undefined;
   return mapAlternatives(resolver.evaluate(of.of, file), (callee) => {
+    // A lambda that does not suit the member goes on to an extension.
+    if (extensions && isRivalled(callee, extensions, call.passed)) return UNKNOWN_VALUE;
     const signatures = signaturesOf(resolver, callee);
     if (!signatures?.length) return UNKNOWN_VALUE;
     const types = chooseOverloads(resolver, signatures, call, index).map((each) =>
@@ -69,6 +73,20 @@ export function expectedArgument(
     );
     return unionOf(types);
   });
+}
+
+function isRivalled(callee: Value, extensions: Value, passed: CallArguments): boolean {
+  const isOwnMember =
+    callee.is === "symbols" && callee.symbols.every((each) => !each.receiver && !isLibraryFile(each.file));
+  return isOwnMember && hasExtensionFor(extensions, passed);
+}
+
+export function hasExtensionFor(candidates: Value, passed: CallArguments): boolean {
+  return alternativesOf(candidates).some(
+    (each) =>
+      each.is === "symbols" &&
+      each.symbols.some(({ receiver, parameterLists }) => receiver && accepts(parameterLists?.[0], passed)),
+  );
 }
 
 /** Of the things that the type may be, only the functions count. */

@@ -6,6 +6,7 @@ import {
   type LocatedReference,
   isLibraryFile,
 } from "../model/outline.ts";
+import { hasExtensionFor } from "./calls.ts";
 import { fit } from "./fits.ts";
 import { infer, variablesIn } from "./inference.ts";
 import { mostSpecific } from "./overloads.ts";
@@ -112,11 +113,7 @@ export function mayYieldTo(extensions: Value, callee: Value, passed: CallArgumen
     callee.symbols.every(
       ({ receiver, parameterLists }) => !receiver && parameterLists?.[0]?.length !== count,
     ) &&
-    alternativesOf(extensions).some(
-      (each) =>
-        each.is === "symbols" &&
-        each.symbols.some(({ receiver, parameterLists }) => receiver && accepts(parameterLists?.[0], passed)),
-    )
+    hasExtensionFor(extensions, passed)
   );
 }
 

@@ -54,6 +54,9 @@ test("C#: only an unfamiliar package excuses a member of a string or of a partia
     <Project Sdk="Microsoft.NET.Sdk"><PackageReference Include="Some.Framework" /></Project>
     //- other/Form.cs
     partial class Form { void Run(string text) { text.Capitalize(); this.Close(); } }
+    //- plain/Rules.cs
+    class Rules { void With(Action<Page> set) {} void Run(Rules rules) { rules.With(form => form.Open()); } }
+    static class MoreRules { public static void With(this Rules rules, Func<Door, bool> test) {} }
     //- build.cs
     #:sdk Some.Sdk
     RunTarget("all");
@@ -119,7 +122,7 @@ test("Rust: a library's trait gives methods only where it may be imported", () =
     [[test]]
     path = "tests/all.rs"
     //- src/lib.rs
-    pub mod plain; pub mod wide;
+    pub mod plain; pub mod wide; mod inner { mod deep; }
     pub struct Cart; pub struct Row<const N: usize>(Option<Row<SIZE>>); const SIZE: usize = 1;
     impl library::Table for Cart { fn show(&self) { self.columns(); } }
     #[macro_export] macro_rules! tried { () => {}; }
@@ -134,11 +137,16 @@ test("Rust: a library's trait gives methods only where it may be imported", () =
     //- src/wide.rs
     use anyhow::Context;
     fn run(cart: crate::Cart, found: Option<crate::Cart>) { cart.columns(); found.context("none"); }
+    //- src/inner/deep.rs
+    fn run<T>(cart: crate::Cart) where dyn Fn: Send, T: Send { const P: usize = 1; make::<P>(); cart.empty(); }
+    fn make() {}
+    #[library::apply(each)] mod all { use super::provider; }
     //- tests/all.rs
     mod carts; struct Helper;
     //- tests/carts.rs
     fn run() { crate::Helper::start(); }`,
     [
+      "src/inner/deep.rs:1 MISSING_MEMBER empty",
       "src/plain.rs:4 MISSING_MEMBER columns",
       "src/plain.rs:5 MISSING_MEMBER context",
       "tests/carts.rs:1 MISSING_MEMBER start",
@@ -162,11 +170,15 @@ test("Kotlin: results that are not stated, and what a build script writes", () =
       make().fill().empty()
       if (!cart.isFull()) return
       mutableListOf<Cart>().first().empty()
+    }
+    class Till(vararg val carts: Cart, val name: String) {
+      fun run() = carts.isEmpty() || name.isEmtpy()
     }`,
     [
       "shop/Cart.kt:3 MISSING_EXPORT Basket",
       "shop/Cart.kt:9 MISSING_MEMBER empty",
       "shop/Cart.kt:10 MISSING_MEMBER isFull",
       "shop/Cart.kt:11 MISSING_MEMBER empty",
+      "shop/Cart.kt:14 MISSING_MEMBER isEmtpy -> isEmpty",
     ],
   ));

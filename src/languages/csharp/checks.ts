@@ -40,6 +40,11 @@ export const checks = plainRules({
       if (sought === "member" && mayBeLeftOut(above, project))
         return "it is under a condition that may never hold";
       if (miss.isStandard && hasUnfamiliarParts(path, project)) return "a package may extend the type";
+      const statement = isCount
+        ? /[^;]*/.exec(project.text(path)?.slice(reference?.start) ?? "")?.[0]
+        : undefined;
+      if (/\bnew [\w.]+<[^(){}]*,[^(){}]*>\s*\{/.test(statement ?? ""))
+        return "the grammar may part a type's arguments";
       if (isCount)
         return [path, ...types.map(({ file }) => file.path)].some((each) =>
           hasConditionalList(name, each, project),

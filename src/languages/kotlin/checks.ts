@@ -2,7 +2,13 @@ import type { CheckedProject, DeclaredType, Miss } from "../../model/checks.ts";
 import { hasFlag } from "../../model/facts.ts";
 import { excuseOnJvm } from "../../syntax/jvm-builds.ts";
 import { plainRules } from "../../syntax/plain-rules.ts";
-import { DEFAULT_IMPORTS, EXTENDS_ONLY_ITS_OWN, MEMBERS_OF_ANY, inherits } from "./standard-library.ts";
+import {
+  DEFAULT_IMPORTS,
+  EXTENDS_ONLY_ITS_OWN,
+  MEMBERS_OF_ANY,
+  inherits,
+  standardMembers,
+} from "./standard-library.ts";
 
 const OFF_THE_JVM =
   /\/(?:js|wasm|web|native|apple|darwin|ios|macos|linux|mingw|posix|unix)\w*(?:Main|Test|\/src|\/test)\//;
@@ -10,6 +16,7 @@ const OFF_THE_JVM =
 export const checks = plainRules({
   declarations: {
     mayInherit: (base, { name }) => inherits(base, name),
+    standardMembers,
     callsAnyNamesake: true,
     predeclared: DEFAULT_IMPORTS,
     isImplicit: (name) => MEMBERS_OF_ANY.test(name),

@@ -183,7 +183,10 @@ export const DECLARATIONS: Rules = {
     for (const each of written) {
       const parts = { name: "identifier", type: afterColon, value: ">=" };
       if (!walk.pick(each, IS_PROPERTY)) declareLocal(walk, each, parts);
-      else declare(walk, each, { ...parts, kind: "field" });
+      else {
+        const field = declare(walk, each, { ...parts, kind: "field" });
+        if (field?.holds && walk.pick(each, "modifiers~vararg")) field.holds = collectionOf(field.holds);
+      }
     }
   },
 

@@ -1,5 +1,5 @@
 import { UNKNOWN } from "../../model/terms.ts";
-import { type Draft, applied, instance } from "../../syntax/drafts.ts";
+import { type Draft, applied, builtinValue, instance } from "../../syntax/drafts.ts";
 import type { Description } from "../../syntax/walker/description.ts";
 import { beginPackagedFile, importDotted } from "../../syntax/walker/dotted-imports.ts";
 import { throwing } from "../../syntax/walker/expressions.ts";
@@ -15,6 +15,8 @@ const container = containerTypes({
   maps: "Map MutableMap HashMap LinkedHashMap",
 });
 
+const BUILT_IN = /^(?:String|Char|Boolean|Byte|Short|Int|Long|Float|Double)$/;
+
 /** `a.b.Outer<T>.Inner`, whose first words in lower case are a package. */
 const userType: Rule = (walk, node, use) => {
   const words = walk.pickAll(node, "identifier");
@@ -28,6 +30,7 @@ const userType: Rule = (walk, node, use) => {
     const own = word === words.at(-1) ? use : TYPE;
     type = type ? walk.useMember(type, word, own) : walk.useName(word, own, "type");
   }
+  if (BUILT_IN.test(walk.textOf(node))) return builtinValue(walk.textOf(node));
   const given = walk
     .pickAll(node, "type_arguments/*")
     .map((each) => walk.type(walk.pick(each, `*:${TYPES}`)));

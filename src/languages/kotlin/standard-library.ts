@@ -1,6 +1,6 @@
 // The names that every Kotlin file sees without an import.
 import { wordSet } from "../../base/text.ts";
-import { knownBases } from "../../syntax/library-bases.ts";
+import { knownBases, knownMembers } from "../../syntax/library-bases.ts";
 
 /** What any value, data class, enum or serializable class has. */
 export const MEMBERS_OF_ANY =
@@ -16,6 +16,18 @@ export const inherits = knownBases({
     localizedMessage printStackTrace fillInStackTrace addSuppressed suppressed suppressedExceptions stackTraceToString`,
   Appendable: "append appendLine appendRange",
   "(?:Readable|Writable)?ByteChannel": "read write isOpen close use",
+});
+
+const LISTS = "Array Iterable Sequence (?:Mutable)?(?:Collection|List|Set) ArrayList";
+const NUMBERS = "Char Boolean Byte Short Int Long Float Double";
+
+export const standardMembers = knownMembers({
+  [`String ${NUMBERS} ${LISTS}`]: "... toString equals hashCode",
+  [`String ${NUMBERS}`]: "toInt toLong toFloat toDouble toByte compareTo",
+  [`String ${LISTS}`]: "isEmpty isNotEmpty contains indexOf lastIndexOf first filter forEach toList",
+  String:
+    "length startsWith endsWith substring replace split repeat lowercase uppercase isBlank trimIndent toByteArray",
+  [LISTS]: "addAll remove removeAt clear flatMap mapNotNull joinToString firstOrNull iterator toTypedArray",
 });
 
 /** Packages that have no extension for a type of the project's own, unless it extends one of theirs. */

@@ -8,7 +8,7 @@ import { OF_TRAITS, ONLY_IMPLEMENTS, PRELUDE, inherits, standardMembers } from "
 import { mayBeInScope, mayImportExtension, mayImportTrait } from "./traits-in-scope.ts";
 
 const PLAIN_ATTRIBUTES =
-  /^(?:derive|cfg|cfg_attr|doc|allow|expect|warn|deny|repr|must_use|non_exhaustive|deprecated|serde|error|rustfmt)$/;
+  /^(?:derive|cfg|cfg_attr|doc|allow|expect|warn|deny|repr|must_use|non_exhaustive|deprecated|serde|error|rustfmt|test|bench|ignore|should_panic|inline|cold|track_caller|tokio|async_trait|tracing|instrument)$/;
 
 const OF_PRIMITIVE = /(?<![\w:])(?:str|char|bool|[iuf](?:\d+|size))::$/;
 
@@ -33,7 +33,7 @@ export const checks = plainRules({
       // A macro's name, a label of an argument to one, or a name that a pattern in one binds.
       if (/\s::$/.test(before) || (/^\s*(?:!(?!=)|=[^=>])/.test(after) && !before.endsWith("."))) return true;
       // A constant may stand among type arguments.
-      if (kind === "type" && /^\p{Lu}[\p{Lu}\d_]+$/u.test(name)) return true;
+      if (kind === "type" && !/\p{Ll}/u.test(name) && text.includes(`const ${name}:`)) return true;
       // The `Item` of `Iterator<Item: Send>` is the trait's. What a module `str` lacks, the type `str` may have.
       return (kind === "type" && /^:[^:]/.test(after)) || OF_PRIMITIVE.test(before);
     },
@@ -49,6 +49,7 @@ export const checks = plainRules({
       if (sought === "member") return excuseMember(miss, project, types);
       if (!miss.isSlip && isPlacedByPath(path, project)) return "another file gives this one its place";
       if (!miss.isSlip && isBoundInMacro(text, name)) return "a macro may bind it";
+      if (!miss.isSlip && isUnderAttributeMacro(miss, project)) return "an attribute macro may bind it";
       if (isInInlineModule(miss, project))
         return "a module inside a file may import it, or have it from a macro";
       if (
@@ -100,9 +101,8 @@ function excuseMember(
     return "the type behind the trait may have it";
   for (const type of types) {
     const attributes = project.text(type.file.path)?.slice(type.start, type.header.start) ?? "";
-    const isRewritten = attributes.match(/(?<=^\s*#\[)\w+/gm)?.some((each) => !PLAIN_ATTRIBUTES.test(each));
     if (
-      isRewritten ||
+      hasAttributeMacro(attributes) ||
       hasOtherDerives(attributes, (trait) => trait.startsWith("Deref") || mayGive(trait, miss, project))
     )
       return `a macro may add it to ${type.name}`;
@@ -115,6 +115,17 @@ function excuseMember(
   }
   const mayBeExtended = miss.isStandard ? mayImportTrait : mayImportExtension;
   return !isField && mayBeExtended(path, project) ? "a library's trait may give it" : undefined;
+}
+
+function hasAttributeMacro(attributes: string): boolean {
+  return attributes.match(/(?<=^\s*#\[)\w+/gm)?.some((each) => !PLAIN_ATTRIBUTES.test(each)) === true;
+}
+
+function isUnderAttributeMacro({ path, reference }: Miss, project: CheckedProject): boolean {
+  const [text = "", at = 0] = [project.text(path), reference?.start];
+  return (project.outline(path)?.symbols ?? []).some(
+    ({ start, end, header }) => start <= at && at < end && hasAttributeMacro(text.slice(start, header.start)),
+  );
 }
 
 function crateOf(path: string, project: CheckedProject): string | undefined {

@@ -83,8 +83,15 @@ function parentOf(file: string, files: ProjectFiles): string | undefined {
 function crateRootOf(path: string, files: ProjectFiles): string | undefined {
   let file: string | undefined = path;
   // Each step leads to a shorter path, or to a root.
-  while (file !== undefined && !isCrateRoot(file, files)) file = parentOf(file, files);
+  while (file !== undefined && !isCrateRoot(file, files))
+    file = parentOf(file, files) ?? inlineParentOf(file);
   return file;
+}
+
+/** A folder of sources that has no file of its own is a module that is written inside another. This is the path that it lacks. */
+function inlineParentOf(file: string): string | undefined {
+  const folder = directoryOf(file.replace(/\/mod\.rs$/, ""));
+  return /(?:^|\/)src\/(?!bin\b|lib$|main$)\w+$/.test(folder) ? `${folder}.rs` : undefined;
 }
 
 function isCrateRoot(path: string, files: ProjectFiles): boolean {

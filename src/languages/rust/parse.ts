@@ -13,6 +13,8 @@ const STAND_INS: readonly StandIn[] = [
     /(?<![\w$])(?:try|gen|dyn|async|default|union|str|char|bool|[iuf](?:\d+|size))(?=!\s*[([{])/g,
     (word) => "m".repeat(word.length),
   ],
+  // A bound on a trait object.
+  [/(?<=(?:,|\bwhere)\s{1,200})dyn(?= \w+: )/g, ""],
   // A macro takes any tokens.
   [/~|\$(?![\w(])/g, "+"],
   [/^[ \t]*#\[[^\]\n]*\]\s*$/gm, ""],

@@ -16,6 +16,7 @@ import {
   type Value,
   type ValueOf,
   alternativesOf,
+  areTwins,
   atLeast,
   builtinNameOf,
   constraintOf,
@@ -200,6 +201,7 @@ export class Members {
     const isSuited = (member: IndexedSymbol): boolean => hasFlag(member, "static") === isStatic;
     const declaredIn = ({ types, bindings }: Instance): Value | undefined => {
       const symbols = this.declared(types, name).filter((each) => isStatic || !isOfNamesake(each, types));
+      if (namesakes === "members") symbols.push(...this.#addedElsewhere(types, name));
       if (symbols.length === 0) return undefined;
       if (namesakes !== "overloads")
         return { is: "symbols", symbols: preferring(symbols, isSuited), bindings };
@@ -244,6 +246,17 @@ export class Members {
     if (hidden) return opaqueDepth === undefined ? hidden : unionOf([hidden, UNKNOWN_VALUE]);
     if (opaqueDepth !== undefined || (isOpen && lastResort?.is !== "property")) return UNKNOWN_VALUE;
     return lastResort ?? { is: "missing", name, from: isStatic ? symbolsValue(instance.types) : instance };
+  }
+
+  /** The members that other files declare for a type which they import. Only a closer look searches the whole project. */
+  #addedElsewhere([type]: readonly IndexedSymbol[], name: string): IndexedSymbol[] {
+    const { around, modules } = this.#resolver;
+    if (!around || !type) return [];
+    return around.symbolsNamed(name).filter(({ owner, file, parent }) => {
+      if (owner !== type.name || parent >= 0 || file.scope === type.file.scope) return false;
+      const meant = modules.member({ is: "module", scope: file.scope, language: file.language }, owner);
+      return meant.is === "symbols" && meant.symbols.some((each) => areTwins(each, type));
+    });
   }
 
   #lineage(instance: Instance): Ancestor[] {

@@ -5,12 +5,13 @@ import type { CheckedProject, Miss } from "../model/checks.ts";
 
 const BUILD_FILES = ["pom.xml", "build.gradle", "build.gradle.kts"];
 const PROSE =
-  /<!--[^]*?-->|<(description|name|url)>[^]*?<\/\1>|^\s*(?:\/\/|description\b).*|.*(?:generated\/ksp\/|java-templates|[eE]xclude).*/gm;
+  /<!--[^]*?-->|<(description|name|url)>[^]*?<\/\1>|^\s*(?:\/\/|description\b).*|.*(?:generated\/ksp\/|java-templates|[eE]xclude|\bclasspath\b|\bapply\W+false).*/gm;
 const PROCESSORS =
   /(?:[aA]nnotationProcessor|\bkapt|\bksp)(?!\w*Version)\w*"?[ (,].*|<annotationProcessor>.*/g;
 const PROCESSOR_PATHS = /<annotationProcessorPaths\b[^/>]*>[^]*?<\/annotationProcessorPaths>/g;
 /** These declare no type that code would name. */
-const PLAIN_PROCESSORS = /lombok|jmh|auto.?service|incap|error.?prone|nullaway|configuration-processor/i;
+const PLAIN_PROCESSORS =
+  /lombok|jmh|auto.?service|incap|error.?prone|nullaway|byte-?buddy|configuration-processor/i;
 const PARSER_GENERATORS = /antlr|javacc|jjtree|jflex/i;
 const PART_OF_A_PARSER =
   /Lexer|Pars|Visitor|Listener|Token|Scanner|Constants|Stream|Provider|Node|State|^AST/;

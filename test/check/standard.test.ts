@@ -57,6 +57,12 @@ test("C#: only an unfamiliar package excuses a member of a string or of a partia
     //- plain/Rules.cs
     class Rules { void With(Action<Page> set) {} void Run(Rules rules) { rules.With(form => form.Open()); } }
     static class MoreRules { public static void With(this Rules rules, Func<Door, bool> test) {} }
+    //- plain/Blocks.cs
+    static class Blocks {
+      extension(Rules rules) {
+        public void Run() { rules.Run(); }
+      }
+    }
     //- build.cs
     #:sdk Some.Sdk
     RunTarget("all");
@@ -122,7 +128,7 @@ test("Rust: a library's trait gives methods only where it may be imported", () =
     [[test]]
     path = "tests/all.rs"
     //- src/lib.rs
-    pub mod plain; pub mod wide; mod inner { mod deep; }
+    pub mod more; pub mod plain; pub mod wide; mod inner { mod deep; }
     pub struct Cart; pub struct Row<const N: usize>(Option<Row<SIZE>>); const SIZE: usize = 1;
     impl library::Table for Cart { fn show(&self) { self.columns(); } }
     #[macro_export] macro_rules! tried { () => {}; }
@@ -134,6 +140,10 @@ test("Rust: a library's trait gives methods only where it may be imported", () =
         cart.columns();
         found.context("none");
     }
+    //- src/more.rs
+    use crate::Cart;
+    impl Cart { fn copy(&self) -> Self { Cart } }
+    fn run(cart: Cart) { cart.copy().empty(); }
     //- src/wide.rs
     use anyhow::Context;
     fn run(cart: crate::Cart, found: Option<crate::Cart>) { cart.columns(); found.context("none"); }
@@ -147,6 +157,7 @@ test("Rust: a library's trait gives methods only where it may be imported", () =
     fn run() { crate::Helper::start(); }`,
     [
       "src/inner/deep.rs:1 MISSING_MEMBER empty",
+      "src/more.rs:3 MISSING_MEMBER empty",
       "src/plain.rs:4 MISSING_MEMBER columns",
       "src/plain.rs:5 MISSING_MEMBER context",
       "tests/carts.rs:1 MISSING_MEMBER start",
@@ -158,6 +169,13 @@ test("Kotlin: results that are not stated, and what a build script writes", () =
     `
     //- build.gradle.kts
     kotlin.srcDir(layout.buildDirectory); file.writeText("object Version")
+    //- shop/Checked.kt
+    package shop
+    import org.library.verify
+    class Checked {
+      fun verify(cart: Cart) = this
+      fun run() = verify(true).isTrue()
+    }
     //- shop/Cart.kt
     package shop
     import shop.Version

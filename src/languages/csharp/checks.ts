@@ -40,6 +40,9 @@ export const checks = plainRules({
       if (sought === "member" && mayBeLeftOut(above, project))
         return "it is under a condition that may never hold";
       if (miss.isStandard && hasUnfamiliarParts(path, project)) return "a package may extend the type";
+      const hasBlock = (each: string): boolean => /\bextension\s*[(<]/.test(project.text(each) ?? "");
+      if (sought === "member" && project.filesMentioning(name).some(hasBlock))
+        return "an extension block may add it";
       const statement = isCount
         ? /[^;]*/.exec(project.text(path)?.slice(reference?.start) ?? "")?.[0]
         : undefined;
@@ -117,9 +120,6 @@ function excuseMember(
   { name, path, reference, isStatic, isStandard }: Miss,
   project: CheckedProject,
 ): string | undefined {
-  const mentions = project.filesMentioning(name);
-  if (mentions.some((each) => /\bextension\s*[(<]/.test(project.text(each) ?? "")))
-    return "an extension block may add it";
   // Both branches of a conditional are read, which shifts the parameter whose type an `out var` takes.
   const before = project.text(path)?.slice(0, reference?.start) ?? "";
   const receiver = /(\w+)[?!]?\.$/.exec(before.slice(-80))?.[1];
@@ -128,9 +128,11 @@ function excuseMember(
     return "a conditional decides on its type";
   if (!isStandard && (isStatic || reference?.kind !== "call")) return undefined;
   // A global using, or a file's second namespace, brings extensions that the resolver does not find.
-  const extending = mentions.find((each) =>
-    project.outline(each)?.symbols.some((symbol) => symbol.name === name && symbol.receiver),
-  );
+  if (project.filesMentioning(`${name}Async`).length > 0 && hasUnfamiliarParts(path, project))
+    return "a generator may write it from its asynchronous twin";
+  const extending = project
+    .filesMentioning(name)
+    .find((each) => project.outline(each)?.symbols.some((symbol) => symbol.name === name && symbol.receiver));
   if (extending) return `${extending} may extend the type`;
   if (isStandard && /^(?:System|Microsoft)\b/.test(project.outline(path)?.module.packageName ?? ""))
     return "a library may share the file's namespace";

@@ -88,10 +88,16 @@ function enterType(walk: Walk, symbol: SymbolDraft, node: SyntaxNode): void {
   }
 }
 
-/** Its first parameter is the receiver. Its namespace exports it under a name that no type can have. */
-function enterExtension(walk: Walk, symbol: SymbolDraft): void {
-  walk.scope.parameters?.shift();
-  symbol.receiver = walk.scope.parameterTypes?.shift();
+const RECEIVER = { name: "extension receiver", space: "value" } as const;
+
+/** The receiver is its first parameter, or its block's. Its namespace exports it under a name that no type can have. */
+function enterExtension(walk: Walk, symbol: SymbolDraft, node: SyntaxNode): void {
+  if (node.parent?.type === "extension_body")
+    symbol.receiver = walk.lookUp({ ...RECEIVER, at: node.start }).term;
+  else {
+    walk.scope.parameters?.shift();
+    symbol.receiver = walk.scope.parameterTypes?.shift();
+  }
   walk.facts.addExport(`.${symbol.name}`, declared(symbol));
 }
 
@@ -153,6 +159,13 @@ export const SYMBOLS: Table<Declaration> = {
   method_declaration: [
     { kind: "test", type: "returns", when: TEST },
     { kind: "method", type: "returns", when: "parameters/0/modifier=this", enter: enterExtension },
+    {
+      kind: "method",
+      type: "returns",
+      when: "..:extension_body",
+      unless: "modifier=static",
+      enter: enterExtension,
+    },
     { kind: "method", type: "returns" },
   ],
   local_function_statement: { kind: "function", type: "type" },
@@ -189,6 +202,14 @@ export const SYMBOLS: Table<Declaration> = {
 export const DECLARATIONS: Rules = {
   enum_member_declaration: (walk, node) =>
     void declare(walk, node, { kind: "constant", value: "value" }, walk.self),
+  extension_declaration: (walk, node) =>
+    walk.inScope((region) => {
+      const [receiver, body] = [node.childOfType("receiver_parameter"), node.childOfType("extension_body")];
+      walk.visitChildren(node, receiver, body);
+      const term = receiver ? declareLocal(walk, receiver, {}) : UNKNOWN;
+      region.bind(RECEIVER.name, { term, isLocal: true });
+      walk.visit(body);
+    }),
   constructor_initializer(walk, node) {
     const keyword = node.childOfType("base") ?? node.childOfType("this");
     const use = callWith(walk, node.childOfType("argument_list")?.namedChildren);

@@ -15,6 +15,8 @@ const STAND_INS: readonly StandIn[] = [
   [/\?(?=(?:\.\w+)+\s*(?:[-+*/|&^]|\?\?)?=[^=>])/g, ""],
   // Assignment to a call that returns a `ref`.
   [/ = (?<=^[ \t]*[\w.<>]+\([^;\n]*\) = )/gm, "._="],
+  // Assignment through a pointer that steps on.
+  [/(?<=\*\w{1,80})(?:\+\+|--)(?= [-+|&^]?= )/g, ""],
   // A contextual keyword as a variable.
   [
     /(?<=[\s(])(?:with|async|await|when|where|from|select|record|scoped|required|partial|file)(?=[,).;:[]| [!=?]?= | \? )/g,

@@ -112,6 +112,14 @@ const call: Rule = (walk, node, outerUse) => {
   if (trailing) visitLambda(walk, trailing, subject && word, subject);
   if (!receiver && word === "apply" && !mayHaveReceiver(walk)) return firstOf([result, walk.self]);
   if (!receiver && element) return collectionOf(element, "List");
+  if (!receiver && walk.fileScope.own(word)?.some(({ term }) => term.op !== "declared")) {
+    const { scope } = walk;
+    // A call that does not suit the nearer function goes on to the imported one.
+    return walk.later(() => {
+      const { op } = walk.lookUp({ name: word, at: node.start, space: "any" }, scope).term;
+      return op === "member" || op === "declared" ? anyOf([result, UNKNOWN]) : result;
+    });
+  }
   if (receiver && GIVE_RECEIVER.has(word)) return firstOf([result, receiver]);
   return receiver && GIVE_ELEMENT.has(word) ? firstOf([elementOf(receiver), result]) : result;
 };

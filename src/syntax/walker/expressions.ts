@@ -60,7 +60,9 @@ export function assignment({
     const [targets, given] = [walk.pickAll(node, target), walk.pick(node, value)];
     const [expected] = targets.map((each) => walk.visit(each, WRITE));
     walk.visitAround(node, [...targets, given]);
-    return walk.expecting(expected, given);
+    const assigned = walk.expecting(expected, given);
+    // Where types are declared, the value is converted to the target's.
+    return walk.language.description.sharesNames ? expected : assigned;
   };
 }
 

@@ -100,8 +100,8 @@ export interface ModuleRules {
   readonly namesakes?: "members" | "overloads";
   /** Whether a type implements an interface just by having its methods. */
   readonly implementsImplicitly?: boolean;
-  /** Whether a static member hides no inherited one of the instances, and the reverse. */
-  readonly keepsStaticsApart?: boolean;
+  /** Whether statics, instances' members and types each have names of their own, which hide no other's. */
+  readonly keepsNamesApart?: boolean;
   /** Whether a lambda can stand for an interface that has one method without a body. */
   readonly hasFunctionalInterfaces?: boolean;
   /** Where no code can define a conversion: the types that each final built-in type fits. A `?` marks a last resort. */

@@ -102,6 +102,8 @@ export type TermOver<Leaf> =
     }
   /** What indexing the collection `of` gives. */
   | { readonly op: "element"; readonly of: TermOver<Leaf>; readonly key?: TermOver<Leaf> | undefined }
+  /** `of`, but for the members that `key` names. */
+  | { readonly op: "without"; readonly of: TermOver<Leaf>; readonly key?: TermOver<Leaf> | undefined }
   /** A key of the map `of`. */
   | { readonly op: "key"; readonly of: TermOver<Leaf> }
   /** The name of any member of `of`, as a value of the built-in type `name`. */

@@ -16,6 +16,7 @@ import {
   isUnresolved,
   mapAlternatives,
   unionOf,
+  withoutMembers,
 } from "./values.ts";
 
 export function substitute(resolver: Resolver, value: Value, bindings: Bindings | undefined): Value {
@@ -58,7 +59,7 @@ export function substitute(resolver: Resolver, value: Value, bindings: Bindings 
     case "tuple":
       return { ...value, items: value.items.map(inner) };
     case "intersection":
-      return keepingOpen(intersectionOf(value.items.map(inner)));
+      return keepingOpen(withoutMembers(intersectionOf(value.items.map(inner)), value.without));
     case "union":
       return unionOf(value.items.map(inner));
     default:

@@ -8,7 +8,14 @@ import {
 } from "../model/outline.ts";
 import { chooseNamesakes } from "./namesakes.ts";
 import type { DeepResolver, Resolver } from "./resolver.ts";
-import { UNKNOWN_VALUE, type Value, alternativesOf, mapAlternatives, preferring } from "./values.ts";
+import {
+  UNKNOWN_VALUE,
+  type Value,
+  alternativesOf,
+  isOnlyType,
+  mapAlternatives,
+  preferring,
+} from "./values.ts";
 
 /** An edge of the graph: one place in a file, and what it refers to. */
 export interface Link {
@@ -84,6 +91,8 @@ export function referent(resolver: Resolver, file: FileOutline, reference: Locat
 /** A module that is a single value stands for that value. */
 function meaningIn(resolver: Resolver, file: FileOutline, reference: LocatedReference): Value {
   const found = mapAlternatives(resolver.evaluate(reference.term, file), (value) => {
+    if (reference.kind === "call" && reference.term.op === "import" && isOnlyType(value))
+      return { is: "external", name: reference.name };
     // A subtype may declare as a symbol what is known only as a property.
     if (value.is === "property" && value.isOpen) return UNKNOWN_VALUE;
     return value.is === "module" ? (resolver.modules.wholeValue(value) ?? value) : value;

@@ -33,6 +33,7 @@ export function memberOf(resolver: Resolver, value: Value, name: string): Value 
     case "mapped":
       return ofMapped(resolver, value, name);
     case "intersection": {
+      if (value.without?.includes(name)) return { is: "missing", name, from: value };
       // A type of the project's may be named like a built-in collection.
       const items = value.items.toSorted(
         (a, b) => Number(a.is === "collection") - Number(b.is === "collection"),

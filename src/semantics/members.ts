@@ -32,6 +32,8 @@ import {
 export interface Ancestor {
   readonly value: Value;
   readonly depth: number;
+  /** Its members that are not inherited. */
+  readonly without?: readonly string[] | undefined;
 }
 
 const MAX_ANCESTORS = 200;
@@ -196,7 +198,7 @@ export class Members {
   }
 
   #search(instance: Instance, name: string, isStatic: boolean): Value {
-    const { inheritance, keepsStaticsApart, namesakes } = (instance.types[0] as IndexedSymbol).file.language
+    const { inheritance, keepsNamesApart, namesakes } = (instance.types[0] as IndexedSymbol).file.language
       .modules;
     const isSuited = (member: IndexedSymbol): boolean => hasFlag(member, "static") === isStatic;
     const declaredIn = ({ types, bindings }: Instance): Value | undefined => {
@@ -216,7 +218,7 @@ export class Members {
       if (base.is === "symbols" && base.symbols.every(isDeclared))
         return { ...base, symbols: [...own.symbols, ...base.symbols] };
     }
-    if (own?.is === "symbols" && keepsStaticsApart && !own.symbols.some(isSuited)) {
+    if (own?.is === "symbols" && keepsNamesApart && !own.symbols.some(isSuited)) {
       const base = this.#search({ ...instance, isSuper: true }, name, isStatic);
       if (base.is === "symbols" && base.symbols.some(isSuited)) return base;
     }
@@ -226,14 +228,15 @@ export class Members {
     let opaqueDepth: number | undefined;
     let lastResort: Value | undefined;
     let hidden: Value | undefined;
-    for (const { value, depth } of this.lineage(instance).slice(1)) {
+    for (const { value, depth, without } of this.lineage(instance).slice(1)) {
+      if (without?.includes(name)) continue;
       isOpen ||=
         value.isOpen === true ||
         (value.is === "instance" && value.types.some((type) => hasFlag(type, "dynamic")));
       const found = value.is === "instance" ? declaredIn(value) : this.of({ ...value, isOpen: false }, name);
       if (!found) continue;
       const isHidden = (each: IndexedSymbol): boolean =>
-        hasFlag(each, "private") || (keepsStaticsApart === true && hasFlag(each, "static") && !isStatic);
+        hasFlag(each, "private") || (keepsNamesApart === true && hasFlag(each, "static") && !isStatic);
       if (found.is === "symbols" && found.symbols.every(isHidden)) hidden ??= found;
       else if (alternativesOf(found).some((each) => each.is === "symbols")) {
         // A base that we cannot see into comes first, and may have a member of this name too.
@@ -261,13 +264,14 @@ export class Members {
 
   #lineage(instance: Instance): Ancestor[] {
     const ancestors: Ancestor[] = [];
-    const visit = (value: Value, path: readonly Instance[]): void => {
+    const visit = (value: Value, path: readonly Instance[], without?: readonly string[]): void => {
       if (ancestors.length > MAX_ANCESTORS) return;
       if (value.is === "intersection") {
-        for (const item of value.items) visit(value.isOpen ? atLeast(item) : item, path);
+        const lacking = value.without ? [...value.without, ...(without ?? [])] : without;
+        for (const item of value.items) visit(value.isOpen ? atLeast(item) : item, path, lacking);
         return;
       }
-      ancestors.push({ value: constraintOf(value), depth: path.length });
+      ancestors.push({ value: constraintOf(value), depth: path.length, without });
       if (value.is !== "instance") return;
       const extended = [...path, value];
       for (const parent of this.parentsOf(value)) {
@@ -275,7 +279,7 @@ export class Members {
         const others = alternativesOf(this.#resolver.unaliased(parent)).filter(
           (each) => !extended.some((child) => isSameType(child, each)),
         );
-        if (others.length > 0) visit(unionOf(others), extended);
+        if (others.length > 0) visit(unionOf(others), extended, without);
       }
     };
     visit(instance, []);
@@ -285,7 +289,8 @@ export class Members {
       return ancestors.sort((a, b) => a.depth - b.depth);
     // A shared base comes after every type that extends it.
     return ancestors.filter(
-      ({ value }, index) => !ancestors.some((later, at) => at > index && isSameType(later.value, value)),
+      ({ value }, index) =>
+        !ancestors.some((later, at) => at > index && !later.without && isSameType(later.value, value)),
     );
   }
 }
@@ -301,7 +306,7 @@ function isOfNamesake(member: IndexedSymbol, types: readonly IndexedSymbol[]): b
     return false;
   return (
     holdsValue(parent) ||
-    (parent.kind === "namespace" && parent.file.language.modules.keepsStaticsApart === true)
+    (parent.kind === "namespace" && parent.file.language.modules.keepsNamesApart === true)
   );
 }
 

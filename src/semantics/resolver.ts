@@ -27,6 +27,7 @@ import {
   mapAlternatives,
   symbolsValue,
   unionOf,
+  withoutMembers,
 } from "./values.ts";
 
 /** A resolver that reads the libraries of one part of the project. */
@@ -312,6 +313,15 @@ export class Resolver<Around extends Surroundings | undefined = Surroundings | u
       case "element": {
         const operands = [this.read(of), this.valueOf(term.key, file)];
         return computed(operands, ([whole = of, key]) => elementOf(this, whole, key));
+      }
+      case "without": {
+        const lacking = ([whole = of, key = of]: readonly Value[]): Value => {
+          const names = this.unaliased(key);
+          return withoutMembers(whole, names.is === "builtin" && !names.isOpen ? names.literals : undefined);
+        };
+        const operands = [this.read(of), this.valueOf(term.key, file)];
+        // A type parameter is replaced within it, and can still be inferred.
+        return isGeneric(operands[1] ?? of) ? computed(operands, lacking) : lacking(operands);
       }
       case "keys":
         return computed([this.read(of)], ([whole]) => ({ is: "builtin", name: term.name, keyOf: whole }));

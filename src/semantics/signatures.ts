@@ -12,6 +12,7 @@ import {
   type ValueOf,
   holdsValue,
   isGeneric,
+  isOnlyType,
   preferring,
 } from "./values.ts";
 
@@ -93,6 +94,7 @@ export function signaturesOf(resolver: Resolver, callee: Value, depth = 0): read
 
 function calleesAmong(resolver: Resolver, callee: ValueOf<"symbols">): Value[] {
   if (callee.held) return [callee.held()];
+  if (isOnlyType(callee)) return [UNKNOWN_VALUE];
   let symbols = preferring(callee.symbols, isCallable);
   if (symbols[0]?.file.language.modules.namesakes) symbols = preferring(symbols, (each) => !holdsValue(each));
   // Callers see the overloads, never the implementation behind them.

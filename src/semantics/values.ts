@@ -80,7 +80,12 @@ type PlainValue =
     }
   | { readonly is: "promise"; readonly result: Value }
   | { readonly is: "tuple"; readonly items: readonly Value[] }
-  | { readonly is: "intersection"; readonly items: readonly Value[] }
+  | {
+      readonly is: "intersection";
+      readonly items: readonly Value[];
+      /** Members of the items that it lacks. With these, one item may stand alone. */
+      readonly without?: readonly string[] | undefined;
+    }
   /** At least two different items, none of them a union. */
   | { readonly is: "union"; readonly items: readonly Value[] };
 
@@ -120,6 +125,17 @@ export function intersectionOf(values: readonly Value[]): Value {
   const whole: Value = items.length > 1 ? { is: "intersection", items } : (items[0] ?? UNKNOWN_VALUE);
   if (values.every(isKnown)) return whole;
   return items.length === 0 ? UNKNOWN_VALUE : { ...atLeast(whole), hasUnreadPart: true };
+}
+
+export function withoutMembers(whole: Value, names: readonly string[] | undefined): Value {
+  if (!names || (isUnresolved(whole) && !isGeneric(whole))) return whole;
+  return {
+    is: "intersection",
+    items: [whole],
+    without: names,
+    isOpen: whole.isOpen,
+    hasUnreadPart: whole.hasUnreadPart,
+  };
 }
 
 /** Applies `step` to each thing that a value may be. */
@@ -167,6 +183,13 @@ export function builtinNameOf(value: Value): string | undefined {
 export function holdsValue(symbol: IndexedSymbol): boolean {
   if (isRoutineKind(symbol.kind)) return hasFlag(symbol, "getter");
   return symbol.kind === "variable" || symbol.kind === "constant" || symbol.kind === "field";
+}
+
+/** Where types and values have separate names, a call means a global of this name. */
+export function isOnlyType(value: Value): boolean {
+  const isApart = ({ kind, file }: IndexedSymbol): boolean =>
+    (kind === "interface" || kind === "type") && file.language.modules.keepsNamesApart === true;
+  return value.is === "symbols" && value.symbols.every(isApart);
 }
 
 /** Those that pass the test, or all if none does. */

@@ -129,8 +129,8 @@ export class TermLinker {
     }
     if (of.op === "unknown") return UNKNOWN;
     if (draft.op === "applied") return { op: "applied", of, args: this.#all(draft.args, depth) };
-    if (draft.op === "element" && draft.key)
-      return { op: "element", of, key: this.#optional(draft.key, depth) };
+    if (draft.op === "without" || (draft.op === "element" && draft.key))
+      return { op: draft.op, of, key: this.#optional(draft.key, depth) };
     if ("index" in draft) return { op: draft.op, of, index: draft.index };
     if (draft.op === "instance" && of.op === "variable") return of;
     if (draft.op === "call" && draft.passed && draft.args?.length === 0)

@@ -218,15 +218,19 @@ test("an iterator yields what its __next__ returns", () =>
     `,
   ));
 
-test("a global type is no use of an imported value of its name", async () => {
+test("a global type is no use of an imported value of its name, nor the reverse", async () => {
   const { pleat, read } = createProject(`
     //- view.ts
     export function Comment() {}
+    export interface Response { ok: boolean }
     //- main.ts
-    import { Comment } from "./view";
+    import { Comment, type Response } from "./view";
+    export const reply: Response = new Response();
     export const show = (node: Comment, view: typeof Comment = Comment) => node.data;`);
   await pleat.patch({ patches: [{ action: "RENAME", target_node: "view.ts#Comment", value: "Remark" }] });
   expect(read("main.ts")).toContain("(node: Comment, view: typeof Remark = Remark)");
+  await pleat.patch({ patches: [{ action: "RENAME", target_node: "view.ts#Response", value: "Reply" }] });
+  expect(read("main.ts")).toContain("reply: Reply = new Response()");
 });
 
 test("a type that refers to itself in every branch of an unsettled test is still followed", () => {
@@ -244,7 +248,9 @@ test("a member that replaces an omitted one is not renamed with it", async () =>
     //- main.ts
     export interface Options { retry: number; url: string }
     type Settled = Readonly<Omit<Options, "retry">> & { retry: { limit: number } };
-    export const limits = (given: Options, settled: Settled) => [given.retry, settled.retry.limit];`);
+    interface Final extends Readonly<Omit<Options, "retry"> & { retry: { limit: number } }> {}
+    export const limits = (given: Options, settled: Settled, final: Final) =>
+      [given.retry, settled.retry.limit, final.retry.limit];`);
   await pleat.patch({ patches: [{ action: "RENAME", target_node: "Options.retry", value: "attempts" }] });
-  expect(read("main.ts")).toContain("[given.attempts, settled.retry.limit]");
+  expect(read("main.ts")).toContain("[given.attempts, settled.retry.limit, final.retry.limit]");
 });

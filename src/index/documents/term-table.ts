@@ -77,6 +77,7 @@ export class TermWriter {
       case "first":
         return document.list(term.items, this.term);
       case "element":
+      case "without":
         return this.term(term.key);
       case "mapped":
         document.string(term.name);
@@ -192,6 +193,7 @@ export class TermReader {
       case "first":
         return { op, items: document.list(this.term) };
       case "element":
+      case "without":
         return { op, of: this.term(), key: this.optionalTerm() };
       case "mapped":
         return { op, of: this.term(), name: document.string(), to: this.term() };

@@ -154,10 +154,10 @@ export function walkType(node: TSType | TSTupleElement, context: Context, holder
   }
 }
 
-/** `Omit<…>` or `Pick<…>`, perhaps within the like of `Partial<…>`. */
+/** `Pick<…>`, or a library's `Except<…>`, perhaps within the like of `Partial<…>`. */
 function leavesOut(node: TSType | undefined): boolean {
   if (node?.type !== "TSTypeReference" || node.typeName.type !== "Identifier") return false;
-  return /^(?:Omit|Pick)$/.test(node.typeName.name) || leavesOut(node.typeArguments?.params[0]);
+  return /^(?:Pick|Except)$/.test(node.typeName.name) || leavesOut(node.typeArguments?.params[0]);
 }
 
 const NO_ARGUMENTS: readonly Draft[] = [];

@@ -100,12 +100,13 @@ export function builtinGeneric(name: string, [first, second]: readonly Draft[]):
     case "ReturnType":
     case "InstanceType":
       return { op: "call", of: first };
+    case "Omit":
+      return { op: "without", of: first, key: second };
     case "Readonly":
     case "Partial":
     case "Required":
     case "NonNullable":
     case "NoInfer":
-    case "Omit":
     case "Pick":
     case "Exclude":
     case "Extract":

@@ -35,7 +35,7 @@ export const moduleRules: ModuleRules = {
       .replace(/\/index$/, "")
       .replaceAll("/", "."),
   inheritance: "linearized",
-  keepsStaticsApart: true,
+  keepsNamesApart: true,
   protocols: {
     iterables: ["Iterable", "Iterator", "IteratorObject", "AsyncIterable", "AsyncIterator"],
     awaitables: ["Promise", "PromiseLike"],

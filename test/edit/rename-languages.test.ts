@@ -88,6 +88,22 @@ test("a Rust field is spelled out in shorthands, apart from the method of its na
   expect(await checkRename("Cart.total~1", fixture)).toEqual([]);
 });
 
+test("a Rust method is found in an impl that another file holds, and among a macro's arguments", async () => {
+  const fixture = `
+    //- Cargo.toml
+    [package]
+    name = "a"
+    //- src/lib.rs
+    mod more;
+    pub struct Dot;
+    fn f(dots: Vec<Dot>) { assert!(dots.iter().all(|d| d.«is_red»())); }
+    //- src/more.rs
+    use crate::Dot;
+    impl Dot { pub fn «is_red»(&self) -> bool { true } }
+  `;
+  expect(await checkRename("Dot.is_red", fixture)).toEqual([]);
+});
+
 test("a Rust trait's method goes with its implementations", async () => {
   const fixture = `
     //- Cargo.toml

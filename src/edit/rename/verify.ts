@@ -1,8 +1,10 @@
 // A rename is checked on its result: the project is resolved again with the changed files in place.
+import { getOrCreate } from "../../base/collections.ts";
 import { PleatError } from "../../base/errors.ts";
 import { contains } from "../../base/positions.ts";
 import type { FileOutline, IndexedSymbol } from "../../index/outline.ts";
 import { referent } from "../../semantics/links.ts";
+import type { Surroundings } from "../../semantics/host.ts";
 import { Resolver } from "../../semantics/resolver.ts";
 import { alternativesOf } from "../../semantics/values.ts";
 import { type ImportFact, hasFlag } from "../../model/facts.ts";
@@ -20,8 +22,20 @@ export async function requireSameMeaning(renaming: Renaming, changes: readonly F
   const outlineAfter = (before: FileOutline): FileOutline | undefined =>
     changed.has(before.path) ? changed.get(before.path)?.result?.outline : before;
   const { host } = view;
+  const surroundings = new Map<Surroundings, Surroundings>();
+  const after = (around: Surroundings): Surroundings => ({
+    ...around,
+    symbolsNamed: (wanted) => [
+      ...around.symbolsNamed(wanted).filter(({ file }) => !changed.has(file.path)),
+      ...[...changed.values()].flatMap(({ result }) => result?.outline?.named(wanted) ?? []),
+    ],
+  });
   const resolver = new Resolver({
     ...host,
+    surroundingsOf(file) {
+      const around = host.surroundingsOf?.(file);
+      return around && getOrCreate(surroundings, around, () => after(around));
+    },
     outlinesIn: (scope) => host.outlinesIn(scope).flatMap((each) => outlineAfter(each) ?? []),
   });
   const placesIn = (path: string, onlyReferences: boolean): number[] =>

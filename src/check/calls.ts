@@ -10,7 +10,7 @@ import { type Value, alternativesOf, isGeneric } from "../semantics/values.ts";
 import { type CallArguments, type Parameter, hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
 import { ownersOf } from "../libraries/api.ts";
 import { isLibraryFile } from "../model/outline.ts";
-import { subtypesAround } from "./members.ts";
+import { isDeclaredApart, subtypesAround } from "./members.ts";
 import { type Judgement, SOUND, type Subject, fault } from "./subject.ts";
 import { isSurplusMeant } from "./surplus.ts";
 
@@ -46,7 +46,7 @@ function judgeCallOf(
   if (target?.is !== "symbols") return target ? judgeCallByType(subject, reference, target, passed) : SOUND;
   const symbols = meantBy(reference, target.symbols);
   const [first] = symbols;
-  if (!first) return SOUND;
+  if (!first || isDeclaredApart(subject, first)) return SOUND;
   const hasNoParameters = symbols.every((symbol) => !symbol.parameterLists?.length);
   if ((hasNoParameters && symbols.every(holdsValue)) || hasFlag(first, "getter")) {
     // As a tag in markup is, which may be a text.

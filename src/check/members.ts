@@ -144,6 +144,7 @@ export function doubtAbout(
     reference.term.op === "import" ? file.imports[reference.term.index]?.specifier : undefined;
   if (isTyped && /^[^.]/.test(specifier ?? "") && !miss.owner?.isLibrary && files.every(isUntyped))
     return "its package may have declarations that are not built";
+  if (types.some((type) => isDeclaredApart(subject, type))) return "a declaration file describes its type";
   if (types[0]?.kind === "function" && isTyped) return "a constructor function may be given any member";
   if (isTyped) return undefined;
   if (types.length === 1 && memberNames(resolver, owner).size === 0)
@@ -155,6 +156,15 @@ export function doubtAbout(
   const isShape = types.length > 0 && types.every(({ kind }) => kind === "interface" || kind === "type");
   if (isShape && !isSlip && !miss.owner?.isLibrary && state.symbolsNamed(name).length > 0)
     return "an object may have more than its type says";
+  const maker =
+    reference.term.op === "member" && reference.term.of.op === "call" ? reference.term.of.of : undefined;
+  if (
+    maker?.op === "member" &&
+    isBuiltin &&
+    state.symbolsNamed(maker.name).length > 1 &&
+    state.symbolsNamed(name).length > 0
+  )
+    return `another ${maker.name} may give something else`;
   const writer = isSealed ? undefined : writerOf(subject, name);
   if (writer && !(isBuiltin && resolver.around.rules.rootTypes.function === undefined))
     return `${writer} assigns it`;
@@ -163,6 +173,14 @@ export function doubtAbout(
     (each) => resolver.member({ is: "instance", types: [each] }, name).is !== "missing",
   );
   return subtype && `the subtype ${subtype.name} may have it`;
+}
+
+/** Typed code sees the declarations that are written for untyped code, which may say more. */
+export function isDeclaredApart({ state, resolver, isTyped }: Subject, symbol: IndexedSymbol): boolean {
+  const isInTyped = ({ file }: IndexedSymbol): boolean => resolver.around.rules.isStaticallyTyped(file.path);
+  const isTwin = (other: IndexedSymbol): boolean =>
+    isInTyped(other) && other.qualifiedName === symbol.qualifiedName;
+  return isTyped && !isInTyped(symbol) && state.symbolsNamed(symbol.name).some(isTwin);
 }
 
 /** A package may give `require` its default export in place of the module. */

@@ -155,8 +155,7 @@ export class Resolver<Around extends Surroundings | undefined = Surroundings | u
   heldBy({ symbols, bindings, held, isOpen }: ValueOf<"symbols">): Value {
     const stated = (): Value => unionOf(symbols.filter(holdsValue).map((holder) => this.held(holder)));
     const value = held ? held() : substitute(this, stated(), bindings);
-    // A subtype may narrow the type of a field.
-    return isOpen ? mapAlternatives(value, (each) => (each.is === "builtin" ? each : atLeast(each))) : value;
+    return heldByOpen(value, isOpen);
   }
 
   /** Puts what a variable holds in the variable's place. A fault is reported where it is written, and goes no further. */
@@ -164,7 +163,7 @@ export class Resolver<Around extends Surroundings | undefined = Surroundings | u
     if (isGeneric(value)) return value;
     if (value.is === "union") return unionOf(value.items.map((each) => this.read(each)));
     if (value.is === "missing") return UNKNOWN_VALUE;
-    if (value.is === "property") return value.held();
+    if (value.is === "property") return heldByOpen(value.held(), value.isOpen);
     if (value.is !== "symbols" || !(value.held || value.symbols.some(holdsValue))) return value;
     const held = this.heldBy(value);
     // An object literal is known by its members, which hang from the variable.
@@ -346,6 +345,11 @@ export class Resolver<Around extends Surroundings | undefined = Surroundings | u
       return intersectionOf(present);
     return present.find(isUnresolved) ?? present[0] ?? items[0] ?? UNKNOWN_VALUE;
   }
+}
+
+/** A subtype may narrow the type of a field. */
+function heldByOpen(held: Value, isOpen: boolean | undefined): Value {
+  return isOpen ? mapAlternatives(held, (each) => (each.is === "builtin" ? each : atLeast(each))) : held;
 }
 
 function isNoType(value: Value): boolean {

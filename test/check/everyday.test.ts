@@ -278,3 +278,35 @@ test("untyped code is not held to comments and shapes, nor a page to the files b
     `,
     ["main.js:5 MISSING_MEMBER trimm -> trim", "second.js:1 UNDEFINED_NAME misses"],
   ));
+
+test("declarations, overrides, assertions and other arguments may each allow more", () =>
+  expectFindings(
+    `
+    //- agent.js
+    export class Agent { send() {} }
+    //- agent.d.ts
+    export declare class Agent { send(body: string): void; upgrade(): void }
+    //- main.ts
+    import { Agent } from "./agent";
+    new Agent().send("a");
+    new Agent().upgrade();
+    declare function compare<T>(one: T, other: T): void;
+    compare({ rows: [{ a: 1 }] }, { rows: [{ a: 1, b: 2 }] });
+    declare function isCoded(error: Error): error is Error & { code: string };
+    export function codes(t: { true(it: boolean): asserts it }, error: Error, other: Error) {
+      t.true(isCoded(error));
+      return [error.code, other.code];
+    }
+    //- keys.py
+    class Message:
+        def rewind(self): pass
+    class Key:
+        def sign(self): return b""
+    class RsaKey(Key):
+        def sign(self): return Message()
+    def check(key: Key):
+        key.sign().rewind()
+        key.sign().decodee()
+    `,
+    ["keys.py:9 MISSING_MEMBER decodee -> decode", "main.ts:9 MISSING_MEMBER code"],
+  ));

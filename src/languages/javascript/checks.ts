@@ -127,6 +127,7 @@ function excuseName({ name, path, reference }: Miss, project: CheckedProject): s
   const text = project.text(path) ?? "";
   if (TEST_GLOBALS.has(name) && (isInTests || text.includes("import.meta.vitest")))
     return "the test runner may supply it";
+  if (/^#!.*\bzx\b/.test(text)) return "zx may supply it";
   if (name in globalThis) return "this version of Node has it";
   const word = `(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`;
   const isAugmenting = ({ kind, nameStart, end }: SymbolFact): boolean =>

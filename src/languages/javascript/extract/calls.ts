@@ -46,6 +46,9 @@ export function walkCall(node: CallExpression | NewExpression, context: Context,
     for (const argument of node.arguments)
       if (argument.type !== "SpreadElement") noteCondition(argument, context);
     noteCondition(node, context);
+  } else if (node.type === "CallExpression" && /^\$?is[A-Z]/.test(name)) {
+    // Its result may be kept for a later test, or given to an assertion of any name.
+    noteCondition(node, context);
   } else if (node.arguments[0]?.type === "ThisExpression" && /^(?:assign|definePropert)/.test(name))
     markDynamic(context);
   const of = applied(called, typeArguments);

@@ -4,7 +4,6 @@ import { SymbolFlag } from "../../../model/facts.ts";
 import { type Draft, type Scope, type SymbolDraft, declared, instance } from "../../../syntax/drafts.ts";
 import { NOTHING, UNKNOWN } from "../../../model/terms.ts";
 import { bindRequired, exportDeclared } from "./commonjs.ts";
-import { noteCondition, subjectOf } from "./conditions.ts";
 import { type Context, addSymbol, inSymbol } from "./context.ts";
 import { expectLater } from "./expected.ts";
 import { documentedType } from "./jsdoc.ts";
@@ -32,9 +31,6 @@ export function walkVariables(node: VariableDeclaration, context: Context, state
       continue;
     }
     const value = init && withoutParentheses(init);
-    // A constant may keep the result of a guard for a later test.
-    if (value?.type === "CallExpression" && /^\$?(?:is|has)[A-Z]/.test(subjectOf(value.callee) ?? ""))
-      noteCondition(value, context);
     const isDefinition =
       value && id.type === "Identifier" && (isFunction(value) || value.type === "ClassExpression");
     if (isDefinition || scope === context.container?.scope)

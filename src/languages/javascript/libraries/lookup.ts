@@ -29,8 +29,8 @@ import {
 
 const DEPENDENCY_FIELDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 const OFTEN_ADDED_TO = wordSet("Window Navigator ImportMeta Request RequestInit Response ResponseInit");
-/** By assertion libraries to every value, and by reflect-metadata to `Reflect`. */
-const OFTEN_ADDED = /^should$|^(?:get|has|define|delete)(?:Own)?Metadata(?:Keys)?$|^metadata$/;
+/** By assertion libraries to every value, by RxJS to `Symbol`, and by reflect-metadata to `Reflect`. */
+const OFTEN_ADDED = /^(?:should|observable)$|^(?:get|has|define|delete)(?:Own)?Metadata(?:Keys)?$|^metadata$/;
 const ALIASES = new Map(
   Object.entries({ z: "zod", _: "lodash", React: "react", ReactDOM: "react-dom", THREE: "three" }),
 );

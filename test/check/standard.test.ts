@@ -99,7 +99,7 @@ test("Rust: values are followed through macros, bounds, branches and tuple struc
     impl Kept {
         fn run(&self, cart: Cart, found: Option<Cart>) {
             assert!(other::iter::empty().all(|cart| cart.is_any()), "{a}", a = vec![#[cfg(unix)] 1]);
-            tokens!(cart.empty());
+            tokens!(cart.empty()); assert!(matches!(found, Some(_unused)));
             assert_eq!(cart.total(1), 0);
             ok!(cart.empty());
             self.0.empty();

@@ -213,7 +213,8 @@ function isBoundInMacro(text: string, name: string): boolean {
   const binds = new RegExp(
     `\\|[^|;]*\\b${name}\\b[^|;]*\\||\\b(?:let|for|static|ref|struct|fn|enum|const|mut|type|trait|use)\\b[^=;]*\\b${name}\\b|\\b${name}\\b(?:[^;]*?(?:=>| if )|(?:\\.\\w+)+\\s*=(?!=))`,
   );
-  return tokensAround(name, text).some((tokens) => binds.test(tokens));
+  const isInPattern = new RegExp(`^\\w*matches![^,]*,[^]*\\b(?=[_a-z])${name}\\b`);
+  return tokensAround(name, text).some((tokens) => binds.test(tokens) || isInPattern.test(tokens));
 }
 
 /** A file that `#[path]` or `include!` names is not the module that its place suggests. */

@@ -63,10 +63,12 @@ async function subjectAt(environments: Environments, path: string): Promise<Subj
 function checkSubject(subject: Subject, report: CheckReport, filter: ReferenceFilter | undefined): void {
   const { file, source, state, resolver } = subject;
   const { path } = file;
-  const record = (judged: Judgement, line: () => number): void => {
+  const record = (judged: Judgement, line: () => number, statementLine = line): void => {
     const judgement =
       judged.is === "fault" &&
-      resolver.around.rules.isSuppressed?.(DOUBTED[judged.code] ?? "call", source.lines.textOf(line()))
+      [line(), statementLine()].some((each) =>
+        resolver.around.rules.isSuppressed?.(DOUBTED[judged.code] ?? "call", source.lines.textOf(each)),
+      )
         ? unknown(judged.name, "a comment tells checkers to pass over it")
         : judged;
     if (judgement.is === "unknown")
@@ -76,6 +78,9 @@ function checkSubject(subject: Subject, report: CheckReport, filter: ReferenceFi
       report.findings.push({ code, name, path, line: line(), message, suggestions });
     } else report.checked[judgement.is === "sound" ? "names" : "untyped"]++;
   };
+  // A comment on the first line of an import speaks for all its names.
+  const statementStartOf = ({ kind, term, start }: LocatedReference): number =>
+    (kind === "import" && term.op === "import" ? file.imports[term.index]?.start : undefined) ?? start;
   const [error] = file.syntaxErrors;
   if (error) {
     const message = `${error.message.charAt(0).toUpperCase()}${error.message.slice(1)}.`;
@@ -104,6 +109,10 @@ function checkSubject(subject: Subject, report: CheckReport, filter: ReferenceFi
     const judgement = judgeReference(subject, reference);
     // The call of a local is no name, to be counted as checked or not.
     if (judgement.is === "fault" || reference.name !== "" || !reference.arguments)
-      record(judgement, () => reference.line);
+      record(
+        judgement,
+        () => reference.line,
+        () => source.lines.lineOf(statementStartOf(reference)),
+      );
   }
 }

@@ -165,6 +165,15 @@ export function doubtAbout(
     state.symbolsNamed(name).length > 0
   )
     return `another ${maker.name} may give something else`;
+  const isInTests = (each: { path: string }): boolean => file.language.isTestFile(each.path);
+  if (
+    miss.owner?.isLibrary &&
+    !isBuiltin &&
+    owner.is === "instance" &&
+    isInTests(file) &&
+    state.symbolsNamed(name).some((each) => each.parent >= 0 && isInTests(each.file))
+  )
+    return "a stand-in of the tests has it";
   const writer = isSealed ? undefined : writerOf(subject, name);
   if (writer && !(isBuiltin && resolver.around.rules.rootTypes.function === undefined))
     return `${writer} assigns it`;

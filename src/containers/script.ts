@@ -167,7 +167,7 @@ export class Script implements Embedding {
     // A statement after each region keeps its last one from running on into the next.
     const gap = (end: number): string => {
       const spaces = blank(source.slice(code.length, end));
-      return code === "" || spaces.length < 9 ? spaces : `\ndebugger${spaces.slice(9)}`;
+      return code === "" || spaces.length < 9 ? spaces : `\ndebugger${spaces.slice(9).replace(/^ /, ";")}`;
     };
     for (const { start, end } of this.regions) code += gap(start) + source.slice(start, end);
     return code + blank(source.slice(code.length));

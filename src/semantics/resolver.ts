@@ -93,6 +93,14 @@ export class Resolver<Around extends Surroundings | undefined = Surroundings | u
         const fact = file.imports[term.index];
         const value = fact ? this.modules.imported(file, fact) : UNKNOWN_VALUE;
         if (term.typeName === undefined || !isNoType(value)) return value;
+        // In untyped code a function may be a class.
+        const rules = this.around?.rules;
+        if (
+          rules &&
+          value.is === "symbols" &&
+          !value.symbols.every((each) => rules.isStaticallyTyped(each.file.path))
+        )
+          return value;
         const global = this.around ? this.modules.global(file, term.typeName) : UNKNOWN_VALUE;
         return global.is === "missing" ? value : global;
       }

@@ -310,3 +310,30 @@ test("declarations, overrides, assertions and other arguments may each allow mor
     `,
     ["keys.py:9 MISSING_MEMBER decodee -> decode", "main.ts:9 MISSING_MEMBER code"],
   ));
+
+test("scripts on one line, a built folder, a comment on an import and a test's stand-in are no findings", () =>
+  expectFindings(
+    `
+    //- .gitignore
+    built
+    //- page.html
+    <script>console.log(1)</script><script>console.log(2)</script>
+    //- report.js
+    export function Report() { this.traces = []; }
+    //- main.ts
+    import "./built";
+    import { Report } from "./report.js";
+    export const traces = (report: Report) => report.traces;
+    //- test_loop.py
+    import asyncio
+    from socket import (  # type: ignore[attr-defined]
+        WSA_IO_PENDING,
+    )
+    class MockLoop:
+        def run_one(self): pass
+    def test_one(loop: asyncio.AbstractEventLoop):
+        loop.run_one()
+        loop.run_all()
+    `,
+    ["test_loop.py:9 MISSING_MEMBER run_all"],
+  ));

@@ -190,7 +190,7 @@ function excuseModule({ name, path }: Miss, project: CheckedProject): string | u
     if (isIgnored) return "its file is ignored, so Pleat does not read it";
     // Where all of `*.js` is ignored, that says nothing of a file that TypeScript would take for it.
     const wanted = isTyped(path) ? `${stem}.ts` : `${stem}.js`;
-    return project.wouldBeIgnored(wanted) ? BUILD_MAY_MAKE : undefined;
+    return project.wouldBeIgnored(wanted) || project.wouldBeIgnored(`${stem}/`) ? BUILD_MAY_MAKE : undefined;
   }
   const absent = absentSettingsOf(path, project);
   if (absent) return `${absent} may declare it, and is not installed`;

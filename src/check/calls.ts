@@ -10,7 +10,8 @@ import { type Value, alternativesOf, isGeneric } from "../semantics/values.ts";
 import { type CallArguments, type Parameter, hasFlag, isRoutineKind, isTypeKind } from "../model/facts.ts";
 import { ownersOf } from "../libraries/api.ts";
 import { isLibraryFile } from "../model/outline.ts";
-import { isDeclaredApart, subtypesAround } from "./members.ts";
+import { isDeclaredApart } from "./member-doubts.ts";
+import { subtypesAround } from "./subtypes.ts";
 import { type Judgement, SOUND, type Subject, fault } from "./subject.ts";
 import { isSurplusMeant } from "./surplus.ts";
 

@@ -18,7 +18,8 @@ import {
 } from "../model/outline.ts";
 import type { Term } from "../model/terms.ts";
 import { type Value, alternativesOf } from "../semantics/values.ts";
-import { doubtAbout, subtypesAround } from "./members.ts";
+import { doubtAbout } from "./member-doubts.ts";
+import { subtypesAround } from "./subtypes.ts";
 import { isOneSlipApart } from "./slips.ts";
 import { type Judgement, type Subject, fault } from "./subject.ts";
 

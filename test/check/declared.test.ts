@@ -326,3 +326,35 @@ test("bounds on an associated type, a primitive's function behind a module, and 
     }`,
     ["src/lib.rs:2 UNDEFINED_NAME Basket"],
   ));
+
+test("Rust: a file beside lib.rs may be another target's", () =>
+  expectFindings(
+    `
+    //- Cargo.toml
+    [package]
+    name = "shop"
+    [[bench]]
+    path = "src/bench.rs"
+    //- src/lib.rs
+    mod cart;
+    //- src/bench.rs
+    mod dates;
+    fn measure() {}
+    //- src/dates.rs
+    use crate::measure;
+    //- src/cart.rs
+    use crate::measure;
+    `,
+    ["src/cart.rs:1 MISSING_EXPORT measure"],
+  ));
+
+test("C#: an extension method may be handed on without a call", () =>
+  expectFindings(
+    `
+    //- Shop.cs
+    class Cart {}
+    static class Carts { public static void Empty(this Cart cart) {} }
+    class Till { void Run(Cart cart) { System.Action a = cart.Empty, b = cart.Refill; } }
+    `,
+    ["Shop.cs:3 MISSING_MEMBER Refill"],
+  ));

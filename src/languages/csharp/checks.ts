@@ -43,6 +43,10 @@ export const checks = plainRules({
       const hasBlock = (each: string): boolean => /\bextension\s*[(<]/.test(project.text(each) ?? "");
       if (sought === "member" && project.filesMentioning(name).some(hasBlock))
         return "an extension block may add it";
+      const extension = new RegExp(`\\b${escapeRegExp(name)}(?:<[^()]*>)?\\(\\s*this\\b`);
+      const hasMethod = (each: string): boolean => extension.test(project.text(each) ?? "");
+      if (sought === "member" && !reference?.arguments && project.filesMentioning(name).some(hasMethod))
+        return "it may be an extension method that is handed on";
       const statement = isCount
         ? /[^;]*/.exec(project.text(path)?.slice(reference?.start) ?? "")?.[0]
         : undefined;

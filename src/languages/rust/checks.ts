@@ -1,4 +1,4 @@
-import { ancestorsOf, childPath } from "../../base/paths.ts";
+import { ancestorsOf, childPath, directoryOf, fileNameOf } from "../../base/paths.ts";
 import { escapeRegExp } from "../../base/text.ts";
 import type { CheckedProject, DeclaredType, Miss } from "../../model/checks.ts";
 import { isTypeKind } from "../../model/facts.ts";
@@ -47,7 +47,8 @@ export const checks = plainRules({
       }
       if (miss.isStandard && text[(miss.reference?.start ?? 0) - 1] !== ".") return "only methods are listed";
       if (sought === "member") return excuseMember(miss, project, types);
-      if (!miss.isSlip && isPlacedByPath(path, project)) return "another file gives this one its place";
+      if (!miss.isSlip && (isPlacedByPath(path, project) || isOfOtherTarget(path, project)))
+        return "another file gives this one its place";
       if (!miss.isSlip && isBoundInMacro(text, name)) return "a macro may bind it";
       if (!miss.isSlip && isUnderAttributeMacro(miss, project)) return "an attribute macro may bind it";
       if (isInInlineModule(miss, project))
@@ -224,4 +225,16 @@ function isPlacedByPath(path: string, project: CheckedProject): boolean {
   return project
     .filesMentioning(word)
     .some((each) => each.endsWith(".rs") && names.test(project.text(each) ?? ""));
+}
+
+/** A file beside `lib.rs` is taken for the library's, though a benchmark or a test may be what declares it. */
+function isOfOtherTarget(path: string, project: CheckedProject): boolean {
+  const folder = directoryOf(path);
+  const declaration = new RegExp(
+    `^(?:pub\\S*\\s+)?mod\\s+${escapeRegExp(fileNameOf(path).slice(0, -".rs".length))}\\s*;`,
+    "m",
+  );
+  const declares = (other: string): boolean => declaration.test(project.text(other) ?? "");
+  const roots = ["lib.rs", "main.rs"].map((name) => childPath(folder, name));
+  return project.hasFile(roots[0] ?? "") && !roots.some(declares) && project.filesIn(folder).some(declares);
 }

@@ -64,7 +64,8 @@ export function doubtAbout(subject: Subject, memberMiss: MemberMiss, owner: Valu
     reference.term.op === "import" ? file.imports[reference.term.index]?.specifier : undefined;
   if (isTyped && /^[^.]/.test(specifier ?? "") && !miss.owner?.isLibrary && files.every(isUntyped))
     return "its package may have declarations that are not built";
-  if (types.some((type) => isDeclaredApart(subject, type))) return "a declaration file describes its type";
+  const whole = owner.is === "module" ? ownersOf(resolver, resolver.modules.wholeValue(owner)) : types;
+  if (whole.some((type) => isDeclaredApart(subject, type))) return "a declaration file describes its type";
   if (types[0]?.kind === "function" && isTyped) return "a constructor function may be given any member";
   return isTyped ? undefined : doubtInUntyped(subject, memberMiss, owner, { ...miss, isSlip });
 }

@@ -337,3 +337,21 @@ test("scripts on one line, a built folder, a comment on an import and a test's s
     `,
     ["test_loop.py:9 MISSING_MEMBER run_all"],
   ));
+
+test("a module that is one class may have declarations too", () =>
+  expectFindings(
+    `
+    //- agent.js
+    class Agent {}
+    module.exports = Agent;
+    //- index.js
+    module.exports.Agent = require("./agent");
+    //- types/agent.d.ts
+    export declare class Agent {}
+    export declare namespace Agent { interface Options {} }
+    //- main.ts
+    import { Agent } from "./index";
+    export let options: Agent.Options = absent;
+    `,
+    ["main.ts:2 UNDEFINED_NAME absent -> Agent"],
+  ));

@@ -81,7 +81,7 @@ export function startClient(launch: Launch): Client {
   reader.partialMessageTimeout = 0;
   const connection = createMessageConnection(reader, writer);
   connection.onClose(failWith("stopped unexpectedly"));
-  // A failed write is reported here too, and means that the server is gone.
+  // Not the connection's errors, which include a failed write to a server that is merely gone.
   reader.onError(failWith("does not keep to the protocol"));
   let loaded: Promise<void> | undefined;
   const client: Client = {

@@ -1,4 +1,3 @@
-import { parse as parseJson } from "jsonc-parser";
 import { ancestorsOf, childPath, directoryOf, fileNameOf, joinPath } from "../../base/paths.ts";
 import { slice } from "../../base/positions.ts";
 import { escapeRegExp, wordSet } from "../../base/text.ts";
@@ -12,7 +11,7 @@ import {
 import type { SymbolFact } from "../../model/facts.ts";
 import { JavaScriptLibraries } from "./libraries/lookup.ts";
 import { installedFolder, isTyped } from "./libraries/packages.ts";
-import { asObject, stringsOf } from "./modules/manifests.ts";
+import { parseManifest, stringsOf } from "./modules/manifests.ts";
 import { splitSpecifier } from "./modules/packages.ts";
 import { CODE_EXTENSION } from "./modules/source-files.ts";
 import { excuseInComponent } from "../../containers/excuses.ts";
@@ -156,15 +155,12 @@ function excuseName({ name, path, reference }: Miss, project: CheckedProject): s
     const outline = project.outline(other);
     if (other !== path && SETTINGS_FILE.test(other) && !other.endsWith("package.json"))
       return `${other} may define it`;
-    if (isAssigned.test(project.text(other) ?? "")) return `${other} puts it on the global object`;
+    const otherText = project.text(other) ?? "";
+    if (isAssigned.test(otherText)) return `${other} puts it on the global object`;
     const isPage = !CODE_EXTENSION.test(other) && !/\.(?:md|rst|txt)$/.test(other);
     if (isPage && isPlainScript(path) && !isTyped(path)) return `${other} may define it for this script`;
     const isSloppy = isPlainScript(other) && isPlainScript(path) && !isTyped(other);
-    if (
-      isSloppy &&
-      isMadeGlobal.test(project.text(other) ?? "") &&
-      !/["']use strict["']/.test(project.text(other) ?? "")
-    )
+    if (isSloppy && isMadeGlobal.test(otherText) && !/["']use strict["']/.test(otherText))
       return `the script ${other} makes it by assigning to it`;
     const declares = outline?.symbols.some((symbol) => symbol.name === name && symbol.parent < 0);
     if (declares && isPlainScript(other)) return `the script ${other} declares it`;
@@ -183,11 +179,11 @@ function excuseModule({ name, path }: Miss, project: CheckedProject): string | u
   if (name.startsWith(".")) {
     const stem = joinPath(directoryOf(path), name)?.replace(CODE_EXTENSION, "") ?? "";
     const endings = ["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".d.ts", "/index.ts", "/index.js"];
-    const isIgnored = endings.some((ending) => project.isIgnored(stem + ending));
     if (/\.html?$/.test(path)) return "a page takes it from its server";
     if (project.hasFile(childPath(stem.replace(/\/$/, ""), "package.json")))
       return "the entry of its package may not be built";
-    if (isIgnored) return "its file is ignored, so Pleat does not read it";
+    if (endings.some((ending) => project.isIgnored(stem + ending)))
+      return "its file is ignored, so Pleat does not read it";
     // Where all of `*.js` is ignored, that says nothing of a file that TypeScript would take for it.
     const wanted = isTyped(path) ? `${stem}.ts` : `${stem}.js`;
     return project.wouldBeIgnored(wanted) || project.wouldBeIgnored(`${stem}/`) ? BUILD_MAY_MAKE : undefined;
@@ -216,15 +212,13 @@ function absentSettingsOf(path: string, project: CheckedProject): string | undef
     .map((folder) => childPath(folder, "tsconfig.json"))
     .find((each) => project.hasFile(each));
   const from = `${project.disk.root}/${directoryOf(path)}`;
-  return stringsOf(config && asObject(parseJson(project.text(config) ?? ""))?.extends)
+  return stringsOf(config && parseManifest(project.text(config))?.extends)
     .filter((specifier) => !specifier.startsWith("."))
     .map((specifier) => splitSpecifier(specifier)[0])
     .find(
       (name) =>
         !installedFolder(name, from, project.disk) &&
-        !project
-          .filesNamed("package.json")
-          .some((each) => asObject(parseJson(project.text(each) ?? ""))?.name === name),
+        !project.filesNamed("package.json").some((each) => parseManifest(project.text(each))?.name === name),
     );
 }
 

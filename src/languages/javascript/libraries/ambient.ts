@@ -58,11 +58,9 @@ export class AmbientDeclarations implements Globals {
   }
 
   isGlobal(symbol: SymbolFact & { signature: string }, file: Outline & { path: string }): boolean {
-    if (symbol.kind !== "interface" && this.#isOfOtherPackage(file.path)) return false;
-    const parent = file.symbols[symbol.parent];
-    if (parent) return parent.name === "global" && parent.kind === "namespace";
-    const isBlock = symbol.kind === "namespace" && /["']|\bglobal$/.test(symbol.signature);
-    return !isBlock && dialectOf(file.path) === "dts" && file.module.traits?.includes("script") === true;
+    return (
+      isDeclaredGlobally(symbol, file) && (symbol.kind === "interface" || !this.#isOfOtherPackage(file.path))
+    );
   }
 
   isPredeclared(name: string): boolean {
@@ -108,6 +106,16 @@ export class AmbientDeclarations implements Globals {
     }
     return (this.#index = indexOf(scans));
   }
+}
+
+function isDeclaredGlobally(
+  symbol: SymbolFact & { signature: string },
+  file: Outline & { path: string },
+): boolean {
+  const parent = file.symbols[symbol.parent];
+  if (parent) return parent.name === "global" && parent.kind === "namespace";
+  const isBlock = symbol.kind === "namespace" && /["']|\bglobal$/.test(symbol.signature);
+  return !isBlock && dialectOf(file.path) === "dts" && file.module.traits?.includes("script") === true;
 }
 
 let latestIndex: Index | undefined;

@@ -21,21 +21,21 @@ const parsed = new BoundedCache<string, { json: JsonObject | undefined; length: 
   ({ length }) => length,
 );
 
-/** As much of a manifest as can be read: a fault in one setting does not void the others. */
 export function readManifest(path: string, files: ProjectFiles): JsonObject | undefined {
-  return files.remember(`javascript:manifest:${path}`, () => {
-    const text = files.manifest(path);
-    try {
-      return text === undefined
-        ? undefined
-        : parsed.get(text, () => ({
-            json: asObject(parse(text, [], { allowTrailingComma: true })),
-            length: text.length,
-          })).json;
-    } catch (error) {
-      // A manifest that nests deeper than the stack holds no settings.
-      if (error instanceof RangeError) return undefined;
-      throw error;
-    }
-  });
+  return files.remember(`javascript:manifest:${path}`, () => parseManifest(files.manifest(path)));
+}
+
+/** As much of a manifest as can be read: a fault in one setting does not void the others. */
+export function parseManifest(text: string | undefined): JsonObject | undefined {
+  if (text === undefined) return undefined;
+  try {
+    return parsed.get(text, () => ({
+      json: asObject(parse(text, [], { allowTrailingComma: true })),
+      length: text.length,
+    })).json;
+  } catch (error) {
+    // A manifest that nests deeper than the stack holds no settings.
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
 }
